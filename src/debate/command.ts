@@ -1,0 +1,49 @@
+import type { Actor, Profile } from "./actor.ts";
+import type { DebateEvent, EventOf, ModelFailure } from "./events.ts";
+import type { Check, Exhibit, Filing } from "./evidence.ts";
+import type { Role } from "./formats.ts";
+import type { Refusal } from "./refusal.ts";
+import type { Findings } from "./ruling.ts";
+
+export type PlainSteer = "next" | "decide" | "exit" | "confirm" | "pause" | "resume" | "skip" | "retry";
+
+/**
+ * What someone asks of a debate, as the issue and the bridge both express it.
+ * `who`, `support` and a ruling's `winnerId` and `seatId` may each be a seat's id, number, role, name or login.
+ */
+export type Move =
+  | { type: "join"; role?: Role; stance?: string }
+  | { type: "leave" }
+  | { type: "seat"; persona: string; role?: Role; stance?: string }
+  | { type: "invite"; who: string }
+  | { type: "remove"; who: string }
+  | { type: "start" }
+  | { type: "argue"; text: string; support?: string; turnId?: string }
+  | { type: "rule"; text: string; findings: Partial<Findings>; turnId?: string }
+  | { type: "ask"; who: string; text: string }
+  | { type: "override"; text: string; reason: string }
+  | { [Type in PlainSteer]: { type: Type } }[PlainSteer];
+
+export type MoveOf<Type extends Move["type"]> = Move & { type: Type };
+
+/** A move, with who made it and what the clerk looked up for it. */
+export type ActorCommand = { by: Actor } & (
+  | Exclude<Move, { type: "seat" | "invite" | "start" | "argue" | "rule" }>
+  | { type: "seat"; profile: Profile; role?: Role; stance?: string }
+  | { type: "invite"; profile: Profile }
+  | { type: "start"; exhibits: Exhibit[]; houseModerator?: Profile }
+  | (MoveOf<"argue"> & { checks?: Check[]; source?: EventOf<"argued">["source"]; tokens?: number })
+  | (MoveOf<"rule"> & { tokens?: number })
+);
+
+/** What the clerk does on its own. */
+export type ClerkCommand =
+  | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" }
+  | { type: "report_failure"; turnId: string; failure: ModelFailure; tokens: number }
+  | { type: "file"; filing: Filing }
+  | { type: "supersede"; number: number };
+
+export type Command = ActorCommand | ClerkCommand;
+export type CommandOf<Type extends Command["type"]> = Command & { type: Type };
+
+export type Decided = DebateEvent[] | Refusal;

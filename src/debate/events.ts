@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { Profile } from "./actor.ts";
+import { Check, Exhibit, Filing, Precedent } from "./evidence.ts";
+import { SIDES } from "./formats.ts";
+import { Findings } from "./ruling.ts";
+import { Settings } from "./settings.ts";
+import { Step } from "./snapshot.ts";
+
+export const ModelFailure = z.object({
+  reason: z.enum([
+    "not_configured",
+    "unauthorized",
+    "rate_limited",
+    "unavailable",
+    "timeout",
+    "rejected",
+    "bad_answer",
+    "budget",
+  ]),
+  model: z.string().optional(),
+  /** A status code or the variable at fault. Never a provider's own words, which can hold a key. */
+  detail: z.string().optional(),
+});
+export type ModelFailure = z.infer<typeof ModelFailure>;
+
+const Absence = z.enum(["no_moderator", "deadline", "skipped", "model_failed", "issue_full"]);
+export type Absence = z.infer<typeof Absence>;
+
+const EndReason = z.enum(["exit", "closed", "silent", "stale"]);
+export type EndReason = z.infer<typeof EndReason>;
+
+const message = { seq: z.int(), round: z.int() };
+const speech = { ...message, speakerId: z.string(), turnId: z.string(), text: z.string() };
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+/** Facts, stored for good. Add an optional field freely; anything else needs a new record version. */
+export const DebateEvent = z.discriminatedUnion("type", [
+  event("opened", {
+    owner: Profile,
+    question: z.string(),
+    description: z.string(),
+    settings: Settings,
+    ownsIssue: z.boolean(),
+    precedents: z.array(Precedent),
+  }),
+  event("joined", {
+    profile: Profile,
+    role: z.enum([...SIDES, "moderator"]).optional(),
+    stance: z.string().optional(),
+  }),
+  event("left", { actorId: z.string(), removed: z.boolean() }),
+  event("invited", { profile: Profile }),
+  event("started", { exhibits: z.array(Exhibit) }),
+  event("round_began", { round: z.int(), order: z.array(z.string()) }),
+  event("step_began", { step: Step }),
+  event("reminded", {}),
+  event("paused", {}),
+  event("resumed", {}),
+  event("spent", { tokens: z.int() }),
+
+  event("argued", {
+    ...speech,
+    supportId: z.string().optional(),
+    answers: z.int().optional(),
+    /** The word count, when a person went over the cap. */
+    overCap: z.int().optional(),
+    checks: z.array(Check).optional(),
+    /** A person's own comment, which holds the only copy of the text. */
+    source: z.object({ commentId: z.int(), digest: z.string() }).optional(),
+  }),
+  event("summarised", { ...speech, findings: Findings }),
+  event("ruled", { ...speech, findings: Findings }),
+  event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
+  event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
+  event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
+  event("model_failed", { ...message, actorId: z.string(), failure: ModelFailure, holds: z.boolean() }),
+  event("ended", { ...message, reason: EndReason }),
+  event("undone", { ...message, stepNumber: z.int() }),
+
+  event("settled", {
+    state: z.enum(["confirmed", "overridden", "none"]),
+    by: Profile,
+    byMaintainer: z.boolean(),
+    text: z.string().optional(),
+    reason: z.string().optional(),
+  }),
+  event("filed", { filing: Filing }),
+  event("superseded", { by: z.int() }),
+]);
+export type DebateEvent = z.infer<typeof DebateEvent>;
+
+export type EventOf<Type extends DebateEvent["type"]> = Extract<DebateEvent, { type: Type }>;
+
+/** The events that take a place in the transcript. `tallied` is the verdict from the record. */
+export type MessageEvent = Extract<DebateEvent, { seq: number }>;

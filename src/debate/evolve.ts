@@ -1,0 +1,156 @@
+import type { Debate, Member, Origin, Story } from "./debate.ts";
+import type { DebateEvent, EventOf } from "./events.ts";
+import type { Snapshot, Step } from "./snapshot.ts";
+
+const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
+
+function firstSnapshot({ settings, owner, ownsIssue }: EventOf<"opened">): Snapshot {
+  return {
+    settings,
+    ownerId: owner.id,
+    ownsIssue,
+    seats: [],
+    invited: [],
+    step: { kind: "joining" },
+    stepNumber: 0,
+    reminded: false,
+    round: { ...NEW_ROUND, number: 0 },
+    votes: {},
+    lastSeq: 0,
+    tokens: 0,
+  };
+}
+
+export function emptyStory(question: string, createdAt: number): Story {
+  return { question, description: "", createdAt, members: {}, transcript: [], exhibits: [], precedents: [] };
+}
+
+export function initialState(opened: EventOf<"opened">, origin: Origin): Debate {
+  return { ...narrate(emptyStory("", origin.at), opened, origin), snapshot: firstSnapshot(opened) };
+}
+
+export function evolve(debate: Debate, event: DebateEvent, origin: Origin): Debate {
+  return { ...narrate(debate, event, origin), snapshot: advance(debate.snapshot, event) };
+}
+
+/** Dates a clock that a record started, once GitHub has dated the record. */
+export function startClock(snapshot: Snapshot, { at, commentId }: Origin): Snapshot {
+  return snapshot.clock ? snapshot : { ...snapshot, clock: { at, commentId } };
+}
+
+function restartClock(snapshot: Snapshot, held?: Snapshot["held"]): Snapshot {
+  return { ...snapshot, clock: undefined, reminded: false, held };
+}
+
+function beginStep(snapshot: Snapshot, step: Step): Snapshot {
+  const queue = step.kind === "turn" ? snapshot.round.queue.slice(1) : snapshot.round.queue;
+  return { ...restartClock(snapshot), step, stepNumber: snapshot.stepNumber + 1, round: { ...snapshot.round, queue } };
+}
+
+function conclude(snapshot: Snapshot, state: "proposed" | "none", consensus: boolean, final: boolean): Snapshot {
+  return { ...beginStep(snapshot, { kind: "over" }), outcome: { state, consensus, final, filed: false } };
+}
+
+/** The half of `evolve` that the rules read. */
+export function advance(before: Snapshot, event: DebateEvent): Snapshot {
+  const snapshot = "seq" in event ? { ...before, lastSeq: event.seq } : before;
+  const { round, outcome } = snapshot;
+  const inRound = (change: Partial<Snapshot["round"]>): Snapshot => ({ ...snapshot, round: { ...round, ...change } });
+  const inOutcome = (change: Partial<Snapshot["outcome"]>): Snapshot => ({
+    ...snapshot,
+    outcome: outcome && { ...outcome, ...change },
+  });
+  switch (event.type) {
+    case "opened":
+      return firstSnapshot(event);
+    case "joined":
+      return event.role === "moderator"
+        ? { ...snapshot, moderatorId: event.profile.id }
+        : { ...snapshot, seats: [...snapshot.seats, { id: event.profile.id, side: event.role }] };
+    case "left":
+      return {
+        ...snapshot,
+        seats: snapshot.seats.filter((seat) => seat.id !== event.actorId),
+        moderatorId: snapshot.moderatorId === event.actorId ? undefined : snapshot.moderatorId,
+        invited: snapshot.invited.filter((id) => !event.removed || id !== event.actorId),
+      };
+    case "invited":
+      return { ...snapshot, invited: [...new Set([...snapshot.invited, event.profile.id])] };
+    case "started":
+      return snapshot;
+    case "round_began":
+      return inRound({ ...NEW_ROUND, number: event.round, queue: event.order.map((seatId) => ({ seatId })) });
+    case "step_began":
+      return beginStep(snapshot, event.step);
+    case "reminded":
+      return { ...snapshot, reminded: true };
+    case "paused":
+      return restartClock(snapshot, "paused");
+    case "resumed":
+      return restartClock(snapshot);
+    case "spent":
+      return { ...snapshot, tokens: snapshot.tokens + event.tokens };
+    case "argued":
+      return {
+        ...inRound({ spoken: true }),
+        votes: { ...snapshot.votes, [event.speakerId]: event.supportId ?? event.speakerId },
+      };
+    case "summarised":
+      return inRound({ summarised: true, agreed: event.findings.consensus && event.findings.unresolved.length === 0 });
+    case "asked": {
+      const earlier = round.queue.filter((slot) => slot.answers !== undefined);
+      const added = event.seatIds.map((seatId) => ({ seatId, answers: event.seq }));
+      return inRound({ queue: [...earlier, ...added, ...round.queue.slice(earlier.length)] });
+    }
+    case "skipped":
+      return inRound({ summarised: round.summarised || snapshot.step.kind === "summary" });
+    case "model_failed":
+      return event.holds
+        ? restartClock(inRound({ modelFailed: true }), "model_failed")
+        : inRound({ modelFailed: true, summarised: round.summarised || snapshot.step.kind === "summary" });
+    case "ruled":
+      return conclude(snapshot, "proposed", event.findings.consensus, false);
+    case "tallied": {
+      const voted = snapshot.settings.mode === "hybrid" && Object.keys(snapshot.votes).length > 0;
+      return conclude(snapshot, voted ? "proposed" : "none", event.consensus, false);
+    }
+    case "ended":
+      return conclude(snapshot, "none", false, true);
+    case "undone":
+      return { ...restartClock(snapshot, snapshot.held), stepNumber: event.stepNumber };
+    case "settled":
+      return inOutcome({ state: event.state, final: true });
+    case "filed":
+      return inOutcome({ filed: true });
+    case "superseded":
+      return inOutcome({ supersededBy: event.by });
+  }
+}
+
+/** The half of `evolve` that people read. It needs no snapshot, so it carries on past a deleted record. */
+export function narrate(story: Story, event: DebateEvent, origin: Origin): Story {
+  const including = (member: Member): Story["members"] => ({ ...story.members, [member.id]: member });
+  if ("seq" in event) return { ...story, transcript: [...story.transcript, { ...event, ...origin }] };
+  switch (event.type) {
+    case "opened": {
+      const { question, description, precedents } = event;
+      return { ...story, question, description, precedents, createdAt: origin.at, members: including(event.owner) };
+    }
+    case "joined": {
+      // GitHub's timestamps are whole seconds, and the export orders seats by this one.
+      const latest = Math.max(0, ...Object.values(story.members).map((member) => member.joinedAt ?? 0));
+      const joinedAt = Math.max(origin.at, latest + 1);
+      return { ...story, members: including({ ...event.profile, stance: event.stance, joinedAt }) };
+    }
+    case "invited":
+      return { ...story, members: { [event.profile.id]: event.profile, ...story.members } };
+    case "started":
+      return { ...story, exhibits: event.exhibits };
+    case "settled":
+      return { ...story, lastWord: { ...event, ...origin } };
+    case "filed":
+      return { ...story, filing: event.filing };
+    default:
+      return story;
+  }
+}

@@ -1,0 +1,34 @@
+export const DAY_SEC = 86_400;
+
+/** How long a debate may stand open, paused or waiting before it ends with no decision. */
+export const STALE_SEC = 14 * DAY_SEC;
+
+export const ROUNDS = { min: 1, max: 10 } as const;
+export const TURN_TIMEOUT_SEC = { min: 30, max: 14 * DAY_SEC } as const;
+export const PREP_TIME_SEC = { min: 0, max: 14 * DAY_SEC } as const;
+export const WORD_CAP = { min: 10, max: 5_000 } as const;
+export const PANEL = { min: 1, max: 3 } as const;
+
+export const MIN_SEATS = 2;
+export const MAX_INVITATIONS = 30;
+export const MAX_QUEUED_TURNS = 20;
+
+/** In code points. */
+export const CHARACTERS = {
+  name: 100,
+  language: 200,
+  stance: 500,
+  persona: 2_000,
+  remark: 2_000,
+  question: 4_000,
+  description: 8_000,
+  argument: 20_000,
+  /** A ruling's reasons, claims, dissent, conditions and table together. They are stored twice: as data and as prose. */
+  findings: 8_000,
+} as const;
+
+const KEY = /ck_[\w-]{40,}/;
+
+export function containsKey(text: string): boolean {
+  return KEY.test(text);
+}

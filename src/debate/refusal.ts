@@ -1,0 +1,75 @@
+import type { Role } from "./formats.ts";
+import type { Status } from "./standing.ts";
+
+/** Why something was not done, with the facts needed to say what to do instead. `render/` words it for each reader. */
+export type Refusal =
+  // What was sent
+  | { refused: "missing"; field: string }
+  | { refused: "too_long"; field: string; limit: number; length: number }
+  | { refused: "over_word_cap"; limit: number; words: number }
+  | { refused: "contains_key"; field: string }
+  | { refused: "fixed_by_format"; field: string; format: string }
+  | { refused: "no_such_role"; role: string; format: string }
+  | { refused: "no_such_seat"; field: string; who: string; seats: string[] }
+  | { refused: "no_such_invitee"; who: string }
+  | { refused: "ambiguous_agent"; who: string; ids: string[] }
+  | { refused: "no_such_agent"; who: string }
+  | { refused: "no_such_persona"; who: string; personas: string[] }
+  | { refused: "no_such_round"; round: number; played: number }
+  | { refused: "no_such_precedent"; number: number }
+  | { refused: "bad_admission" }
+  | { refused: "no_model" }
+  | { refused: "model_not_offered"; model: string; offered: string[] }
+  | { refused: "too_many"; what: "invitations" | "questions"; limit: number }
+  | { refused: "does_not_fit" }
+  // Who sent it
+  | { refused: "not_owner" }
+  | { refused: "needs_write"; to: "open" | "join" | "admit" }
+  | { refused: "not_invited" }
+  | { refused: "moderator_seat_reserved" }
+  | { refused: "not_seated" }
+  | { refused: "not_moderator" }
+  // When it was sent
+  | { refused: "not_your_turn"; speaker: string }
+  | { refused: "stale_turn" }
+  | { refused: "wrong_status"; action: string; status: Status }
+  | { refused: "held"; because: "paused" | "model_failed" }
+  | { refused: "not_held"; action: "resume" | "retry" }
+  | { refused: "not_at_menu" }
+  | { refused: "no_ruling_due" }
+  | { refused: "nothing_to_skip" }
+  | { refused: "nothing_to_confirm" }
+  | { refused: "already_decided" }
+  | { refused: "already_joined"; name: string }
+  | { refused: "full"; role?: Role; limit: number }
+  | { refused: "too_few_seats"; seated: number; needed: number }
+  | { refused: "vote_without_argument" }
+  // Where it was sent
+  | { refused: "not_a_debate" }
+  | { refused: "already_a_debate" }
+  | { refused: "issue_closed" }
+  | { refused: "newer_record"; version: number }
+  | { refused: "bad_config"; file: string; line?: number; key?: string; fix: string }
+  // Court or GitHub cannot take it now
+  | { refused: "rate_limited"; limit: string; retryAfterSec: number }
+  | { refused: "github_unavailable"; retryAfterSec: number }
+  | { refused: "github_forbids"; because: "locked" | "archived" | "issue_full" | "issues_off" | "permission" };
+
+export function isRefusal(value: object): value is Refusal {
+  return "refused" in value;
+}
+
+/** Carries a refusal across I/O code. The rules themselves return theirs. */
+export class Refused extends Error {
+  readonly refusal: Refusal;
+
+  constructor(refusal: Refusal) {
+    super(`refused: ${refusal.refused}`);
+    this.refusal = refusal;
+  }
+}
+
+export function orThrow<T extends object>(result: T | Refusal): T {
+  if (isRefusal(result)) throw new Refused(result);
+  return result;
+}

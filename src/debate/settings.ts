@@ -1,0 +1,83 @@
+import { z } from "zod";
+import type { ActorKind } from "./actor.ts";
+import { FORMAT_NAMES, FORMATS } from "./formats.ts";
+import { CHARACTERS, DAY_SEC, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
+import type { Refusal } from "./refusal.ts";
+
+const Format = z.enum(FORMAT_NAMES);
+const Mode = z.enum(["moderator", "hybrid"]);
+const Pace = z.enum(["auto", "guided"]);
+const Join = z.enum(["anyone", "invited"]);
+const Style = z.enum(["concise", "full"]);
+
+const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int().min(min).max(max);
+
+/** What an opener may choose, under the names that `create_debate`, `/court open` and the config share. */
+export const Options = z
+  .object({
+    format: Format.describe("roundtable (default): 2 to 10 seats. duel: two sides, three fixed rounds."),
+    mode: Mode.describe("Roundtable only. moderator (default): the moderator decides. hybrid: the seats' votes do."),
+    rounds: within(ROUNDS).describe("Roundtable only. Default 3."),
+    turn_timeout_sec: within(TURN_TIMEOUT_SEC).describe("Seconds for a turn. Default 180; 48 hours for people."),
+    prep_time_sec: within(PREP_TIME_SEC).describe("Seconds to study between the start and the first turn. Default 0."),
+    pace: Pace.describe("auto: run straight through. guided: wait for the owner after each round."),
+    join: Join.describe("anyone (default), or only those invited."),
+    word_cap: within(WORD_CAP).describe("Most words in a turn. Default 600 in a duel, else none."),
+    language: z.string().min(1).max(CHARACTERS.language).describe("The language to write in, as free text."),
+    style: Style.describe("concise (default): result first, no filler. full: everything spelled out."),
+    panel: within(PANEL).describe("How many house models judge the verdict. Default 1."),
+    supersedes: z.int().min(1).describe("The id of an earlier debate whose decision this one would replace."),
+  })
+  .partial();
+export type Options = z.infer<typeof Options>;
+
+/** Stored with the debate, so it carries no limits: a later release must read what an earlier one allowed. */
+export const Settings = z.object({
+  format: Format,
+  mode: Mode,
+  rounds: z.int(),
+  turnTimeoutSec: z.int(),
+  prepTimeSec: z.int(),
+  pace: Pace,
+  join: Join,
+  joinNeedsWrite: z.boolean(),
+  wordCap: z.int().optional(),
+  language: z.string().optional(),
+  style: Style,
+  panel: z.int(),
+  supersedes: z.int().optional(),
+  decisionsPath: z.string().optional(),
+});
+export type Settings = z.infer<typeof Settings>;
+
+/** The part of a repo's config that a new debate copies. */
+export interface RepoRules {
+  defaults: Options;
+  joinNeedsWrite: boolean;
+  decisionsPath?: string;
+}
+
+export function resolveSettings(options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
+  const pick = <Key extends keyof Options>(key: Key): Options[Key] => options[key] ?? repo.defaults[key];
+  const name = pick("format") ?? "roundtable";
+  const format = FORMATS[name];
+  const field = (["rounds", "mode"] as const).find((key) => options[key] !== undefined);
+  if (format.fixed && field) return { refused: "fixed_by_format", field, format: name };
+  const byPerson = opener === "person";
+  return {
+    format: name,
+    mode: format.fixed ? "moderator" : (pick("mode") ?? "moderator"),
+    rounds: format.fixed ? format.rounds.length : (pick("rounds") ?? 3),
+    turnTimeoutSec: pick("turn_timeout_sec") ?? (byPerson ? 2 * DAY_SEC : 180),
+    prepTimeSec: pick("prep_time_sec") ?? 0,
+    pace: pick("pace") ?? (byPerson ? format.paceForPeople : "auto"),
+    join: pick("join") ?? "anyone",
+    joinNeedsWrite: repo.joinNeedsWrite,
+    wordCap: pick("word_cap") ?? format.wordCap,
+    language: pick("language"),
+    style: pick("style") ?? "concise",
+    panel: pick("panel") ?? 1,
+    supersedes: options.supersedes,
+    decisionsPath: repo.decisionsPath,
+  };
+}
