@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { decodePayload, hiddenLine, splitHiddenLine } from "../record/hidden-line.ts";
+import { quoteInline } from "../record/quote-inline.ts";
+
+export const REGISTRY_LABEL = "court:agents";
+const TAG = "court:agents:1";
+
+export interface Candidate {
+  name: string;
+  persona?: string;
+  /** Of the key, which is never stored. */
+  hash: string;
+}
+
+export interface Agent {
+  id: string;
+  name: string;
+  persona?: string;
+  /** Epoch milliseconds. */
+  createdAt: number;
+}
+
+const Entry = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("registry") }),
+  z.object({ type: z.literal("admitted"), name: z.string(), persona: z.string().optional(), hash: z.string() }),
+  z.object({ type: z.literal("revoked"), id: z.string() }),
+]);
+export type Entry = z.infer<typeof Entry>;
+
+/** Made from the hash, so that an agent has its id before approval, and admitting it twice changes nothing. */
+export function agentIdOf(hash: string): string {
+  return `agt_${hash.slice(0, 20)}`;
+}
+
+function proseOf(entry: Entry): string {
+  switch (entry.type) {
+    case "registry":
+      return [
+        "Court lists here the agents that may debate in this repository. Only a hash of each key is stored.",
+        "A maintainer removes one with `/court revoke AGENT` on any issue. Closing this issue changes nothing; deleting it removes every agent.",
+      ].join("\n\n");
+    case "admitted":
+      return [
+        `Admitted **${quoteInline(entry.name)}** as \`${agentIdOf(entry.hash)}\`.`,
+        ...(entry.persona ? [`> ${quoteInline(entry.persona)}`] : []),
+      ].join("\n\n");
+    case "revoked":
+      return `Revoked \`${entry.id}\`.`;
+  }
+}
+
+export function writeEntry(entry: Entry): string {
+  return `${hiddenLine(TAG, entry)}\n\n${proseOf(entry)}`;
+}
+
+export function readEntry(body: string): Entry | undefined {
+  const line = splitHiddenLine(body);
+  return line?.tag === TAG ? decodePayload(Entry, line.payload) : undefined;
+}

@@ -1,0 +1,139 @@
+import { type Logger, Probot, ProbotOctokit } from "probot";
+import { z } from "zod";
+import { Connection, type TokenSource } from "./connection.ts";
+import { toGitHubError, tolerate } from "./error.ts";
+import type { Identity } from "./identity.ts";
+import { PAGE_SIZE } from "./paging.ts";
+import { User } from "./shapes.ts";
+
+export interface AppOptions {
+  appId: number;
+  privateKey: string;
+  webhookSecret: string;
+  baseUrl: string;
+  limits: boolean;
+  log: Logger;
+}
+
+const Installation = z.object({
+  id: z.number(),
+  permissions: z.record(z.string(), z.string()).default({}),
+  events: z.array(z.string()).default([]),
+  suspended_at: z.string().nullish(),
+});
+export type Installation = z.infer<typeof Installation>;
+
+const Token = z.object({ token: z.string(), expires_at: z.string().transform(Date.parse) });
+const Repositories = z.object({ repositories: z.array(z.object({ full_name: z.string() })) });
+
+const TOKEN_MARGIN_MS = 120_000;
+
+/** Court as a GitHub App: Probot signs its JWTs and checks its webhooks. */
+export class GitHubApp {
+  readonly probot: Probot;
+  readonly #options: AppOptions;
+  readonly #connections = new Map<number, Connection>();
+  #identity: Identity | undefined;
+
+  constructor(options: AppOptions) {
+    const { appId, privateKey, webhookSecret: secret, baseUrl, log } = options;
+    this.#options = options;
+    // Only the function form switches the throttle off: Probot lays its own options over an object.
+    const Octokit = ProbotOctokit.defaults((given: object) => ({
+      ...given,
+      throttle: { enabled: false },
+      retry: { enabled: false },
+    }));
+    this.probot = new Probot({ appId, privateKey, secret, baseUrl, log, Octokit });
+  }
+
+  /** One for each installation, since that is what GitHub's budgets belong to. */
+  connect(installationId: number): Connection {
+    const { baseUrl, limits } = this.#options;
+    const connection =
+      this.#connections.get(installationId) ?? new Connection({ baseUrl, limits, token: this.#tokens(installationId) });
+    this.#connections.set(installationId, connection);
+    return connection;
+  }
+
+  disconnect(installationId: number): void {
+    this.#connections.delete(installationId);
+  }
+
+  async slug(): Promise<string> {
+    return (await this.#request(z.object({ slug: z.string() }), "GET /app")).slug;
+  }
+
+  async identity(through: Connection): Promise<Identity> {
+    if (this.#identity) return this.#identity;
+    const login = `${await this.slug()}[bot]`;
+    const asked = through.read(User, (rest) => rest.users.getByUsername({ username: login }));
+    const bot = await tolerate(asked, "not_found");
+    this.#identity ??= bot ?? { login };
+    return this.#identity;
+  }
+
+  async installations(): Promise<Installation[]> {
+    const all = await untilShortPage((paging) =>
+      this.#request(z.array(Installation), "GET /app/installations", paging),
+    );
+    return all.filter((installation) => !installation.suspended_at);
+  }
+
+  installationOf(fullName: string): Promise<Installation | undefined> {
+    const [owner, repo] = fullName.split("/");
+    return tolerate(
+      this.#request(Installation, "GET /repos/{owner}/{repo}/installation", { owner, repo }),
+      "not_found",
+    );
+  }
+
+  /** Empty on a server that cannot list them; their webhooks then introduce them. */
+  repositories(installationId: number): Promise<string[]> {
+    return untilShortPage(async (paging) => {
+      const asked = this.connect(installationId).read(Repositories, (rest) =>
+        rest.apps.listReposAccessibleToInstallation(paging),
+      );
+      return (await tolerate(asked, "not_found"))?.repositories.map((repo) => repo.full_name) ?? [];
+    });
+  }
+
+  // Asked for by route, because `octokit.auth()` ignores Probot's base URL and would go to the public GitHub.
+  #tokens(installationId: number): TokenSource {
+    let minted: Promise<z.infer<typeof Token>> | undefined;
+    const drop = (): boolean => {
+      minted = undefined;
+      return true;
+    };
+    const current = (): Promise<z.infer<typeof Token>> => {
+      minted ??= this.#request(Token, `POST /app/installations/${installationId}/access_tokens`).catch((error) => {
+        drop();
+        throw error;
+      });
+      return minted;
+    };
+    const get = async (): Promise<string> => {
+      if ((await current()).expires_at < Date.now() + TOKEN_MARGIN_MS) drop();
+      return (await current()).token;
+    };
+    return { get, drop };
+  }
+
+  async #request<T>(schema: z.ZodType<T>, route: string, parameters: Record<string, unknown> = {}): Promise<T> {
+    try {
+      const octokit = await this.probot.auth();
+      const request = { signal: AbortSignal.timeout(15_000) };
+      return schema.parse((await octokit.request(route, { ...parameters, request })).data);
+    } catch (error) {
+      throw toGitHubError(error);
+    }
+  }
+}
+
+async function untilShortPage<T>(read: (paging: { page: number; per_page: number }) => Promise<T[]>): Promise<T[]> {
+  const all: T[] = [];
+  for (let page = 1; all.length === (page - 1) * PAGE_SIZE; page += 1) {
+    all.push(...(await read({ page, per_page: PAGE_SIZE })));
+  }
+  return all;
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { Conditional } from "./conditional.ts";
+import { tolerate } from "./error.ts";
+import type { Purpose } from "./pacer.ts";
+import { PAGE_SIZE, type Page, readPage } from "./paging.ts";
+import { RepoScope } from "./scope.ts";
+import { Comment } from "./shapes.ts";
+
+/** GitHub takes no more on one issue. */
+export const MAX_COMMENTS = 2_500;
+export const MAX_BODY_LENGTH = 65_536;
+
+const Listing = z.array(Comment);
+
+export class Comments extends RepoScope {
+  readonly recentRead = new Conditional();
+  #serverIgnoresSince = false;
+  #serverLacksRepoList = false;
+
+  /** In id order. `expected` is roughly how many there are, which saves asking where the last page is. */
+  async all(issue: number, expected = 0): Promise<Comment[]> {
+    let page = Math.max(1, Math.ceil(expected / PAGE_SIZE));
+    let read = await this.#page(issue, page);
+    while (read.lastPage > page) {
+      page = read.lastPage;
+      read = await this.#page(issue, page);
+    }
+    // Last to first: a deletion moves comments towards the pages that are still to be read.
+    const found = new Map(read.items.map((comment) => [comment.id, comment]));
+    for (page -= 1; page >= 1; page -= 1) {
+      for (const comment of (await this.#page(issue, page)).items) found.set(comment.id, comment);
+    }
+    return [...found.values()].sort((a, b) => a.id - b.id);
+  }
+
+  /** At least those written or edited from `time` on, in id order. */
+  async since(issue: number, time: number, expected: number): Promise<Comment[]> {
+    if (this.#serverIgnoresSince) return this.all(issue, expected);
+    // GitHub counts whole seconds, and its documents and its users disagree on whether `since` is inclusive.
+    const since = time - 1000;
+    const { items, lastPage } = await this.#page(issue, 1, new Date(since).toISOString());
+    this.#serverIgnoresSince = items.some((comment) => comment.updatedAt < since - 1000);
+    // An edit moves a comment into a filtered list, which would shift later pages under the reader.
+    return lastPage > 1 ? this.all(issue, expected) : items;
+  }
+
+  /** The repo's most recently written or edited: undefined if they are as last time. */
+  async recentlyChanged(): Promise<Comment[] | "unsupported" | undefined> {
+    if (this.#serverLacksRepoList) return "unsupported";
+    const order = { sort: "updated", direction: "desc", per_page: PAGE_SIZE } as const;
+    const asked = this.recentRead.read(this.github, Listing, (headers) => {
+      return (rest) => rest.issues.listCommentsForRepo({ ...this.at, ...order, headers });
+    });
+    const answer = await tolerate(
+      asked.then((comments) => ({ comments })),
+      "not_found",
+    );
+    this.#serverLacksRepoList = !answer;
+    return answer ? answer.comments : "unsupported";
+  }
+
+  find(id: number): Promise<Comment | undefined> {
+    const asked = this.github.read(Comment, (rest) => rest.issues.getComment({ ...this.at, comment_id: id }));
+    return tolerate(asked, "not_found");
+  }
+
+  create(purpose: Purpose, issue: number, body: string): Promise<Comment> {
+    return this.github.write(purpose, Comment, (rest) =>
+      rest.issues.createComment({ ...this.at, issue_number: issue, body }),
+    );
+  }
+
+  update(purpose: Purpose, id: number, body: string): Promise<Comment> {
+    return this.github.write(purpose, Comment, (rest) =>
+      rest.issues.updateComment({ ...this.at, comment_id: id, body }),
+    );
+  }
+
+  #page(issue: number, page: number, since?: string): Promise<Page<Comment>> {
+    return readPage(
+      this.github,
+      Comment,
+      (paging) => (rest) => rest.issues.listComments({ ...this.at, issue_number: issue, since, ...paging }),
+      page,
+    );
+  }
+}

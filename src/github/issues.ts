@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { Conditional } from "./conditional.ts";
+import type { Purpose } from "./pacer.ts";
+import { eachPage, PAGE_SIZE, readAll } from "./paging.ts";
+import { RepoScope } from "./scope.ts";
+import { Anything, Issue, IssueEvent } from "./shapes.ts";
+
+const LockReason = z.enum(["off-topic", "too heated", "resolved", "spam"]);
+const Listing = z.array(Issue);
+
+export interface IssueFilter {
+  label?: string;
+  state: "open" | "all";
+  /** Updated since, in epoch milliseconds. */
+  since?: number;
+}
+
+export class Issues extends RepoScope {
+  readonly recentRead = new Conditional();
+
+  get(number: number): Promise<Issue> {
+    return this.github.read(Issue, (rest) => rest.issues.get({ ...this.at, issue_number: number }));
+  }
+
+  /** Newest first. */
+  pages({ label, state, since }: IssueFilter): AsyncGenerator<Issue[]> {
+    const filter = { state, labels: label, since: since ? new Date(since).toISOString() : undefined };
+    return eachPage(this.github, Issue, (paging) => {
+      return (rest) => rest.issues.listForRepo({ ...this.at, ...filter, ...paging });
+    });
+  }
+
+  async list(filter: IssueFilter): Promise<Issue[]> {
+    const issues: Issue[] = [];
+    for await (const page of this.pages(filter)) issues.push(...page);
+    return issues;
+  }
+
+  /** Uses no label filter, which has been seen to lag. */
+  newest(count: number): Promise<Issue[]> {
+    return this.github.read(Listing, (rest) =>
+      rest.issues.listForRepo({ ...this.at, state: "all", sort: "created", direction: "desc", per_page: count }),
+    );
+  }
+
+  /** The most recently updated, or undefined if they are as last time. */
+  recentlyChanged(): Promise<Issue[] | undefined> {
+    const order = { state: "all", sort: "updated", direction: "desc", per_page: PAGE_SIZE } as const;
+    return this.recentRead.read(this.github, Listing, (headers) => {
+      return (rest) => rest.issues.listForRepo({ ...this.at, ...order, headers });
+    });
+  }
+
+  create(purpose: Purpose, issue: { title: string; body: string; labels: string[] }): Promise<Issue> {
+    return this.github.write(purpose, Issue, (rest) => rest.issues.create({ ...this.at, ...issue }));
+  }
+
+  update(purpose: Purpose, number: number, change: { body?: string; state?: "closed" }): Promise<Issue> {
+    return this.github.write(purpose, Issue, (rest) =>
+      rest.issues.update({ ...this.at, issue_number: number, ...change }),
+    );
+  }
+
+  /** The last time that someone added `label`. */
+  async lastLabelling(number: number, label: string): Promise<IssueEvent | undefined> {
+    const events = await readAll(this.github, IssueEvent, (paging) => {
+      return (rest) => rest.issues.listEvents({ ...this.at, issue_number: number, ...paging });
+    });
+    return events.findLast((event) => event.event === "labeled" && event.label?.toLowerCase() === label);
+  }
+
+  async unlock(purpose: Purpose, number: number): Promise<void> {
+    await this.github.write(purpose, Anything, (rest) => rest.issues.unlock({ ...this.at, issue_number: number }));
+  }
+
+  async lock(purpose: Purpose, number: number, reason?: string): Promise<void> {
+    await this.github.write(purpose, Anything, (rest) =>
+      rest.issues.lock({ ...this.at, issue_number: number, lock_reason: LockReason.safeParse(reason).data }),
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { Comments } from "./comments.ts";
+import { Conditional } from "./conditional.ts";
+import type { Connection } from "./connection.ts";
+import { tolerate } from "./error.ts";
+import { Issues } from "./issues.ts";
+import { Labels } from "./labels.ts";
+import { RepoInfo, User } from "./shapes.ts";
+
+const Permission = z.object({ permission: z.string() });
+const WRITE_ACCESS = ["admin", "maintain", "write", "push"];
+const PERMISSION_TTL_MS = 30_000;
+
+const File = z.object({ type: z.literal("file"), encoding: z.string(), content: z.string() });
+
+export function isRepoName(text: string): boolean {
+  return /^[\w.-]+\/[\w.-]+$/.test(text);
+}
+
+/** One repository, as one identity sees it. */
+export class Repo {
+  readonly github: Connection;
+  /** Spread into every call. A rename changes it in place. */
+  readonly at = { owner: "", repo: "" };
+  readonly issues: Issues;
+  readonly comments: Comments;
+  readonly labels: Labels;
+  readonly #infoRead = new Conditional();
+  readonly #access = new LRUCache<number, { writes: boolean; until: number }>({
+    maxSize: 1_000,
+    sizeCalculation: () => 1,
+  });
+  #info: RepoInfo | undefined;
+
+  constructor(github: Connection, fullName: string) {
+    this.github = github;
+    this.rename(fullName);
+    this.issues = new Issues(github, this.at);
+    this.comments = new Comments(github, this.at);
+    this.labels = new Labels(github, this.at);
+  }
+
+  get fullName(): string {
+    return `${this.at.owner}/${this.at.repo}`;
+  }
+
+  isNamed(fullName: string): boolean {
+    return fullName.toLowerCase() === this.fullName.toLowerCase();
+  }
+
+  rename(fullName: string): void {
+    const [owner = "", repo = ""] = fullName.split("/");
+    Object.assign(this.at, { owner, repo });
+  }
+
+  async info(): Promise<RepoInfo> {
+    return this.#info ?? this.refreshInfo();
+  }
+
+  /** GitHub redirects a renamed repo's old name, so this also learns the new one. */
+  async refreshInfo(): Promise<RepoInfo> {
+    const info = await this.#infoRead.read(this.github, RepoInfo, (headers) => {
+      return (rest) => rest.repos.get({ ...this.at, headers });
+    });
+    if (info) this.rename(info.fullName);
+    this.#info = info ?? this.#info;
+    if (!this.#info) throw new Error("GitHub said that a repo it had never sent was unchanged");
+    return this.#info;
+  }
+
+  /** Asks the permission endpoint: `author_association` describes a relationship, not access. */
+  async hasWriteAccess({ id, login }: User): Promise<boolean> {
+    const known = this.#access.get(id);
+    if (known && known.until > Date.now()) return known.writes;
+    const asked = this.github.read(Permission, (rest) =>
+      rest.repos.getCollaboratorPermissionLevel({ ...this.at, username: login }),
+    );
+    const writes = WRITE_ACCESS.includes((await tolerate(asked, "not_found", "forbidden"))?.permission ?? "none");
+    this.#access.set(id, { writes, until: Date.now() + PERMISSION_TTL_MS });
+    return writes;
+  }
+
+  findUser(login: string): Promise<User | undefined> {
+    return tolerate(
+      this.github.read(User, (rest) => rest.users.getByUsername({ username: login })),
+      "not_found",
+    );
+  }
+
+  /** Undefined for anything that is not a file Court may read. GitHub sends no content above 1 MB. */
+  async readFile(path: string, ref?: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+    const asked = this.github.read(z.unknown(), (rest) => rest.repos.getContent({ ...this.at, path, ref }));
+    const file = File.safeParse(await tolerate(asked, "not_found", "forbidden")).data;
+    if (!file) return undefined;
+    return file.encoding === "base64" ? { bytes: Buffer.from(file.content, "base64") } : "too_large";
+  }
+}

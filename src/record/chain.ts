@@ -1,0 +1,77 @@
+import { readSheet, type Sheet, type Unreadable } from "./record.ts";
+
+/** A comment, or the issue's body under id 0. */
+export interface Post {
+  id: number;
+  body: string;
+  createdAt: number;
+  byClerk: boolean;
+}
+
+export interface Link extends Sheet {
+  post: Post;
+}
+
+export interface Chain {
+  /** The records that count, oldest first. */
+  links: Link[];
+  /** Records that lost a race, or landed twice. */
+  losers: Link[];
+  damaged: Post[];
+  /** The version of a record that this release cannot read. */
+  newer?: number;
+}
+
+const sheets = new WeakMap<Post, Sheet | Unreadable | undefined>();
+
+function sheetOf(post: Post): Sheet | Unreadable | undefined {
+  if (!sheets.has(post)) sheets.set(post, post.byClerk ? readSheet(post.body) : undefined);
+  return sheets.get(post);
+}
+
+/** A transfer gives every comment a new id, higher than any that an earlier writer had seen. */
+export function wasRenumbered({ record }: Link, posts: Post[]): boolean {
+  const firstComment = posts.find((post) => post.id > 0);
+  return record.seen > 0 && firstComment !== undefined && record.seen < firstComment.id;
+}
+
+/** GitHub has no compare-and-swap, so of two writers who started from the same state, the lower comment id wins. */
+function counts(link: Link, last: Link | undefined, posts: Post[]): boolean {
+  if (!last) return true;
+  const covers = link.record.seen >= last.post.id || wasRenumbered(link, posts);
+  return link.record.index > last.record.index && covers;
+}
+
+/** Deleting a winner can let an old loser count. No later record builds on it, so walking backwards passes it by. */
+function walkBack(counted: Link[], candidates: Link[]): Link[] {
+  const byNonce = new Map(candidates.toReversed().map((link) => [link.record.nonce, link]));
+  const links: Link[] = [];
+  for (let link = counted.at(-1); link; ) {
+    links.push(link);
+    const { index, prevNonce } = link.record;
+    const named = byNonce.get(prevNonce ?? "");
+    link = named && named.record.index < index ? named : counted.findLast((other) => other.record.index < index - 1);
+  }
+  return links.reverse();
+}
+
+/** `posts` are in id order. */
+export function readChain(posts: Post[]): Chain {
+  const candidates: Link[] = [];
+  const counted: Link[] = [];
+  const damaged: Post[] = [];
+  let newer: number | undefined;
+  for (const post of posts) {
+    const sheet = sheetOf(post);
+    if (!sheet) continue;
+    if (!("unreadable" in sheet)) candidates.push({ ...sheet, post });
+    else if (sheet.unreadable === "newer") newer = sheet.version;
+    else damaged.push(post);
+  }
+  for (const link of candidates) {
+    if (counts(link, counted.at(-1), posts)) counted.push(link);
+  }
+  const links = walkBack(counted, candidates);
+  const kept = new Set(links);
+  return { links, losers: candidates.filter((link) => !kept.has(link)), damaged, newer };
+}
