@@ -1,0 +1,52 @@
+import { cleanLine } from "../debate/text.ts";
+import { anyOf, GUARD, guardAddresses, MATH, MENTION_OR_NUMBER, mayHoldMath } from "./quote-guards.ts";
+
+const TITLE_LENGTH = 256;
+
+const SYNTAX = anyOf(
+  MENTION_OR_NUMBER,
+  /(?<=<)(?=\S)/, // HTML
+  /(?<=&)(?=#|[a-z\d]{2,32};)/, // entities
+  /(?<=:)(?=\/\/)|(?<=www)(?=\.)/, // bare links, which would swallow the escapes and the court's words after them
+);
+const PUNCTUATION = /[\\`*~[\]|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+const SIMPLE_CODE_SPAN = /(?<![`$])(`[^`|\\ ](?:(?!\]:)[^`|\\])*`)(?![`$])/;
+const OPENS_A_BLOCK = /^(?:[-+=>#:/^!]|\d{1,9}[.)](?: |$))/;
+
+/** Outside text for use inside one of the court's own lines, labels or table cells. It reads as typed. */
+export function quoteInline(text: string): string {
+  const line = cleanLine(text);
+  const hasMath = mayHoldMath(line);
+  const quoted = line
+    .split(SIMPLE_CODE_SPAN)
+    .map((part, index) => (index % 2 === 1 ? part.replace(/^`\]:/, `\`]${GUARD}:`) : escapeProse(part, hasMath)))
+    .join("");
+  // A heading drops its closing hashes.
+  return `${OPENS_A_BLOCK.test(line) ? GUARD : ""}${quoted}${/(?:^| )#+$/.test(line) ? GUARD : ""}`;
+}
+
+/** An issue title, which is not Markdown. */
+export function quoteTitle(text: string): string {
+  const title = guardReferences(cleanLine(text));
+  if (title.length <= TITLE_LENGTH) return title;
+  const kept = title.slice(0, TITLE_LENGTH - 1).replace(/\p{Cs}$/u, "");
+  return `${kept.trimEnd()}…`;
+}
+
+/** Outside text for the inside of an HTML element such as `<summary>`, where Markdown is not read. */
+export function quoteHtml(text: string): string {
+  const line = guardReferences(cleanLine(text));
+  return (mayHoldMath(line) ? line.replace(MATH, GUARD) : line)
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
+}
+
+function guardReferences(line: string): string {
+  return guardAddresses(line.replace(MENTION_OR_NUMBER, GUARD));
+}
+
+function escapeProse(prose: string, hasMath: boolean): string {
+  const guarded = guardAddresses(prose.replace(SYNTAX, GUARD));
+  return (hasMath ? guarded.replace(MATH, GUARD) : guarded).replace(PUNCTUATION, "\\$&");
+}

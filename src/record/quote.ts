@@ -1,0 +1,97 @@
+import type { Nodes } from "mdast";
+import { isCheapToParse, isPlainInfo, parseNodes } from "./markdown.ts";
+import { releaseCodeAndLinks, removeAddedLineBreaks } from "./quote-code.ts";
+import { closesFence, fence, openingFence } from "./quote-fence.ts";
+import {
+  anyOf,
+  GUARD,
+  guardAddresses,
+  isLivePath,
+  MATH,
+  MENTION_OR_NUMBER,
+  mayHoldMath,
+  redirectAddresses,
+  removeGuards,
+} from "./quote-guards.ts";
+import { guardTables } from "./quote-tables.ts";
+
+/** In UTF-16 units. The fenced form of any 20,000 code points fits. */
+const DEFAULT_ROOM = 48_000;
+
+const LABEL = String.raw`[\p{L}\p{N}\p{So}][^[\n]{0,20}\]`;
+const ADDRESS = String.raw`\(https?://[a-z\d.-]+(?::\d+)?(?:[/?#](?:[^\s()<>\\\x60]|\([\w%,.-]*\)){0,2000})?\)`;
+
+const SYNTAX = anyOf(
+  MENTION_OR_NUMBER,
+  /(?<=<)(?=[a-z/!?])(?!https?:\/\/)/, // HTML
+  /(?<=&)(?=#|[a-z\d]{2,32};)(?!(?:amp|lt|gt|quot);)/, // entities, which can spell any of the others
+  /(?<=!)(?=\[)/, // images
+  /(?<=\[)(?=[!^]|[\sx]\])/, // alerts, footnotes and task boxes
+  /(?<=\])(?=:)/, // link definitions
+  new RegExp(String.raw`(?<=\])(?=\()(?!(?<=${LABEL})${ADDRESS})`, "u"), // links, but for a label and a web address
+);
+const SYNTAX_AND_MATH = anyOf(SYNTAX, MATH);
+const MAY_HOLD_CODE_OR_LINKS = /`|~~~|\t| {4}|:\/\//;
+
+/**
+ * Clean outside text as a block that the clerk can post: a blockquote that keeps its Markdown but mentions,
+ * references, loads and hides nothing. Text that cannot be made safe that way, or not within `room`, is fenced.
+ */
+export function quote(text: string, room: number = DEFAULT_ROOM): string {
+  const quoted = blockquote(text);
+  return quoted !== undefined && quoted.length <= room ? quoted : fence(text);
+}
+
+/** The inverse of `quote`. */
+export function unquote(quoted: string): string {
+  const lines = removeAddedLineBreaks(quoted).split("\n");
+  const edge = openingFence(lines[0] ?? "");
+  if (edge === undefined) return removeGuards(lines.map((line) => line.replace(/^> ?/, "")).join("\n"));
+  return removeGuards(lines.slice(1, closesFence(lines.at(-1) ?? "", edge) ? -1 : undefined).join("\n"));
+}
+
+/** Guards everything first, which is safe however it parses, and then asks the parser where guards are needless. */
+function blockquote(text: string): string | undefined {
+  const guarded = guard(text)
+    .replace(/^(?=.)/gm, " ")
+    .replace(/^/gm, ">");
+  if (!isCheapToParse(guarded)) return undefined;
+  const needsParser =
+    /```|~~~|:\/\/[^\s/]{0,99}[^\s\w./:-]/.test(text) || (guarded.includes(GUARD) && MAY_HOLD_CODE_OR_LINKS.test(text));
+  if (!needsParser) return guarded;
+
+  const nodes = parseNodes(guarded);
+  const released = releaseCodeAndLinks(guarded, nodes);
+  return (released === guarded ? nodes : parseNodes(released)).some(isLive) ? undefined : released;
+}
+
+function guard(text: string): string {
+  const syntax = mayHoldMath(text) ? SYNTAX_AND_MATH : SYNTAX;
+  return guardTables(redirectAddresses(guardAddresses(text.replace(syntax, GUARD))));
+}
+
+function isLive(node: Nodes): boolean {
+  switch (node.type) {
+    case "html":
+    case "image":
+    case "definition":
+    case "footnoteDefinition":
+      return true;
+    case "link":
+      return Boolean(node.title) || leavesBacklink(node.url);
+    case "listItem":
+      return typeof node.checked === "boolean";
+    case "code":
+      return Boolean(node.meta) || !isPlainInfo(node.lang?.replaceAll(GUARD, "") ?? "");
+    case "table":
+      return node.children.some((row) => row.children.length > (node.align?.length ?? 0));
+    default:
+      return false;
+  }
+}
+
+function leavesBacklink(address: string): boolean {
+  if (address.includes(`${GUARD}hub.`) || !URL.canParse(address)) return false;
+  const { hostname, pathname } = new URL(address);
+  return /^(?:www\.)?github\.com\.?$/.test(hostname) && isLivePath(pathname);
+}
