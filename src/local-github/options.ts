@@ -1,0 +1,36 @@
+import { z } from "zod";
+
+const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
+const repo = z.object({
+  owner: login,
+  name: z.string().regex(/^[\w.-]{1,100}$/),
+  private: z.boolean().default(false),
+  archived: z.boolean().default(false),
+  hasIssues: z.boolean().default(true),
+  installationId: z.int().positive().default(1),
+  /** The first commit. A repository that the data file already holds keeps its own files. */
+  files: z.record(z.string(), z.union([z.string(), z.custom<Buffer>(Buffer.isBuffer)])).default({}),
+});
+const user = z.object({ login, permission: z.enum(["admin", "write", "read", "none"]) });
+const webhook = z.object({ url: z.url(), secret: z.string() });
+
+export const optionsSchema = z.object({
+  /** Without it, everything is kept in memory only. */
+  dataFile: z.string().min(1).optional(),
+  port: z.int().min(0).max(65_535).default(0),
+  /** Where the caller mounts `page`. Without it, the page is served beside the API. */
+  pageUrl: z.url().optional(),
+  repos: z.array(repo).prefault([{ owner: "local", name: "debates" }]),
+  users: z.array(user).default([
+    { login: "you", permission: "admin" },
+    { login: "teammate", permission: "write" },
+    { login: "visitor", permission: "read" },
+  ]),
+  webhook: webhook.optional(),
+});
+
+export type LocalGitHubOptions = z.input<typeof optionsSchema>;
+export type RepoSeed = z.output<typeof repo>;
+export type UserSeed = z.output<typeof user>;
+export type Permission = UserSeed["permission"];
+export type Webhook = z.output<typeof webhook>;

@@ -1,0 +1,54 @@
+import { Hono } from "hono";
+import { authenticate } from "../credentials.ts";
+import { localOnly } from "../local-only.ts";
+import type { Hub } from "../model/hub.ts";
+import { Refusal } from "../model/refusal.ts";
+import type { Schema } from "../shapes/common.ts";
+import { accountRoutes } from "./accounts.ts";
+import { commentRoutes } from "./comments.ts";
+import { gitRoutes } from "./git.ts";
+import { issueRoutes } from "./issues.ts";
+import { labelRoutes } from "./labels.ts";
+import { etags, Meter, rateHeaders } from "./metering.ts";
+import { pullRoutes } from "./pulls.ts";
+import type { Rest } from "./request.ts";
+
+/** The first path segments that belong to the API when the page shares its port. */
+export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search|graphql)(\/|$)/;
+
+const APP_PATH = /^\/(app(\/.*)?|rate_limit|repos\/[^/]+\/[^/]+\/installation)$/;
+
+export function createApi(hub: Hub): Hono<Rest> {
+  const meter = new Meter();
+  return (
+    new Hono<Rest>()
+      .use(localOnly(hub))
+      .use(async (c, next) => {
+        const caller = authenticate(hub, c.req.header("authorization"));
+        // An App's JWT is good only for the App's own routes.
+        if (caller.kind === "app" && !APP_PATH.test(c.req.path)) throw new Refusal(401, "Bad credentials");
+        c.set("hub", hub);
+        c.set("caller", caller);
+        c.set("body", c.req.method === "GET" ? "" : await c.req.text());
+        await next();
+      })
+      .use(rateHeaders(meter), etags)
+      .get("/rate_limit", (c) => {
+        const rate = meter.charge(c.var.caller, 0);
+        const search = { limit: 0, used: 0, remaining: 0, reset: rate.reset };
+        return c.json({ resources: { core: rate, search }, rate } satisfies Schema["rate-limit-overview"]);
+      })
+      .route("/", accountRoutes)
+      // Before the issue routes, which would take "comments" for an issue's number.
+      .route("/", commentRoutes)
+      .route("/", issueRoutes)
+      .route("/", labelRoutes)
+      .route("/", gitRoutes)
+      .route("/", pullRoutes)
+      .notFound((c) => c.json({ message: "Not Found", status: "404" }, 404))
+      .onError((error, c) => {
+        const { status, details } = error instanceof Refusal ? error : { status: 500 as const, details: undefined };
+        return c.json({ message: error.message, errors: details, status: String(status) }, status);
+      })
+  );
+}

@@ -1,0 +1,107 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { z } from "zod";
+import { appPrivateKey, tokenFor } from "./credentials.ts";
+import { Store } from "./data/store.ts";
+import { APP, toPerson } from "./model/accounts.ts";
+import { seedFiles } from "./model/git.ts";
+import type { Hub } from "./model/hub.ts";
+import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
+import { API_PATH, createApi } from "./rest/api.ts";
+import { Webhooks } from "./webhooks.ts";
+
+export type { LocalGitHubOptions };
+
+type Handler = (request: Request) => Promise<Response>;
+
+export type LocalGitHub = {
+  /** The base URL of the REST API. */
+  url: string;
+  app: { id: number; privateKey: string; slug: "court" };
+  /** The token of a seeded user, or of `github-actions[bot]`. */
+  tokenFor(login: string): string;
+  setWebhook(webhook: Webhook | undefined): void;
+  /** The issue page, to be mounted at `pageUrl`. */
+  page: Handler;
+  /** The REST API without a socket. Address requests to `url`. */
+  fetch: Handler;
+  close(): Promise<void>;
+};
+
+export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<LocalGitHub> {
+  const parsed = optionsSchema.safeParse(input);
+  if (!parsed.success) throw new Error(`Bad options for the embedded GitHub:\n${z.prettifyError(parsed.error)}`);
+  const options = parsed.data;
+
+  const store = new Store(options.dataFile);
+  const server = createServer({ keepAliveTimeout: 60_000 });
+  const webhooks = new Webhooks();
+  webhooks.target = options.webhook;
+  const close = async (): Promise<void> => {
+    webhooks.stop();
+    store.close();
+    const closed = new Promise((resolve) => server.close(resolve));
+    server.closeAllConnections();
+    await closed;
+  };
+
+  try {
+    const url = await listen(server, options.port);
+    const hub: Hub = {
+      store,
+      repos: new Map(),
+      people: new Map(options.users.map((user) => [user.login.toLowerCase(), toPerson(user)])),
+      apiUrl: url,
+      pageUrl: options.pageUrl?.replace(/\/$/, "") ?? url,
+      announce: (...event) => webhooks.send(...event),
+    };
+    for (const seed of options.repos) addRepo(hub, seed);
+
+    const rest = createApi(hub);
+    const api: Handler = async (request) => rest.fetch(request);
+    const page = lazyPage(hub);
+    const both: Handler = (request) => (API_PATH.test(new URL(request.url).pathname) ? api : page)(request);
+    server.on("request", getRequestListener(options.pageUrl ? api : both, { overrideGlobalObjects: false }));
+    return {
+      url,
+      app: {
+        ...APP,
+        get privateKey(): string {
+          return appPrivateKey();
+        },
+      },
+      tokenFor: (login) => tokenFor(hub, login),
+      setWebhook: (webhook) => {
+        webhooks.target = webhook;
+      },
+      page,
+      fetch: api,
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function listen(server: Server, port: number): Promise<string> {
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return `http://127.0.0.1:${z.object({ port: z.int() }).parse(server.address()).port}`;
+}
+
+function addRepo(hub: Hub, { files, ...seed }: RepoSeed): void {
+  const fullName = `${seed.owner}/${seed.name}`;
+  const repo = { ...seed, fullName, data: hub.store.repo(fullName.toLowerCase()) };
+  hub.repos.set(fullName.toLowerCase(), repo);
+  seedFiles({ hub, repo }, files);
+}
+
+/** The page's Markdown libraries are slow to load, so they wait for its first visitor. */
+function lazyPage(hub: Hub): Handler {
+  let page: Promise<Handler> | undefined;
+  return async (request) => {
+    page ??= import("./page/routes.ts").then(({ createPage }) => createPage(hub));
+    return (await page)(request);
+  };
+}
