@@ -1,7 +1,7 @@
 import type { Profile } from "../debate/actor.ts";
 import type { Move } from "../debate/command.ts";
 import type { Case, Entry } from "../debate/debate.ts";
-import type { ReadExhibit } from "../debate/evidence.ts";
+import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
 import type { Motion } from "../debate/opening.ts";
 import type { Status } from "../debate/standing.ts";
 
@@ -22,16 +22,6 @@ export interface Receipt {
   debate: Case;
   /** The message that the move became, or had become if this was a retry. */
   entry?: Entry;
-}
-
-export interface FoundDecision {
-  /** Absent for a file in the decision folder that no debate produced. */
-  debateId?: number;
-  url: string;
-  question: string;
-  decision: string;
-  state: string;
-  date?: string;
 }
 
 /** One repo's debates, as the bridge reaches them. Texts are given cleaned. Every refusal is a thrown `Refused`. */

@@ -35,6 +35,16 @@ export type Check = z.infer<typeof Check>;
 export const Precedent = z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() });
 export type Precedent = z.infer<typeof Precedent>;
 
+export interface FoundDecision {
+  /** Absent for a file in the decision folder that no debate produced. */
+  debateId?: number;
+  url: string;
+  question: string;
+  decision: string;
+  state: string;
+  date?: string;
+}
+
 /** Where a decision record went: a pull request, or a comment and the reason for that. */
 export const Filing = z.union([
   z.object({ path: z.string(), url: z.string() }),

@@ -1,0 +1,51 @@
+import { kindOf } from "../debate/actor.ts";
+import { type Debate, entriesOf } from "../debate/debate.ts";
+import { cleanLine, countWords } from "../debate/text.ts";
+
+const SEARCHED_CHARACTERS = 3_000;
+const SENTENCE_WORDS = 6;
+const CODE = /^ {0,3}(?:```|~~~)/;
+const NOT_PROSE = /^\s*(?:[#|>]|\/court\b)/i;
+const COURTESY = /^(?:thanks?|good (?:morning|evening)|ladies|honou?rable|let me|let's)\b/i;
+
+/**
+ * What a seat claimed, the moderator's account first. Without one, the lead of its first and last arguments stands in,
+ * but never a person's: their comment must stay the only copy of their words.
+ */
+export function claimsOf(debate: Debate, seatId: string): string[] {
+  const own = entriesOf(debate, "argued").filter((entry) => entry.speakerId === seatId);
+  const seqs = new Set(own.map((entry) => entry.seq));
+  const findings = [...entriesOf(debate, "summarised"), ...entriesOf(debate, "ruled")]
+    .map((entry) => entry.findings)
+    .reverse();
+  const reported = findings.flatMap(({ sides = [], claims }) => [
+    ...sides.filter((side) => side.seatId === seatId).map((side) => side.mainArgument),
+    ...claims
+      .filter(({ citations }) => citations.length > 0 && citations.every((seq) => seqs.has(seq)))
+      .map((claim) => claim.text),
+  ]);
+  const accounts = distinct(reported);
+  if (accounts.length > 0 || kindOf(seatId) === "person") return accounts;
+  return distinct([own[0], own.at(-1)].map((entry) => leadOf(entry?.text ?? "")));
+}
+
+function distinct(texts: string[]): string[] {
+  return [...new Set(texts.map(cleanLine))].filter(Boolean);
+}
+
+/** The first sentence that says something, without its Markdown. */
+function leadOf(text: string): string {
+  let inCode = false;
+  const sentences = text
+    .slice(0, SEARCHED_CHARACTERS)
+    .split("\n")
+    .filter((line) => {
+      if (CODE.test(line)) inCode = !inCode;
+      return !inCode && !CODE.test(line) && !NOT_PROSE.test(line);
+    })
+    .map((line) => line.replace(/^\s*(?:[-+*]|\d+[.)]) |\*\*|`|\]\([^\s()]*\)/g, ""))
+    .flatMap((line) => line.split(/(?<=[.!?]) |(?<=。)/))
+    .filter((sentence) => countWords(sentence) > 0);
+  const telling = (sentence: string): boolean => countWords(sentence) >= SENTENCE_WORDS && !COURTESY.test(sentence);
+  return sentences.find(telling) ?? sentences[0] ?? "";
+}

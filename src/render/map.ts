@@ -1,0 +1,99 @@
+import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/debate.ts";
+import { cleanLine, shorten } from "../debate/text.ts";
+import { seatNumberOf } from "../debate/who.ts";
+import { GUARD } from "../record/quote-guards.ts";
+import { catalogueFor } from "./catalogue.ts";
+import { claimsOf } from "./claims.ts";
+
+const MAX_LENGTH = 5_000;
+/** Characters of a claim, from roomy to what ten seats with the longest names can afford. */
+const WIDTHS = [140, 100, 60, 30];
+const CLAIMS_PER_SEAT = 2;
+
+// Mermaid reads quotes, HTML, entities, Markdown, comments and math inside a label, and has no escape for some.
+const LOOKALIKES: Record<string, string> = {
+  '"': "”",
+  "`": "’",
+  "<": "‹",
+  ">": "›",
+  "#": "＃",
+  "@": "＠",
+  "&": "＆",
+  "*": "∗",
+  "\\": "∖",
+  "[": "［",
+  "]": "］",
+};
+const SYNTAX = /(?<=%)(?=%)|(?<=\$)(?=\$)|(?<=direction)|(?<=:)(?=\S)|(?<=gh-)(?=\d)|(?<=www)(?=\.)|^(?=[-+\d])/gi;
+
+/** Mermaid source for who claimed what and how support moved. Undefined when there is nothing to draw. */
+export function argumentMap(debate: Case): string | undefined {
+  for (const width of WIDTHS) {
+    const lines = [...positions(debate, width), ...movement(debate, width)];
+    if (lines.length === 0) return undefined;
+    const source = ["flowchart LR", ...lines].join("\n  ");
+    if (source.length < MAX_LENGTH) return source;
+  }
+  return undefined;
+}
+
+function label(text: string): string {
+  return `"${text.replace(/["`<>#@&*\\[\]]/g, (mark) => LOOKALIKES[mark] ?? mark).replace(SYNTAX, GUARD) || "…"}"`;
+}
+
+function brief(text: string, width: number): string {
+  return shorten(cleanLine(text), width);
+}
+
+function nameOf(debate: Case, id: string, width: number): string {
+  return brief(memberOf(debate, id).name, Math.ceil(width / 3));
+}
+
+function positions(debate: Case, width: number): string[] {
+  const { terms } = catalogueFor(debate.snapshot.settings.language);
+  const verdict = verdictOf(debate);
+  const findings = verdict?.type === "ruled" ? verdict.findings : undefined;
+  const winnerId = verdict?.type === "tallied" ? verdict.winnerId : findings?.winnerId;
+  const seats = debate.snapshot.seats.map(({ id }, index) => {
+    const node = `s${index + 1}`;
+    const stance = brief(memberOf(debate, id).stance ?? "", Math.ceil(width / 2));
+    const title = [nameOf(debate, id, width), stance].filter(Boolean).join(": ");
+    const concession = brief(findings?.sides?.find((side) => side.seatId === id)?.concession ?? "", width);
+    const edges = claimsOf(debate, id)
+      .slice(0, CLAIMS_PER_SEAT)
+      .map((claim, at) => `${node} --> ${node}c${at + 1}(${label(brief(claim, width))})`);
+    if (concession) edges.push(`${node} -.->|${label(terms.concession)}| ${node}y(${label(concession)})`);
+    return { node: `${node}[${label(id === winnerId ? `★ ${title}` : title)}]`, edges };
+  });
+  return seats.some(({ edges }) => edges.length > 0) ? seats.flatMap(({ node, edges }) => [node, ...edges]) : [];
+}
+
+/** Each voter is an arrow, from the seat it backed first to the seat it backed last. */
+function movement(debate: Case, width: number): string[] {
+  const { snapshot } = debate;
+  const argued = entriesOf(debate, "argued");
+  if (snapshot.settings.mode !== "hybrid" && !argued.some((entry) => entry.supportId)) return [];
+  const backed = (entry: EntryOf<"argued">): string => entry.supportId ?? entry.speakerId;
+  const moves = snapshot.seats.flatMap(({ id }) => {
+    const own = argued.filter((entry) => entry.speakerId === id);
+    const [first, last] = [own[0], own.at(-1)];
+    return first && last ? [{ id, first: backed(first), last: backed(last) }] : [];
+  });
+  if (moves.length === 0) return [];
+
+  const { terms } = catalogueFor(snapshot.settings.language);
+  const node = (when: string, id: string): string => `${when}${seatNumberOf(snapshot, id)}`;
+  const column = (when: "first" | "last", title: string): string[] => [
+    `subgraph ${when} [${label(title)}]`,
+    ...[...new Set(moves.map((move) => move[when]))].map((id) => {
+      const votes = moves.filter((move) => move[when] === id).length;
+      return `  ${node(when, id)}[${label(`${nameOf(debate, id, width)} (${votes})`)}]`;
+    }),
+    "end",
+  ];
+  const arrows = moves.map(({ id, first, last }) => {
+    const arrow = first === last ? "-->" : "==>";
+    return `${node("first", first)} ${arrow}|${label(nameOf(debate, id, width))}| ${node("last", last)}`;
+  });
+  return [...column("first", terms.firstVote), ...column("last", terms.lastVote), ...arrows];
+}
