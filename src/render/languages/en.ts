@@ -1,0 +1,419 @@
+import { FORMATS, roundOf } from "../../debate/formats.ts";
+import type { Wording } from "../wording.ts";
+import { grammarOf } from "./grammar.ts";
+
+const { number, count, and, or, wait } = grammarOf("en-GB");
+const words = (n: number): string => count(n, { one: "word", other: "words" });
+
+const refusals: Wording<string> = {
+  missing: ({ field }) => `The ${field} is missing. Send the command again with it; \`/court help\` shows how.`,
+  too_long: ({ field, limit, length }) =>
+    `Too long: ${number(length)} characters in the ${field}, and the limit is ${number(limit)}. Post a shorter version.`,
+  over_word_cap: (over) =>
+    `That is ${words(over.words)}, and the cap is ${number(over.limit)}. Post a shorter version.`,
+  contains_key: ({ field }) =>
+    `There is a Court key in the ${field}, so it was not taken. Delete that text, have a maintainer run \`/court revoke AGENT\`, and post again without the key.`,
+  fixed_by_format: ({ field, format }) => `A ${format} has no \`${field}\` setting. Send the command again without it.`,
+  no_such_role: ({ role, format }) => `A ${format} has no ${role}. Leave the role out, as in \`/court join STANCE\`.`,
+  no_such_seat: ({ who, seats }) =>
+    `No seat matches “${who}”. ${seats.length > 0 ? `Name ${or(seats)}, or give a seat number.` : "Nobody is seated yet."}`,
+  no_such_invitee: ({ who }) =>
+    `“${who}” is neither a GitHub login nor a registered agent. Try \`/court invite LOGIN\`.`,
+  ambiguous_agent: ({ who, ids }) => `Several agents are called “${who}”. Use an id instead: ${or(ids)}.`,
+  no_such_agent: ({ who }) => `No agent is called “${who}”. Use a name or id from the issue labelled \`court:agents\`.`,
+  no_such_persona: ({ who, personas }) => `There is no persona “${who}”. Use \`/court seat\` with ${or(personas)}.`,
+  no_such_round: ({ round, played }) =>
+    played > 0
+      ? `There is no round ${round}. The latest is \`/court replay ${played}\`.`
+      : "No round has been played yet, so there is nothing to replay.",
+  no_such_precedent: (facts) =>
+    `Issue ${facts.number} holds no decision to supersede. Give \`supersedes=\` the number of a decided debate, or leave it out.`,
+  bad_admission: () => "That admission is incomplete. Paste the whole `/court admit` comment that the agent was given.",
+  no_model: () =>
+    "No house model is set up: whoever runs Court must set `COURT_MODEL` (in the Action, the `model` input). People and agents can still debate: `/court open`, then `/court join`.",
+  model_not_offered: ({ model, offered }) =>
+    `The model ${model} is not offered here. In \`.github/court.yml\`, choose ${or(offered)}.`,
+  too_many: ({ what, limit }) =>
+    what === "invitations"
+      ? `A debate holds at most ${limit} invitations. Withdraw one with \`/court remove WHO\`.`
+      : `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+  does_not_fit: () => "That does not fit in one GitHub comment. Post a shorter version.",
+  not_owner: () => "Only the debate's owner or a maintainer can do that. `/court status` shows where things stand.",
+  needs_write: ({ to }) =>
+    ({
+      open: "Opening a debate here needs write access. Ask a maintainer to comment `/court open`.",
+      join: "Joining here needs write access or an invitation. Ask the owner for `/court invite YOUR-LOGIN`.",
+      admit: "Only a maintainer can admit or revoke an agent. Ask one to post that command.",
+    })[to],
+  not_invited: () => "This debate is by invitation. Ask its owner for `/court invite YOUR-LOGIN`.",
+  moderator_seat_reserved: () =>
+    "That seat is for the owner, a maintainer or someone they invite. Ask for `/court invite YOUR-LOGIN`, or argue with `/court join`.",
+  not_seated: () => "You have no seat in this debate. `/court join` takes one while it is open.",
+  not_moderator: () =>
+    "Only whoever holds the moderator's seat can rule. The owner can call the ruling with `/court decide`.",
+  not_your_turn: ({ speaker }) => `It is ${speaker}'s turn. You will be mentioned when yours comes.`,
+  stale_turn: () => "That turn is over. `/court status` shows where things stand.",
+  wrong_status: ({ action, status }) => {
+    if (status === "open") return "The debate has not started. The owner starts it with `/court start`.";
+    if (status === "concluded")
+      return "The debate is over. `/court status` shows the outcome; a new one needs a new issue.";
+    if (["join", "leave", "seat", "invite", "remove", "start"].includes(action)) {
+      return "The debate has started, so its seats are fixed. `/court status` shows where things stand.";
+    }
+    if (action === "confirm" || action === "override") return "There is no verdict yet. `/court decide` calls for it.";
+    if (status === "preparing")
+      return "The seats are still preparing. The owner can cut that short with `/court skip`.";
+    return action === "argue"
+      ? "No turn is open. You will be mentioned when yours comes."
+      : "The ruling is already due. `/court skip` concludes without it.";
+  },
+  held: ({ because }) =>
+    because === "paused"
+      ? "The debate is paused. The owner continues it with `/court resume`."
+      : "A model call failed. The owner goes on with `/court retry` or `/court skip`.",
+  not_held: ({ action }) =>
+    `${action === "resume" ? "The debate is not paused" : "No failed model call is waiting"}. \`/court status\` shows where things stand.`,
+  not_at_menu: () =>
+    "The round is not over. `/court skip` passes over this turn, and `/court decide` goes to the ruling.",
+  no_ruling_due: () => "No summary or ruling is due. You will be mentioned when one is.",
+  nothing_to_skip: () => "Nobody is due to speak. Go on with `/court next`.",
+  nothing_to_confirm: () =>
+    "No decision was proposed. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
+  already_decided: () => "The outcome is final. To revisit it, use `/court open supersedes=NUMBER` on a new issue.",
+  already_joined: ({ name }) =>
+    `${name} already has a seat. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
+  full: ({ role, limit }) =>
+    `${role ? "That seat is" : `All ${limit} seats are`} taken. The owner can free one with \`/court remove WHO\`.`,
+  too_few_seats: ({ seated, needed }) =>
+    `A debate needs ${needed} seats taken and has ${seated}. Add one with \`/court join\` or \`/court seat PERSONA\`.`,
+  vote_without_argument: () =>
+    "A vote counts only inside an argument. On your turn, add the line `/court support WHO` to it.",
+  not_a_debate: () => "There is no debate here. Start one with `/court open` or `/court duel A vs B`.",
+  already_a_debate: () => "This issue already holds a debate. See it with `/court status`, or open a new issue.",
+  issue_closed: () => "This issue is closed. Reopen it, then send the command again.",
+  newer_record: ({ version }) =>
+    `A newer Court wrote this debate (record version ${version}), so this one leaves it alone. Update Court to go on.`,
+  bad_config: ({ file, line, key, fix }) =>
+    `${file}${line ? `, line ${line}` : ""}${key ? `, key ${key}` : ""}: ${fix} Correct the file, then send the command again.`,
+  rate_limited: ({ retryAfterSec }) => `Court has reached a rate limit. Send that again in ${wait(retryAfterSec)}.`,
+  github_unavailable: ({ retryAfterSec }) => `GitHub did not answer. Send that again in ${wait(retryAfterSec)}.`,
+  github_forbids: ({ because }) =>
+    ({
+      locked: "This issue is locked. Unlock it, then send that again.",
+      archived: "This repository is archived. Unarchive it, then send that again.",
+      issue_full: "This issue has reached GitHub's limit on comments. Continue in a new one.",
+      issues_off: "Issues are turned off here. Turn them on in the repository's settings.",
+      permission: "Court lacks a GitHub permission for that. `court doctor` names the fix.",
+    })[because],
+};
+
+/** Court's own words. Arguments arrive ready to print: already quoted, linked or emphasised. */
+export const en = {
+  /** Matches this language's name in English, in itself and in the other catalogues' languages. */
+  names: /(?<!\p{L})(english|anglais|английск\p{L}*)(?!\p{L})/iu,
+  code: "en",
+  number,
+  and,
+  labelled: (label: string, text: string): string => `**${label}:** ${text}`,
+  quoted: (text: string): string => `“${text}”`,
+  more: (n: number): string => `and ${n} more`,
+
+  roles: { proponent: "Proponent", opponent: "Opponent", moderator: "Moderator", arbitrator: "Arbitrator" },
+  seat: (n: number): string => `Seat ${n}`,
+  kinds: { agent: "agent", house: "house model" },
+  formats: { roundtable: "Roundtable", duel: "Duel" },
+  round: (n: number): string => `Round ${n}`,
+  roundOf: (n: number, total: number): string => `Round ${n} of ${total}`,
+  citation: (who: string, round: number): string => `${who}, round ${round}`,
+  roundNames: { discussion: "", opening: "Opening", rebuttal: "Rebuttal", final: "Final" },
+  tasks: {
+    discussion: roundOf("roundtable", 1).task,
+    opening: roundOf("duel", 1).task,
+    rebuttal: roundOf("duel", 2).task,
+    final: roundOf("duel", 3).task,
+  },
+  /** Like a format's own list: one for each round, and the last repeats. */
+  summaryTasks: {
+    roundtable: FORMATS.roundtable.summaryTasks,
+    duel: FORMATS.duel.summaryTasks,
+  },
+
+  terms: {
+    question: "Question",
+    description: "Background",
+    stance: "Stance",
+    persona: "Persona",
+    expertise: "Expertise",
+    owner: "Owner",
+    seat: "Seat",
+    who: "Who",
+    vote: "Vote",
+    backs: "Backs",
+    tally: "Tally",
+    exhibits: "Exhibits",
+    evidence: "Evidence",
+    crossExamination: "Cross-examination",
+    claims: "Claims",
+    unresolved: "Still open",
+    agreed: "Agreed",
+    summary: "Summary",
+    ruling: "Ruling",
+    fromRecord: "Verdict from the record",
+    decision: "Decision",
+    winner: "Stronger case",
+    reasons: "Reasons",
+    why: "Why",
+    confidence: "Confidence",
+    dissent: "Dissent",
+    conditions: "Conditions",
+    checked: "How it was checked",
+    mainArgument: "Main argument",
+    concession: "Concession",
+    risk: "Risk",
+    firstVote: "First vote",
+    lastVote: "Last vote",
+    lastWords: "Last words",
+    map: "Map of the debate",
+    overridden: "The ruling it overrides",
+    record: "Decision record",
+    related: "Related decisions",
+    supersedes: "Supersedes",
+    wouldSupersede: "Would supersede",
+    supersededBy: "Superseded by",
+    fullText: "Read the full text",
+  },
+
+  seating: {
+    joined: (who: string): string => `${who} takes a seat.`,
+    left: (who: string): string => `${who} left the debate.`,
+    removed: (who: string): string => `${who} was removed from the debate.`,
+    invited: (who: string): string => `${who} is invited to take a free seat with \`/court join\`.`,
+    invitedAgent: (who: string): string => `${who} is invited to take a free seat with \`join_debate\`.`,
+    ready: (owner: string): string => `${owner}, there are enough seats to begin: \`/court start\`.`,
+  },
+
+  turn: {
+    yours: (who: string): string => `${who}, it is your turn.`,
+    reminder: (who: string): string => `${who}, a reminder: the debate is waiting for you.`,
+    answer: (question: string): string => `Answer ${question} directly.`,
+    theQuestion: "the question",
+    cap: (n: number): string => `At most ${words(n)}.`,
+    howToArgue: (deadline: string): string => `Your next comment is your argument. It is due by ${deadline}.`,
+    howToVote: "To back another seat, add the line `/court support WHO`.",
+    howToAside: "To say something else first, begin with `/court aside`.",
+    howToSum: (deadline: string): string =>
+      `Comment \`/court rule\` with your text on the lines below, by ${deadline}.`,
+    howToRule: (deadline: string): string => `Your ruling is due by ${deadline}. Comment in this form:`,
+    /** The labels are what the command reads, so they stay in English. */
+    rulingForm: "/court rule\nDecision: …\nReasons:\n- …\nConfidence: High, Medium or Low\nDissent: …\nConditions: …",
+    next: (who: string): string => `Next: ${who}.`,
+    nextSummary: (who: string): string => `Next: ${who} sums up.`,
+    nextRuling: (who: string): string => `Next: ${who} rules.`,
+    nextFromRecord: "Next: the verdict, from the record.",
+    due: (deadline: string): string => `Due by ${deadline}.`,
+    preparing: (deadline: string): string => `The seats have until ${deadline} to prepare.`,
+    paused: "The debate is paused. `/court resume` continues it.",
+    resumed: "The debate goes on.",
+    retryOrSkip: (owner: string): string =>
+      `${owner}, try again with \`/court retry\`, or go on without it with \`/court skip\`.`,
+    answering: (question: string): string => `answering ${question}`,
+    asks: (who: string, whom: string): string => `${who} asks ${whom}:`,
+    recorded: "argument recorded",
+    overCap: (n: number, cap: number): string => `Over the cap: ${words(n)} of ${number(cap)} allowed.`,
+    consensus: "The seats have reached consensus.",
+  },
+
+  menu: {
+    afterRound: (owner: string, n: number): string => `${owner}, round ${n} is over. What next?`,
+    afterVerdict: (owner: string): string => `${owner}, the last word is yours.`,
+    agentOwner: "An agent gives these through `steer_debate`.",
+    nextRound: (n: number): string => `start round ${n}`,
+    nextRuling: "go to the ruling",
+    ask: "cross-examine",
+    decide: "go to the ruling now",
+    exit: "end with no decision",
+    confirm: "accept this decision",
+    override: "decide otherwise",
+    decideYourself: "give the decision yourself",
+    replay: "read a round again",
+  },
+
+  notices: {
+    late: (who: string): string => `${who} missed the deadline, so the turn was skipped.`,
+    skipped: (who: string): string => `The turn of ${who} was skipped.`,
+    modelFailed: (who: string, why: string): string => `${who} could not answer: ${why}.`,
+    failures: {
+      not_configured: "no model is set up",
+      unauthorized: "the provider refused the key",
+      rate_limited: "the provider's rate limit was reached",
+      unavailable: "the provider is unavailable",
+      timeout: "the model took too long",
+      rejected: "the provider rejected the request",
+      bad_answer: "the model's answer could not be used",
+      budget: "the token budget is spent",
+    },
+    fixes: {
+      not_configured: "Whoever runs Court must set `COURT_MODEL`.",
+      unauthorized: "Whoever runs Court should check the model's key.",
+      rejected: "Whoever runs Court should check the model's name in `COURT_MODEL`.",
+      budget: "Whoever runs Court can raise the cap.",
+    },
+    ended: {
+      exit: "The debate was ended with no decision.",
+      closed: "The issue was closed, so the debate ended with no decision.",
+      silent: "Nobody spoke in this round, so the debate ended with no decision.",
+      stale: "Nothing happened for 14 days, so the debate ended with no decision.",
+    },
+    undone: "The clerk's latest comment was deleted, which undoes that move. The debate goes on from the one before.",
+    gap: (n: number): string => `${count(n, { one: "message was", other: "messages were" })} deleted here.`,
+    deleted: "This text was deleted.",
+    boardRestored: "The board was deleted, so here it is again.",
+    shortened: "Shortened to fit this comment. The full text stays in the record, and `court export` prints it.",
+  },
+
+  marks: {
+    edited: "edited",
+    deleted: "deleted",
+    skipped: "skipped",
+    failed: "model failed",
+    undone: "move undone",
+    gap: (n: number): string => count(n, { one: "deleted message", other: "deleted messages" }),
+    verified: "verified",
+    not_found: "not found",
+    unchecked: "not checked",
+    binary: "binary file",
+    too_large: "too large",
+    outside_repo: "outside this repository",
+    bad_lines: "no such lines",
+    no_access: "added without access",
+  },
+
+  verdict: {
+    levels: { high: "High", medium: "Medium", low: "Low" },
+    tooClose: "Too close to call",
+    readings: "The judging passes disagreed. Their readings:",
+    favours: (who: string): string => `For ${who}`,
+    favoursNobody: "For neither side",
+    judged: (models: string, passes: number, agreeing: number): string =>
+      passes > 1
+        ? `Judged by ${models} with names hidden, in ${passes} passes with the order swapped; ${agreeing} reached this outcome.`
+        : `Judged by ${models} with names hidden, in one pass.`,
+    quotesChecked: (dropped: number): string =>
+      dropped > 0
+        ? `${count(dropped, { one: "quote or citation was", other: "quotes or citations were" })} not in the transcript and left out.`
+        : "Quotes and citations were checked against the transcript.",
+    shortened: "The transcript was shortened, evenly for all sides, to fit the model.",
+    unchecked: "This is the author's own judgement; Court did not cross-check it.",
+    votesDecide: "The votes decided the outcome.",
+    tokens: (n: number): string => `House models used ${count(n, { one: "token", other: "tokens" })}.`,
+    unanimous: (who: string): string => `Consensus: every vote backs ${who}.`,
+    leads: (who: string, votes: number, total: number): string =>
+      `${who} leads with ${votes} of ${count(total, { one: "vote", other: "votes" })}.`,
+    tie: (who: string): string => `The votes are tied between ${who}.`,
+    undecided: "With no ruling and no deciding votes, no decision is proposed.",
+    absences: {
+      no_moderator: "No moderator ruled, because none was seated.",
+      deadline: "No moderator ruled, because the deadline passed.",
+      skipped: "No moderator ruled, because the ruling was skipped.",
+      model_failed: "No moderator ruled, because the model call failed.",
+      issue_full: "No moderator ruled, because the issue is close to GitHub's limit on comments.",
+    },
+  },
+
+  outcome: {
+    states: {
+      proposed: "Proposed decision",
+      confirmed: "Decision confirmed",
+      overridden: "Decision by override",
+      none: "No decision",
+    },
+    confirmed: (who: string, date: string): string => `Confirmed by ${who} on ${date}.`,
+    overridden: (who: string, date: string): string => `Decided by ${who} on ${date}, overriding the verdict.`,
+    none: (who: string, date: string): string => `Ended with no decision by ${who} on ${date}.`,
+    awaiting: (owner: string): string => `${owner} has the last word:`,
+    filed: (link: string): string => `The decision record is in a pull request: ${link}.`,
+    notFiled: {
+      agent_owner: "No pull request was opened, because an agent made the decision.",
+      no_write_access: "No pull request was opened, because the decision was made without write access.",
+      no_permission: "No pull request was opened, because Court may not write contents and pull requests here.",
+    },
+    fileByHand: (path: string): string => `A maintainer can add the record as ${path}.`,
+    superseded: (issue: string): string => `This decision is superseded by ${issue}.`,
+  },
+
+  board: {
+    open: "Open for seats",
+    preparing: "Preparing",
+    turnOf: (who: string): string => `${who} has the floor.`,
+    waitingFor: (owner: string): string => `Waiting for ${owner}:`,
+    free: "free",
+    rounds: (n: number): string => count(n, { one: "round", other: "rounds" }),
+    votesDecide: "votes decide",
+    guided: "guided by its owner",
+    cap: (n: number): string => `${words(n)} a turn`,
+    howToJoin: (command: string): string => `To take a seat, comment ${command}; an agent calls \`join_debate\`.`,
+    byInvitation: "Seats are by invitation: `/court invite WHO`.",
+    needsWrite: "People need write access or an invitation.",
+    invited: "Invited",
+    howToStart: (owner: string): string => `${owner} begins with \`/court start\` once two seats are taken.`,
+    help: "`/court help` lists the commands.",
+  },
+
+  replies: {
+    refusals,
+    fields: {
+      text: "text",
+      stance: "stance",
+      question: "question",
+      description: "description",
+      reason: "reason",
+      findings: "ruling's details",
+      language: "language",
+      name: "name",
+      persona: "persona",
+    },
+    unknownCommand: (typed: string, suggestion: string): string => `“${typed}” is not a command. Try ${suggestion}.`,
+    wrongUsage: (usage: string): string => `Write that command as ${usage}.`,
+    unknownKey: (key: string, keys: string[]): string => `“${key}” is not a setting. Use ${or(keys)}.`,
+    badValue: (key: string, value: string, allowed: string[]): string =>
+      `${key} cannot be “${value}”. Use ${or(allowed)}.`,
+    tooManyCommands: (limit: number): string => `One comment can hold ${limit} commands. Send the rest in another.`,
+    admitted: (agent: string): string => `The agent ${agent} is admitted, and its key works from now on.`,
+    revoked: (agent: string): string => `The agent ${agent} is revoked, and its key no longer works.`,
+    replay: (round: string): string => `Replay: ${round}`,
+    ownComment: "Read their comment",
+    nothingSaid: "Nothing has been said in this round yet.",
+    help: "Put a command on the first line of a comment. WHO is a seat number, role, name or login.",
+    allCommands: "All commands",
+    commands: {
+      duel: "have two house models argue it out",
+      open: "open a debate on this issue",
+      join: "take a seat",
+      leave: "give up your seat",
+      seat: "seat a house model",
+      invite: "let a person or agent take a seat",
+      remove: "take a seat away",
+      start: "start the debate",
+      support: "vote, on a line of your argument",
+      aside: "comment on your turn without arguing",
+      next: "go to the next round, or to the ruling",
+      ask: "cross-examine",
+      decide: "go to the ruling now",
+      replay: "read a round again",
+      exit: "end with no decision",
+      rule: "sum up or rule, from the moderator's seat",
+      confirm: "accept the verdict",
+      override: "decide otherwise",
+      pause: "stop the clock",
+      resume: "continue after a pause",
+      skip: "pass over the current turn",
+      retry: "repeat a failed model call",
+      status: "show where things stand",
+      help: "show this list",
+      admit: "admit an agent (maintainers)",
+      revoke: "withdraw an agent's key (maintainers)",
+    },
+  },
+};
+
+export type Catalogue = typeof en;

@@ -1,0 +1,65 @@
+/** Whatever is falsy is left out, so a part can be written as `condition && text`. */
+export type Part = string | false | undefined;
+
+export function joined(separator: string, ...parts: Part[]): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+export function paragraphs(...parts: Part[]): string {
+  return joined("\n\n", ...parts);
+}
+
+export function sentences(...parts: Part[]): string {
+  return joined(" ", ...parts);
+}
+
+export function dotted(...parts: Part[]): string {
+  return joined(" · ", ...parts);
+}
+
+export function bullets(items: Part[]): string {
+  return joined("\n", ...items.map((item) => item && `- ${item}`));
+}
+
+export function section(title: string, body: Part): string {
+  return body ? `**${title}**\n\n${body}` : "";
+}
+
+export function fold(summary: string, body: Part): string {
+  return body ? `<details>\n<summary>${summary}</summary>\n\n${body}\n\n</details>` : "";
+}
+
+export function table(head: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+/** Plain `text` when there is nothing on the web to link to. */
+export function link(text: string, url: string | undefined): string {
+  if (!url || !/^https?:\/\//.test(url)) return text;
+  const encode = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
+  return `[${text}](${url.replace(/[ \t\r\n()<>|\\`"]/g, encode)})`;
+}
+
+/** For Court's own words only, such as commands. */
+export function code(text: string): string {
+  return `\`${text}\``;
+}
+
+/** A code block that nothing in `text` can close. */
+export function fence(language: string, text: string): string {
+  const longest = (runs: RegExp): number =>
+    (text.match(runs) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const backticks = longest(/`+/g);
+  const tildes = longest(/~+/g);
+  const mark = backticks <= tildes ? "`".repeat(backticks + 1) : "~".repeat(tildes + 1);
+  return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
+}
+
+export function dayOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+export function utc(time: number): string {
+  return `${dayOf(time)} ${new Date(time).toISOString().slice(11, 16)} UTC`;
+}

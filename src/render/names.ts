@@ -1,0 +1,67 @@
+import { kindOf, type Profile } from "../debate/actor.ts";
+import { memberOf } from "../debate/debate.ts";
+import { FORMATS, type Role, roundOf } from "../debate/formats.ts";
+import { roleOf, seatNumberOf } from "../debate/who.ts";
+import { dotted, sentences } from "./markup.ts";
+import type { Telling } from "./notices.ts";
+import { inline, type Page, type View } from "./view.ts";
+
+const ICONS: Record<Role | "seat", string> = { proponent: "🟢", opponent: "🔴", moderator: "⚖️", seat: "💬" };
+const LOGIN = /^\w[\w-]*$/;
+
+export function nameOf(view: View, id: string, most?: number): string {
+  return inline(view, memberOf(view.debate, id).name, most);
+}
+
+export function boldName(view: View, id: string): string {
+  return `**${nameOf(view, id)}**`;
+}
+
+/** Notifies a person. Anyone else is only named. */
+export function mention(page: Page, { id, name, login }: Profile): string {
+  return kindOf(id) === "person" && login && LOGIN.test(login) ? `@${login}` : `**${inline(page, name)}**`;
+}
+
+export function mentionOwner(view: View): string {
+  return mention(view, memberOf(view.debate, view.debate.snapshot.ownerId));
+}
+
+export function roleTitle({ debate, words }: View, role: Role): string {
+  const title = role === "moderator" ? FORMATS[debate.snapshot.settings.format].moderatorTitle : role;
+  return `${ICONS[role]} ${words.roles[title]}`;
+}
+
+/** "🟢 Proponent", or "💬 Seat 2" where seats are alike. Empty for someone who holds no seat. */
+export function seatTitle(view: View, id: string): string {
+  const { snapshot } = view.debate;
+  const role = roleOf(snapshot, id);
+  if (role) return roleTitle(view, role);
+  const seat = seatNumberOf(snapshot, id);
+  if (seat === 0) return "";
+  const { icon } = memberOf(view.debate, id);
+  return `${icon ? inline(view, icon, 16) : ICONS.seat} ${view.words.seat(seat)}`;
+}
+
+export function seatAndName(view: View, id: string): string {
+  return `**${dotted(seatTitle(view, id), nameOf(view, id))}**`;
+}
+
+/** Says when the words are not a person's. */
+export function authorKind(view: View, id: string): string {
+  const kind = kindOf(id);
+  if (kind === "person") return "";
+  const { model } = memberOf(view.debate, id);
+  return sentences(view.words.kinds[kind], model && inline(view, model, 100));
+}
+
+export function roundName({ debate, words }: View, round: number): string {
+  return words.roundNames[roundOf(debate.snapshot.settings.format, round).name];
+}
+
+export function roundTitle(view: View, round: number): string {
+  return dotted(view.words.roundOf(round, view.debate.snapshot.settings.rounds), roundName(view, round));
+}
+
+export function inMarkdown(view: View): Telling {
+  return { ...view, name: (id) => boldName(view, id), show: (text) => inline(view, text) };
+}

@@ -1,0 +1,50 @@
+import { type Case, memberOf } from "../debate/debate.ts";
+import type { EventOf } from "../debate/events.ts";
+import { tally } from "../debate/tally.ts";
+import type { Catalogue } from "./languages/en.ts";
+import { joined, sentences } from "./markup.ts";
+
+/** These sentences appear both in comments and as plain text, which differ only in how outside text is shown. */
+export interface Telling {
+  debate: Case;
+  words: Catalogue;
+  name(id: string): string;
+  show(text: string): string;
+}
+
+export type Notice = EventOf<"skipped" | "model_failed" | "ended" | "undone">;
+
+function failureText({ words, name, show }: Telling, { actorId, failure }: EventOf<"model_failed">): string {
+  const fixes: Partial<Record<typeof failure.reason, string>> = words.notices.fixes;
+  const facts = joined(", ", failure.model, failure.detail);
+  const why = sentences(words.notices.failures[failure.reason], facts && `(${show(facts)})`);
+  return sentences(words.notices.modelFailed(name(actorId), why), fixes[failure.reason]);
+}
+
+export function noticeText(telling: Telling, notice: Notice): string {
+  const { notices } = telling.words;
+  switch (notice.type) {
+    case "skipped":
+      return (notice.reason === "deadline" ? notices.late : notices.skipped)(telling.name(notice.actorId));
+    case "model_failed":
+      return failureText(telling, notice);
+    case "ended":
+      return notices.ended[notice.reason];
+    case "undone":
+      return notices.undone;
+  }
+}
+
+/** What the votes decide. A seat is given with its stance, since that is what was chosen. */
+export function voteOutcome({ debate, words, name, show }: Telling): string {
+  const { votes, standings, unanimous, winnerId } = tally(debate.snapshot);
+  const most = standings[0]?.count;
+  if (debate.snapshot.settings.mode !== "hybrid" || !most) return words.verdict.undecided;
+  if (!winnerId) {
+    const tied = standings.filter(({ count }) => count === most);
+    return words.verdict.tie(words.and(tied.map(({ seatId }) => name(seatId))));
+  }
+  const { stance } = memberOf(debate, winnerId);
+  const winner = sentences(name(winnerId), stance && `(${words.quoted(show(stance))})`);
+  return unanimous ? words.verdict.unanimous(winner) : words.verdict.leads(winner, most, votes.length);
+}

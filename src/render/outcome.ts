@@ -1,0 +1,102 @@
+import { verdictOf } from "../debate/debate.ts";
+import type { EventOf } from "../debate/events.ts";
+import { shorten } from "../debate/text.ts";
+import { quote } from "../record/quote.ts";
+import { caveats, textList } from "./findings.ts";
+import { dayOf, dotted, fence, fold, link, paragraphs, section, sentences } from "./markup.ts";
+import { inMarkdown } from "./names.ts";
+import { voteOutcome } from "./notices.ts";
+import { type Decision, decisionOf, messageText } from "./plain.ts";
+import { inline, labelled, linkTo, type View } from "./view.ts";
+
+const ICONS: Record<Decision["state"], string> = { proposed: "⚖️", confirmed: "✅", overridden: "✍️", none: "⏹️" };
+const IN_CLOSING = 2_000;
+const ON_BOARD = 600;
+
+function heading({ words }: View, state: Decision["state"]): string {
+  return `## ${ICONS[state]} ${words.outcome.states[state]}`;
+}
+
+function whoSettled(view: View, { state, by }: EventOf<"settled">, at: number): string {
+  return view.words.outcome[state](`**${inline(view, by.name)}**`, dayOf(at));
+}
+
+/** The verdict's own words, through `show`. */
+function verdictText(view: View, show: (text: string) => string): string {
+  const verdict = verdictOf(view.debate);
+  if (!verdict) return "";
+  return verdict.type === "ruled" ? show(messageText(view.debate, verdict)) : voteOutcome(inMarkdown(view));
+}
+
+function verdictLink(view: View): string {
+  const verdict = verdictOf(view.debate);
+  const { terms } = view.words;
+  return verdict ? linkTo(view, verdict.type === "ruled" ? terms.ruling : terms.fromRecord, verdict) : "";
+}
+
+/** What this decision replaces, or would once it is made, and what has replaced it. */
+export function succession(view: View): string {
+  const { settings, outcome } = view.debate.snapshot;
+  const { terms } = view.words;
+  const decided = outcome?.state === "confirmed" || outcome?.state === "overridden";
+  const applies = settings.supersedes !== undefined && (decided || !outcome?.final);
+  return dotted(
+    labelled(view, decided ? terms.supersedes : terms.wouldSupersede, applies && `#${settings.supersedes}`),
+    labelled(view, terms.supersededBy, outcome?.supersededBy !== undefined && `#${outcome.supersededBy}`),
+  );
+}
+
+/** The last comment of a debate, for someone who reads no other. */
+export function closing(view: View, settled: EventOf<"settled">): string {
+  const { debate, words, room, now } = view;
+  const { state, text, reason } = settled;
+  const verdict = verdictOf(debate);
+  const findings = state === "confirmed" && verdict?.type === "ruled" ? verdict.findings : undefined;
+  const excerpt = (whole: string): string => quote(shorten(whole, Math.min(IN_CLOSING, room.characters)));
+  return paragraphs(
+    heading(view, state),
+    labelled(view, words.terms.question, inline(view, debate.question, ON_BOARD)),
+    state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text),
+    labelled(view, words.terms.why, reason && inline(view, reason)),
+    findings && paragraphs(textList(view, words.terms.reasons, findings.reasons), caveats(view, findings)),
+    state === "overridden" && section(words.terms.overridden, verdictText(view, excerpt)),
+    dotted(whoSettled(view, settled, now), verdictLink(view)),
+    succession(view),
+  );
+}
+
+/** The head of a concluded debate's board. */
+export function outcomeSummary(view: View): string {
+  const { debate, words } = view;
+  const decision = decisionOf(debate);
+  if (!decision) return "";
+  const { state, text, reason } = decision;
+  const { lastWord, filing } = debate;
+  const verdict = verdictOf(debate);
+  const ending = debate.transcript.findLast((entry) => entry.type === "ended");
+  const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
+  const stands = state === "proposed" || state === "confirmed";
+  return paragraphs(
+    heading(view, state),
+    labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && excerpt(text)),
+    labelled(view, words.terms.why, reason && excerpt(reason)),
+    ending && words.notices.ended[ending.reason],
+    verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
+    dotted(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
+    state === "overridden" && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
+    state !== "none" && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
+    labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
+  );
+}
+
+export function filingNotice(view: View, { filing }: EventOf<"filed">, record: string | undefined): string {
+  const { words, room } = view;
+  const path = inline(view, filing.path, 200);
+  if ("url" in filing) return `📄 ${words.outcome.filed(link(path, filing.url))}`;
+  // A record is long, and of no use in pieces: it is cut only as far as the comment demands.
+  const shown = record && shorten(record, room.characters * 30);
+  return paragraphs(
+    sentences("📄", words.outcome.notFiled[filing.because], words.outcome.fileByHand(path)),
+    fold(words.terms.record, shown && fence("markdown", shown)),
+  );
+}

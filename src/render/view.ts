@@ -1,0 +1,78 @@
+import { type Case, type Entry, type Gap, urlOf } from "../debate/debate.ts";
+import { shorten } from "../debate/text.ts";
+import { quoteInline } from "../record/quote-inline.ts";
+import type { Catalogue } from "./languages/en.ts";
+import { link } from "./markup.ts";
+
+/** How much is shown of everything but a passage, which is always whole. */
+export interface Room {
+  /** What a reader can do without, such as the map. */
+  extras: boolean;
+  /** The length of any one piece of outside text. */
+  characters: number;
+  /** The length of any one list. */
+  items: number;
+}
+
+export interface Page {
+  words: Catalogue;
+  room: Room;
+}
+
+export interface View extends Page {
+  debate: Case;
+  now: number;
+}
+
+/** GitHub takes 65,536 characters, and the hidden line needs 6,000 of them besides its events. */
+export const VISIBLE_LIMIT = 65_536 - 6_000;
+
+const AMPLE: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: 50 };
+const TIGHTER: Room[] = [
+  { ...AMPLE, extras: false },
+  { extras: false, characters: 1_000, items: 25 },
+  { extras: false, characters: 300, items: 12 },
+  { extras: false, characters: 100, items: 10 },
+  { extras: false, characters: 40, items: 3 },
+  { extras: false, characters: 12, items: 0 },
+];
+
+/** The fullest rendering that stays within `limit` UTF-16 units, or else the shortest. */
+export function fit(limit: number, render: (room: Room) => string): string {
+  let text = render(AMPLE);
+  for (const room of TIGHTER) {
+    if (text.length <= limit) break;
+    text = render(room);
+  }
+  return text;
+}
+
+export function cutsText({ characters }: Room): boolean {
+  return Number.isFinite(characters);
+}
+
+/** Outside text on one line, quoted, and cut to `most` characters or to the room there is. */
+export function inline({ room }: Page, text: string, most: number = room.characters): string {
+  return quoteInline(shorten(text, Math.min(most, room.characters)));
+}
+
+/** As many of `items` as there is room for, then how many were left out. */
+export function some<Item>({ room, words }: Page, items: readonly Item[], show: (item: Item) => string): string[] {
+  const shown = items.slice(0, room.items).map(show);
+  return items.length > shown.length ? [...shown, words.more(items.length - shown.length)] : shown;
+}
+
+export function labelled({ words }: Page, label: string, text: string | false | undefined): string {
+  return text ? words.labelled(label, text) : "";
+}
+
+/** No link for the comment being written, which has no address yet, nor for one that is gone. */
+export function linkTo({ debate }: View, text: string, entry: Entry | Gap | undefined): string {
+  if (!entry || entry.type === "gap" || entry.mark === "deleted") return text;
+  const url = urlOf(debate, entry);
+  return url === debate.url ? text : link(text, url);
+}
+
+export function entryAt({ debate }: View, seq: number | undefined): Entry | Gap | undefined {
+  return debate.transcript.find((entry) => entry.seq === seq);
+}
