@@ -1,0 +1,116 @@
+import { dump } from "js-yaml";
+import type { Motion } from "../debate/opening.ts";
+import { cleanLine, cleanText } from "../debate/text.ts";
+import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
+import type { Instruction, Mistake } from "./instruction.ts";
+import { joinLines, splitLines } from "./lines.ts";
+import { isMistaken } from "./mistakes.ts";
+import { takeInstructions } from "./parse.ts";
+import { readOptions } from "./read-opening.ts";
+
+interface Field {
+  key: OptionKey;
+  type: "dropdown" | "input";
+  label: string;
+  description: string;
+}
+
+const CONTEXT = "Context";
+const FORMAT = "Debate format";
+const NO_RESPONSE = "_No response_";
+
+/** None has a default, so one that is left alone leaves the choice to the repo's config. */
+const FIELDS: readonly Field[] = [
+  {
+    key: "format",
+    type: "dropdown",
+    label: FORMAT,
+    description: "A roundtable seats 2 to 10. A duel has two sides and three fixed rounds.",
+  },
+  {
+    key: "mode",
+    type: "dropdown",
+    label: "Who decides",
+    description: "Roundtable only: the moderator, or (hybrid) the seats' votes.",
+  },
+  { key: "rounds", type: "input", label: "Rounds", description: "Roundtable only: 1 to 10." },
+  {
+    key: "pace",
+    type: "dropdown",
+    label: "Pace",
+    description: "Auto runs straight through. Guided waits for you after each round.",
+  },
+  { key: "turn_timeout_sec", type: "input", label: "Time for a turn", description: "Such as 90m or 2d." },
+  { key: "join", type: "dropdown", label: "Who may join", description: "Anyone, or only those you invite." },
+  { key: "language", type: "input", label: "Language", description: "The language to debate in." },
+];
+
+/** The text of the issue form's file. */
+export const ISSUE_FORM = dump(
+  {
+    name: "Debate",
+    description: "Put a question to a structured debate",
+    labels: ["court"],
+    body: [
+      { type: "markdown", attributes: { value: "Write the question as the title. Everything below is optional." } },
+      {
+        type: "textarea",
+        id: "description",
+        attributes: { label: CONTEXT, description: "Background, constraints, and the files or issues to read." },
+      },
+      ...FIELDS.map(({ key, type, label, description }) => ({
+        type,
+        id: key,
+        attributes: { label, description, ...(type === "dropdown" && { options: allowedValues(key) }) },
+      })),
+    ],
+  },
+  { lineWidth: 120 },
+);
+
+export interface ParsedIssue {
+  fromForm: boolean;
+  motion: Motion;
+  /** A field of the form that could not be read. The motion then has no options. */
+  mistake?: Mistake;
+  instructions: Instruction[];
+}
+
+export function parseIssue(title: string, body: string | null): ParsedIssue {
+  const question = cleanLine(title);
+  const form = splitForm(cleanText(body ?? ""));
+  if (!form) {
+    const { instructions, rest } = takeInstructions(splitLines(body ?? ""));
+    return {
+      fromForm: false,
+      motion: { question, description: cleanText(joinLines(rest)), options: {} },
+      instructions,
+    };
+  }
+  const options = readOptions(form.answers);
+  const motion = { question, description: form.description, options: {} };
+  if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions: [] };
+  return { fromForm: true, motion: { ...motion, options }, instructions: [] };
+}
+
+/**
+ * GitHub submits each field as `### Label` and its value. The context is the one field that can hold headings of
+ * its own, so it comes first, and runs to the last heading of the field after it.
+ */
+function splitForm(body: string): { description: string; answers: [OptionKey, string][] } | undefined {
+  const start = `### ${CONTEXT}\n`;
+  const end = body.lastIndexOf(`\n### ${FORMAT}\n`);
+  if (!body.startsWith(start) || end < 0) return undefined;
+  const prose = [body.slice(start.length, end).trim()];
+  const answers: [OptionKey, string][] = [];
+  for (const section of body.slice(end + 1).split(/^(?=### )/m)) {
+    const [heading = "", ...lines] = section.split("\n");
+    const [value = "", ...more] = lines.join("\n").trim().split("\n");
+    const field = FIELDS.find(({ label }) => heading.trim() === `### ${label}`);
+    // Fields that a repo adds to the form, and text added under an answer, are kept as description.
+    if (field) prose.push(more.join("\n").trim());
+    else if (value !== NO_RESPONSE) prose.push(section.trim());
+    if (field && ![NO_RESPONSE, "None", ""].includes(value.trim())) answers.push([field.key, value.trim()]);
+  }
+  return { description: prose.filter((text) => text && text !== NO_RESPONSE).join("\n\n"), answers };
+}

@@ -1,0 +1,29 @@
+import { distance } from "fastest-levenshtein";
+import { cleanLine, shorten } from "../debate/text.ts";
+import type { InstructionOf, Mistake } from "./instruction.ts";
+
+export type Mistaken = InstructionOf<"mistake">;
+
+export function mistaken(mistake: Mistake): Mistaken {
+  return { type: "mistake", mistake };
+}
+
+export function isMistaken(value: object): value is Mistaken {
+  return "mistake" in value;
+}
+
+/** As much of what was typed as a reply should repeat. */
+export function excerpt(typed: string): string {
+  return shorten(cleanLine(typed), 40);
+}
+
+export function badValue(key: string, value: string, allowed: string[]): Mistaken {
+  return mistaken({ kind: "bad_value", key, value: excerpt(value), allowed });
+}
+
+/** How many slips of the finger lie between two words. Letters out of order count as one. */
+export function slips(typed: string, word: string): number {
+  if (typed.length > 2 * word.length) return typed.length;
+  const letters = (text: string): string => [...text].sort().join("");
+  return Math.min(distance(typed, word), letters(typed) === letters(word) ? 1 : Number.POSITIVE_INFINITY);
+}

@@ -1,0 +1,55 @@
+import { SIDES } from "../debate/formats.ts";
+import { cleanText } from "../debate/text.ts";
+import { roleNamed } from "../debate/who.ts";
+import type { Reading } from "./instruction.ts";
+import { badValue, slips } from "./mistakes.ts";
+import { dropPunctuation, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
+
+const ROLES = [...SIDES, "moderator", "arbitrator"];
+
+export function readJoin(text: string): Reading {
+  const first = takeWord(text.replace(/^as\s+(the\s+)?/i, ""));
+  const role = roleNamed(first.value);
+  if (takeQuoted(text)) return { type: "join", stance: readText(text) || undefined };
+  if (role) return { type: "join", role, stance: readText(first.rest) || undefined };
+  const mistyped = ROLES.some((word) => slips(first.value.toLowerCase(), word) === 1);
+  return mistyped && !first.rest ? badValue("role", first.value, ROLES) : { type: "join", stance: text || undefined };
+}
+
+export function readSeat(text: string): Reading {
+  const named = takeUntil(text, /\s(as|for)\s/i);
+  const persona = readName(named.value);
+  const as = /^as\s/i.test(named.rest) ? takeWord(named.rest.replace(/^as\s+(the\s+)?/i, "")) : undefined;
+  const role = as && roleNamed(as.value);
+  if (as && !role) return badValue("role", as.value, ROLES);
+  const rest = as?.rest ?? named.rest;
+  if (!persona || (rest && !/^for\s/i.test(rest))) return undefined;
+  return { type: "seat", persona, role, stance: readText(takeWord(rest).rest) || undefined };
+}
+
+export function readAsk(text: string): Reading {
+  const { value: who, rest } = takeWord(text);
+  const question = readText(rest);
+  return who && question ? { type: "ask", who, text: question } : undefined;
+}
+
+export function readOverride(text: string): Reading {
+  const { value, rest } = takeUntil(text, /\sbecause[\s:]/i);
+  const decision = readText(value.replace(/,$/, ""));
+  const reason = readText(rest.replace(/^because:?/i, ""));
+  return decision && reason ? { type: "override", text: decision, reason } : undefined;
+}
+
+export function readReplay(text: string): Reading {
+  const round = /^(?:round\s+)?(\d{1,3})$/i.exec(dropPunctuation(text))?.[1];
+  return round ? { type: "replay", round: Number(round) } : undefined;
+}
+
+export function readAdmit(text: string): Reading {
+  const { value, rest } = takeUntil(text, /\skey:/i);
+  const name = readText(value).replaceAll("\n", " ");
+  const [, hash, encoded] = /^key:([\da-f]{64})(?:\s+persona:([\w-]+))?\.?$/i.exec(rest) ?? [];
+  if (!name || !hash) return undefined;
+  const persona = encoded && cleanText(Buffer.from(encoded, "base64url").toString());
+  return { type: "admit", name, hash: hash.toLowerCase(), persona: persona || undefined };
+}

@@ -1,0 +1,73 @@
+import type { Options } from "../debate/settings.ts";
+import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } from "../debate/typed-options.ts";
+import type { InstructionOf, Reading } from "./instruction.ts";
+import { badValue, excerpt, isMistaken, type Mistaken, mistaken } from "./mistakes.ts";
+import { dropPunctuation, readText, takeUntil, takeWord, unquote } from "./words.ts";
+
+const KEY = /^([\w-]+) ?=/;
+const NEXT_KEY = /\s[\w-]+ ?=/;
+const TEXT_KEYS = ["question", "description", "stance"] as const;
+const OPEN_KEYS = [...OPTION_KEYS, ...TEXT_KEYS, "observer"] as const;
+const DUEL_KEYS = OPTION_KEYS.filter((key) => key !== "format");
+
+type Pair<Key> = [key: Key, typed: string];
+
+/** A value runs to the next key, so `language=Brazilian Portuguese` needs no quotes. */
+function readPairs<Key extends string>(text: string, keys: readonly Key[]): Pair<Key>[] | Mistaken | undefined {
+  const pairs = new Map<Key, string>();
+  for (let rest = text; rest; ) {
+    const [head, typed = ""] = KEY.exec(rest) ?? [];
+    if (!head) return undefined;
+    const name = typed.toLowerCase().replaceAll("-", "_");
+    const key = keys.find((known) => known === name || known === `${name}_sec`);
+    if (!key) return mistaken({ kind: "unknown_key", key: excerpt(typed), keys: [...keys] });
+    if (pairs.has(key)) return undefined;
+    const taken = takeUntil(rest.slice(head.length).replace(/^ (?![\w-]+ ?=)/, ""), NEXT_KEY);
+    pairs.set(key, taken.value.replace(/,$/, ""));
+    rest = taken.rest;
+  }
+  return [...pairs];
+}
+
+function readValue(typed: string): string {
+  return unquote(typed) ?? dropPunctuation(typed);
+}
+
+export function readOptions(pairs: Pair<OptionKey>[]): Options | Mistaken {
+  const options: Options = {};
+  for (const [key, typed] of pairs) {
+    const option = readOption(key, readValue(typed));
+    if (!option) return badValue(key, typed, allowedValues(key));
+    Object.assign(options, option);
+  }
+  return options;
+}
+
+export function readOpen(text: string): Reading {
+  const first = takeWord(text);
+  const pairs = readPairs(!text || KEY.test(text) ? text : `format=${first.value} ${first.rest}`, OPEN_KEYS);
+  if (!Array.isArray(pairs)) return pairs;
+  const extras: Omit<InstructionOf<"open">, "type" | "options"> = {};
+  const chosen: Pair<OptionKey>[] = [];
+  for (const [key, typed] of pairs) {
+    if (key === "question" || key === "description" || key === "stance") extras[key] = readText(typed);
+    else if (key !== "observer") chosen.push([key, typed]);
+    else {
+      extras.observer = readBoolean(readValue(typed));
+      if (extras.observer === undefined) return badValue(key, typed, ["yes", "no"]);
+    }
+  }
+  const options = readOptions(chosen);
+  return isMistaken(options) ? options : { type: "open", options, ...extras };
+}
+
+export function readDuel(text: string): Reading {
+  const first = takeUntil(text, /\s(vs\.?|versus)\s/i);
+  const second = takeUntil(takeWord(first.rest).rest, NEXT_KEY);
+  const [proponent, opponent] = [readValue(first.value), readValue(second.value)];
+  if (!proponent || !opponent) return undefined;
+  const pairs = readPairs(second.rest, DUEL_KEYS);
+  if (!Array.isArray(pairs)) return pairs;
+  const options = readOptions(pairs);
+  return isMistaken(options) ? options : { type: "duel", proponent, opponent, options };
+}

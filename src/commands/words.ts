@@ -1,0 +1,73 @@
+import { cleanText } from "../debate/text.ts";
+
+/** A value from the front of a text, and what follows it. */
+export interface Taken {
+  value: string;
+  rest: string;
+}
+
+// Only straight double quotes know escapes. The others are what phones and word processors make of them.
+const QUOTATIONS = [
+  /^"((?:[^"\\]|\\.)*)"/s,
+  /^["“”„]([^"“”]*)["“”]/,
+  /^«([^»]*)»/,
+  /^['‘’](.*?)['‘’](?![\p{L}\p{N}])/u,
+];
+const END_OF_SENTENCE = /^[.!?]{0,3}$/;
+
+/** Any text as one value on one line. A backtick is escaped so that it opens no code span over the next lines. */
+export function quote(text: string): string {
+  return `"${text.replace(/["`\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}
+
+export function takeQuoted(text: string): Taken | undefined {
+  for (const quotation of QUOTATIONS) {
+    const [whole, inner = ""] = quotation.exec(text) ?? [];
+    if (!whole) continue;
+    const value = whole.startsWith('"') ? inner.replace(/\\(["`\\n])/g, (_, it) => (it === "n" ? "\n" : it)) : inner;
+    return { value: cleanText(value), rest: text.slice(whole.length) };
+  }
+  return undefined;
+}
+
+export function isEnd(rest: string): boolean {
+  return END_OF_SENTENCE.test(rest.trim());
+}
+
+export function dropPunctuation(text: string): string {
+  return text.replace(/[.,:;!?]{1,3}$/, "").trimEnd();
+}
+
+/** The text inside the quotes, if there is nothing outside them. */
+export function unquote(text: string): string | undefined {
+  const quoted = takeQuoted(text);
+  return quoted && isEnd(quoted.rest) ? quoted.value : undefined;
+}
+
+/** Free text, which keeps its punctuation. */
+export function readText(text: string): string {
+  return unquote(text.trim()) ?? text.trim();
+}
+
+/** A name that fills the rest of its line, so it needs no quotes. */
+export function readName(text: string): string {
+  const bare = text.trim().replace(/^@/, "");
+  return unquote(bare) ?? dropPunctuation(bare);
+}
+
+/** One word or one quotation, less an `@` before it and punctuation after it. */
+export function takeWord(text: string): Taken {
+  const bare = text.trimStart().replace(/^@/, "");
+  const quoted = takeQuoted(bare);
+  if (quoted) return { value: quoted.value, rest: quoted.rest.replace(/^[.,:]/, "").trim() };
+  const [word = ""] = bare.split(/\s/, 1);
+  return { value: dropPunctuation(word), rest: bare.slice(word.length).trim() };
+}
+
+/** Cuts before the first `separator` that is not inside a leading quotation. The value is still as typed. */
+export function takeUntil(text: string, separator: RegExp): Taken {
+  const from = text.length - (takeQuoted(text)?.rest ?? text).length;
+  const found = text.slice(from).search(separator);
+  const end = found < 0 ? text.length : from + found;
+  return { value: text.slice(0, end).trim(), rest: text.slice(end).trim() };
+}

@@ -1,0 +1,89 @@
+import type { z } from "zod";
+import { BUILT_IN_PERSONAS, type Persona } from "../debate/personas.ts";
+import type { Refusal } from "../debate/refusal.ts";
+import type { RepoRules } from "../debate/settings.ts";
+import { cleanLine, shorten } from "../debate/text.ts";
+import { ConfigFile } from "./schema.ts";
+import { lineOf, type Problem, readYaml } from "./yaml.ts";
+
+export interface RepoConfig {
+  rules: RepoRules;
+  openNeedsWrite: boolean;
+  /** The built-in ones, with the repo's changes, and then the repo's own. */
+  personas: Persona[];
+  /** Numeric account ids, or logins that are still to be looked up. */
+  clerks: (number | string)[];
+  /** For replies outside a debate. A debate has its own. */
+  language?: string;
+  /** For an agent that creates a debate and does not say. */
+  observer?: boolean;
+}
+
+export const DEFAULT_CONFIG: RepoConfig = resolve({});
+
+export const CONFIG_TEMPLATE = `# Court's settings for this repository. Every key is optional: remove the "# " before those you want.
+# A debate keeps the settings that it opened with.
+
+permissions:
+  open: write # who may open a debate: write or anyone
+  join: anyone # who may take a seat: anyone or write
+
+# language: English # free text that models write in
+# style: concise # or full
+
+# defaults:
+#   format: roundtable # or duel
+#   mode: moderator # or hybrid, where the seats' votes decide
+#   rounds: 3
+#   turn_timeout_sec: 2d # seconds, or a duration such as 90m
+#   pace: auto # or guided, which waits for the owner after each round
+
+# personas:
+#   - name: operator
+#     icon: 📟
+#     voice: Has been paged at night, and asks how each option fails.
+#     expertise: running services
+
+# decisions:
+#   path: docs/decisions # a confirmed decision is proposed here as a pull request
+
+# clerks: # earlier clerks whose records still count, after a move from the Action to the App
+#   - github-actions[bot]
+`;
+
+export function parseConfig(file: string, bytes: Uint8Array): RepoConfig | Refusal {
+  const yaml = readYaml(bytes);
+  if ("fix" in yaml) return { refused: "bad_config", file, ...yaml };
+  const { data, error } = ConfigFile.safeParse(yaml.value);
+  if (data) return resolve(data);
+  const [issue] = error.issues;
+  return { refused: "bad_config", file, ...(issue ? explain(yaml.source, issue, []) : { fix: error.message }) };
+}
+
+function resolve(file: ConfigFile): RepoConfig {
+  const { language, style, permissions } = file;
+  const { observer, ...chosen } = file.defaults ?? {};
+  const defaults = { ...(language && { language }), ...(style && { style }), ...chosen };
+  const personas = new Map<string, Persona>();
+  for (const persona of [...BUILT_IN_PERSONAS, ...(file.personas ?? [])]) {
+    const name = persona.name.toLowerCase();
+    personas.set(name, { ...personas.get(name), ...persona });
+  }
+  return {
+    rules: { defaults, joinNeedsWrite: permissions?.join === "write", decisionsPath: file.decisions?.path },
+    openNeedsWrite: permissions?.open !== "anyone",
+    personas: [...personas.values()],
+    clerks: file.clerks ?? [],
+    language: language ?? defaults.language,
+    observer,
+  };
+}
+
+function explain(source: string, issue: z.core.$ZodIssue, above: PropertyKey[]): Problem {
+  const path = [...above, ...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  // Of a list and a mapping, only the one that was written has anything to say about what is inside it.
+  const inside = issue.code === "invalid_union" && issue.errors.flat().find((inner) => inner.path.length > 0);
+  if (inside) return explain(source, inside, path);
+  const key = path.filter((step) => typeof step === "string").join(".");
+  return { line: lineOf(source, path), key: shorten(cleanLine(key), 100) || undefined, fix: issue.message };
+}

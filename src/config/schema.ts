@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { CHARACTERS } from "../debate/limits.ts";
+import { Options } from "../debate/settings.ts";
+import { cleanLine, cleanText } from "../debate/text.ts";
+import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-options.ts";
+
+// Every error message here is the `fix` that a person reads.
+
+const MAX_ENTRIES = 50;
+
+function isMapping(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A strict mapping, in which a key with nothing after it is as good as absent. */
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  const keys = Object.keys(shape);
+  const withoutBlanks = (value: unknown): unknown =>
+    isMapping(value)
+      ? Object.fromEntries(Object.entries(value).filter(([key, it]) => (it ?? "") !== "" || !keys.includes(key)))
+      : (value ?? {});
+  const error = (issue: { code?: string }): string =>
+    issue.code === "unrecognized_keys"
+      ? `Remove this key, or use one of: ${keys.join(", ")}.`
+      : `Write "key: value" lines here, with a space after the colon. The keys are: ${keys.join(", ")}.`;
+  return z.preprocess(withoutBlanks, z.strictObject(shape, { error }));
+}
+
+function option<Key extends OptionKey>(key: Key): z.ZodOptional<z.ZodType<Options[Key]>> {
+  const schema = Options.shape[key].unwrap();
+  const fix =
+    key === "language"
+      ? `Write text of up to ${CHARACTERS.language} characters.`
+      : `Use ${allowedValues(key).join(" or ")}.`;
+  const { $schema: _, ...forEditors } = z.toJSONSchema(schema);
+  return z
+    .unknown()
+    .transform((typed, context): Options[Key] => {
+      const read = Options.safeParse({ [key]: normaliseOption(key, typed) }).data?.[key];
+      if (read === undefined) context.addIssue(fix);
+      return read;
+    })
+    .meta({ ...forEditors, ...(isDuration(key) && { type: ["integer", "string"], examples: ["90m", "2d"] }) })
+    .optional();
+}
+
+function text(limit: number, description: string, clean: (text: string) => string = cleanLine): z.ZodType<string> {
+  const error = `Write text of 1 to ${limit} characters.`;
+  const read = (value: unknown): unknown =>
+    typeof value === "string" || typeof value === "number" ? clean(String(value)) : value;
+  return z.preprocess(read, z.string({ error }).min(1).max(limit)).describe(description);
+}
+
+function permission(description: string): z.ZodOptional<z.ZodType<"anyone" | "write">> {
+  const who = z.enum(["anyone", "write"], { error: "Use anyone or write." });
+  const read = (value: unknown): unknown => (typeof value === "string" ? cleanLine(value).toLowerCase() : value);
+  return z.preprocess(read, who).describe(description).optional();
+}
+
+const personaName = text(CHARACTERS.name, "The name that /court seat takes.");
+const personaTraits = {
+  icon: text(20, "An emoji.").optional(),
+  voice: text(CHARACTERS.persona, "How it thinks and speaks.", cleanText).optional(),
+  expertise: text(CHARACTERS.stance, "What it knows best.").optional(),
+  model: text(200, "One of the models that the operator offers in COURT_MODEL.").optional(),
+};
+
+const Personas = z
+  .union([z.array(section({ name: personaName, ...personaTraits })), z.record(personaName, section(personaTraits))], {
+    error: "Write a list of personas, each with a name, or a mapping from names to personas.",
+  })
+  .transform((given) => (Array.isArray(given) ? given : Object.entries(given).map(([name, it]) => ({ name, ...it }))))
+  .refine((all) => all.length <= MAX_ENTRIES, `Keep to ${MAX_ENTRIES} personas.`)
+  .refine(
+    (all) => new Set(all.map(({ name }) => name.toLowerCase())).size === all.length,
+    "Give each persona its own name.",
+  );
+
+const CLERK_FIX = "Write a numeric account id, or a login such as github-actions[bot].";
+const Clerk = z
+  .union([z.int(CLERK_FIX).min(1), z.string().regex(/^@?[\w-]{1,39}(\[bot\])?$/, CLERK_FIX)], { error: CLERK_FIX })
+  .transform((clerk) => (/^\d+$/.test(String(clerk)) ? Number(clerk) : String(clerk).replace(/^@/, "")));
+
+const Clerks = z.preprocess(
+  (value) => (Array.isArray(value) ? value : [value]),
+  z.array(Clerk).max(MAX_ENTRIES, `Keep to ${MAX_ENTRIES} clerks.`),
+);
+
+const DecisionsPath = text(200, "The folder that decision records are proposed in, such as docs/decisions.")
+  // A leading slash means the repo's root, as it does in .gitignore.
+  .transform((path) => posix.normalize(`./${path.replaceAll("\\", "/")}`).replace(/\/$/, ""))
+  .refine((path) => !/^(\.\.?|~)(\/|$)|:/.test(path), "Name a folder inside the repository, such as docs/decisions.")
+  .refine(
+    (path) => !/^\.github(\/|$)|(^|\/)\.git(\/|$)/i.test(path),
+    "Name a folder outside .github and .git, such as docs/decisions.",
+  );
+
+export const ConfigFile = section({
+  defaults: section({
+    format: option("format"),
+    mode: option("mode"),
+    rounds: option("rounds"),
+    turn_timeout_sec: option("turn_timeout_sec"),
+    prep_time_sec: option("prep_time_sec"),
+    pace: option("pace"),
+    join: option("join"),
+    word_cap: option("word_cap"),
+    language: option("language"),
+    style: option("style"),
+    panel: option("panel"),
+    observer: z
+      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
+      .describe("Whether an agent that creates a debate stays out of its seats. Default false.")
+      .optional(),
+  })
+    .describe("What a new debate gets when its opener does not choose.")
+    .optional(),
+  permissions: section({
+    open: permission("Who may open a debate. Default write."),
+    join: permission("Who may take a seat. Default anyone."),
+  }).optional(),
+  personas: Personas.describe("House models to add, or changes to the built-in ones.").optional(),
+  clerks: Clerks.describe("Accounts that were this repo's clerk before, whose records still count.").optional(),
+  decisions: section({ path: DecisionsPath.optional() }).optional(),
+  language: option("language"),
+  style: option("style"),
+}).meta({ title: "Court's configuration (.github/court.yml)" });
+export type ConfigFile = z.output<typeof ConfigFile>;
