@@ -5,9 +5,9 @@ import { guardTables } from "./quote-tables.ts";
 // Each alternative runs to the end of the text if nothing closes it, as it does in a browser.
 const HTML = new RegExp(
   [
-    String.raw`<!--(?:-?>|[^]*?(?:-->|$))`,
-    String.raw`<(svg|math|noscript|template|video|audio|rp)(?=[\s/>])[^]*?(?:</\1>|$)`,
-    String.raw`<[!?][^>]*>?`,
+    String.raw`<!--(?:-?>|[\s\S]*?(?:-->|$))`,
+    String.raw`<(svg|math|noscript|template|video|audio|rp)(?=[\s/>])[\s\S]*?(?:</\1>|$)`,
+    "<[!?][^>]*>?",
     String.raw`<(/?[a-z][^\s/>]*)(?:=\s*"[^"]*"?|=\s*'[^']*'?|\n[ \t>]*|[^>])*>?`,
     "</[^>]*>?",
   ].join("|"),
@@ -116,7 +116,7 @@ function withoutAnythingSuspect(markdown: string): string {
   const text = withoutPhantoms(markdown)
     .replace(HTML, "")
     .replace(/!\[[^\]]*/g, "![")
-    .replace(/\]\((?![^\s()]{1,2000}\))[^]*?(?:\n\n|$)/g, "]\n\n")
+    .replace(/\]\((?![^\s()]{1,2000}\))[\s\S]*?(?:\n\n|$)/g, "]\n\n")
     .replace(/(```|~~~)([^`~\n].*)/g, (line, edge: string, info: string) => (isPlainInfo(info) ? line : edge));
   return text
     .split("\n\n")

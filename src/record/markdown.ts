@@ -18,7 +18,7 @@ const OPTIONS = {
   mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
 };
 
-const MARKUP = /[[\]`~*<|\\&\n]|(?<![a-z\d])_|_(?![a-z\d])|www\.|:\/\//gi;
+const MARKUP = /[[\]`~*<|\\&\n]|(?<![a-z\d])_|_(?![a-z\d])|www\.|:\/\/|[)!"'.,:;?]{2}/gi;
 const CONTAINER_MARK = /[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)]|\[\^[^\]\n]{1,99}\]:)(?=[ \t]|$))/gy;
 const MAX_DEPTH = 8;
 const MAX_INDENT = 120;

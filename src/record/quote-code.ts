@@ -1,9 +1,12 @@
 import type { Code, Link, Nodes } from "mdast";
-import { applyEdits, type Edit, isPlainInfo, paragraphs, sourceOf, spanOf } from "./markdown.ts";
+import { applyEdits, type Edit, isPlainInfo, paragraphs, type Span, sourceOf, spanOf } from "./markdown.ts";
 import { GUARD, removeGuards } from "./quote-guards.ts";
 
 // Two guards in a row occur nowhere else.
 const ADDED_LINE_BREAK = /\u200b\u200b\n[> \t]*\u200b/g;
+const FENCE_LINE = /^[> \t]*`{3,}\w*$/gm;
+const DELIMITER_ROW = /^[-:|> \t]+$/m;
+const BARE_LINK_INTO_MARKUP = /(?::\/\/|www\.)(?:[^\s<]{400}|[^\s<]{0,400}[[\]])/i;
 
 /** Takes the guards out of code and link addresses again, where they protect nothing and would spoil a copy. */
 export function releaseCodeAndLinks(guarded: string, nodes: Nodes[]): string {
@@ -36,28 +39,32 @@ function releaseAddress(node: Link, guarded: string): Edit {
   const label = source.startsWith("[") ? source.lastIndexOf("](") : 0;
   const address = source.slice(label);
   const isPlain = /^(?:\]\(|<)?https?:\/\/[a-z\d.-]+\//i.test(address);
-  const text = isPlain ? address.replace(/(?<=[/=]@|[^&]#|gh-)\u200b/gi, "") : address;
+  const text = isPlain ? address.replace(/(?<=[/=]@|[^&]#|gh-)\u200b|\u200b(?=\$)/gi, "") : address;
   return { start: start + label, end, text };
 }
 
-/**
- * Code spans and links that every parser sees alike. After a stray backtick or bracket, or across lines and
- * table cells, GitHub's parser and this one can disagree about where they are, so there the guards stay.
- */
+/** The code spans and links of the paragraphs where every parser finds the same ones. Elsewhere the guards stay. */
 function undisputedInlines(guarded: string, nodes: Nodes[]): Nodes[] {
-  const inlines = nodes.filter((node) => node.type === "inlineCode" || node.type === "link");
-  const hasDelimiterRow = /^[-:|> \t]*$/m;
-  return paragraphs(guarded).flatMap(({ start, end }) => {
-    const within = inlines.filter((node) => spanOf(node).start >= start && spanOf(node).end <= end);
-    const spans = within.filter((node) => node.type === "inlineCode").map((node) => sourceOf(node, guarded));
-    const paragraph = guarded.slice(start, end);
-    const mayBeTable = hasDelimiterRow.test(paragraph.replace(/^\n/, ""));
-    const isDisputed =
-      countBackticks(paragraph.replace(/^[> \t]*`{3,}\w*$/gm, "")) !== countBackticks(spans.join("")) ||
-      spans.some((span) => span.includes("\n") || span.startsWith("```") || (mayBeTable && /(?<!\\)\|/.test(span))) ||
-      /(?::\/\/|www\.)[^\s<)`]{0,400}`/i.test(paragraph.replace(/`[^`\n]*`/g, "`"));
-    return isDisputed ? [] : within;
+  const pending = nodes.filter((node) => node.type === "inlineCode" || node.type === "link");
+  return paragraphs(guarded).flatMap((paragraph) => {
+    const next = pending.findIndex((node) => spanOf(node).start >= paragraph.end);
+    const inlines = pending.splice(0, next === -1 ? pending.length : next);
+    return inlines.length === 0 || isDisputed(guarded, paragraph, inlines) ? [] : inlines;
   });
+}
+
+/** GitHub's parser and this one can disagree after a stray backtick, across lines and cells, and on a bare link's end. */
+function isDisputed(guarded: string, { start, end }: Span, inlines: Nodes[]): boolean {
+  const paragraph = guarded.slice(start, end).replace(/^\n/, "");
+  const spans = inlines.filter((node) => node.type === "inlineCode").map((node) => sourceOf(node, guarded));
+  if (countBackticks(paragraph.replace(FENCE_LINE, "")) !== countBackticks(spans.join(""))) return true;
+  if (spans.some((span) => span.includes("\n") || span.startsWith("```"))) return true;
+  if (DELIMITER_ROW.test(paragraph) && spans.some((span) => /(?<!\\)\|/.test(span))) return true;
+
+  const collapsed = inlines
+    .filter((node) => node.type === "inlineCode" || guarded[spanOf(node).start] === "[")
+    .map((node) => ({ start: spanOf(node).start - start, end: spanOf(node).end - start, text: "[" }));
+  return BARE_LINK_INTO_MARKUP.test(applyEdits(guarded.slice(start, end), collapsed));
 }
 
 function countBackticks(text: string): number {

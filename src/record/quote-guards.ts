@@ -12,7 +12,7 @@ export function anyOf(...places: RegExp[]): RegExp {
 export const MENTION_OR_NUMBER = anyOf(/(?<=@)(?=\S)/, /(?<=#)(?=\d)/, /(?<=gh\\?-)(?=\d)/);
 
 // A backslash before a letter would be a TeX command, and some of those hide their argument.
-export const MATH = anyOf(/(?<![\\$])(?=\\*\$)/, /(?<=\$)(?=\$)/, /(?<=\\)(?=[a-z])/);
+export const MATH = anyOf(/(?<!\\)(?=\\*\$)/, /(?<=\\)(?=[a-z])/);
 
 /** Prices are not math: a dollar sign before a digit closes no formula. */
 export function mayHoldMath(text: string): boolean {

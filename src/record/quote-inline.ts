@@ -7,6 +7,7 @@ const SYNTAX = anyOf(
   MENTION_OR_NUMBER,
   /(?<=<)(?=\S)/, // HTML
   /(?<=&)(?=#|[a-z\d]{2,32};)/, // entities
+  /(?<=\[)(?=!|[ x]\])/, // alerts and task boxes
   /(?<=:)(?=\/\/)|(?<=www)(?=\.)/, // bare links, which would swallow the escapes and the court's words after them
 );
 const PUNCTUATION = /[\\`*~[\]|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
@@ -21,8 +22,8 @@ export function quoteInline(text: string): string {
     .split(SIMPLE_CODE_SPAN)
     .map((part, index) => (index % 2 === 1 ? part.replace(/^`\]:/, `\`]${GUARD}:`) : escapeProse(part, hasMath)))
     .join("");
-  // A heading drops its closing hashes.
-  return `${OPENS_A_BLOCK.test(line) ? GUARD : ""}${quoted}${/(?:^| )#+$/.test(line) ? GUARD : ""}`;
+  // A heading drops its closing hashes, and a backslash, even an escaped one, joins a cell to the next.
+  return `${OPENS_A_BLOCK.test(line) ? GUARD : ""}${quoted}${/(?:(?:^| )#+|\\)$/.test(line) ? GUARD : ""}`;
 }
 
 /** An issue title, which is not Markdown. */

@@ -31,14 +31,16 @@ const SYNTAX = anyOf(
   new RegExp(String.raw`(?<=\])(?=\()(?!(?<=${LABEL})${ADDRESS})`, "u"), // links, but for a label and a web address
 );
 const SYNTAX_AND_MATH = anyOf(SYNTAX, MATH);
-const MAY_HOLD_CODE_OR_LINKS = /`|~~~|\t| {4}|:\/\//;
+const ODD_HOST = /:\/\/[\w.:@-]{0,99}[%\P{ASCII}]/u;
+const FENCE = /(?:`{3,}|~{3,})(.*)/g;
+const CODE_OR_LINK = /`|\t| {4}|:\/\//;
 
 /**
  * Clean outside text as a block that the clerk can post: a blockquote that keeps its Markdown but mentions,
  * references, loads and hides nothing. Text that cannot be made safe that way, or not within `room`, is fenced.
  */
 export function quote(text: string, room: number = DEFAULT_ROOM): string {
-  const quoted = blockquote(text);
+  const quoted = text.length < room ? blockquote(text) : undefined;
   return quoted !== undefined && quoted.length <= room ? quoted : fence(text);
 }
 
@@ -56,13 +58,18 @@ function blockquote(text: string): string | undefined {
     .replace(/^(?=.)/gm, " ")
     .replace(/^/gm, ">");
   if (!isCheapToParse(guarded)) return undefined;
-  const needsParser =
-    /```|~~~|:\/\/[^\s/]{0,99}[^\s\w./:-]/.test(text) || (guarded.includes(GUARD) && MAY_HOLD_CODE_OR_LINKS.test(text));
-  if (!needsParser) return guarded;
+  if (!needsParser(guarded)) return guarded;
 
   const nodes = parseNodes(guarded);
   const released = releaseCodeAndLinks(guarded, nodes);
   return (released === guarded ? nodes : parseNodes(released)).some(isLive) ? undefined : released;
+}
+
+/** Most prose has no guard that could be in code or a link, and nothing that only the parser can judge. */
+function needsParser(guarded: string): boolean {
+  const infos = Array.from(guarded.matchAll(FENCE), ([, info = ""]) => info);
+  if (!infos.every(isPlainInfo) || ODD_HOST.test(guarded)) return true;
+  return guarded.split("\n").some((line) => line.includes(GUARD) && (infos.length > 0 || CODE_OR_LINK.test(line)));
 }
 
 function guard(text: string): string {
