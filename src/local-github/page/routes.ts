@@ -1,8 +1,134 @@
-import { Hono } from "hono";
+import { randomUUID } from "node:crypto";
+import { type Context, Hono } from "hono";
+import { getCookie, setCookie } from "hono/cookie";
+import { html } from "hono/html";
+import { secureHeaders } from "hono/secure-headers";
+import { z } from "zod";
 import { localOnly } from "../local-only.ts";
-import type { Hub } from "../model/hub.ts";
+import type { Act, Hub, Scope } from "../model/hub.ts";
+import { getIssue } from "../model/issues.ts";
+import { found, Refusal, validate } from "../model/refusal.ts";
+import { fileView } from "./file-view.ts";
+import { actAs, type Form, formSchema, submitIssue, submitReply } from "./forms.ts";
+import { issueView, newIssueView } from "./issue-view.ts";
+import { listView } from "./list-view.ts";
+import { type Draft, layout, type View } from "./parts.ts";
+import { staticRoutes } from "./static.ts";
+
+const USER_COOKIE = "court_as";
+const ISSUE_PATHS = ["/:owner/:repo/issues/:number", "/:owner/:repo/pull/:number"];
+
+const listQuery = z.object({
+  state: z.enum(["all", "open", "closed"]).catch("all"),
+  page: z.coerce.number().int().positive().catch(1),
+});
+
+const guardHeaders = secureHeaders({
+  contentSecurityPolicy: {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    // Label colours and Mermaid need inline styles. The sanitiser lets none through from a comment.
+    styleSrc: ["'self'", "'unsafe-inline'"],
+    imgSrc: ["'self'", "data:"],
+    connectSrc: ["'self'"],
+    formAction: ["'self'"],
+    baseUri: ["'none'"],
+    frameAncestors: ["'none'"],
+  },
+  // Under "no-referrer", a browser would post our own forms with `Origin: null`.
+  referrerPolicy: "same-origin",
+  strictTransportSecurity: false,
+});
+
+type Page = { Variables: { hub: Hub; revision: string } };
+type PageContext = Context<Page>;
 
 export function createPage(hub: Hub): (request: Request) => Promise<Response> {
-  const app = new Hono().use(localOnly(hub));
+  const run = randomUUID();
+  const app = new Hono<Page>()
+    .use(guardHeaders, localOnly(hub))
+    .use(async (c, next) => {
+      c.set("hub", hub);
+      c.set("revision", `${run}.${hub.store.revision}`);
+      if (c.req.header("x-revision") === c.var.revision) return c.body(null, 204);
+      return next();
+    })
+    .route("/", staticRoutes)
+    .get("/", (c) => show(c, listView(hub, undefined, listQuery.parse(c.req.query()))))
+    .on("GET", ["/:owner/:repo", "/:owner/:repo/issues"], (c) =>
+      show(c, listView(hub, scopeOf(c).repo, listQuery.parse(c.req.query()))),
+    )
+    .get("/:owner/:repo/issues/new", (c) => {
+      const { title = "", body = "", labels = "" } = c.req.query();
+      const draft = { as: currentUser(c), title, body, debate: labels.split(",").includes("court") };
+      return c.html(layout(newIssueView(scopeOf(c), draft)));
+    })
+    .post("/:owner/:repo/issues/new", (c) =>
+      submit(c, newIssueView, (act, form) => `/${act.repo.fullName}/issues/${submitIssue(act, form).number}`),
+    )
+    .on("GET", ISSUE_PATHS, (c) => show(c, thread(c, { as: currentUser(c), title: "", body: "", debate: false })))
+    .on("POST", ISSUE_PATHS, (c) =>
+      submit(
+        c,
+        (_, draft) => thread(c, draft),
+        (act, form) => `${c.req.path}#${submitReply(act, c.req.param("number") ?? "", form)}`,
+      ),
+    )
+    .on("GET", ["/:owner/:repo/blob/:location{.+}", "/:owner/:repo/tree/:location{.+}"], (c) =>
+      c.html(layout(fileView(scopeOf(c).repo, c.req.param("location") ?? "", c.req.query("plain") === "1"))),
+    )
+    .notFound((c) => c.html(layout(problem("Not Found")), 404))
+    .onError((error, c) => c.html(layout(problem(explain(error))), error instanceof Refusal ? error.status : 500));
   return async (request) => app.fetch(request);
+}
+
+/** The page is the operator's own window, so it shows private repositories too. */
+function scopeOf(c: PageContext): Scope {
+  const { hub } = c.var;
+  return { hub, repo: found(hub.repos.get(`${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase())) };
+}
+
+function currentUser(c: PageContext): string {
+  const { people } = c.var.hub;
+  const person = people.get(getCookie(c, USER_COOKIE) ?? "") ?? people.values().next().value;
+  return person?.account.login ?? "";
+}
+
+function thread(c: PageContext, draft: Draft): View {
+  const scope = scopeOf(c);
+  return issueView(scope, getIssue(scope.repo, c.req.param("number") ?? ""), draft);
+}
+
+function show(c: PageContext, view: View): Response | Promise<Response> {
+  return c.html(layout(view, c.var.revision), 200, { "cache-control": "no-cache" });
+}
+
+/** Carries out a form and goes to the address that `perform` returns, or shows the form again with nothing lost. */
+async function submit(
+  c: PageContext,
+  view: (scope: Scope, draft: Draft) => View,
+  perform: (act: Act, form: Form) => string,
+): Promise<Response> {
+  const scope = scopeOf(c);
+  const form = validate(formSchema, await c.req.parseBody());
+  const as = form.as ?? currentUser(c);
+  try {
+    const next = perform(actAs(scope, as), form);
+    setCookie(c, USER_COOKIE, as.toLowerCase(), { sameSite: "Strict", httpOnly: true });
+    return c.redirect(next, 303);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return c.html(layout(view(scope, { ...form, as, error: explain(error) }), c.var.revision), error.status);
+  }
+}
+
+function explain(error: Error): string {
+  const details = error instanceof Refusal ? error.details : undefined;
+  return (
+    details?.map(({ field, message }) => (field ? `The ${field} ${message}.` : message)).join(" ") ?? error.message
+  );
+}
+
+function problem(message: string): View {
+  return { title: message, content: html`<h1>${message}</h1><p><a href="/">Back to the issues</a></p>` };
 }

@@ -1,0 +1,68 @@
+import { html } from "hono/html";
+import type { Account, Issue, Label } from "../data/rows.ts";
+import type { Hub, Repo } from "../model/hub.ts";
+import { stateOf } from "../model/issues.ts";
+
+export type Html = ReturnType<typeof html>;
+export type View = { title: string; repo?: Repo; content: Html };
+/** What a form shows: who is acting, what they typed, and why it was not taken. */
+export type Draft = { as: string; title: string; body: string; debate: boolean; error?: string };
+
+/** With a `revision`, the page keeps its `data-live` regions up to date. */
+export function layout({ title, repo, content }: View, revision?: string): Html {
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title} · Court</title>
+<link rel="icon" href="/_page/avatars/court%5Bbot%5D">
+<link rel="stylesheet" href="/_page/assets/page.css">
+<link rel="stylesheet" href="/_page/assets/markdown.css">
+<script type="module" src="/_page/assets/live.js"></script>
+</head>
+<body data-revision="${revision}">
+<header class="site">
+  <a href="/">⚖️ Court</a>
+  ${repo && html`<a href="/${repo.fullName}/issues">${repo.fullName}</a>`}
+  <span class="muted">a local stand-in for GitHub</span>
+  <span id="offline" role="status" hidden>Reconnecting…</span>
+</header>
+<main>${content}</main>
+</body>
+</html>`;
+}
+
+export function labelChip({ name, color }: Pick<Label, "name" | "color">): Html {
+  const [red = 0, green = 0, blue = 0] = Buffer.from(color, "hex");
+  const ink = 0.299 * red + 0.587 * green + 0.114 * blue > 140 ? "000" : "fff";
+  return html`<span class="label" style="background:#${color};color:#${ink}">${name}</span> `;
+}
+
+export function stateBadge(issue: Issue): Html {
+  const state = issue.pull?.merge ? "merged" : stateOf(issue);
+  return html`<span class="state ${state}">${state}</span>`;
+}
+
+export function byline({ login, type }: Account): Html {
+  return html`<img class="avatar" alt="" src="/_page/avatars/${encodeURIComponent(login)}">
+<strong class="author">${login.replace("[bot]", "")}</strong>${type === "Bot" && html` <span class="tag">bot</span>`}`;
+}
+
+export function time(timestamp: string): Html {
+  return html`<time datetime="${timestamp}">${timestamp.slice(0, 16).replace("T", " ")} UTC</time>`;
+}
+
+export function bodyField({ body, error }: Draft, label: string): Html {
+  // A parser drops the first line break of a textarea, so it must not be the draft's own.
+  return html`${error && html`<p class="error" role="alert">${error}</p>`}
+<textarea name="body" rows="6" aria-label="${label}" placeholder="${label}. Markdown works.">\n${body}</textarea>`;
+}
+
+export function actingAs(hub: Hub, draft: Draft): Html {
+  const options = [...hub.people.values()].map(
+    ({ account: { login }, permission }) =>
+      html`<option value="${login}" ${login === draft.as && "selected"}>${login} (${permission})</option>`,
+  );
+  return html`<label class="acting">Act as <select name="as">${options}</select></label>`;
+}

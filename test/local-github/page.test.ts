@@ -1,0 +1,146 @@
+import fc from "fast-check";
+import type { Element, Nodes } from "hast";
+import { raw } from "hast-util-raw";
+import { describe, expect, it } from "vitest";
+import { renderMarkdown } from "../../src/local-github/page/markdown.ts";
+import { first, repo, start, status } from "./client.ts";
+
+const pageUrl = "http://localhost:3000";
+
+async function startPage() {
+  const files = { "docs/a.md": "---\nstatus: accepted\n---\n# Title", "b.txt": "<b>\n" };
+  const context = await start({ pageUrl, repos: [{ owner: "local", name: "debates", files }] });
+  const get = (path: string) => context.github.page(new Request(pageUrl + path));
+  const post = (path: string, form: Record<string, string>, headers: Record<string, string> = { origin: pageUrl }) =>
+    context.github.page(
+      new Request(`${pageUrl}/local/debates${path}`, { method: "POST", headers, body: new URLSearchParams(form) }),
+    );
+  return { ...context, get, post, read: async (path: string) => (await get(path)).text() };
+}
+
+describe("Markdown", () => {
+  it.each([
+    ["<!-- court:1 x -->\na\r\nb", "\n<p>a<br>\nb</p>"],
+    ["<details><summary>s</summary><sub>x</sub></details>", "<details><summary>s</summary><sub>x</sub></details>"],
+    ["@you `@you` @\u200byou a@b", '<p><span class="user-mention">@you</span> <code>@you</code> @\u200byou a@b</p>'],
+    ["&#64;you", '<p><span class="user-mention">@you</span></p>'],
+    ["see #2 `#3`", '<p>see <a class="issue-link" href="/o/r/issues/2">#2</a> <code>#3</code></p>'],
+    ["> [!TIP]\n> x", '<blockquote class="alert tip"><p class="alert-title">tip</p>\n<p>\nx</p>\n</blockquote>'],
+    ['<span class="label" style="color:red">x</span>', "<p><span>x</span></p>"],
+  ])("renders %j", (source, html) => {
+    expect(renderMarkdown(source, "o/r")).toBe(html);
+  });
+
+  it("makes no alert of a nested quote", () => {
+    expect(renderMarkdown("> > [!NOTE]\n> > x", "o/r")).not.toContain("alert");
+  });
+
+  it("shows the source of what is nested too deeply to render", () => {
+    expect(renderMarkdown("<b>".repeat(20_000), "o/r")).toMatch(/^<pre>&#x3C;b>/);
+  });
+});
+
+it("lets no comment put script or an event handler on the page", async () => {
+  const { you, read } = await startPage();
+  await you.issues.create({ ...repo, title: "<script>x</script>", labels: ['"><img src=x onerror=x>'] });
+  const { data } = await you.issues.createComment({ ...first, body: "x" });
+  const tags = "script svg math style iframe form textarea noscript template table td li div a img details button";
+  const tag = fc.constantFrom(...tags.split(" "), "article", "main", "base", "meta", "object");
+  const attribute = fc.constantFrom(
+    ...["", "onerror=x()", 'ontoggle="x()" open', 'href="javascript:x()"', 'href=" jav&#9;ascript:x()"'],
+    ...['src="data:text/html,x"', 'title="</noscript><img src onerror=x()>"', 'style="x:y"', "id=thread"],
+  );
+  const piece = fc.oneof(
+    fc.tuple(tag, attribute).map(([name, rest]) => `<${name} ${rest}>`),
+    tag.map((name) => `</${name}>`),
+    fc.constantFrom("[a](javascript:x())", "![a](JaVaScRiPt:x())", "<javascript:x()>", "[^1]", "[^1]: x", "@a", "#1"),
+    fc.constantFrom("<!--", "-->", "<![CDATA[", "\n", "\n\n", "```", "`", '"', "<", "> [!NOTE]\n> ", "|a|\n|-|\n|"),
+    fc.string({ unit: "binary", maxLength: 4 }),
+  );
+  const elements = (node: Nodes): Element[] => [
+    ...(node.type === "element" ? [node] : []),
+    ...("children" in node ? node.children.flatMap(elements) : []),
+  ];
+  // What a browser would build from the whole page, reduced to the parts that could act.
+  const activeParts = async () =>
+    elements(raw({ type: "raw", value: await read("/local/debates/issues/1") })).flatMap(({ tagName, properties }) => [
+      ...(/^(script|svg|math|style|iframe|form|textarea|button|base|meta|object|article)$/.test(tagName)
+        ? [tagName]
+        : []),
+      ...Object.keys(properties).filter((name) => /^(on|style$)/i.test(name)),
+      ...[properties.href, properties.src].filter((url) => /^(javascript|data):/i.test(`${url}`.replace(/\s/g, ""))),
+      ...(properties.id === "thread" ? ["#thread"] : []),
+    ]);
+  const ours = await activeParts();
+  expect(ours.filter((part) => /^(script|on)/.test(`${part}`))).toEqual(["script"]);
+
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { maxLength: 25, size: "max" }), async (pieces) => {
+      await you.issues.updateComment({ ...repo, comment_id: data.id, body: `${pieces.join("")}.` });
+      expect(await activeParts()).toEqual(ours);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+describe("forms", () => {
+  it("opens a debate, comments with CRLF and closes, as the chosen user", async () => {
+    const { you, post, read } = await startPage();
+    const opened = await post("/issues/new", { as: "visitor", title: "Which?", debate: "on" });
+    expect(opened.headers.get("location")).toBe("/local/debates/issues/1");
+    await post("/issues/1", { as: "teammate", body: "a\nb", intent: "close" });
+
+    const { data } = await you.issues.get(first);
+    expect(data).toMatchObject({ user: { login: "visitor" }, labels: [{ name: "court" }], state: "closed" });
+    expect((await you.issues.listComments(first)).data).toMatchObject([
+      { body: "a\r\nb", user: { login: "teammate" } },
+    ]);
+    expect(await read("/")).toContain("Which?");
+    expect(await read("/?state=open")).not.toContain("Which?");
+  });
+
+  it("gives a refused draft back and posts none of it", async () => {
+    const { you, post } = await startPage();
+    await you.issues.create({ ...repo, title: "t" });
+    const response = await post("/issues/1", { as: "visitor", body: "my words", intent: "close" });
+    expect(response.status).toBe(403);
+    expect(await response.text()).toMatch(/Must have write access.*my words<\/textarea>/s);
+    expect((await you.issues.get(first)).data).toMatchObject({ comments: 0, state: "open" });
+  });
+
+  it.each<Record<string, string>>([
+    { origin: "https://other.example" },
+    { origin: "http://localhost:4000" },
+    { origin: "null" },
+    { "sec-fetch-site": "cross-site" },
+    { host: "other.example" },
+  ])("refuses a post with %j", async (headers) => {
+    const { you, post } = await startPage();
+    expect(await status(post("/issues/new", { title: "t" }, headers))).toBe(403);
+    expect((await you.issues.listForRepo(repo)).data).toEqual([]);
+  });
+});
+
+it("prefills a new issue and shows files", async () => {
+  const { read } = await startPage();
+  expect(await read("/local/debates/issues/new?title=a%22b&body=c")).toMatch(/value="a&quot;b".*\nc<\/textarea>/s);
+  expect(await read("/local/debates/blob/main/docs/a.md")).toContain("<pre>status: accepted</pre><h1>Title</h1>");
+  expect(await read("/local/debates/blob/main/b.txt")).toContain('<span id="L1">&lt;b&gt;');
+  expect(await read("/local/debates/tree/main/docs")).toContain('href="/local/debates/blob/main/docs/a.md"');
+});
+
+it("leaves the bridge's paths alone, and allows only its own script", async () => {
+  const { get } = await startPage();
+  for (const path of [
+    "/api",
+    "/api/debates",
+    "/mcp",
+    "/r/local/debates/api",
+    "/healthz",
+    "/openapi.json",
+    "/skill.md",
+  ]) {
+    expect(await status(get(path))).toBe(404);
+  }
+  expect((await get("/")).headers.get("content-security-policy")).toContain("default-src 'none'; script-src 'self';");
+});
