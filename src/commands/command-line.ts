@@ -1,8 +1,8 @@
 import { cleanText } from "../debate/text.ts";
 import { COMMANDS, type CommandEntry } from "./instruction.ts";
 import type { Line } from "./lines.ts";
-import { excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
-import { dropPunctuation, isEnd, readName } from "./words.ts";
+import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { dropPunctuation, isEnd } from "./words.ts";
 
 export interface CommandLine {
   command: CommandEntry;
@@ -10,49 +10,60 @@ export interface CommandLine {
   text: string;
 }
 
+interface SlashLine {
+  /** The letters after the slash. */
+  head: string;
+  /** The character after them. */
+  joint: string;
+  /** It begins with `/court`, spelled right and standing alone. */
+  addressed: boolean;
+  word: string;
+  text: string;
+}
+
 // Matched before cleaning, so that a zero-width space in or before `/court` disarms it.
 // Direction marks are let through: right-to-left keyboards add them unasked.
-const SLASH_WORD = /^[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]*([/\\] ?)([a-z]+)(?![a-z\u200b])/i;
+const SLASH_WORD = /^[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]*([/\\] ?)([a-z]+)(?![a-z\u200b/])/i;
+
+function splitSlashLine(line: Line): SlashLine | undefined {
+  const [start, slash, letters = ""] = (line.live && SLASH_WORD.exec(line.text)) || [];
+  if (!start) return undefined;
+  const head = letters.toLowerCase();
+  const joint = line.text.charAt(start.length);
+  const after = cleanText(line.text.slice(start.length));
+  const addressed = slash === "/" && head === "court" && (/\s/.test(joint) || isEnd(after));
+  const words = after.replace(/^[:,._-]\s*/, "");
+  const [first = ""] = words.split(/\s/, 1);
+  return { head, joint, addressed, word: dropPunctuation(first).toLowerCase(), text: words.slice(first.length).trim() };
+}
 
 function commandNamed(word: string): CommandEntry | undefined {
   return COMMANDS.find(({ name, aliases }) => name === word || aliases.includes(word));
 }
 
+export function readCommandLine(line: Line): CommandLine | undefined {
+  const slashed = splitSlashLine(line);
+  const command = slashed?.addressed && commandNamed(slashed.word || "help");
+  return command ? { command, text: slashed.text } : undefined;
+}
+
 function nearestCommand(word: string, maxSlips: number): CommandEntry | undefined {
-  const [nearest] = COMMANDS.toSorted((a, b) => slips(word, a.name) - slips(word, b.name));
-  const isNear = nearest && slips(word, nearest.name) <= Math.min(maxSlips, word.length / 2);
-  return commandNamed(word) ?? (isNear ? nearest : undefined);
+  const scores = COMMANDS.map(({ name }) => slips(word, name));
+  const best = Math.min(...scores);
+  const isNear = best <= Math.min(maxSlips, word.length / 2);
+  return commandNamed(word) ?? (isNear ? COMMANDS[scores.indexOf(best)] : undefined);
 }
 
-function firstWord(text: string): { word: string; rest: string } {
-  const [typed = ""] = text.split(/\s/, 1);
-  return { word: dropPunctuation(typed).toLowerCase(), rest: text.slice(typed.length).trim() };
-}
-
-/** A command, a near miss of one, or undefined for a line that is not addressed to Court. */
-export function readCommandLine(line: Line): CommandLine | Mistaken | undefined {
-  const [head, slash, name = ""] = (line.live && SLASH_WORD.exec(line.text)) || [];
-  if (!head) return undefined;
-  const after = line.text.slice(head.length);
-  const typed = name.toLowerCase();
-  const { word, rest } = firstWord(cleanText(after).replace(/^[:,._-]\s*/, ""));
-  const miss = (meant: CommandEntry | undefined): Mistaken =>
-    mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: meant?.usage ?? "/court help" });
-
-  if (typed === "court" && slash === "/" && (/^\s/.test(after) || isEnd(cleanText(after)))) {
-    const command = commandNamed(word || "help");
-    return command ? { command, text: rest } : miss(nearestCommand(word, 2));
-  }
-  if (typed === "court" && /^[:,]/.test(after)) return miss(nearestCommand(word, 2));
-  const runTogether = COMMANDS.find((command) => typed === `court${command.name}`);
-  if (runTogether) return after.startsWith("/") ? undefined : miss(runTogether);
+/** For a line that is no command: the mistake, if it was meant as one. */
+export function readNearMiss(line: Line): Mistaken | undefined {
+  const slashed = splitSlashLine(line);
+  if (!slashed) return undefined;
+  const { head, joint, addressed, word } = slashed;
+  const surelyOurs = addressed || (head === "court" && /[:,]/.test(joint));
   // `/count` may be another bot's command, so a mistyped `/court` counts only before one of ours.
-  const meant = slips(typed, "court") <= 1 ? nearestCommand(word, 1) : undefined;
-  return meant && miss(meant);
-}
-
-/** The WHO of a `/court support` line; empty when it names nobody. */
-export function readSupport(line: Line): string | undefined {
-  const read = readCommandLine(line);
-  return read && !isMistaken(read) && read.command.name === "support" ? readName(read.text) : undefined;
+  const meant =
+    COMMANDS.find(({ name }) => head === `court${name}`) ??
+    (slips(head, "court") <= 1 ? nearestCommand(word, surelyOurs ? 2 : 1) : undefined);
+  if (!meant && !surelyOurs) return undefined;
+  return mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: meant?.usage ?? "/court help" });
 }

@@ -23,7 +23,7 @@ export function badValue(key: string, value: string, allowed: string[]): Mistake
 
 /** How many slips of the finger lie between two words. Letters out of order count as one. */
 export function slips(typed: string, word: string): number {
-  if (typed.length > 2 * word.length) return typed.length;
+  if (typed.length !== word.length) return distance(typed, word);
   const letters = (text: string): string => [...text].sort().join("");
   return Math.min(distance(typed, word), letters(typed) === letters(word) ? 1 : Number.POSITIVE_INFINITY);
 }

@@ -1,9 +1,9 @@
 import { cleanText } from "../debate/text.ts";
-import { type CommandLine, readCommandLine } from "./command-line.ts";
+import { type CommandLine, readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
-import { isMistaken, mistaken } from "./mistakes.ts";
+import { mistaken } from "./mistakes.ts";
 
 const MAX_COMMANDS = 10;
 
@@ -14,32 +14,25 @@ export function parseComment(body: string): Instruction[] {
 
 /** Reads the leading commands, and gives back the lines below them. */
 export function takeInstructions(lines: Line[]): { instructions: Instruction[]; rest: Line[] } {
-  const end = lines.findIndex((line) => !isBlank(line) && !readCommandLine(line));
-  const leading = (end < 0 ? lines : lines.slice(0, end)).flatMap((line) => readCommandLine(line) ?? []);
-  const rest = end < 0 ? [] : lines.slice(end);
-  const commands = leading.filter((line) => isMistaken(line) || line.command.read);
-
   const instructions: Instruction[] = [];
-  for (const line of commands) {
+  for (const [index, line] of lines.entries()) {
+    const commandLine = readCommandLine(line);
+    if (isBlank(line) || commandLine?.command.name === "support") continue;
+    const rest = lines.slice(index + 1);
+    const instruction = commandLine ? readInstruction(commandLine, rest) : readNearMiss(line);
+    if (!instruction) return { instructions, rest: [line, ...rest] };
     if (instructions.length === MAX_COMMANDS) {
       return { instructions: [mistaken({ kind: "too_many_commands", limit: MAX_COMMANDS })], rest };
     }
-    const instruction = isMistaken(line)
-      ? line
-      : readInstruction(line, line === commands.at(-1) ? below(lines, end) : "");
     instructions.push(instruction);
-    if (instruction.type === "mistake" || instruction.type === "aside") break;
+    if (instruction.type === "mistake" || instruction.type === "aside") return { instructions, rest };
   }
-  return { instructions, rest };
+  return { instructions, rest: [] };
 }
 
-/** The text from line `start` on, with the paragraph break that may come before it. */
-function below(lines: Line[], start: number): string {
-  const previous = lines[start - 1];
-  return previous ? joinLines(lines.slice(isBlank(previous) ? start - 1 : start)) : "";
-}
-
-function readInstruction({ command, text }: CommandLine, following: string): Instruction {
-  const whole = command.continues ? cleanText(`${text}\n${following}`) : text;
+function readInstruction({ command, text }: CommandLine, below: Line[]): Instruction {
+  const next = below.find((line) => !isBlank(line));
+  const continues = command.continues && next && !readCommandLine(next) && !readNearMiss(next);
+  const whole = continues ? cleanText(`${text}\n${joinLines(below)}`) : text;
   return command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage });
 }

@@ -1,0 +1,68 @@
+import { load } from "js-yaml";
+import { expect, test } from "vitest";
+import { ISSUE_FORM, parseIssue } from "../../src/commands/form.ts";
+
+const form = load(ISSUE_FORM);
+
+/** The body that GitHub makes of the form. */
+function submit(answers) {
+  return form.body
+    .filter((field) => field.type !== "markdown")
+    .map(
+      ({ id, type, attributes }) =>
+        `### ${attributes.label}\n\n${answers[id] ?? (type === "dropdown" ? "None" : "_No response_")}`,
+    )
+    .join("\n\n");
+}
+
+test("a form left alone sets nothing", () => {
+  expect(form.labels).toEqual(["court"]);
+  expect(parseIssue(" Why? ", submit({}))).toEqual({
+    fromForm: true,
+    motion: { question: "Why?", description: "", options: {} },
+    instructions: [],
+  });
+});
+
+test("a filled form gives the description and the options, with CRLF too", () => {
+  const choices = { format: "roundtable", mode: "hybrid", pace: "guided", join: "invited", language: "French" };
+  const body = submit({ ...choices, description: "One.\n\nTwo.", rounds: "2", turn_timeout_sec: "2 days" });
+  expect(parseIssue("Why?", body.replaceAll("\n", "\r\n")).motion).toEqual({
+    question: "Why?",
+    description: "One.\n\nTwo.",
+    options: { ...choices, rounds: 2, turn_timeout_sec: 172_800 },
+  });
+});
+
+test.each(["### Rounds\n\n9", "```\nunclosed", "/court exit", submit({ format: "duel", rounds: "9" })])(
+  "a context of %j stays context",
+  (description) => {
+    const { motion, instructions } = parseIssue("Why?", submit({ description }));
+    expect(motion).toEqual({ question: "Why?", description, options: {} });
+    expect(instructions).toEqual([]);
+  },
+);
+
+test("text and fields added to a form join the description", () => {
+  const body = `${submit({ description: "One." })}\n\nEdit: two.\n\n### Team\n\nStorage`;
+  expect(parseIssue("Why?", body).motion.description).toBe("One.\n\nEdit: two.\n\n### Team\n\nStorage");
+});
+
+test("a bad answer is a mistake", () => {
+  expect(parseIssue("Why?", submit({ rounds: "many" })).mistake).toEqual({
+    kind: "bad_value",
+    key: "rounds",
+    value: "many",
+    allowed: ["1–10"],
+  });
+});
+
+test("any other body is the description, less its leading commands", () => {
+  expect(parseIssue("Why?", "/court open duel\r\n/court join\r\n\r\nBackground.")).toEqual({
+    fromForm: false,
+    motion: { question: "Why?", description: "Background.", options: {} },
+    instructions: [{ type: "open", options: { format: "duel" } }, { type: "join" }],
+  });
+  expect(parseIssue("Why?", null).motion.description).toBe("");
+  expect(parseIssue("A bug", "### Context\n\nIt fails.\n\n### Language\n\nGo").fromForm).toBe(false);
+});

@@ -1,0 +1,290 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { parseArgument } from "../../src/commands/argument.ts";
+import { parseIssue } from "../../src/commands/form.ts";
+import { COMMANDS } from "../../src/commands/instruction.ts";
+import { parseComment } from "../../src/commands/parse.ts";
+
+const HASH = "ab".repeat(32);
+const GMAIL =
+  "On Fri, Dec 25, 2026 at 11:26 AM court[bot] ***@***.***>\nwrote:\n\n> Your turn.\n>\n> /court support 2\n";
+const HISTORIES = {
+  "wrapped attribution": GMAIL,
+  "attribution with no address": "On Mon, 5 Jan 2026, Court wrote:\n> Your turn.\n\n-- \nSent with care",
+  French: "Le ven. 25 déc. 2026 à 11:26, court <notifications@github.com> a écrit :\n\n> À vous.",
+  Russian: "пт, 25 дек. 2026 г. в 11:26, court ***@***.***>:\n\n> Ваш ход.",
+  "unquoted, from a phone":
+    "Sent from my iPhone\n\nOn Dec 25, 2026, at 11:26, court ***@***.***> wrote:\n\n/court exit",
+  "header block": "________________________________\nFrom: court ***@***.***>\nSent: Friday\n\n/court support 2",
+  "original message": "-----Original Message-----\nFrom: court\n\n/court exit",
+};
+
+describe("commands", () => {
+  test.each([
+    ["/court", { type: "help" }],
+    ["/court n", { type: "next" }],
+    ["/court d", { type: "decide" }],
+    ["/court e", { type: "exit" }],
+    ["/court r 2", { type: "replay", round: 2 }],
+    ["/court replay round 1.", { type: "replay", round: 1 }],
+    ["\r\n  /COURT\u00a0Start.\r\n", { type: "start" }],
+    ["\u200f/court start", { type: "start" }],
+    ["/court start\n\nGood luck, all.", { type: "start" }],
+    ["/court join", { type: "join" }],
+    ["/court join opponent\r\n", { type: "join", role: "opponent" }],
+    ["/court join as Arbitrator.", { type: "join", role: "moderator" }],
+    ["/court join proponent: “Ship it”", { type: "join", role: "proponent", stance: "Ship it" }],
+    ["/court join We should wait.", { type: "join", stance: "We should wait." }],
+    ['/court join "opponent of change"', { type: "join", stance: "opponent of change" }],
+    ["/court seat skeptic.", { type: "seat", persona: "skeptic" }],
+    [
+      "/court seat old hand as opponent for REST as it is",
+      { type: "seat", persona: "old hand", role: "opponent", stance: "REST as it is" },
+    ],
+    ["/court invite @Ada.", { type: "invite", who: "Ada" }],
+    ["/court remove ‘Ada’s agent’", { type: "remove", who: "Ada’s agent" }],
+    ["/court revoke Deep Thought", { type: "revoke", who: "Deep Thought" }],
+    ["/court q both Why?", { type: "ask", who: "both", text: "Why?" }],
+    [
+      "/court ask « Deep Thought », why?\r\n\r\nAnd when?",
+      { type: "ask", who: "Deep Thought", text: "why?\n\nAnd when?" },
+    ],
+    ["/court ask @ada\nWhy?", { type: "ask", who: "ada", text: "Why?" }],
+    [
+      "/court override Use REST, because it works because we know it.",
+      { type: "override", text: "Use REST", reason: "it works because we know it." },
+    ],
+    ["/court override Wait\nBecause: cost", { type: "override", text: "Wait", reason: "cost" }],
+    ["/court duel REST vs. GraphQL.", { type: "duel", proponent: "REST", opponent: "GraphQL", options: {} }],
+    [
+      '/court duel "us vs them" VS a truce pace=auto',
+      { type: "duel", proponent: "us vs them", opponent: "a truce", options: { pace: "auto" } },
+    ],
+    ["/court open", { type: "open", options: {} }],
+    ["/court open Duel.", { type: "open", options: { format: "duel" } }],
+    [
+      "/court open roundtable Mode=Hybrid, rounds = 2 turn_timeout_sec=2d prep-time=1h30m supersedes=#4.",
+      {
+        type: "open",
+        options: {
+          format: "roundtable",
+          mode: "hybrid",
+          rounds: 2,
+          turn_timeout_sec: 172_800,
+          prep_time_sec: 5_400,
+          supersedes: 4,
+        },
+      },
+    ],
+    [
+      "/court open language=Brazilian Portuguese question=“Is x=1?” observer=no",
+      { type: "open", options: { language: "Brazilian Portuguese" }, question: "Is x=1?", observer: false },
+    ],
+    [
+      `/court admit "Ada" key:${HASH.toUpperCase()} persona:aGk`,
+      { type: "admit", name: "Ada", hash: HASH, persona: "hi" },
+    ],
+    ["/court support 2\n/court status", { type: "status" }],
+    ["/court aside back soon\n/court exit", { type: "aside" }],
+  ])("%j", (body, instruction) => {
+    expect(parseComment(body)).toEqual([instruction]);
+  });
+
+  test("several commands run in order, up to the first other line", () => {
+    expect(parseComment("/court join\n\n/court ask 1 Why?\n/court start\nthen\n/court exit")).toEqual([
+      { type: "join" },
+      { type: "ask", who: "1", text: "Why?" },
+      { type: "start" },
+    ]);
+  });
+
+  test("ten commands run, and of eleven none does", () => {
+    expect(parseComment("/court skip\n".repeat(10))).toHaveLength(10);
+    expect(parseComment("/court skip\n".repeat(11))).toEqual([
+      { type: "mistake", mistake: { kind: "too_many_commands", limit: 10 } },
+    ]);
+  });
+
+  test("no two commands share a word", () => {
+    const words = COMMANDS.flatMap(({ name, aliases }) => [name, ...aliases]);
+    expect(new Set(words).size).toBe(words.length);
+  });
+
+  test.each([
+    "",
+    "> /court start",
+    "`/court exit`",
+    "```\n/court exit\n```",
+    "    /court exit",
+    "\t/court exit",
+    "<!--\n/court exit\n-->",
+    "Type this:\n/court exit",
+    "\u200b/court exit",
+    "/\u200bcourt exit",
+    "/court\u200b exit",
+    "/courtesy",
+    "/courtesy start",
+    "/court/x",
+    "/court/start",
+    "/court.yml is the file",
+    "/count the votes",
+    "/port status",
+    "/court support 2\nMy argument.",
+  ])("%j is no command", (body) => {
+    expect(parseComment(body)).toEqual([]);
+  });
+});
+
+describe("mistakes", () => {
+  test.each([
+    "/cuort start",
+    "/court strat",
+    "/court: start",
+    "/courtstart",
+    "/court-start",
+    "/ court start",
+    "\\court start",
+  ])("%j is a near miss", (typed) => {
+    const mistake = { kind: "unknown_command", typed, suggestion: "/court start" };
+    expect(parseComment(typed)).toEqual([{ type: "mistake", mistake }]);
+  });
+
+  test.each([
+    ["/court banana", { kind: "unknown_command", suggestion: "/court help" }],
+    ["/court constructor", { kind: "unknown_command", suggestion: "/court help" }],
+    ["/court exit is what I would type", { kind: "wrong_usage", usage: "/court exit" }],
+    ["/court override Wait", { kind: "wrong_usage", usage: "/court override DECISION because REASON" }],
+    ["/court duel REST", { kind: "wrong_usage" }],
+    ["/court ask both", { kind: "wrong_usage" }],
+    ["/court rule", { kind: "wrong_usage" }],
+    ["/court replay last", { kind: "wrong_usage" }],
+    ["/court admit Ada key:abc", { kind: "wrong_usage" }],
+    ["/court open rounds=2 rounds=3", { kind: "wrong_usage" }],
+    ["/court open round=2", { kind: "unknown_key", key: "round" }],
+    ["/court open dual", { kind: "bad_value", key: "format", value: "dual", allowed: ["roundtable", "duel"] }],
+    ["/court open rounds=11\n/court start", { kind: "bad_value", key: "rounds", allowed: ["1–10"] }],
+    ["/court open turn_timeout=5s", { kind: "bad_value", key: "turn_timeout_sec", allowed: ["30s–14d"] }],
+    ["/court open turn_timeout=2 months", { kind: "bad_value", value: "2 months" }],
+    ["/court join oponent", { kind: "bad_value", key: "role", value: "oponent" }],
+    ["/court seat skeptic as judge", { kind: "bad_value", key: "role", value: "judge" }],
+    ["/court rule Wait\nConfidence: 80", { kind: "bad_value", key: "Confidence" }],
+    ["/court rule Wait\nConsensus: nearly", { kind: "bad_value", key: "Consensus" }],
+  ])("%j", (body, mistake) => {
+    expect(parseComment(body)).toMatchObject([{ type: "mistake", mistake }]);
+  });
+});
+
+describe("a ruling", () => {
+  test("is read from its labels", () => {
+    const body = `/court rule
+**Decision:** Use REST.
+Revisit in a year.
+Reasons:
+1. It is known
+   to the team.
+2. It caches.
+
+**Confidence**: High (0.9)
+Dissent: Clients over-fetch.
+conditions: Keep the schema.
+Winner: @ada
+Consensus: No.
+Unresolved: none
+Proponent: Simple | Over-fetching | Sprawl
+Side "Deep Thought": Flexible | Caching | Cost
+
+${GMAIL}`;
+    expect(parseComment(body.replaceAll("\n", "\r\n"))).toEqual([
+      {
+        type: "rule",
+        text: "Use REST.\nRevisit in a year.",
+        findings: {
+          reasons: ["It is known\nto the team.", "It caches."],
+          confidence: 0.9,
+          dissent: "Clients over-fetch.",
+          conditions: "Keep the schema.",
+          winnerId: "ada",
+          consensus: false,
+          unresolved: [],
+          sides: [
+            { seatId: "Proponent", mainArgument: "Simple", concession: "Over-fetching", risk: "Sprawl" },
+            { seatId: "Deep Thought", mainArgument: "Flexible", concession: "Caching", risk: "Cost" },
+          ],
+        },
+      },
+    ]);
+  });
+
+  test("keeps as text what is under no label, or in code", () => {
+    const text = "Close.\nProponent: argued well\nNote: see\n```\nWinner: 1\n```";
+    expect(parseComment(`/court rule ${text}`)).toEqual([{ type: "rule", text, findings: {} }]);
+  });
+
+  test.each([
+    ["medium.", 0.6],
+    ["80%", 0.8],
+    ["0,7", 0.7],
+    ["7/10", 0.7],
+    ["1", 1],
+  ])("confidence %s", (typed, confidence) => {
+    expect(parseComment(`/court rule Wait\nConfidence: ${typed}`)).toMatchObject([{ findings: { confidence } }]);
+  });
+});
+
+describe("an argument", () => {
+  test("gives up its votes, of which the last counts", () => {
+    expect(parseArgument('/court support 1\r\nOne.\r\n/Court support "Deep Thought".\r\nTwo.')).toEqual({
+      text: "One.\nTwo.",
+      support: "Deep Thought",
+    });
+    expect(parseArgument("> Quoted.\n\n/court support")).toEqual({ text: "> Quoted.", support: "" });
+    expect(parseArgument("```\ncode\n```\n/court support @ada").support).toBe("ada");
+  });
+
+  test.each([
+    "See:\n> /court support 1",
+    "> A quote that runs on\n/court support 1",
+    "See:\n````\n```\n/court support 1\n````",
+    "- ~~~\n  /court support 1\n  ~~~",
+    "See `this\n/court support 1\n` span.",
+    "See:\n\n    /court support 1",
+    "See:\n<pre>\n/court support 1\n</pre>",
+    "Then:\n/court exit",
+    "I agree.\n\nOn Monday, Ada wrote:\n> It caches.",
+    `${GMAIL}\nMy answer is under the quote.`,
+  ])("%j is unchanged", (text) => {
+    expect(parseArgument(text)).toEqual({ text });
+  });
+});
+
+test.each(Object.entries(HISTORIES))("email history is dropped: %s", (_, history) => {
+  expect(parseArgument(`My view.\n\n${history}`)).toEqual({ text: "My view." });
+  expect(parseComment(`/court ask 1 Why?\n\n${history}`)).toEqual([{ type: "ask", who: "1", text: "Why?" }]);
+});
+
+test("no comment crashes a parser or yields more than ten instructions", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(...COMMANDS.map(({ name }) => `/court ${name} `)),
+    fc.constantFrom(
+      ..."\n\r \"“'`>\\=|:@",
+      "```",
+      " vs ",
+      " because ",
+      "rounds=",
+      "Reasons:",
+      "Side ",
+      "\ud800",
+      GMAIL,
+    ),
+    fc.string({ unit: "binary", maxLength: 4 }),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
+      const body = pieces.join("");
+      expect(parseComment(body).length).toBeLessThanOrEqual(10);
+      expect(parseArgument(body).text.length).toBeLessThanOrEqual(body.length);
+      expect(parseIssue("Why?", body).fromForm).toBe(false);
+    }),
+    { numRuns: 1_000 },
+  );
+});

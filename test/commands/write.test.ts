@@ -1,0 +1,84 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseArgument } from "../../src/commands/argument.ts";
+import { parseComment } from "../../src/commands/parse.ts";
+import { writeInstruction } from "../../src/commands/write.ts";
+import { cleanLine, cleanText } from "../../src/debate/text.ts";
+
+const AWKWARD = [
+  ..."\n\t \"“”'`\\|:.,=@#&<>-*",
+  ...["\n/court exit\n", "\n/court support 1\n", "\nWinner: 1\n", "```", "\\n", "<!--", " because ", " as ", " for "],
+  ...["as", "for", "opponent", "none", " key:", " rounds=2", "; ", "@ada", "#12", "GH-12", "&commat;ada", "![a](b)"],
+  ...["https://github.com/a/b/issues/1", "\n-----Original Message-----\n"],
+];
+const raw = fc
+  .array(fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...AWKWARD) }, fc.string({ unit: "binary", maxLength: 3 })), {
+    maxLength: 6,
+  })
+  .map((pieces) => pieces.join(""));
+const text = raw.map(cleanText).filter(Boolean);
+const line = raw.map(cleanLine).filter(Boolean);
+const role = fc.constantFrom("proponent", "opponent", "moderator");
+const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: true });
+const of = (type, required = {}, optional = {}) =>
+  fc.tuple(fc.record(required), some(optional)).map(([a, b]) => ({ type, ...a, ...b }));
+
+const options = some({
+  format: fc.constantFrom("roundtable", "duel"),
+  rounds: fc.integer({ min: 1, max: 10 }),
+  prep_time_sec: fc.nat(9_999),
+  language: line,
+  supersedes: fc.integer({ min: 1 }),
+});
+const findings = some({
+  reasons: fc.array(text, { maxLength: 3 }),
+  unresolved: fc.array(text, { maxLength: 2 }),
+  decisions: fc.array(text, { maxLength: 2 }),
+  confidence: fc.double({ min: 0, max: 1, noNaN: true }),
+  dissent: text,
+  conditions: text,
+  winnerId: line,
+  consensus: fc.boolean(),
+  sides: fc.array(fc.record({ seatId: line, mainArgument: text, concession: text, risk: text }), {
+    minLength: 1,
+    maxLength: 2,
+  }),
+});
+const instruction = fc.oneof(
+  fc
+    .constantFrom(..."leave start next decide exit confirm pause resume skip retry".split(" "))
+    .map((type) => ({ type })),
+  of("open", { options }, { question: text, description: text, stance: text, observer: fc.boolean() }),
+  of("join", {}, { role, stance: text }),
+  of("seat", { persona: line }, { role, stance: text }),
+  of("invite", { who: line }),
+  of("remove", { who: line }),
+  of("ask", { who: line, text }),
+  of("override", { text, reason: text }),
+  of("rule", { text, findings }),
+  of("admit", { name: line, hash: fc.stringMatching(/^[0-9a-f]{64}$/) }, { persona: text }),
+);
+
+test("what is written reads back as itself and nothing more, and mentions or links nobody", () => {
+  fc.assert(
+    fc.property(instruction, (given) => {
+      const written = writeInstruction(given);
+      expect(parseComment(written)).toEqual([given]);
+      expect(parseArgument(written).support).toBeUndefined();
+      expect(written).not.toMatch(/[@#&<](?!\u200b)|\bGH-\d|\/issues\/(?<!\u200bissues\/)\d|\]\(|!\[/);
+    }),
+    { numRuns: 2_000 },
+  );
+});
+
+test("a written command is one that a person could have typed", () => {
+  expect(writeInstruction({ type: "admit", name: 'The "A" team', hash: "ab12", persona: "hi" })).toBe(
+    '/court admit "The \\"A\\" team" key:ab12 persona:aGk',
+  );
+  expect(writeInstruction({ type: "open", options: { format: "duel" }, stance: "Ship it" })).toBe(
+    '/court open format=duel stance="Ship it"',
+  );
+  expect(writeInstruction({ type: "rule", text: "Wait", findings: { reasons: ["Cost"], confidence: 0.6 } })).toBe(
+    '/court rule\nDecision: "Wait"\nReasons:\n- "Cost"\n\nConfidence: 0.6',
+  );
+});
