@@ -24,7 +24,7 @@ export function dropEmailHistory(lines: Line[]): Line[] {
   const lastFooter = lines.findLastIndex((line) => GITHUB_FOOTER.test(line.text));
 
   const start = lines.findIndex((line, index) => {
-    if (!line.live || line.text.length > MAX_HEADER_LENGTH) return false;
+    if (!line.live || isBlank(line) || line.text.length > MAX_HEADER_LENGTH) return false;
     const text = line.text.trim();
     if (ORIGINAL_MESSAGE.test(text) || (FROM.test(text) && GITHUB_ADDRESS.test(text))) return true;
     const header = attributionAt(lines, index);

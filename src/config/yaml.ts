@@ -50,6 +50,7 @@ function encodingOf([first, second]: Uint8Array): string {
 function tidy(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
+    .replace(/^```(ya?ml)? *$/gm, "")
     .replace(/[\u00a0\u202f]/g, " ")
     .replace(/^( *(?:- |[\w-]+: ) *)[“‘]([^“”‘’"\\\n]*)[”’](?= *$| +#)/gm, '$1"$2"');
 }

@@ -46,7 +46,7 @@ export function readBoolean(typed: unknown): boolean | undefined {
 export function normaliseOption(key: OptionKey, typed: unknown): unknown {
   if (typeof typed !== "string") return typed;
   if (key === "language") return cleanLine(typed);
-  const text = cleanLine(typed).toLowerCase();
+  const text = cleanLine(typed).normalize("NFKC").toLowerCase().replace(/\.$/, "");
   const digits = key === "supersedes" ? text.replace(/^#/, "") : text;
   if (/^\d+$/.test(digits)) return Number(digits);
   return isDuration(key) ? (readDuration(text) ?? text) : text;

@@ -84,6 +84,8 @@ test.each(
     capitals: SAMPLE.replace("full", "Full").replace("anyone", "ANYONE"),
     "non-breaking spaces": SAMPLE.replaceAll(" ", "\u00a0"),
     "curly quotes": SAMPLE.replace("full", "“full”").replace("Français", "‘Français’"),
+    "a pasted code fence": `\`\`\`yaml\n${SAMPLE}\`\`\`\n`,
+    "full-width letters and a full stop": SAMPLE.replace("full", "ｆｕｌｌ."),
     "document markers": `---\n${SAMPLE}---\n`,
     "a Windows path": SAMPLE.replace("docs/decisions", ".\\docs\\decisions\\"),
     "a path from the root": SAMPLE.replace("docs/decisions", "/docs/decisions"),
