@@ -1,0 +1,12 @@
+import type { Debate, Member } from "../debate/debate.ts";
+import type { ReadExhibit } from "../debate/evidence.ts";
+import type { Caller } from "./caller.ts";
+
+/** What a house seat works with. */
+export interface Assignment {
+  debate: Debate;
+  exhibits: ReadExhibit[];
+  member: Member;
+  model: string;
+  caller: Caller;
+}

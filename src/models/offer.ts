@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { type Connect, connectCompatible, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
+
+type Env = Record<string, string | undefined>;
+
+/** The models that the operator offers. A repo picks among them, and never names an endpoint or a key. */
+export interface ModelOffer {
+  /** The first is the default. */
+  models: [string, ...string[]];
+  /** An OpenAI-compatible server, which then serves every model. */
+  url?: string;
+  key?: string;
+  /** Holds the providers' own key and base-URL variables. */
+  env: Env;
+  timeoutMs?: number;
+  contextTokens?: number;
+}
+
+export interface Route extends Endpoint {
+  modelId: string;
+  connect: Connect;
+}
+
+/** What stands in a model's way. Neither field repeats a variable's value, which may be a misplaced key. */
+export interface Fault {
+  variable: string;
+  fix: string;
+}
+
+const URL_FIX = "must be an http(s) address with no password in it, such as http://localhost:11434/v1";
+const MODEL_FIX = `must be provider/model, or a comma list of them, with a provider among ${[...PROVIDERS.keys()].join(", ")}; for any other server set COURT_MODEL_URL too`;
+
+const Address = z
+  .url({ protocol: /^https?$/, error: URL_FIX, abort: true })
+  .refine((url) => !new URL(url).username && !new URL(url).password, URL_FIX);
+
+const ModelName = z.string().regex(/^\S{1,200}$/, "must be a model's name, or a comma list of names without spaces");
+
+const Variables = z.object({
+  COURT_MODEL: z
+    .string()
+    .transform((list) => [...new Set(list.split(",").map((name) => name.trim()))])
+    .pipe(z.tuple([ModelName], ModelName)),
+  COURT_MODEL_URL: Address.optional(),
+  COURT_MODEL_KEY: z.string().optional(),
+  COURT_MODEL_TIMEOUT_SEC: z.coerce
+    .number("must be a number of seconds above 0 and up to 3600, such as 180")
+    .positive()
+    .max(3600)
+    .optional(),
+  COURT_MODEL_CONTEXT: z.coerce
+    .number("must be the model's context window in tokens, at least 4000, such as 32000")
+    .int()
+    .min(4000)
+    .optional(),
+});
+
+/** A workflow passes an input that was not given as an empty string. */
+function valueIn(env: Env, variable: string): string | undefined {
+  return env[variable]?.trim() || undefined;
+}
+
+function split(model: string): { provider: Provider; modelId: string } | undefined {
+  const [name = "", ...rest] = model.split("/");
+  const provider = PROVIDERS.get(name);
+  const modelId = rest.join("/");
+  return provider && modelId ? { provider, modelId } : undefined;
+}
+
+export function readOffer(env: Env): ModelOffer | undefined {
+  if (!valueIn(env, "COURT_MODEL")) return undefined;
+  const given = Object.keys(Variables.shape).map((variable) => [variable, valueIn(env, variable)]);
+  const { data, error } = Variables.safeParse(Object.fromEntries(given));
+  if (error) throw new Error(`${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
+  if (!data.COURT_MODEL_URL && !data.COURT_MODEL.every(split)) throw new Error(`COURT_MODEL ${MODEL_FIX}.`);
+  return {
+    models: data.COURT_MODEL,
+    url: data.COURT_MODEL_URL,
+    key: data.COURT_MODEL_KEY,
+    env,
+    timeoutMs: data.COURT_MODEL_TIMEOUT_SEC && data.COURT_MODEL_TIMEOUT_SEC * 1000,
+    contextTokens: data.COURT_MODEL_CONTEXT,
+  };
+}
+
+/** Providers' own clients take a bare host, so one gets the API's usual path. */
+function withPath(url: string, path: string): string {
+  return new URL(url).pathname === "/" ? new URL(path, url).href : url;
+}
+
+export function routeTo(offer: ModelOffer, model: string): Route | Fault {
+  if (offer.url) {
+    return { modelId: model, baseURL: withPath(offer.url, "/v1"), apiKey: offer.key, connect: connectCompatible };
+  }
+  const named = split(model);
+  if (!named) return { variable: "COURT_MODEL", fix: MODEL_FIX };
+  const { keyVariables, urlVariable, url, connect } = named.provider;
+  // COURT_MODEL_KEY belongs to one provider, the default model's, and must not be sent to another.
+  const courtKey = named.provider === split(offer.models[0])?.provider ? offer.key : undefined;
+  const apiKey = courtKey ?? keyVariables.map((variable) => valueIn(offer.env, variable)).find(Boolean);
+  if (!apiKey) return { variable: keyVariables[0], fix: `is not set: give it the API key for ${model}` };
+  const address = Address.safeParse(valueIn(offer.env, urlVariable) ?? url);
+  if (!address.success) return { variable: urlVariable, fix: URL_FIX };
+  return { modelId: named.modelId, baseURL: withPath(address.data, new URL(url).pathname), apiKey, connect };
+}
+
+/** One line for each offered model that cannot be called as things stand. Makes no request. */
+export function offerProblems(offer: ModelOffer): string[] {
+  const routes = offer.models.map((model) => routeTo(offer, model));
+  return [...new Set(routes.flatMap((route) => ("fix" in route ? [`${route.variable} ${route.fix}.`] : [])))];
+}
