@@ -1,0 +1,122 @@
+export type Lines = [first: number, last: number];
+
+interface Named {
+  /** The repository that the text places it in: an address, or `owner/name`. Absent for "this one". */
+  home?: string;
+  /** False where the words could be ordinary prose, so that finding nothing is not worth a mark. */
+  sure: boolean;
+}
+
+export interface FileReference extends Named {
+  kind: "file";
+  /** In a link, it begins with the branch or commit. */
+  path: string;
+  lines?: Lines;
+}
+
+export interface IssueReference extends Named {
+  kind: "issue";
+  number: number;
+}
+
+export type Reference = FileReference | IssueReference;
+export type Placed = Reference & { start: number; end: number };
+
+const MAX_WORD = 500;
+const MAX_PATH = 200;
+
+const EXTENSIONS = new Set(
+  `adoc astro bash bin c cc cfg cjs clj conf cpp cs css csv dart erl ex exs gif go gql gradle graphql h hcl hpp hs html
+  ini ipynb java jpeg jpg js json jsonl jsx kt lock lua md mdx mjs mts pdf php png prisma proto ps1 py rb rs rst scala
+  scss sh sql svelte svg swift tf toml ts tsv tsx txt vue wasm xml yaml yml zig zip`.split(/\s+/),
+);
+const BARE_FILE = /^(?:Dockerfile|Makefile|Gemfile|Procfile|Jenkinsfile|CODEOWNERS|LICENSE|go\.mod|\.[a-z][\w.-]+)$/;
+const PRODUCT = /^(?:[A-Z][\w-]*|node|next|nuxt|nest|vue|react|angular|ember|express|three|d3|chart|moment)\.js$/;
+
+const WORD = /`([^`\s]{1,500})`|[^\s`<>()[\]{}"'|*,;“”‘’«»]+/g;
+const FENCE = /^ {0,3}(?:```|~~~)/gm;
+const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:blob\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
+const NUMBER = /^([\w.-]+\/[\w.-]+)?#([1-9]\d{0,8})$/;
+const SUFFIX = /(?::L?|#L)(\d{1,7})(?:[:C]\d{1,4})?(?:[-–]L?(\d{1,7})(?:C\d{1,4})?)?$/;
+const RANGE = String.raw`lines? (\d{1,7})(?:(?: ?[-–] ?| to | through )(\d{1,7}))?`;
+const LINES_AFTER = new RegExp(String.raw`^,? \(?(?:at |on )?${RANGE}\b(?! (?:of|in) )\)?`, "i");
+const LINES_BEFORE = new RegExp(String.raw`\b${RANGE} (?:of|in) $`, "i");
+const CONTEXT = 40;
+
+/** The files, issues and pull requests that a text seems to name, in order. */
+export function findReferences(text: string): Placed[] {
+  const fences = [...text.matchAll(FENCE)].map((fence) => fence.index);
+  const found: Placed[] = [];
+  let passed = 0;
+  for (const { 0: whole, 1: code, index: start } of text.matchAll(WORD)) {
+    while ((fences[passed] ?? text.length) < start) passed += 1;
+    if (whole.length > MAX_WORD) continue;
+    const word = code ?? whole.replace(/(?<![.:!?])[.:!?]+$/, "");
+    const before = text.slice(Math.max(0, start - CONTEXT), start);
+    const reference = readLink(word) ?? readNumber(word, before) ?? readPath(word, code !== undefined);
+    if (!reference) continue;
+    const sure = reference.sure && passed % 2 === 0;
+    const placed = { ...reference, sure, start, end: start + (code ? whole : word).length };
+    found.push(withSpelledLines(placed, before, text));
+  }
+  return found;
+}
+
+export function leavesRepo(path: string): boolean {
+  return path.split(/[/\\]/).includes("..");
+}
+
+function linesOf(match: RegExpExecArray | null): Lines | undefined {
+  return match ? [Number(match[1]), Number(match[2] ?? match[1])] : undefined;
+}
+
+/** "lines 3 to 9 of src/queue.ts", or "src/queue.ts (line 3)". */
+function withSpelledLines(placed: Placed, before: string, text: string): Placed {
+  if (placed.kind !== "file" || placed.lines) return placed;
+  const after = LINES_AFTER.exec(text.slice(placed.end, placed.end + CONTEXT));
+  return { ...placed, lines: linesOf(after ?? LINES_BEFORE.exec(before)), end: placed.end + (after?.[0].length ?? 0) };
+}
+
+function readLink(word: string): Reference | undefined {
+  const [, home, location, number] = LINK.exec(word) ?? [];
+  if (number) return { kind: "issue", home, number: Number(number), sure: true };
+  const path = location && decode(location);
+  if (!path || path.length > MAX_PATH * 2 || /\p{C}/u.test(path)) return undefined;
+  return { kind: "file", home, path, lines: linesOf(SUFFIX.exec(word)), sure: true };
+}
+
+function decode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+function readNumber(word: string, before: string): Reference | undefined {
+  const [, home, number] = NUMBER.exec(word) ?? [];
+  if (!number) return undefined;
+  const sure = home !== undefined || /\b(?:issue|pr|pull request|see) $/i.test(before);
+  return { kind: "issue", home, number: Number(number), sure };
+}
+
+function readPath(word: string, inCode: boolean): Reference | undefined {
+  const suffix = SUFFIX.exec(word);
+  const path = word.slice(0, suffix?.index).replace(/^\.?\//, "");
+  if (path.length > MAX_PATH || !/^[\p{L}\p{N}\p{M}_.@+$()[\]/\\-]+$/u.test(path)) return undefined;
+  const file = { kind: "file", path, lines: linesOf(suffix) } as const;
+  if (leavesRepo(path)) return /[\p{L}\p{N}]/u.test(path) ? { ...file, sure: true } : undefined;
+
+  const parts = path.split("/");
+  const [first = "", name = ""] = [parts[0], parts.at(-1)];
+  const nested = parts.length > 1;
+  if (parts.some((part) => part === "" || part === ".") || (nested && /^[\w-]+\.\w/.test(first))) return undefined;
+  const marked = inCode || suffix !== null;
+  const extension = /.\.([a-z][a-z\d]{0,9})$/.exec(name)?.[1];
+  // "React/Next.js" is a choice of products, and "src/App.js" a file.
+  if (PRODUCT.test(name) && !marked && !(nested && /^[a-z.]/.test(first) && /^[A-Z]/.test(name))) return undefined;
+  if (PRODUCT.test(name) && !nested) return { ...file, sure: false };
+  if (extension && EXTENSIONS.has(extension)) return { ...file, sure: nested || marked };
+  const plausible = nested ? extension !== undefined || (inCode && !word.startsWith("/")) : false;
+  return plausible || (BARE_FILE.test(name) && (marked || nested)) ? { ...file, sure: false } : undefined;
+}

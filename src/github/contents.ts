@@ -1,0 +1,88 @@
+import { z } from "zod";
+import type { Conditional } from "./conditional.ts";
+import { tolerate } from "./error.ts";
+import type { Purpose } from "./pacer.ts";
+import { RepoScope } from "./scope.ts";
+import { Anything } from "./shapes.ts";
+
+const Commit = z.object({ sha: z.string() });
+const Ref = z.object({ object: Commit });
+
+const FolderEntry = z.object({ type: z.string(), path: z.string(), sha: z.string() });
+export type FolderEntry = z.infer<typeof FolderEntry>;
+
+/** A path that names a file answers with an object, and holds no entries. */
+const Listing = z.union([z.array(FolderEntry), z.object({}).transform((): FolderEntry[] => [])]);
+const Tree = z.object({ tree: z.array(FolderEntry) });
+
+/** GitHub lists no more of a folder. Its git tree has the rest. */
+const MAX_LISTING = 1_000;
+
+/** Branches, commits and folders. An empty repository answers 409 and an unknown commit 422: both are "invalid". */
+export class Contents extends RepoScope {
+  async tipOf(branch: string): Promise<string | undefined> {
+    const asked = this.github.read(Ref, (rest) => rest.git.getRef({ ...this.at, ref: `heads/${branch}` }));
+    return (await tolerate(asked, "not_found", "forbidden", "invalid"))?.object.sha;
+  }
+
+  /** The commit that a branch, a tag or a short sha names. */
+  async commitOf(ref: string): Promise<string | undefined> {
+    if (/^[\da-f]{40}$/.test(ref)) return ref;
+    const asked = this.github.read(Commit, (rest) => rest.repos.getCommit({ ...this.at, ref, per_page: 1 }));
+    return (await tolerate(asked, "not_found", "forbidden", "invalid"))?.sha;
+  }
+
+  /** Empty for a folder that is not there, or that Court may not read. */
+  async list(path: string, ref: string): Promise<FolderEntry[]> {
+    const asked = this.github.read(Listing, (rest) => rest.repos.getContent({ ...this.at, path, ref }));
+    return this.#complete((await tolerate(asked, "not_found", "forbidden")) ?? [], path, ref);
+  }
+
+  /** Like `list`, but undefined if the folder is as `last` saw it. */
+  async listIfChanged(last: Conditional, path: string, ref: string): Promise<FolderEntry[] | undefined> {
+    const asked = last.read(this.github, Listing, (headers) => {
+      return (rest) => rest.repos.getContent({ ...this.at, path, ref, headers });
+    });
+    const answer = await tolerate(
+      asked.then((entries) => ({ entries })),
+      "not_found",
+      "forbidden",
+    );
+    // The ETag of a listing that was cut short says nothing about the rest.
+    if (!answer || (answer.entries?.length ?? 0) >= MAX_LISTING) last.forget();
+    return answer ? answer.entries && this.#complete(answer.entries, path, ref) : [];
+  }
+
+  async createBranch(purpose: Purpose, branch: string, sha: string): Promise<void> {
+    await this.github.write(purpose, Anything, (rest) =>
+      rest.git.createRef({ ...this.at, ref: `refs/heads/${branch}`, sha }),
+    );
+  }
+
+  async addFile(
+    purpose: Purpose,
+    file: { branch: string; path: string; text: string; message: string },
+  ): Promise<void> {
+    const { text, ...commit } = file;
+    await this.github.write(purpose, Anything, (rest) =>
+      rest.repos.createOrUpdateFileContents({ ...this.at, ...commit, content: Buffer.from(text).toString("base64") }),
+    );
+  }
+
+  async #complete(listed: FolderEntry[], path: string, ref: string): Promise<FolderEntry[]> {
+    if (listed.length < MAX_LISTING) return listed;
+    const asked = this.github.read(Tree, (rest) => rest.git.getTree({ ...this.at, tree_sha: `${ref}:${path}` }));
+    const entries = (await tolerate(asked, "not_found", "invalid"))?.tree.map((entry) => ({
+      type: entry.type === "tree" ? "dir" : "file",
+      path: path ? `${path}/${entry.path}` : entry.path,
+      sha: entry.sha,
+    }));
+    return entries ?? listed;
+  }
+}
+
+export function blobUrl(repoUrl: string, ref: string, path: string): string {
+  // Parentheses would end a Markdown link.
+  const encoded = `${ref}/${path}`.split("/").map(encodeURIComponent).join("/");
+  return `${repoUrl}/blob/${encoded.replaceAll("(", "%28").replaceAll(")", "%29")}`;
+}
