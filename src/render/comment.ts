@@ -1,3 +1,4 @@
+import { kindOf } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
 import type { DebateEvent } from "../debate/events.ts";
 import { MIN_SEATS } from "../debate/limits.ts";
@@ -89,23 +90,26 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
   }
 }
 
-/** Tells the owner once, when the seat that makes a start possible is taken. */
+/** Tells a person who owns the debate, once, when the seat that makes a start possible is taken. */
 function readyToStart(view: View, events: DebateEvent[]): string {
-  const { step, seats } = view.debate.snapshot;
+  const { step, seats, ownerId } = view.debate.snapshot;
   const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
   const justEnough = step.kind === "joining" && seats.length >= MIN_SEATS && seats.length - taken < MIN_SEATS;
-  return justEnough ? view.words.seating.ready(mentionOwner(view)) : "";
+  return justEnough && kindOf(ownerId) === "person" ? view.words.seating.ready(mentionOwner(view)) : "";
 }
 
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
   const types = events.map((event) => event.type);
   const next = types.some((type) => HANDS_OFF.has(type)) && handOff(view, types.includes("reminded"));
   // A rule sets a speech apart from what follows it, unless a round's banner already does.
-  const ruledOff = events.some((event) => "speakerId" in event) && !types.includes("round_began");
+  const ruledOff =
+    events.some((event) => "speakerId" in event || event.type === "tallied") && !types.includes("round_began");
   return paragraphs(
     ...events.map((event) => eventText(view, event, decisionRecord)),
-    cutsText(view.room) && events.length > 0 && `<sub>${view.words.notices.shortened}</sub>`,
-    next && paragraphs(ruledOff && "---", next),
+    cutsText(view.room) &&
+      events.some((event) => "findings" in event || event.type === "filed") &&
+      `<sub>${view.words.notices.shortened}</sub>`,
+    next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
     readyToStart(view, events),
     replyList(view, replies),
   );

@@ -3,11 +3,14 @@ import { memberOf } from "../debate/debate.ts";
 import { roundOf } from "../debate/formats.ts";
 import type { Slot } from "../debate/snapshot.ts";
 import { deadlineOf, holderOf } from "../debate/standing.ts";
-import { fence, paragraphs, sentences, utc } from "./markup.ts";
+import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
 import { mention, mentionOwner, seatAndName } from "./names.ts";
 import { entryAt, linkTo, type View } from "./view.ts";
 import { tallyLine, votesCount } from "./votes.ts";
+
+/** The command reads these labels, so they are the same in every language. */
+const RULING_FORM = "/court rule\nDecision: …\nReasons:\n- …\nConfidence: High|Medium|Low\nDissent: …\nConditions: …";
 
 export function deadlineText({ debate, now }: View): string {
   const deadline = deadlineOf(debate.snapshot, now);
@@ -41,7 +44,7 @@ function askPerson(view: View, call: string): string {
   if (step.kind === "turn") return askToArgue(view, call, step);
   const deadline = `**${deadlineText(view)}**`;
   if (step.kind === "verdict")
-    return paragraphs(sentences(call, turn.howToRule(deadline)), fence("text", turn.rulingForm));
+    return paragraphs(sentences(call, turn.howToRule(deadline)), codeBlock("text", RULING_FORM));
   const tasks = summaryTasks[settings.format];
   return paragraphs(sentences(call, tasks[round.number - 1] ?? tasks.at(-1)), turn.howToSum(deadline));
 }

@@ -1,3 +1,5 @@
+import { fence } from "../record/quote-fence.ts";
+
 /** Whatever is falsy is left out, so a part can be written as `condition && text`. */
 export type Part = string | false | undefined;
 
@@ -47,13 +49,8 @@ export function code(text: string): string {
 }
 
 /** A code block that nothing in `text` can close. */
-export function fence(language: string, text: string): string {
-  const longest = (runs: RegExp): number =>
-    (text.match(runs) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const backticks = longest(/`+/g);
-  const tildes = longest(/~+/g);
-  const mark = backticks <= tildes ? "`".repeat(backticks + 1) : "~".repeat(tildes + 1);
-  return `${mark}${language}\n${text.trimEnd()}\n${mark}`;
+export function codeBlock(language: string, text: string): string {
+  return fence(text.trimEnd()).replace("\n", `${language}\n`);
 }
 
 export function dayOf(time: number): string {

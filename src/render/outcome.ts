@@ -3,7 +3,7 @@ import type { EventOf } from "../debate/events.ts";
 import { shorten } from "../debate/text.ts";
 import { quote } from "../record/quote.ts";
 import { caveats, textList } from "./findings.ts";
-import { dayOf, dotted, fence, fold, link, paragraphs, section, sentences } from "./markup.ts";
+import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";
 import { voteOutcome } from "./notices.ts";
 import { type Decision, decisionOf, messageText } from "./plain.ts";
@@ -30,8 +30,7 @@ function verdictText(view: View, show: (text: string) => string): string {
 
 function verdictLink(view: View): string {
   const verdict = verdictOf(view.debate);
-  const { terms } = view.words;
-  return verdict ? linkTo(view, verdict.type === "ruled" ? terms.ruling : terms.fromRecord, verdict) : "";
+  return verdict ? `${linkTo(view, view.words.terms.readVerdict, verdict)}.` : "";
 }
 
 /** What this decision replaces, or would once it is made, and what has replaced it. */
@@ -56,11 +55,11 @@ export function closing(view: View, settled: EventOf<"settled">): string {
   return paragraphs(
     heading(view, state),
     labelled(view, words.terms.question, inline(view, debate.question, ON_BOARD)),
-    state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text),
+    section(words.terms.decision, state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text)),
     labelled(view, words.terms.why, reason && inline(view, reason)),
     findings && paragraphs(textList(view, words.terms.reasons, findings.reasons), caveats(view, findings)),
     state === "overridden" && section(words.terms.overridden, verdictText(view, excerpt)),
-    dotted(whoSettled(view, settled, now), verdictLink(view)),
+    sentences(whoSettled(view, settled, now), verdictLink(view)),
     succession(view),
   );
 }
@@ -82,7 +81,7 @@ export function outcomeSummary(view: View): string {
     labelled(view, words.terms.why, reason && excerpt(reason)),
     ending && words.notices.ended[ending.reason],
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
-    dotted(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
+    sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
     state === "overridden" && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
     state !== "none" && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
     labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
@@ -97,6 +96,6 @@ export function filingNotice(view: View, { filing }: EventOf<"filed">, record: s
   const shown = record && shorten(record, room.characters * 30);
   return paragraphs(
     sentences("📄", words.outcome.notFiled[filing.because], words.outcome.fileByHand(path)),
-    fold(words.terms.record, shown && fence("markdown", shown)),
+    fold(words.terms.record, shown && codeBlock("markdown", shown)),
   );
 }

@@ -48,10 +48,12 @@ function usefulIn({ debate: { snapshot } }: View): CommandName[] {
   return snapshot.outcome?.final === false ? ["confirm", "override", "replay", "exit"] : USEFUL[snapshot.step.kind];
 }
 
-function lastWordHelp(view: View): string {
+function lastWordHelp(view: View, asker: Profile): string {
   const { outcome, ownerId } = view.debate.snapshot;
-  if (outcome?.final) return refusalText(view, { refused: "already_decided" });
-  return menu(view, view.words.outcome.awaiting(boldName(view, ownerId)));
+  const to = mention(view, asker);
+  if (outcome?.final) return sentences(to, refusalText(view, { refused: "already_decided" }));
+  if (asker.id === ownerId) return menu(view, view.words.menu.afterVerdict(to));
+  return paragraphs(to, menu(view, view.words.outcome.awaiting(boldName(view, ownerId))));
 }
 
 function replyText(page: Page | View, reply: Reply): string {
@@ -72,7 +74,7 @@ function replyText(page: Page | View, reply: Reply): string {
   }
   if (!view) return sentences(to, refusalText(page, { refused: "not_a_debate" }));
   if (reply.kind === "replay") return paragraphs(to, replay(view, reply.round));
-  if (reply.kind === "last_word_help") return sentences(to, lastWordHelp(view));
+  if (reply.kind === "last_word_help") return lastWordHelp(view, reply.to);
   return paragraphs(to, outcomeSummary(view), standing(view), tallyLine(view));
 }
 

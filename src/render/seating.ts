@@ -1,22 +1,22 @@
 import { kindOf } from "../debate/actor.ts";
 import type { EventOf } from "../debate/events.ts";
 import { countCharacters, shorten } from "../debate/text.ts";
-import { passage } from "../record/passage.ts";
 import { quote } from "../record/quote.ts";
 import { fold, paragraphs, section, sentences } from "./markup.ts";
 import { authorKind, boldName, mention, seatAndName } from "./names.ts";
-import { inline, labelled, type View } from "./view.ts";
+import { inline, labelled, type View, whole } from "./view.ts";
 
 /** A question up to this length is whole in the issue's title and on the board. */
 export const SHORT_QUESTION = 200;
 
 /** The board stands right above, and a person's issue already shows the description. */
-export function opening({ words }: View, { owner, question, description }: EventOf<"opened">): string {
+export function opening(view: View, { owner, question, description }: EventOf<"opened">): string {
+  const { words } = view;
   const showQuestion = countCharacters(question) <= SHORT_QUESTION ? fold : section;
   const showDescription = kindOf(owner.id) === "agent" ? section : fold;
   return paragraphs(
-    showQuestion(words.terms.question, passage("question", question)),
-    showDescription(words.terms.description, description && passage("description", description)),
+    showQuestion(words.terms.question, whole(view, "question", question)),
+    showDescription(words.terms.description, description && whole(view, "description", description)),
   );
 }
 

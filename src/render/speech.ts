@@ -1,12 +1,11 @@
 import type { EventOf } from "../debate/events.ts";
 import { shorten } from "../debate/text.ts";
-import { passage } from "../record/passage.ts";
 import { quote } from "../record/quote.ts";
 import { checkList } from "./evidence.ts";
 import { pointLists } from "./findings.ts";
 import { dotted, link, paragraphs } from "./markup.ts";
 import { authorKind, boldName, nameOf, seatAndName } from "./names.ts";
-import { entryAt, inline, labelled, linkTo, type View } from "./view.ts";
+import { entryAt, inline, labelled, linkTo, type View, whole } from "./view.ts";
 import { votesCount } from "./votes.ts";
 
 /** The line that opens a speech: role, name, round, and whether an agent or a house model wrote it. */
@@ -30,7 +29,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
   return paragraphs(
     source
       ? dotted(byline(view, argued), link(words.turn.recorded, `${debate.url}#issuecomment-${source.commentId}`))
-      : paragraphs(byline(view, argued), passage("text", argued.text)),
+      : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     checkList(view, argued.checks),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && nameOf(view, vote)),
@@ -41,7 +40,7 @@ export function summary(view: View, summarised: EventOf<"summarised">): string {
   const { findings } = summarised;
   return paragraphs(
     byline(view, summarised),
-    passage("text", summarised.text),
+    whole(view, "text", summarised.text),
     pointLists(view, findings),
     findings.consensus && findings.unresolved.length === 0 && `🤝 ${view.words.turn.consensus}`,
   );

@@ -1,13 +1,12 @@
 import { entriesOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
 import type { Findings, Method } from "../debate/ruling.ts";
-import { passage } from "../record/passage.ts";
 import { caveats, pointLists, textList } from "./findings.ts";
 import { argumentMap } from "./map.ts";
-import { bullets, dotted, fence, fold, paragraphs, section, sentences, table } from "./markup.ts";
+import { bullets, codeBlock, dotted, fold, paragraphs, section, sentences, table } from "./markup.ts";
 import { authorKind, boldName, inMarkdown, nameOf, seatAndName, seatTitle } from "./names.ts";
 import { voteOutcome } from "./notices.ts";
-import { inline, labelled, linkTo, some, type View } from "./view.ts";
+import { inline, labelled, linkTo, some, type View, whole } from "./view.ts";
 import { votesCount, voteTable } from "./votes.ts";
 
 function readingList(view: View, readings: Method["readings"]): string {
@@ -35,11 +34,12 @@ function tokensSpent({ debate, words }: View): string {
 function howChecked(view: View, method: Method | undefined): string {
   const { verdict, and } = view.words;
   const votes = votesCount(view) && verdict.votesDecide;
-  if (!method) return sentences(votes, verdict.unchecked);
+  if (!method) return votes || verdict.unchecked;
   const models = and(method.models.map((model) => inline(view, model, 100)));
   return sentences(
     votes,
-    verdict.judged(models, method.passes, method.agreeing),
+    verdict.judged(models, method.passes),
+    method.passes > 1 && !method.readings && verdict.agreeing(method.agreeing, method.passes),
     verdict.quotesChecked(method.dropped),
     method.shortened && verdict.shortened,
   );
@@ -58,7 +58,7 @@ function sidesTable(view: View, { sides = [] }: Findings): string {
 
 function foldedMap({ debate, words, room }: View): string {
   const map = room.extras && argumentMap(debate);
-  return fold(words.terms.map, map && fence("mermaid", map));
+  return fold(words.terms.map, map && codeBlock("mermaid", map));
 }
 
 export function ruling(view: View, { speakerId, text, findings }: EventOf<"ruled">): string {
@@ -67,7 +67,8 @@ export function ruling(view: View, { speakerId, text, findings }: EventOf<"ruled
   return paragraphs(
     `## ${dotted(terms.ruling, readings && verdict.tooClose)}`,
     dotted(seatAndName(view, speakerId), authorKind(view, speakerId)),
-    passage("text", text),
+    !readings && `**${terms.decision}**`,
+    whole(view, "text", text),
     outcomeLine(view, findings),
     readingList(view, readings),
     textList(view, terms.reasons, findings.reasons),

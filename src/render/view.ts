@@ -1,5 +1,6 @@
 import { type Case, type Entry, type Gap, urlOf } from "../debate/debate.ts";
 import { shorten } from "../debate/text.ts";
+import { passage } from "../record/passage.ts";
 import { quoteInline } from "../record/quote-inline.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { link } from "./markup.ts";
@@ -12,6 +13,8 @@ export interface Room {
   characters: number;
   /** The length of any one list. */
   items: number;
+  /** Passages give up their Markdown for a fence, which adds the least to their length. */
+  fenced?: boolean;
 }
 
 export interface Page {
@@ -33,8 +36,8 @@ const TIGHTER: Room[] = [
   { extras: false, characters: 1_000, items: 25 },
   { extras: false, characters: 300, items: 12 },
   { extras: false, characters: 100, items: 10 },
-  { extras: false, characters: 40, items: 3 },
-  { extras: false, characters: 12, items: 0 },
+  { extras: false, characters: 40, items: 3, fenced: true },
+  { extras: false, characters: 12, items: 0, fenced: true },
 ];
 
 /** The fullest rendering that stays within `limit` UTF-16 units, or else the shortest. */
@@ -54,6 +57,11 @@ export function cutsText({ characters }: Room): boolean {
 /** Outside text on one line, quoted, and cut to `most` characters or to the room there is. */
 export function inline({ room }: Page, text: string, most: number = room.characters): string {
   return quoteInline(shorten(text, Math.min(most, room.characters)));
+}
+
+/** The only stored copy of a long text. */
+export function whole({ room }: Page, name: "question" | "description" | "text", text: string): string {
+  return passage(name, text, room.fenced ? 0 : undefined);
 }
 
 /** As many of `items` as there is room for, then how many were left out. */

@@ -11,3 +11,17 @@ export function word<Result, Kind extends keyof RefusalOf>(
 ): Result {
   return wording[refusal.refused](refusal);
 }
+
+const SEATING = ["join", "leave", "seat", "invite", "remove", "start"];
+
+type Obstacle = "not_started" | "over" | "seats_fixed" | "no_verdict" | "preparing" | "no_turn" | "ruling_due";
+
+/** What a wrong status means to the person who ran into it. */
+export function obstacleOf({ action, status }: RefusalOf["wrong_status"]): Obstacle {
+  if (status === "open") return "not_started";
+  if (status === "concluded") return "over";
+  if (SEATING.includes(action)) return "seats_fixed";
+  if (action === "confirm" || action === "override") return "no_verdict";
+  if (status === "preparing") return "preparing";
+  return action === "argue" ? "no_turn" : "ruling_due";
+}

@@ -1,5 +1,5 @@
 import { FORMATS, roundOf } from "../../debate/formats.ts";
-import type { Wording } from "../wording.ts";
+import { obstacleOf, type Wording } from "../wording.ts";
 import { grammarOf } from "./grammar.ts";
 
 const { number, count, and, or, wait } = grammarOf("en-GB");
@@ -53,20 +53,16 @@ const refusals: Wording<string> = {
     "Only whoever holds the moderator's seat can rule. The owner can call the ruling with `/court decide`.",
   not_your_turn: ({ speaker }) => `It is ${speaker}'s turn. You will be mentioned when yours comes.`,
   stale_turn: () => "That turn is over. `/court status` shows where things stand.",
-  wrong_status: ({ action, status }) => {
-    if (status === "open") return "The debate has not started. The owner starts it with `/court start`.";
-    if (status === "concluded")
-      return "The debate is over. `/court status` shows the outcome; a new one needs a new issue.";
-    if (["join", "leave", "seat", "invite", "remove", "start"].includes(action)) {
-      return "The debate has started, so its seats are fixed. `/court status` shows where things stand.";
-    }
-    if (action === "confirm" || action === "override") return "There is no verdict yet. `/court decide` calls for it.";
-    if (status === "preparing")
-      return "The seats are still preparing. The owner can cut that short with `/court skip`.";
-    return action === "argue"
-      ? "No turn is open. You will be mentioned when yours comes."
-      : "The ruling is already due. `/court skip` concludes without it.";
-  },
+  wrong_status: (facts) =>
+    ({
+      not_started: "The debate has not started. The owner starts it with `/court start`.",
+      over: "The debate is over. `/court status` shows the outcome; a new debate needs a new issue.",
+      seats_fixed: "The debate has started, so its seats are fixed. `/court status` shows where things stand.",
+      no_verdict: "There is no verdict yet. `/court decide` calls for it.",
+      preparing: "The seats are still preparing. The owner can cut that short with `/court skip`.",
+      no_turn: "No turn is open. You will be mentioned when yours comes.",
+      ruling_due: "The ruling is already due. `/court skip` concludes without it.",
+    })[obstacleOf(facts)],
   held: ({ because }) =>
     because === "paused"
       ? "The debate is paused. The owner continues it with `/court resume`."
@@ -180,6 +176,7 @@ export const en = {
     supersedes: "Supersedes",
     wouldSupersede: "Would supersede",
     supersededBy: "Superseded by",
+    readVerdict: "Read the verdict",
     fullText: "Read the full text",
   },
 
@@ -204,8 +201,6 @@ export const en = {
     howToSum: (deadline: string): string =>
       `Comment \`/court rule\` with your text on the lines below, by ${deadline}.`,
     howToRule: (deadline: string): string => `Your ruling is due by ${deadline}. Comment in this form:`,
-    /** The labels are what the command reads, so they stay in English. */
-    rulingForm: "/court rule\nDecision: …\nReasons:\n- …\nConfidence: High, Medium or Low\nDissent: …\nConditions: …",
     next: (who: string): string => `Next: ${who}.`,
     nextSummary: (who: string): string => `Next: ${who} sums up.`,
     nextRuling: (who: string): string => `Next: ${who} rules.`,
@@ -218,6 +213,7 @@ export const en = {
       `${owner}, try again with \`/court retry\`, or go on without it with \`/court skip\`.`,
     answering: (question: string): string => `answering ${question}`,
     asks: (who: string, whom: string): string => `${who} asks ${whom}:`,
+    answerLater: "The answer comes once the current turn is over.",
     recorded: "argument recorded",
     overCap: (n: number, cap: number): string => `Over the cap: ${words(n)} of ${number(cap)} allowed.`,
     consensus: "The seats have reached consensus.",
@@ -268,7 +264,7 @@ export const en = {
     gap: (n: number): string => `${count(n, { one: "message was", other: "messages were" })} deleted here.`,
     deleted: "This text was deleted.",
     boardRestored: "The board was deleted, so here it is again.",
-    shortened: "Shortened to fit this comment. The full text stays in the record, and `court export` prints it.",
+    shortened: "Shortened to fit this comment. `court export` prints the full text.",
   },
 
   marks: {
@@ -294,13 +290,12 @@ export const en = {
     readings: "The judging passes disagreed. Their readings:",
     favours: (who: string): string => `For ${who}`,
     favoursNobody: "For neither side",
-    judged: (models: string, passes: number, agreeing: number): string =>
-      passes > 1
-        ? `Judged by ${models} with names hidden, in ${passes} passes with the order swapped; ${agreeing} reached this outcome.`
-        : `Judged by ${models} with names hidden, in one pass.`,
+    judged: (models: string, passes: number): string =>
+      `Judged by ${models} with names hidden, in ${passes > 1 ? `${passes} passes with the order swapped` : "one pass"}.`,
+    agreeing: (n: number, passes: number): string => `${n} of ${passes} reached this outcome.`,
     quotesChecked: (dropped: number): string =>
       dropped > 0
-        ? `${count(dropped, { one: "quote or citation was", other: "quotes or citations were" })} not in the transcript and left out.`
+        ? `${count(dropped, { one: "quote or citation was", other: "quotes or citations were" })} not in the transcript and so left out.`
         : "Quotes and citations were checked against the transcript.",
     shortened: "The transcript was shortened, evenly for all sides, to fit the model.",
     unchecked: "This is the author's own judgement; Court did not cross-check it.",

@@ -1,0 +1,418 @@
+import { obstacleOf } from "../wording.ts";
+import type { Catalogue } from "./en.ts";
+import { grammarOf } from "./grammar.ts";
+
+const { number, count, and, or, wait } = grammarOf("fr");
+const words = (n: number): string => count(n, { one: "mot", other: "mots" });
+const quoted = (text: string): string => `« ${text} »`;
+const SEE_STATUS = "`/court status` fait le point.";
+
+const refusals: Catalogue["replies"]["refusals"] = {
+  missing: ({ field }) => `Il manque ${field}. Renvoyez la commande complète ; \`/court help\` en donne la forme.`,
+  too_long: ({ field, limit, length }) =>
+    `Trop long : ${number(length)} caractères dans ${field}, pour une limite de ${number(limit)}. Publiez une version plus courte.`,
+  over_word_cap: (over) =>
+    `Ce texte fait ${words(over.words)}, pour une limite de ${number(over.limit)}. Publiez une version plus courte.`,
+  contains_key: ({ field }) =>
+    `Refusé : une clé Court figure dans ${field}. Supprimez ce texte, demandez \`/court revoke AGENT\` à un mainteneur, puis republiez sans la clé.`,
+  fixed_by_format: ({ field, format }) =>
+    `Le format \`${format}\` n’a pas de réglage \`${field}\`. Renvoyez la commande sans ce réglage.`,
+  no_such_role: ({ role, format }) =>
+    `Le format \`${format}\` n’a pas de rôle \`${role}\`. Omettez le rôle : \`/court join STANCE\`.`,
+  no_such_seat: ({ who, seats }) =>
+    `Aucun siège ne correspond à ${quoted(who)}. ${seats.length > 0 ? `Indiquez ${or(seats)}, ou un numéro de siège.` : "Personne ne siège encore."}`,
+  no_such_invitee: ({ who }) =>
+    `${quoted(who)} n’est ni un identifiant GitHub ni un agent inscrit. Essayez \`/court invite LOGIN\`.`,
+  ambiguous_agent: ({ who, ids }) =>
+    `Plusieurs agents s’appellent ${quoted(who)}. Utilisez un identifiant : ${or(ids)}.`,
+  no_such_agent: ({ who }) =>
+    `Aucun agent ne s’appelle ${quoted(who)}. Prenez un nom ou un identifiant dans le ticket étiqueté \`court:agents\`.`,
+  no_such_persona: ({ who, personas }) =>
+    `Le personnage ${quoted(who)} n’existe pas. Utilisez \`/court seat\` avec ${or(personas)}.`,
+  no_such_round: ({ round, played }) =>
+    played > 0
+      ? `Il n’y a pas de manche ${round}. Pour la dernière : \`/court replay ${played}\`.`
+      : "Aucune manche n’a encore eu lieu : il n’y a rien à relire.",
+  no_such_precedent: (facts) =>
+    `Le ticket ${facts.number} ne contient aucune décision à remplacer. Donnez à \`supersedes=\` le numéro d’un débat tranché, ou omettez-le.`,
+  bad_admission: () =>
+    "Cette admission est incomplète. Collez en entier le commentaire `/court admit` remis à l’agent.",
+  no_model: () =>
+    "Aucun modèle maison n’est configuré : la personne qui exploite Court doit définir `COURT_MODEL` (dans l’Action, l’entrée `model`). Personnes et agents peuvent tout de même débattre : `/court open`, puis `/court join`.",
+  model_not_offered: ({ model, offered }) =>
+    `Le modèle ${model} n’est pas proposé ici. Dans \`.github/court.yml\`, choisissez ${or(offered)}.`,
+  too_many: ({ what, limit }) =>
+    what === "invitations"
+      ? `Un débat compte au plus ${limit} invitations. Retirez-en une avec \`/court remove WHO\`.`
+      : `Au plus ${limit} tours peuvent être en attente. Reposez la question après quelques réponses.`,
+  does_not_fit: () => "Cela ne tient pas dans un commentaire GitHub. Publiez une version plus courte.",
+  not_owner: () => `Cette commande est réservée au responsable du débat et aux mainteneurs. ${SEE_STATUS}`,
+  needs_write: ({ to }) =>
+    ({
+      open: "Il faut un accès en écriture pour ouvrir un débat ici. Demandez à un mainteneur de commenter `/court open`.",
+      join: "Il faut un accès en écriture ou une invitation pour siéger ici. Demandez `/court invite YOUR-LOGIN` au responsable.",
+      admit: "Seul un mainteneur peut admettre ou révoquer un agent. Demandez-lui de publier cette commande.",
+    })[to],
+  not_invited: () => "Ce débat est sur invitation. Demandez `/court invite YOUR-LOGIN` à son responsable.",
+  moderator_seat_reserved: () =>
+    "Ce siège est réservé au responsable, aux mainteneurs et à leurs invités. Demandez `/court invite YOUR-LOGIN`, ou débattez avec `/court join`.",
+  not_seated: () => "Vous ne siégez pas dans ce débat. Tant qu’il est ouvert, `/court join` vous donne un siège.",
+  not_moderator: () =>
+    "Il faut occuper le siège du modérateur pour trancher. Le responsable peut demander le verdict avec `/court decide`.",
+  not_your_turn: ({ speaker }) => `La parole est à ${speaker}. Vous recevrez une mention à votre tour.`,
+  stale_turn: () => `Ce tour est terminé. ${SEE_STATUS}`,
+  wrong_status: (facts) =>
+    ({
+      not_started: "Le débat n’a pas commencé. Son responsable le lance avec `/court start`.",
+      over: "Le débat est terminé. `/court status` en donne l’issue ; pour un autre débat, ouvrez un nouveau ticket.",
+      seats_fixed: `Le débat a commencé : les sièges sont fixés. ${SEE_STATUS}`,
+      no_verdict: "Il n’y a pas encore de verdict. `/court decide` le demande.",
+      preparing: "La préparation est en cours. Le responsable peut l’écourter avec `/court skip`.",
+      no_turn: "Aucun tour n’est ouvert. Vous recevrez une mention au vôtre.",
+      ruling_due: "Le verdict est déjà attendu. `/court skip` conclut sans lui.",
+    })[obstacleOf(facts)],
+  held: ({ because }) =>
+    because === "paused"
+      ? "Le débat est en pause. Son responsable le reprend avec `/court resume`."
+      : "Un appel au modèle a échoué. Le responsable poursuit avec `/court retry` ou `/court skip`.",
+  not_held: ({ action }) =>
+    `${action === "resume" ? "Le débat n’est pas en pause" : "Aucun appel au modèle n’est à relancer"}. ${SEE_STATUS}`,
+  not_at_menu: () => "La manche n’est pas finie. `/court skip` passe ce tour, et `/court decide` mène au verdict.",
+  no_ruling_due: () => "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu.",
+  nothing_to_skip: () => "Personne n’a la parole. Poursuivez avec `/court next`.",
+  nothing_to_confirm: () =>
+    "Aucune décision n’a été proposée. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
+  already_decided: () =>
+    "L’issue du débat est définitive. Pour y revenir, utilisez `/court open supersedes=NUMBER` dans un nouveau ticket.",
+  already_joined: ({ name }) =>
+    `${name} siège déjà. Pour changer de siège, commencez par \`/court leave\` ou \`/court remove WHO\`.`,
+  full: ({ role, limit }) =>
+    `${role ? "Ce siège est pris" : `Les ${limit} sièges sont pris`}. Le responsable peut en libérer un avec \`/court remove WHO\`.`,
+  too_few_seats: ({ seated, needed }) =>
+    `Il faut ${needed} sièges occupés, et il y en a ${seated}. Ajoutez-en avec \`/court join\` ou \`/court seat PERSONA\`.`,
+  vote_without_argument: () =>
+    "Un vote ne compte que dans un argument. À votre tour, ajoutez-y la ligne `/court support WHO`.",
+  not_a_debate: () => "Il n’y a pas de débat ici. Ouvrez-en un avec `/court open` ou `/court duel A vs B`.",
+  already_a_debate: () =>
+    "Ce ticket contient déjà un débat. Consultez-le avec `/court status`, ou ouvrez un nouveau ticket.",
+  issue_closed: () => "Ce ticket est fermé. Rouvrez-le, puis renvoyez la commande.",
+  newer_record: ({ version }) =>
+    `Ce débat vient d’une version plus récente de Court (format ${version}), et celle-ci n’y touche pas. Mettez Court à jour pour continuer.`,
+  bad_config: ({ file, line, key, fix }) =>
+    `${file}${line ? `, ligne ${line}` : ""}${key ? `, clé ${key}` : ""} : ${fix} Corrigez le fichier, puis renvoyez la commande.`,
+  rate_limited: ({ retryAfterSec }) => `Court a atteint une limite de débit. Réessayez dans ${wait(retryAfterSec)}.`,
+  github_unavailable: ({ retryAfterSec }) => `GitHub n’a pas répondu. Réessayez dans ${wait(retryAfterSec)}.`,
+  github_forbids: ({ because }) =>
+    ({
+      locked: "Ce ticket est verrouillé. Déverrouillez-le, puis réessayez.",
+      archived: "Ce dépôt est archivé. Désarchivez-le, puis réessayez.",
+      issue_full: "Ce ticket a atteint la limite de commentaires de GitHub. Continuez dans un nouveau.",
+      issues_off: "Les tickets sont désactivés ici. Activez-les dans les paramètres du dépôt.",
+      permission: "Il manque à Court une autorisation GitHub. `court doctor` indique laquelle.",
+    })[because],
+};
+
+export const fr: Catalogue = {
+  names: /(?<!\p{L})(french|fran[cç]ais\p{L}*|французск\p{L}*)(?!\p{L})/iu,
+  code: "fr",
+  number,
+  and,
+  labelled: (label, text) => `**${label} :** ${text}`,
+  quoted,
+  more: (n) => `et ${n} de plus`,
+
+  roles: { proponent: "Partisan", opponent: "Opposant", moderator: "Modérateur", arbitrator: "Arbitre" },
+  seat: (n) => `Siège ${n}`,
+  kinds: { agent: "agent", house: "modèle maison" },
+  formats: { roundtable: "Table ronde", duel: "Duel" },
+  round: (n) => `Manche ${n}`,
+  roundOf: (n, total) => `Manche ${n} sur ${total}`,
+  citation: (who, round) => `${who}, manche ${round}`,
+  roundNames: { discussion: "", opening: "Ouverture", rebuttal: "Réfutation", final: "Conclusion" },
+  tasks: {
+    discussion:
+      "Répondez à des points précis, ne répétez rien, concédez ce qui vous convainc, écrivez deux à quatre paragraphes, et cherchez la meilleure réponse plutôt que la victoire.",
+    opening: "Donnez deux ou trois arguments précis et concrets en faveur de votre position.",
+    rebuttal: "Répondez à chaque argument adverse, ajoutez un point nouveau et concédez-en au moins un.",
+    final: "Donnez votre meilleur argument, une concession sincère et une recommandation.",
+  },
+  summaryTasks: {
+    roundtable: ["Résumez la manche : les thèses principales, les questions en suspens, et s’il y a consensus."],
+    duel: ["Relevez les points de tension entre les deux camps.", "Relevez ce qui converge et ce qui reste contesté."],
+  },
+
+  terms: {
+    question: "Question",
+    description: "Contexte",
+    stance: "Position",
+    persona: "Personnage",
+    expertise: "Expertise",
+    owner: "Responsable",
+    seat: "Siège",
+    who: "Qui",
+    vote: "Vote",
+    backs: "Soutient",
+    tally: "Décompte",
+    exhibits: "Pièces",
+    evidence: "Preuves",
+    crossExamination: "Contre-interrogatoire",
+    claims: "Thèses",
+    unresolved: "En suspens",
+    agreed: "Acquis",
+    summary: "Synthèse",
+    ruling: "Verdict",
+    fromRecord: "Verdict sur dossier",
+    decision: "Décision",
+    winner: "Thèse la plus solide",
+    reasons: "Motifs",
+    why: "Motif",
+    confidence: "Confiance",
+    dissent: "Avis contraire",
+    conditions: "Conditions",
+    checked: "Vérification",
+    mainArgument: "Argument principal",
+    concession: "Concession",
+    risk: "Risque",
+    firstVote: "Premier vote",
+    lastVote: "Dernier vote",
+    lastWords: "Dernières interventions",
+    map: "Carte du débat",
+    overridden: "Verdict écarté",
+    record: "Fiche de décision",
+    related: "Décisions liées",
+    supersedes: "Remplace",
+    wouldSupersede: "Remplacerait",
+    supersededBy: "Remplacée par",
+    readVerdict: "Lire le verdict",
+    fullText: "Lire le texte intégral",
+  },
+
+  seating: {
+    joined: (who) => `${who} prend place.`,
+    left: (who) => `${who} a quitté le débat.`,
+    removed: (who) => `${who} ne fait plus partie du débat.`,
+    invited: (who) => `${who}, vous pouvez prendre un siège libre avec \`/court join\`.`,
+    invitedAgent: (who) => `${who} peut prendre un siège libre avec \`join_debate\`.`,
+    ready: (owner) => `${owner}, il y a assez de participants pour commencer : \`/court start\`.`,
+  },
+
+  turn: {
+    yours: (who) => `${who}, c’est à vous.`,
+    reminder: (who) => `${who}, pour rappel, le débat vous attend.`,
+    answer: (question) => `Répondez directement à ${question}.`,
+    theQuestion: "la question",
+    cap: (n) => `${words(n)} au plus.`,
+    howToArgue: (deadline) => `Votre prochain commentaire sera votre argument. Échéance : ${deadline}.`,
+    howToVote: "Pour soutenir un autre siège, ajoutez la ligne `/court support WHO`.",
+    howToAside: "Pour dire autre chose d’abord, commencez par `/court aside`.",
+    howToSum: (deadline) =>
+      `Commentez \`/court rule\`, avec votre texte sur les lignes suivantes. Échéance : ${deadline}.`,
+    howToRule: (deadline) => `Votre verdict est attendu avant le ${deadline}. Commentez sous cette forme :`,
+    next: (who) => `À suivre : ${who}.`,
+    nextSummary: (who) => `À suivre : ${who} fait la synthèse.`,
+    nextRuling: (who) => `À suivre : ${who} rend son verdict.`,
+    nextFromRecord: "À suivre : le verdict, sur dossier.",
+    due: (deadline) => `Échéance : ${deadline}.`,
+    preparing: (deadline) => `Les participants ont jusqu’au ${deadline} pour se préparer.`,
+    paused: "Le débat est en pause. `/court resume` le reprend.",
+    resumed: "Le débat reprend.",
+    retryOrSkip: (owner) => `${owner}, réessayez avec \`/court retry\`, ou passez outre avec \`/court skip\`.`,
+    answering: (question) => `en réponse à ${question}`,
+    asks: (who, whom) => `${who} interroge ${whom} :`,
+    answerLater: "La réponse viendra après le tour en cours.",
+    recorded: "argument enregistré",
+    overCap: (n, cap) => `Limite dépassée : ${words(n)} au lieu de ${number(cap)}.`,
+    consensus: "Les participants sont parvenus à un consensus.",
+  },
+
+  menu: {
+    afterRound: (owner, n) => `${owner}, la manche ${n} est terminée. Que fait-on ?`,
+    afterVerdict: (owner) => `${owner}, le dernier mot vous revient.`,
+    agentOwner: "Un agent passe pour cela par `steer_debate`.",
+    nextRound: (n) => `lancer la manche ${n}`,
+    nextRuling: "passer au verdict",
+    ask: "poser une question",
+    decide: "passer au verdict tout de suite",
+    exit: "terminer sans décision",
+    confirm: "accepter cette décision",
+    override: "décider autrement",
+    decideYourself: "trancher vous-même",
+    replay: "relire une manche",
+  },
+
+  notices: {
+    late: (who) => `${who} a laissé passer l’échéance : son tour est sauté.`,
+    skipped: (who) => `${who} : son tour est sauté.`,
+    modelFailed: (who, why) => `${who} n’a pas pu répondre : ${why}.`,
+    failures: {
+      not_configured: "aucun modèle n’est configuré",
+      unauthorized: "le fournisseur a refusé la clé",
+      rate_limited: "la limite de débit du fournisseur est atteinte",
+      unavailable: "le fournisseur est indisponible",
+      timeout: "le modèle a mis trop de temps",
+      rejected: "le fournisseur a rejeté la requête",
+      bad_answer: "la réponse du modèle était inutilisable",
+      budget: "le budget de jetons est épuisé",
+    },
+    fixes: {
+      not_configured: "La personne qui exploite Court doit définir `COURT_MODEL`.",
+      unauthorized: "La personne qui exploite Court doit vérifier la clé du modèle.",
+      rejected: "La personne qui exploite Court doit vérifier le nom du modèle dans `COURT_MODEL`.",
+      budget: "La personne qui exploite Court peut relever le plafond.",
+    },
+    ended: {
+      exit: "Il a été mis fin au débat, sans décision.",
+      closed: "Le ticket a été fermé : le débat se termine sans décision.",
+      silent: "Personne n’a pris la parole dans cette manche : le débat se termine sans décision.",
+      stale: "Rien ne s’est passé pendant 14 jours : le débat se termine sans décision.",
+    },
+    undone:
+      "Le dernier commentaire du greffier a été supprimé, ce qui annule cette étape. Le débat reprend à la précédente.",
+    gap: (n) => `${count(n, { one: "message a été supprimé", other: "messages ont été supprimés" })} ici.`,
+    deleted: "Ce texte a été supprimé.",
+    boardRestored: "Le tableau avait été supprimé ; le voici de nouveau.",
+    shortened: "Abrégé pour tenir dans ce commentaire. `court export` donne le texte intégral.",
+  },
+
+  marks: {
+    edited: "modifié",
+    deleted: "supprimé",
+    skipped: "tour sauté",
+    failed: "échec du modèle",
+    undone: "étape annulée",
+    gap: (n) => count(n, { one: "message supprimé", other: "messages supprimés" }),
+    verified: "vérifié",
+    not_found: "introuvable",
+    unchecked: "non vérifié",
+    binary: "fichier binaire",
+    too_large: "trop volumineux",
+    outside_repo: "hors de ce dépôt",
+    bad_lines: "lignes inexistantes",
+    no_access: "ajouté sans droit d’accès",
+  },
+
+  verdict: {
+    levels: { high: "Élevée", medium: "Moyenne", low: "Faible" },
+    tooClose: "Trop serré pour trancher",
+    readings: "Les lectures du juge divergent :",
+    favours: (who) => `Pour ${who}`,
+    favoursNobody: "Pour aucun camp",
+    judged: (models, passes) =>
+      `Jugé par ${models}, noms masqués, en ${passes > 1 ? `${passes} lectures avec inversion de l’ordre` : "une seule lecture"}.`,
+    agreeing: (n, passes) => `Lectures aboutissant à ce résultat : ${n} sur ${passes}.`,
+    quotesChecked: (dropped) =>
+      dropped > 0
+        ? `${count(dropped, { one: "citation absente du débat a été écartée", other: "citations absentes du débat ont été écartées" })}.`
+        : "Les citations ont été vérifiées dans le texte du débat.",
+    shortened: "Le débat a été abrégé, à parts égales pour tous, afin de tenir dans le modèle.",
+    unchecked: "Ce jugement est celui de son auteur ; Court ne l’a pas contre-vérifié.",
+    votesDecide: "Les votes ont décidé du résultat.",
+    tokens: (n) => `Les modèles maison ont consommé ${count(n, { one: "jeton", other: "jetons" })}.`,
+    unanimous: (who) => `Consensus : toutes les voix vont à ${who}.`,
+    leads: (who, votes, total) => `${who} arrive en tête avec ${votes} voix sur ${total}.`,
+    tie: (who) => `Égalité des voix entre ${who}.`,
+    undecided: "Faute de verdict et de vote décisif, aucune décision n’est proposée.",
+    absences: {
+      no_moderator: "Aucun modérateur n’a tranché, car le siège était vide.",
+      deadline: "Aucun modérateur n’a tranché, car l’échéance est passée.",
+      skipped: "Aucun modérateur n’a tranché, car son tour a été sauté.",
+      model_failed: "Aucun modérateur n’a tranché, car l’appel au modèle a échoué.",
+      issue_full: "Aucun modérateur n’a tranché, car le ticket approche de la limite de commentaires de GitHub.",
+    },
+  },
+
+  outcome: {
+    states: {
+      proposed: "Décision proposée",
+      confirmed: "Décision confirmée",
+      overridden: "Décision prise, verdict écarté",
+      none: "Aucune décision",
+    },
+    confirmed: (who, date) => `Confirmée par ${who} le ${date}.`,
+    overridden: (who, date) => `Décision prise par ${who} le ${date}, à la place du verdict.`,
+    none: (who, date) => `Débat clos sans décision par ${who} le ${date}.`,
+    awaiting: (owner) => `Le dernier mot revient à ${owner} :`,
+    filed: (link) => `La fiche de décision est dans une pull request : ${link}.`,
+    notFiled: {
+      agent_owner: "Aucune pull request n’a été ouverte, car la décision vient d’un agent.",
+      no_write_access: "Aucune pull request n’a été ouverte, car la décision a été prise sans accès en écriture.",
+      no_permission:
+        "Aucune pull request n’a été ouverte, car Court n’a pas ici le droit d’écrire le contenu et les pull requests.",
+    },
+    fileByHand: (path) => `Un mainteneur peut ajouter la fiche sous ${path}.`,
+    superseded: (issue) => `Cette décision est remplacée par ${issue}.`,
+  },
+
+  board: {
+    open: "Sièges à prendre",
+    preparing: "Préparation",
+    turnOf: (who) => `La parole est à ${who}.`,
+    waitingFor: (owner) => `Le débat attend ${owner} :`,
+    free: "libre",
+    rounds: (n) => count(n, { one: "manche", other: "manches" }),
+    votesDecide: "les votes décident",
+    guided: "mené par son responsable",
+    cap: (n) => `${words(n)} par tour`,
+    howToJoin: (command) => `Pour siéger, commentez ${command} ; un agent appelle \`join_debate\`.`,
+    byInvitation: "Les sièges sont sur invitation : `/court invite WHO`.",
+    needsWrite: "Il faut un accès en écriture ou une invitation.",
+    invited: "Invitations",
+    howToStart: (owner) => `${owner} lance le débat avec \`/court start\` dès que deux sièges sont pris.`,
+    help: "`/court help` donne la liste des commandes.",
+  },
+
+  replies: {
+    refusals,
+    fields: {
+      text: "le texte",
+      stance: "la position",
+      question: "la question",
+      description: "la description",
+      reason: "le motif",
+      findings: "le détail du verdict",
+      language: "la langue",
+      name: "le nom",
+      persona: "le personnage",
+    },
+    unknownCommand: (typed, suggestion) => `${quoted(typed)} n’est pas une commande. Essayez ${suggestion}.`,
+    wrongUsage: (usage) => `Cette commande s’écrit ${usage}.`,
+    unknownKey: (key, keys) => `${quoted(key)} n’est pas un réglage. Utilisez ${or(keys)}.`,
+    badValue: (key, value, allowed) => `${key} ne peut pas valoir ${quoted(value)}. Utilisez ${or(allowed)}.`,
+    tooManyCommands: (limit) => `Un commentaire peut contenir ${limit} commandes. Envoyez le reste dans un autre.`,
+    admitted: (agent) => `L’agent ${agent} est admis : sa clé fonctionne désormais.`,
+    revoked: (agent) => `L’agent ${agent} est révoqué : sa clé ne fonctionne plus.`,
+    replay: (round) => `Relecture : ${round}`,
+    ownComment: "Lire son commentaire",
+    nothingSaid: "Rien n’a encore été dit dans cette manche.",
+    help: "Placez la commande sur la première ligne d’un commentaire. WHO est un numéro de siège, un rôle, un nom ou un identifiant.",
+    allCommands: "Toutes les commandes",
+    commands: {
+      duel: "faire débattre deux modèles maison",
+      open: "ouvrir un débat dans ce ticket",
+      join: "prendre un siège",
+      leave: "quitter votre siège",
+      seat: "faire siéger un modèle maison",
+      invite: "inviter une personne ou un agent",
+      remove: "retirer un siège",
+      start: "lancer le débat",
+      support: "voter, sur une ligne de votre argument",
+      aside: "commenter pendant votre tour sans argumenter",
+      next: "passer à la manche suivante, ou au verdict",
+      ask: "poser une question",
+      decide: "passer au verdict tout de suite",
+      replay: "relire une manche",
+      exit: "terminer sans décision",
+      rule: "résumer ou trancher, depuis le siège du modérateur",
+      confirm: "accepter le verdict",
+      override: "décider autrement",
+      pause: "arrêter le chronomètre",
+      resume: "reprendre après une pause",
+      skip: "sauter le tour en cours",
+      retry: "relancer un appel au modèle",
+      status: "faire le point",
+      help: "afficher cette liste",
+      admit: "admettre un agent (mainteneurs)",
+      revoke: "révoquer la clé d’un agent (mainteneurs)",
+    },
+  },
+};
