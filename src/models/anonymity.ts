@@ -23,6 +23,15 @@ function escaped(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 
+/** Folding letters alone catches a name in full-width or styled forms, and leaves 10² as it is. */
+function folded(text: string): string {
+  return text.replace(/[\p{L}\p{M}]+/gu, (word) => word.normalize("NFKC"));
+}
+
+function isOrdinary(name: string): boolean {
+  return /^([\p{Lu}\p{Ll}]|\d{1,3}|\p{P}+)$/u.test(name) || COMMON_WORDS.has(name.toLowerCase());
+}
+
 /** Whether a word that could be ordinary stands, at this place, as a name does. */
 function readsAsName(word: string, before: string, after: string): boolean {
   if (word.startsWith("@")) return true;
@@ -50,9 +59,8 @@ export class Mask {
       .flatMap((id) => {
         const { name, login = name } = memberOf(debate, id);
         const label = id === moderatorId ? "Moderator" : `Seat ${this.letterOf(id)}`;
-        return [...new Set([name, login, id])].map((alias) => ({ alias: alias.normalize("NFKC"), label }));
+        return [...new Set([name, login, id])].map((alias) => ({ alias: folded(alias), label }));
       })
-      .filter(({ alias }) => /[\p{L}\p{Extended_Pictographic}]/u.test(alias))
       .sort((a, b) => b.alias.length - a.alias.length);
     const groups = this.aliases.map(({ alias }) => `(${escaped(alias).replace(/(?<=.)[\s_-]+(?=.)/g, "[\\s_-]+")})`);
     this.names = new RegExp(`@?${whole(groups.join("|"))}`, "giu");
@@ -67,14 +75,13 @@ export class Mask {
   }
 
   hide(original: string): string {
-    // Folding letters alone catches a name in look-alike forms, and leaves 10² as it is.
-    const text = original.replace(/[\p{L}\p{M}]+/gu, (word) => word.normalize("NFKC"));
+    const text = folded(original);
     return text.replace(this.names, (word: string, ...rest: unknown[]) => {
       const match = this.aliases.find((_, group) => rest[group] !== undefined);
       if (!match) return word;
-      const ordinary = /^[\p{Lu}\p{Ll}]$/u.test(match.alias) || COMMON_WORDS.has(match.alias.toLowerCase());
       const index = Number(rest[this.aliases.length]);
-      return !ordinary || readsAsName(word, ...around(text, index, word.length)) ? match.label : word;
+      const isName = !isOrdinary(match.alias) || readsAsName(word, ...around(text, index, word.length));
+      return isName ? match.label : word;
     });
   }
 

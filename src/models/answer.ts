@@ -39,12 +39,14 @@ function objectsIn(text: string): string[] {
   return objects;
 }
 
+/** Repair comes second, because it can trip over valid JSON that has a brace in a string. */
 function parse(json: string): unknown[] {
-  try {
-    return [JSON.parse(jsonrepair(json))];
-  } catch {
-    return [];
+  for (const prepare of [String, jsonrepair]) {
+    try {
+      return [JSON.parse(prepare(json))];
+    } catch {}
   }
+  return [];
 }
 
 /** Finds the answer among thoughts, fences and chatter. The last one that fits wins, as drafts come first. */

@@ -44,9 +44,10 @@ const Variables = z.object({
   COURT_MODEL_URL: Address.optional(),
   COURT_MODEL_KEY: z.string().optional(),
   COURT_MODEL_TIMEOUT_SEC: z.coerce
-    .number("must be a number of seconds above 0 and up to 3600, such as 180")
+    .number("must be a number of seconds above 0 and up to 300, such as 180")
     .positive()
-    .max(3600)
+    // Node's fetch gives up on a silent server after five minutes.
+    .max(300)
     .optional(),
   COURT_MODEL_CONTEXT: z.coerce
     .number("must be the model's context window in tokens, at least 4000, such as 32000")

@@ -6,7 +6,7 @@ const TRANSLATIONS: [RegExp, string][] = [
     /french|fran[cç]ais|франц|^fr\b/i,
     "Trop serré pour trancher. Lu dans des ordres différents, le débat a conduit à des décisions différentes.",
   ],
-  [/russian|russe|русск|^ru\b/i, "Силы почти равны. При разном порядке чтения дебатов решения разошлись."],
+  [/russian|russe|русск|^ru\b/i, "Явного перевеса нет. При разном порядке чтения дебатов решения разошлись."],
 ];
 
 /** `language` is free text, such as "French mixed with English": the first that it names counts. */

@@ -23,7 +23,8 @@ export function turnAnswer({ settings, seats }: Snapshot): z.ZodType<TurnAnswer>
 
 const CROSS_EXAMINATION = `This is a cross-examination. Answer the owner's question in "cross_examination" directly, in your first sentence, then give your grounds. Do not restate your case.`;
 
-const BLIND = "This is your opening. The other openings are withheld so that yours is your own: do not guess at them.";
+const BLIND =
+  "This is your opening. The other openings are withheld so that yours is your own. There is nothing to answer or concede yet.";
 
 const ENGAGE =
   "Answer the other seats' points by naming the seat and the point. Concede at least one point that deserves it, and say what it changes.";
