@@ -1,5 +1,6 @@
 import type { Nodes } from "mdast";
 import { applyEdits, type Edit, isCheapToParse, isPlainInfo, parseNodes, sourceOf, spanOf } from "./markdown.ts";
+import { undisputedInlines } from "./quote-code.ts";
 import { guardTables } from "./quote-tables.ts";
 
 // Each alternative runs to the end of the text if nothing closes it, as it does in a browser.
@@ -20,13 +21,57 @@ const SHOWN_TAGS = new Set(
 );
 
 const MAY_HIDE = /[<|]|```|~~~|\][(:]/;
+const BARE_LINK = /(?::\/\/|www\.)[^ \t\n<]*/gi;
+const TITLE_AFTER_OPEN_BRACKET =
+  /(?=["'(])(?<=\]\(\S{0,200}\([^\s)]{0,200}\s{1,9})(?:"[^"]*"|'[^']*'|\([^()]*\))(?=\s*\))/g;
 const TEX_THAT_HIDES = /\\(?=[hv]?phantom\b)/;
 
 /** Markdown without the parts that its page does not show. */
 export function withoutHiddenText(markdown: string): string {
   if (!MAY_HIDE.test(markdown) && !TEX_THAT_HIDES.test(markdown)) return markdown;
   if (!isCheapToParse(markdown)) return withoutAnythingSuspect(markdown);
-  const nodes = parseNodes(markdown);
+  const edits = readingsOf(markdown).flatMap((nodes) => [
+    ...hiddenIn(nodes, markdown),
+    ...commentsInDisputedCode(nodes, markdown),
+    ...titlesAfterOpenBrackets(nodes, markdown),
+  ]);
+  return applyEdits(markdown, edits);
+}
+
+/** Parsers differ on whether a bare link swallows the markup that touches it. Such text is read each way. */
+function readingsOf(markdown: string): Nodes[][] {
+  // To GitHub a pipe after any backslash, even an escaped one, is no cell border.
+  const source = markdown.replaceAll("\\\\|", "\\\\/");
+  const nodes = parseNodes(source);
+  const isInCode = codeTest(nodes);
+  const swallowed = source.replace(BARE_LINK, (link, at: number) =>
+    isInCode(at) ? link : link.replace(/[`[\]\\]/g, "/"),
+  );
+  if (swallowed === source) return [nodes];
+  return [nodes, parseNodes(swallowed), parseNodes(source, { bareLinks: false })];
+}
+
+function codeTest(nodes: Nodes[]): (offset: number) => boolean {
+  const code = nodes.filter((node) => node.type === "inlineCode" || node.type === "code").map(spanOf);
+  return (offset) => code.some(({ start, end }) => start <= offset && offset < end);
+}
+
+/** GitHub takes an address with an unclosed parenthesis for a link, and so hides its title. This parser does not. */
+function titlesAfterOpenBrackets(nodes: Nodes[], markdown: string): Edit[] {
+  const isInCode = codeTest(nodes);
+  return Array.from(markdown.matchAll(TITLE_AFTER_OPEN_BRACKET))
+    .filter(({ index }) => !isInCode(index))
+    .map(({ index, 0: title }) => ({ start: index, end: index + title.length, text: "" }));
+}
+
+function commentsInDisputedCode(nodes: Nodes[], markdown: string): Edit[] {
+  const undisputed = new Set(undisputedInlines(markdown, nodes));
+  return nodes
+    .filter((node) => node.type === "inlineCode" && node.value.includes("<!--") && !undisputed.has(node))
+    .map((node) => ({ ...spanOf(node), text: sourceOf(node, markdown).replace(/<!--.*?(?:-->|$)/gs, "") }));
+}
+
+function hiddenIn(nodes: Nodes[], markdown: string): Edit[] {
   const used = new Set(nodes.flatMap((node) => (node.type.endsWith("Reference") ? [referenceKey(node)] : [])));
   const edits: Edit[] = [];
   let hiddenUntil = 0;
@@ -35,7 +80,7 @@ export function withoutHiddenText(markdown: string): string {
     if (node.type === "html") hiddenUntil = found.at(-1)?.end ?? hiddenUntil;
     edits.push(...found);
   }
-  return applyEdits(markdown, edits);
+  return edits;
 }
 
 function referenceKey(node: Nodes): string {

@@ -18,6 +18,11 @@ const OPTIONS = {
   mdastExtensions: gfmFromMarkdown().map((extension) => ({ ...extension, transforms: [] })),
 };
 
+const WITHOUT_BARE_LINKS = {
+  ...OPTIONS,
+  extensions: [...OPTIONS.extensions, { disable: { null: ["protocolAutolink", "wwwAutolink", "emailAutolink"] } }],
+};
+
 const MARKUP = /[[\]`~*<|\\&\n]|(?<![a-z\d])_|_(?![a-z\d])|www\.|:\/\/|[)!"'.,:;?]{2}/gi;
 const CONTAINER_MARK = /[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)]|\[\^[^\]\n]{1,99}\]:)(?=[ \t]|$))/gy;
 const MAX_DEPTH = 8;
@@ -57,9 +62,9 @@ export function paragraphs(markdown: string): Span[] {
 }
 
 /** Every node of the syntax tree, in source order. Ask `isCheapToParse` first. */
-export function parseNodes(markdown: string): Nodes[] {
+export function parseNodes(markdown: string, { bareLinks = true }: { bareLinks?: boolean } = {}): Nodes[] {
   const nodes: Nodes[] = [];
-  const pending: Nodes[] = [fromMarkdown(markdown, OPTIONS)];
+  const pending: Nodes[] = [fromMarkdown(markdown, bareLinks ? OPTIONS : WITHOUT_BARE_LINKS)];
   for (let node = pending.pop(); node; node = pending.pop()) {
     nodes.push(node);
     if ("children" in node) pending.push(...node.children.toReversed());

@@ -6,7 +6,7 @@ import { GUARD, removeGuards } from "./quote-guards.ts";
 const ADDED_LINE_BREAK = /\u200b\u200b\n[> \t]*\u200b/g;
 const FENCE_LINE = /^[> \t]*`{3,}\w*$/gm;
 const DELIMITER_ROW = /^[-:|> \t]+$/m;
-const BARE_LINK_INTO_MARKUP = /(?::\/\/|www\.)(?:[^\s<]{400}|[^\s<]{0,400}[[\]])/i;
+const BARE_LINK_INTO_MARKUP = /(?::\/\/|www\.)(?:[^ \t\n<]{400}|[^ \t\n<]{0,400}[[\]])/i;
 
 /** Takes the guards out of code and link addresses again, where they protect nothing and would spoil a copy. */
 export function releaseCodeAndLinks(guarded: string, nodes: Nodes[]): string {
@@ -44,7 +44,7 @@ function releaseAddress(node: Link, guarded: string): Edit {
 }
 
 /** The code spans and links of the paragraphs where every parser finds the same ones. Elsewhere the guards stay. */
-function undisputedInlines(guarded: string, nodes: Nodes[]): Nodes[] {
+export function undisputedInlines(guarded: string, nodes: Nodes[]): Nodes[] {
   const pending = nodes.filter((node) => node.type === "inlineCode" || node.type === "link");
   return paragraphs(guarded).flatMap((paragraph) => {
     const next = pending.findIndex((node) => spanOf(node).start >= paragraph.end);

@@ -14,9 +14,10 @@ export const MENTION_OR_NUMBER = anyOf(/(?<=@)(?=\S)/, /(?<=#)(?=\d)/, /(?<=gh\\
 // A backslash before a letter would be a TeX command, and some of those hide their argument.
 export const MATH = anyOf(/(?<!\\)(?=\\*\$)/, /(?<=\\)(?=[a-z])/);
 
-/** Prices are not math: a dollar sign before a digit closes no formula. */
+/** Prices are not math: they have no TeX command, and a dollar sign before a digit closes no formula. */
 export function mayHoldMath(text: string): boolean {
-  return /\$(?!\d)/.test(text.slice(text.indexOf("$") + 1));
+  const first = text.indexOf("$");
+  return first !== -1 && /\$(?!\d)|\\[a-z]/i.test(text.slice(first + 1));
 }
 
 const LONGEST_ADDRESS = 400;

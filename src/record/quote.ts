@@ -26,7 +26,7 @@ const SYNTAX = anyOf(
   /(?<=<)(?=[a-z/!?])(?!https?:\/\/)/, // HTML
   /(?<=&)(?=#|[a-z\d]{2,32};)(?!(?:amp|lt|gt|quot);)/, // entities, which can spell any of the others
   /(?<=!)(?=\[)/, // images
-  /(?<=\[)(?=[!^]|[\sx]\])/, // alerts, footnotes and task boxes
+  /(?<=\[)(?=\\?!|\^|[\sx]\])/, // alerts, footnotes and task boxes
   /(?<=\])(?=:)/, // link definitions
   new RegExp(String.raw`(?<=\])(?=\()(?!(?<=${LABEL})${ADDRESS})`, "u"), // links, but for a label and a web address
 );
@@ -62,7 +62,7 @@ function blockquote(text: string): string | undefined {
 
   const nodes = parseNodes(guarded);
   const released = releaseCodeAndLinks(guarded, nodes);
-  return (released === guarded ? nodes : parseNodes(released)).some(isLive) ? undefined : released;
+  return (released === guarded ? nodes : parseNodes(released)).some(isUnsafe) ? undefined : released;
 }
 
 /** Most prose has no guard that could be in code or a link, and nothing that only the parser can judge. */
@@ -77,7 +77,7 @@ function guard(text: string): string {
   return guardTables(redirectAddresses(guardAddresses(text.replace(syntax, GUARD))));
 }
 
-function isLive(node: Nodes): boolean {
+function isUnsafe(node: Nodes): boolean {
   switch (node.type) {
     case "html":
     case "image":
@@ -87,7 +87,8 @@ function isLive(node: Nodes): boolean {
     case "link":
       return Boolean(node.title) || leavesBacklink(node.url);
     case "listItem":
-      return typeof node.checked === "boolean";
+      // Parsers disagree on what belongs to an item whose first line is empty, and so on what is code.
+      return typeof node.checked === "boolean" || node.children[0]?.position?.start.line !== node.position?.start.line;
     case "code":
       return Boolean(node.meta) || !isPlainInfo(node.lang?.replaceAll(GUARD, "") ?? "");
     case "table":

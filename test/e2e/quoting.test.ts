@@ -25,7 +25,7 @@ function proseOf(html) {
   return decode(
     html
       .replace(/<code[^>]*>.*?<\/code>/gs, " ")
-      .replace(/<a href="[^"]*">https?:\/\/[^\s<]*<\/a>/g, " ")
+      .replace(/<a href="[^"]*">https?:\/\/[^ <]*<\/a>/g, " ")
       .replace(/<[^>]*>/g, " "),
   );
 }
@@ -58,6 +58,8 @@ describe("as cmark-gfm renders it", () => {
     ["a code span after a stray run of backticks", "`` a `b` c `@bob <b>`"],
     ["a code span longer than the renderer counts", `a ${"`".repeat(90)}@bob <b>${"`".repeat(90)}`],
     ["a link that swallows a backtick", "https://example.com/`a @bob <b>`"],
+    ["indented text after an empty list item", "1. \n    \n    @bob"],
+    ["a link that runs past a no-break space", "www.example.com\u00a0`<b>`"],
     ["a code span across two cells", "|a|b|\n|-|-|\n|`a|@bob <b>`|"],
   ])("%s", (_, text) => expectContained(text));
 

@@ -34,6 +34,7 @@ describe("quote", () => {
     ["[!NOTE]\n- [x] a[^1]\n\n[b]: c", "> [·!NOTE]\n> - [·x] a[·^1]\n>\n> [b]·: c"],
     ["|a|\n|-|\n|b|surplus|", "> |a|\n> |·-|\n> |b|surplus|"],
     ["$\\phantom{a}$", "> ·$\\·phantom{a}·$"],
+    ["[\\!NOTE]", "> [·\\!NOTE]"],
     ["/court exit", "> /court exit"],
   ])("%j", (text, expected) => {
     expect(dotted(quote(text))).toBe(expected);

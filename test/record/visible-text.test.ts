@@ -50,6 +50,7 @@ describe("visibleText", () => {
     ["![hidden](https://example.com/a.png)", "![](https://example.com/a.png)"],
     ["|a|\n|-|\n|b|hidden|", "|a|\n|-|\n|b|"],
     ["```js hidden\na\n```", "```js\na\n```"],
+    ["`` a `b` c `<!-- hidden -->d`", "`` a `b` c `d`"],
     ["$a\\phantom{hidden}$", "$a$"],
     ["`\u200b` <!-- hidden --> ``", "``  ``"],
   ])("drops what %j hides", (body, text) => expect(visibleText(body)).toBe(text));
