@@ -43,7 +43,7 @@ function readingsOf(markdown: string): Nodes[][] {
   // To GitHub a pipe after any backslash, even an escaped one, is no cell border.
   const source = markdown.replaceAll("\\\\|", "\\\\/");
   const nodes = parseNodes(source);
-  const isInCode = codeTest(nodes);
+  const isInCode = within(nodes, "inlineCode", "code");
   const swallowed = source.replace(BARE_LINK, (link, at: number) =>
     isInCode(at) ? link : link.replace(/[`[\]\\]/g, "/"),
   );
@@ -51,14 +51,14 @@ function readingsOf(markdown: string): Nodes[][] {
   return [nodes, parseNodes(swallowed), parseNodes(source, { bareLinks: false })];
 }
 
-function codeTest(nodes: Nodes[]): (offset: number) => boolean {
-  const code = nodes.filter((node) => node.type === "inlineCode" || node.type === "code").map(spanOf);
-  return (offset) => code.some(({ start, end }) => start <= offset && offset < end);
+function within(nodes: Nodes[], ...types: Nodes["type"][]): (offset: number) => boolean {
+  const spans = nodes.filter((node) => types.includes(node.type)).map(spanOf);
+  return (offset) => spans.some(({ start, end }) => start <= offset && offset < end);
 }
 
 /** GitHub takes an address with an unclosed parenthesis for a link, and so hides its title. This parser does not. */
 function titlesAfterOpenBrackets(nodes: Nodes[], markdown: string): Edit[] {
-  const isInCode = codeTest(nodes);
+  const isInCode = within(nodes, "inlineCode", "code");
   return Array.from(markdown.matchAll(TITLE_AFTER_OPEN_BRACKET))
     .filter(({ index }) => !isInCode(index))
     .map(({ index, 0: title }) => ({ start: index, end: index + title.length, text: "" }));
@@ -74,9 +74,11 @@ function commentsInDisputedCode(nodes: Nodes[], markdown: string): Edit[] {
 function hiddenIn(nodes: Nodes[], markdown: string): Edit[] {
   const used = new Set(nodes.flatMap((node) => (node.type.endsWith("Reference") ? [referenceKey(node)] : [])));
   const edits: Edit[] = [];
+  const isInHtml = within(nodes, "html");
   let hiddenUntil = 0;
   for (const node of nodes) {
-    const found = node.type === "html" ? hiddenHtml(node, markdown, hiddenUntil) : hiddenParts(node, markdown, used);
+    const found =
+      node.type === "html" ? hiddenHtml(node, markdown, hiddenUntil, isInHtml) : hiddenParts(node, markdown, used);
     if (node.type === "html") hiddenUntil = found.at(-1)?.end ?? hiddenUntil;
     edits.push(...found);
   }
@@ -135,14 +137,16 @@ function withoutPhantoms(text: string): string {
   return text.replace(/\\[hv]?phantom\b[^$]*/g, "");
 }
 
-function hiddenHtml(node: Nodes, markdown: string, from: number): Edit[] {
+function hiddenHtml(node: Nodes, markdown: string, from: number, isInHtml: (offset: number) => boolean): Edit[] {
   const { start, end } = spanOf(node);
   const edits: Edit[] = [];
   const html = new RegExp(HTML, "iy");
   for (let at = markdown.indexOf("<", Math.max(start, from)); at !== -1 && at < end; ) {
     html.lastIndex = at;
     const match = html.exec(markdown);
-    const after = at + (match?.[0].length ?? 1);
+    const last = at + (match?.[0].length ?? 1) - 1;
+    // Outside HTML a closing bracket is escaped, and closes nothing.
+    const after = last < end || isInHtml(last) ? last + 1 : markdown.length;
     // An instruction or CDATA section is hidden to its own end, whatever brackets it holds.
     const isWhole = at === start && /^<(?:\?|!\[)/.test(match?.[0] ?? "");
     if (match) edits.push({ start: at, end: isWhole ? Math.max(end, after) : after, text: shownTag(match[2]) });

@@ -44,6 +44,7 @@ describe("visibleText", () => {
     ["a<!-- hidden -->b\r\nc\u200b\r\n", "ab\nc"],
     ["a\n\n<!-- hidden\n\nto the end", "a"],
     ['<b title="hidden >">a</b><hidden-words>', "<b>a</b>"],
+    ["a\n\n<div><!--\n\n--> hidden", "a\n\n<div>"],
     ["a<svg>hidden</svg>", "a"],
     ["a\n\n[//]: # (hidden)\n\n[^b]: hidden", "a"],
     ['[a](https://example.com "hidden")[](hidden)', "[a](https://example.com)"],
