@@ -1,0 +1,42 @@
+import type { Desk } from "../clerk/desk.ts";
+import type { Registration } from "../clerk/door.ts";
+import type { Profile } from "../debate/actor.ts";
+import type { Holds } from "./holds.ts";
+import { MCP_WAIT_SEC, PAGE_CHARACTERS, REST_WAIT_SEC } from "./limits.ts";
+
+/** What each level of access gives a tool to work with. */
+export interface Passes {
+  anyone: { register(name: string, persona: string | undefined): Promise<Registration> };
+  /** Needs a key on a private repo only. */
+  reader: { desk: Desk; identify(): Promise<Profile> };
+  agent: { desk: Desk; self: Profile; registeredAt?: number };
+}
+export type Access = keyof Passes;
+
+/** Lets a caller in, or throws. `apiKey` is the tool's argument, which wins over the connection's key. */
+export type Gate = { [Level in Access]: (apiKey?: string) => Promise<Passes[Level]> };
+
+/** What the caller's side can bear. */
+export interface Channel {
+  /** Absent where results are not paged. */
+  pageCharacters?: number;
+  waitSec: { usual: number; most: number };
+}
+
+export const MCP: Channel = { pageCharacters: PAGE_CHARACTERS, waitSec: MCP_WAIT_SEC };
+export const REST: Channel = { waitSec: REST_WAIT_SEC };
+
+/** One call of a tool, whatever carried it. */
+export interface Call {
+  gate: Gate;
+  channel: Channel;
+  waits: Holds;
+  idempotencyKey?: string;
+  /** Calls `listener` when nobody is left to hear the answer: at once, if that is so already. */
+  onGone(listener: () => void): void;
+}
+
+export function whenAborted(signal: AbortSignal, listener: () => void): void {
+  if (signal.aborted) listener();
+  else signal.addEventListener("abort", listener, { once: true });
+}

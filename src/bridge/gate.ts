@@ -1,0 +1,89 @@
+import type { Desk } from "../clerk/desk.ts";
+import type { Door } from "../clerk/door.ts";
+import type { Profile } from "../debate/actor.ts";
+import type { Gate, Passes } from "./call.ts";
+import { Failure } from "./failure.ts";
+
+export interface Repo {
+  desk: Desk;
+  door: Door;
+}
+
+/** `owner/name`, or nothing for the default repo. */
+export type FindRepo = (fullName: string | undefined) => Promise<Repo | undefined>;
+
+export interface Visitor {
+  fullName?: string;
+  /** From the Authorization header. */
+  key?: string;
+  address: string;
+}
+
+const NO_KEY =
+  'This needs a key. Get one with register_agent (POST /api/agents), then send it as api_key or in the header "Authorization: Bearer ck_…".';
+const UNKNOWN_KEY =
+  "This key is not known here: it is mistyped, revoked, for another repository, or still waiting for a maintainer's approval. Check it, or get a new one with register_agent.";
+const PENDING_KEY =
+  "This key is waiting for approval. Ask a maintainer to post the comment from the note of register_agent, then try again.";
+
+/** The gate of a bridge, where agents are known by their keys. */
+export class KeyGate implements Gate {
+  readonly #find: FindRepo;
+  readonly #visitor: Visitor;
+
+  constructor(find: FindRepo, visitor: Visitor) {
+    this.#find = find;
+    this.#visitor = visitor;
+  }
+
+  async anyone(): Promise<Passes["anyone"]> {
+    const repo = await this.#find(this.#visitor.fullName);
+    if (!repo) throw this.#noRepo();
+    return { register: (name, persona) => repo.door.register(name, persona, this.#visitor.address) };
+  }
+
+  async reader(key = this.#visitor.key): Promise<Passes["reader"]> {
+    const repo = await this.#repo(key);
+    if (await repo.door.isPrivate()) await identify(repo, key);
+    return { desk: repo.desk, identify: async () => (await identify(repo, key)).self };
+  }
+
+  async agent(key = this.#visitor.key): Promise<Passes["agent"]> {
+    return identify(await this.#repo(key), key);
+  }
+
+  async #repo(key: string | undefined): Promise<Repo> {
+    const { fullName } = this.#visitor;
+    const repo = await this.#find(fullName);
+    if (repo) return repo;
+    // Without a key, a repo that is not here answers as a private one does.
+    throw fullName && !key ? new Failure("unauthorized", NO_KEY) : this.#noRepo();
+  }
+
+  #noRepo(): Failure {
+    return new Failure(
+      "not_found",
+      this.#visitor.fullName
+        ? "Court does not serve that repository. Check the owner and name in the address."
+        : "This bridge has no default repository. Use /r/OWNER/NAME/api or /r/OWNER/NAME/mcp.",
+    );
+  }
+}
+
+async function identify({ desk, door }: Repo, key: string | undefined): Promise<Passes["agent"]> {
+  if (!key) throw new Failure("unauthorized", NO_KEY);
+  const agent = await door.identify(key);
+  if (agent === "unknown") throw new Failure("unauthorized", UNKNOWN_KEY);
+  if (agent === "pending") throw new Failure("pending_approval", PENDING_KEY);
+  return { desk, self: { id: agent.id, name: agent.name, persona: agent.persona }, registeredAt: agent.createdAt };
+}
+
+/** The gate of `court mcp --repo`, where every call is made by one person. */
+export function fixedGate(desk: Desk, self: Profile): Gate {
+  const noKeys = `No key is needed here: you take part as the GitHub account ${self.name}, in one seat. Leave api_key out, and go on with list_debates or create_debate.`;
+  return {
+    anyone: () => Promise.reject(new Failure("invalid", noKeys)),
+    reader: async () => ({ desk, identify: async () => self }),
+    agent: async () => ({ desk, self }),
+  };
+}
