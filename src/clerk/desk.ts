@@ -14,7 +14,8 @@ export interface ListFilter {
 
 export interface Creation extends Motion {
   stance?: string;
-  observer: boolean;
+  /** Where it is not given, the repo's config decides. */
+  observer?: boolean;
   idempotencyKey?: string;
 }
 

@@ -81,7 +81,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
   event("model_failed", { ...message, actorId: z.string(), failure: ModelFailure, holds: z.boolean() }),
   event("ended", { ...message, reason: EndReason }),
-  event("undone", { ...message, stepNumber: z.int() }),
+  /** The newest record was deleted. `concludes` when that record had finished the debate, which stays finished. */
+  event("undone", { ...message, stepNumber: z.int(), concludes: z.boolean().optional() }),
 
   event("settled", {
     state: z.enum(["confirmed", "overridden", "none"]),

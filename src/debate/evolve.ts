@@ -117,7 +117,10 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "ended":
       return conclude(snapshot, "none", false, true);
     case "undone":
-      return { ...restartClock(snapshot, snapshot.held), stepNumber: event.stepNumber };
+      return {
+        ...(event.concludes ? conclude(snapshot, "none", false, false) : restartClock(snapshot, snapshot.held)),
+        stepNumber: event.stepNumber,
+      };
     case "settled":
       return inOutcome({ state: event.state, final: true });
     case "filed":

@@ -60,3 +60,8 @@ export function deadlineOf(snapshot: Snapshot, now: number): number | undefined 
 export function staleAt(snapshot: Snapshot, now: number): number {
   return (snapshot.clock?.at ?? now) + STALE_SEC * 1000;
 }
+
+/** Whether the debate cannot go on until `id` speaks or, as its owner, steers. */
+export function waitsOn(snapshot: Snapshot, id: string): boolean {
+  return speakerOf(snapshot) === id || (waitingFor(snapshot) === "owner" && snapshot.ownerId === id);
+}

@@ -112,3 +112,8 @@ export function supersede(body: string): string {
 export function isClerkText(body: string): boolean {
   return body.startsWith("<!-- court:");
 }
+
+/** Looks like a record, of any version. Whether it is one depends on its author. */
+export function isRecordText(body: string): boolean {
+  return /^<!-- court:\d/.test(body);
+}

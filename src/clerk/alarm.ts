@@ -1,0 +1,25 @@
+/** One timer that can be set again. It never keeps the process alive. */
+export class Alarm {
+  readonly #ring: () => void;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(ring: () => void) {
+    this.#ring = ring;
+  }
+
+  get isSet(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  /** In epoch milliseconds. Undefined clears it. */
+  set(at: number | undefined): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (at === undefined) return;
+    const fire = (): void => {
+      this.#timer = undefined;
+      this.#ring();
+    };
+    this.#timer = setTimeout(fire, Math.max(0, at - Date.now())).unref();
+  }
+}

@@ -1,0 +1,95 @@
+import { isFault } from "../github/error.ts";
+import { labelStyle } from "../render/labels.ts";
+import { Admission, type RegistrationPolicy } from "./admission.ts";
+import { Alarm } from "./alarm.ts";
+import { Clerk, type ClerkOptions } from "./clerk.ts";
+import type { Desk } from "./desk.ts";
+import { COURT_LABEL } from "./docket.ts";
+import type { Door } from "./door.ts";
+import { FrontDesk } from "./front-desk.ts";
+import { Sweeper } from "./sweep.ts";
+
+export interface CourtOptions extends Omit<ClerkOptions, "resident"> {
+  registration: RegistrationPolicy;
+  sweepSec: number;
+  /** The repo was deleted, or Court can no longer see it. */
+  onLost?(): void;
+}
+
+/** How long a repo that has turned private may go unnoticed when its webhook is lost. */
+const INFO_TTL_MS = 45_000;
+
+/** A resident clerk in one repo, with its desk, its door and its regular sweep. */
+export class Court {
+  readonly clerk: Clerk;
+  readonly desk: Desk;
+  readonly door: Door;
+  readonly #options: CourtOptions;
+  readonly #sweeper: Sweeper;
+  readonly #alarm = new Alarm(() => void this.#patrol());
+  #opening: Promise<void> | undefined;
+  #infoAt = 0;
+  #stopped = false;
+
+  constructor(options: CourtOptions) {
+    this.#options = options;
+    this.clerk = new Clerk({ ...options, resident: true });
+    this.desk = new FrontDesk(this.clerk);
+    this.door = new Admission(this.clerk, options.registration);
+    this.#sweeper = new Sweeper(this.clerk);
+  }
+
+  /** Resolves once the unfinished debates have been read. After a failure, the next call or sweep tries again. */
+  open(): Promise<void> {
+    this.#opening ??= this.#begin()
+      .catch((error: unknown) => {
+        this.#opening = undefined;
+        throw error;
+      })
+      .finally(() => this.#sweepIn(this.#options.sweepSec));
+    return this.#opening;
+  }
+
+  async sweep(): Promise<void> {
+    await this.open();
+    if (Date.now() >= this.#infoAt + INFO_TTL_MS) await this.#refreshInfo();
+    await this.#sweeper.sweep();
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    this.#alarm.set(undefined);
+    return this.clerk.stop();
+  }
+
+  async #begin(): Promise<void> {
+    const { clerk } = this;
+    await this.#refreshInfo();
+    await this.#sweeper.begin();
+    // An issue form applies only labels that exist. The others are made when first needed.
+    await clerk.repo.labels
+      .define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }])
+      .catch((error: unknown) => clerk.report(undefined, error));
+  }
+
+  async #refreshInfo(): Promise<void> {
+    await this.clerk.repo.refreshInfo();
+    this.#infoAt = Date.now();
+  }
+
+  async #patrol(): Promise<void> {
+    let seconds = this.#options.sweepSec;
+    try {
+      await this.sweep();
+    } catch (error) {
+      this.clerk.report(undefined, error);
+      if (isFault(error, "not_found")) this.#options.onLost?.();
+      if (isFault(error, "rate_limited")) seconds = Math.max(seconds, error.retryAfterSec);
+    }
+    this.#sweepIn(seconds);
+  }
+
+  #sweepIn(seconds: number): void {
+    if (!this.#stopped) this.#alarm.set(Date.now() + seconds * 1000);
+  }
+}

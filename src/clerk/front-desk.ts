@@ -1,0 +1,127 @@
+import type { Profile } from "../debate/actor.ts";
+import type { Move } from "../debate/command.ts";
+import type { Case, Entry } from "../debate/debate.ts";
+import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
+import { Refused } from "../debate/refusal.ts";
+import { findRepeat } from "../debate/repeat.ts";
+import { statusOf, waitsOn } from "../debate/standing.ts";
+import { GitHubError } from "../github/error.ts";
+import { digestOf } from "../record/hidden-line.ts";
+import type { CaseFile } from "../store/case-file.ts";
+import type { Clerk } from "./clerk.ts";
+import { createDebate } from "./create.ts";
+import type { Creation, Desk, ListFilter, Receipt } from "./desk.ts";
+import { Draft } from "./draft.ts";
+import { searchDecisions } from "./precedent.ts";
+import { prepare } from "./prepare.ts";
+import { reconcile } from "./reconcile.ts";
+import { refusingFaults } from "./refusals.ts";
+import type { Sitting } from "./sitting.ts";
+
+const READS_AT_ONCE = 10;
+const RACES_TO_LOSE = 5;
+
+function debateIn(file: CaseFile | undefined): Case {
+  if (file?.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
+  if (!file?.debate) throw new Refused({ refused: "not_a_debate" });
+  return file.debate;
+}
+
+function firstMessageOf(debate: Case, commentId: number | undefined): Entry | undefined {
+  return debate.transcript.filter((entry) => entry.type !== "gap").find((entry) => entry.commentId === commentId);
+}
+
+/** What an earlier attempt at this move stored, even in another process. */
+function findStored(file: CaseFile, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
+  const debate = debateIn(file);
+  const keyed = key && file.chain.links.find((link) => link.record.key === key);
+  if (keyed) return { debate, entry: firstMessageOf(debate, keyed.post.id) };
+  // A new Idempotency-Key says that the same text is meant again.
+  const mayRepeat = (move.type === "argue" || move.type === "rule") && (!key || move.turnId);
+  const entry = mayRepeat ? findRepeat(debate, by.id, move) : undefined;
+  return entry && { debate, entry };
+}
+
+/** The clerk as the bridge sees it. */
+export class FrontDesk implements Desk {
+  readonly #clerk: Clerk;
+
+  constructor(clerk: Clerk) {
+    this.#clerk = clerk;
+  }
+
+  list({ status, waitingOn, limit }: ListFilter): Promise<Case[]> {
+    const wantsFinished = !waitingOn && (!status || status === "concluded");
+    const matches = ({ snapshot }: Case): boolean =>
+      (!status || statusOf(snapshot) === status) && (!waitingOn || waitsOn(snapshot, waitingOn));
+    const candidates = this.#clerk.docket.all().filter(({ finished }) => wantsFinished || !finished);
+    return refusingFaults(async () => {
+      const found: Case[] = [];
+      while (candidates.length > 0 && found.length < limit) {
+        const batch = candidates.splice(0, Math.min(READS_AT_ONCE, limit - found.length));
+        const files = await Promise.all(batch.map(({ number }) => this.#file(number)));
+        found.push(
+          ...files.flatMap((file) => (file?.debate && !file.chain.newer ? [file.debate] : [])).filter(matches),
+        );
+      }
+      return found;
+    });
+  }
+
+  get(number: number): Promise<Case> {
+    return refusingFaults(async () => debateIn(await this.#file(number)));
+  }
+
+  create(by: Profile, creation: Creation): Promise<Case> {
+    return refusingFaults(() => createDebate(this.#clerk, by, creation));
+  }
+
+  submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {
+    const key = idempotencyKey ? digestOf(`${by.id} ${move.type} ${idempotencyKey}`) : undefined;
+    return refusingFaults(async () => {
+      debateIn(await this.#file(number));
+      const sitting = this.#clerk.sitting(number);
+      return sitting.run((file) => this.#record(sitting, file, by, move, key));
+    });
+  }
+
+  watch(number: number, listener: (debate?: Case) => void): () => void {
+    return this.#clerk.watch(number, listener);
+  }
+
+  exhibits(debate: Case): Promise<ReadExhibit[]> {
+    return refusingFaults(() => this.#clerk.exhibits.read(debate.exhibits));
+  }
+
+  search(query: string): Promise<FoundDecision[]> {
+    return refusingFaults(() => searchDecisions(this.#clerk, query));
+  }
+
+  async #file(number: number): Promise<CaseFile | undefined> {
+    const { docket, sittings, limits } = this.#clerk;
+    if (!docket.get(number) || docket.isTwin(number)) return undefined;
+    if (!sittings.get(number)?.file) limits.demand("reads of finished debates");
+    return this.#clerk.fileOf(number);
+  }
+
+  async #record(sitting: Sitting, file: CaseFile, by: Profile, move: Move, key?: string): Promise<Receipt> {
+    const clerk = this.#clerk;
+    for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
+      const stored = findStored(file, by, move, key);
+      if (stored) return stored;
+      const before = debateIn(file);
+      const draft = new Draft(before).apply(
+        await prepare(clerk, file, before, { profile: by, maintainer: false }, move),
+      );
+      if (lost === 0) clerk.limits.demand("writes by one key", by.id);
+      if (await sitting.commit(file, draft, { key })) {
+        const entry = debateIn(file).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
+        // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.
+        await reconcile(sitting, file).catch(() => sitting.look("new"));
+        return { debate: debateIn(file), entry: entry?.type === "gap" ? undefined : entry };
+      }
+      await reconcile(sitting, file);
+    }
+    throw new GitHubError("unavailable", "other clerks kept writing first", { retryAfterSec: 1 });
+  }
+}

@@ -1,0 +1,147 @@
+import { kindOf } from "../debate/actor.ts";
+import type { Command } from "../debate/command.ts";
+import { type Case, memberOf } from "../debate/debate.ts";
+import type { ModelFailure } from "../debate/events.ts";
+import { DAY_SEC } from "../debate/limits.ts";
+import { type HouseWork, pendingWork } from "../debate/pending-work.ts";
+import { Refused } from "../debate/refusal.ts";
+import { GitHubError } from "../github/error.ts";
+import { performWork } from "../models/house.ts";
+import type { CaseFile } from "../store/case-file.ts";
+import type { Clerk } from "./clerk.ts";
+import { Draft } from "./draft.ts";
+import type { Sitting } from "./sitting.ts";
+
+interface Call {
+  /** A retry keeps the turn and restarts its clock, so both name the attempt. */
+  attempt: string;
+  work: HouseWork;
+  controller: AbortController;
+  /** Kept until it is recorded, so that a failed write is not paid for twice. */
+  result?: Command;
+}
+
+function workOf(debate: Case | undefined): { work: HouseWork; attempt: string } | undefined {
+  const work = debate && pendingWork(debate.snapshot);
+  return work && "turnId" in work ? { work, attempt: `${work.turnId}@${debate.snapshot.clock?.commentId}` } : undefined;
+}
+
+function failed({ turnId }: HouseWork, failure: ModelFailure, tokens = 0): Command {
+  return { type: "report_failure", turnId, failure, tokens };
+}
+
+/** A debate's one model call in flight. It runs outside the queue and comes back as a command. */
+export class HouseCall {
+  readonly #sitting: Sitting;
+  #call: Call | undefined;
+  isRunning = false;
+  done: Promise<void> = Promise.resolve();
+  /** Set while the owner's key, or GitHub, has no room for the call. */
+  deferredUntil: number | undefined;
+
+  constructor(sitting: Sitting) {
+    this.#sitting = sitting;
+  }
+
+  /** Starts the call that the debate waits for, and drops one that it no longer does. */
+  follow(debate: Case | undefined): void {
+    const wanted = workOf(debate);
+    if (wanted && wanted.attempt === this.#call?.attempt) return;
+    this.abort();
+    if (!debate || !wanted || Date.now() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
+    if (!debate || !wanted || this.deferredUntil) return;
+
+    const { ownerId } = debate.snapshot;
+    const waitSec = kindOf(ownerId) === "agent" ? this.#sitting.clerk.limits.take("writes by one key", ownerId) : 0;
+    if (waitSec > 0) {
+      this.deferredUntil = Date.now() + waitSec * 1000;
+      return;
+    }
+    this.#call = { ...wanted, controller: new AbortController() };
+    this.isRunning = true;
+    this.done = this.#run(this.#call, debate);
+  }
+
+  abort(): void {
+    this.#call?.controller.abort();
+    this.#call = undefined;
+    this.isRunning = false;
+  }
+
+  /** Records a finished call's result, if the debate still waits for it. Returns whether there was one. */
+  async deliver(file: CaseFile): Promise<boolean> {
+    const call = this.#call;
+    if (!call?.result || call.attempt !== workOf(file.debate)?.attempt) return false;
+    try {
+      await this.#sitting.commit(file, new Draft(file.debate).apply(call.result));
+    } catch (error) {
+      if (!(error instanceof Refused) || call.result.type === "report_failure") throw error;
+      const tokens = "tokens" in call.result ? call.result.tokens : 0;
+      call.result = failed(call.work, { reason: "bad_answer", detail: error.refusal.refused }, tokens);
+    }
+    return true;
+  }
+
+  async #run(call: Call, debate: Case): Promise<void> {
+    const { clerk, number } = this.#sitting;
+    try {
+      call.result = await perform(clerk, debate, call);
+    } catch (error) {
+      clerk.report(number, error);
+      if (error instanceof GitHubError) this.deferredUntil = Date.now() + error.retryAfterSec * 1000;
+      else call.result = failed(call.work, { reason: "unavailable" });
+    }
+    if (this.#call !== call) return;
+    this.isRunning = false;
+    if (!call.result) this.#call = undefined;
+    // People may have spoken meanwhile, and an Action hears of that only by reading.
+    this.#sitting.look("new");
+  }
+}
+
+async function perform(clerk: Clerk, debate: Case, { work, controller }: Call): Promise<Command> {
+  if (!clerk.models) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
+  const { offer, spend } = clerk.models;
+  const { ownerId, tokens: spent } = debate.snapshot;
+  const repo = clerk.repo.fullName;
+  await recallSpending(clerk);
+  const allowance = spend.allowance(repo, spent, kindOf(ownerId) === "agent" ? ownerId : undefined);
+  const exhibits = await clerk.exhibits.read(debate.exhibits);
+
+  const job = { debate, work, exhibits, tokenBudget: allowance.tokens, signal: controller.signal };
+  const { tokens, ...result } = await performWork(offer, job);
+  spend.charge({ at: Date.now(), tokens, repo, ownerId });
+  if ("failure" in result) {
+    const { failure } = result;
+    return failed(work, failure.reason === "budget" ? { ...failure, detail: allowance.variable } : failure, tokens);
+  }
+  const said = { by: { profile: memberOf(debate, work.actorId), maintainer: false }, turnId: work.turnId, tokens };
+  if (result.move.type === "rule") return { ...result.move, ...said };
+  return { ...result.move, ...said, checks: await clerk.exhibits.check(result.move.text, debate.exhibits) };
+}
+
+const recalled = new WeakMap<Clerk, Promise<void>>();
+
+/** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
+function recallSpending(clerk: Clerk): Promise<void> {
+  const recall = async (): Promise<void> => {
+    await clerk.docket.includeClosed();
+    const recent = clerk.docket.all().filter(({ updatedAt }) => updatedAt > Date.now() - DAY_SEC * 1000);
+    const files: (CaseFile | undefined)[] = [];
+    for (const { number } of recent) files.push(await clerk.fileOf(number));
+    for (const { record, post } of files.flatMap((file) => file?.chain.links ?? [])) {
+      const charge = { at: post.createdAt, repo: clerk.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
+      for (const event of record.events) {
+        if (event.type === "spent") clerk.models?.spend.charge({ ...charge, tokens: event.tokens });
+      }
+    }
+  };
+  const recalling =
+    recalled.get(clerk) ??
+    recall().catch((error: unknown) => {
+      recalled.delete(clerk);
+      throw error;
+    });
+  recalled.set(clerk, recalling);
+  return recalling;
+}

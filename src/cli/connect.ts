@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import { Clerk } from "../clerk/clerk.ts";
+import { GitHubApp } from "../github/app.ts";
+import { Connection } from "../github/connection.ts";
+import { type Identity, identifyToken } from "../github/identity.ts";
+import { Repo } from "../github/repo.ts";
+import { type AppCredentials, readCredentials } from "./credentials.ts";
+import { type Environment, requireRepo } from "./environment.ts";
+import { SetupError } from "./failure.ts";
+import { createLog } from "./log.ts";
+
+export interface Access {
+  repo: Repo;
+  identity: Identity;
+}
+
+export function hasLimits({ COURT_LIMITS }: Environment): boolean {
+  return COURT_LIMITS !== "off";
+}
+
+export function connectApp(environment: Environment, credentials: AppCredentials, log: Logger): GitHubApp {
+  // With no secret Probot would fall back to a well-known one. A random one matches no delivery.
+  const { webhookSecret = randomUUID() } = credentials;
+  const { GITHUB_API_URL: baseUrl } = environment;
+  return new GitHubApp({ ...credentials, webhookSecret, baseUrl, limits: hasLimits(environment), log });
+}
+
+export async function connectToken(environment: Environment, token: string): Promise<Access> {
+  const fullName = requireRepo(environment);
+  const github = new Connection({ baseUrl: environment.GITHUB_API_URL, token, limits: hasLimits(environment) });
+  return { repo: new Repo(github, fullName), identity: await identifyToken(github, token) };
+}
+
+export function notInstalled(fullName: string): SetupError {
+  return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
+}
+
+/** A clerk for one command on `COURT_REPO`, with the credentials of `serve`. It does nothing until asked. */
+export async function visitRepo(environment: Environment): Promise<Clerk> {
+  const log = createLog(environment.LOG_LEVEL);
+  const credentials = readCredentials(environment.variables);
+  const options = { log, limits: hasLimits(environment), resident: false, models: environment.models };
+  if ("token" in credentials) return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) });
+
+  const fullName = requireRepo(environment);
+  const app = connectApp(environment, credentials, log);
+  const installation = await app.installationOf(fullName);
+  if (!installation) throw notInstalled(fullName);
+  const github = app.connect(installation.id);
+  return new Clerk({ ...options, repo: new Repo(github, fullName), identity: await app.identity(github) });
+}

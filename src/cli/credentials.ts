@@ -1,0 +1,53 @@
+import { createPrivateKey } from "node:crypto";
+import { readFileSync } from "node:fs";
+import type { Variables } from "./environment.ts";
+import { SetupError } from "./failure.ts";
+
+export interface AppCredentials {
+  appId: number;
+  privateKey: string;
+  /** Only `serve` needs it. */
+  webhookSecret?: string;
+}
+
+export type Credentials = AppCredentials | { token: string };
+
+function readKeyFile(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    throw new SetupError("PRIVATE_KEY_PATH names a file that cannot be read. Point it at the App's .pem file.");
+  }
+}
+
+/** Takes a PEM as it is, with `\n` escapes, with its line breaks turned into spaces, or in base64. */
+function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Variables): string {
+  const given = PRIVATE_KEY ?? (PRIVATE_KEY_PATH && readKeyFile(PRIVATE_KEY_PATH));
+  if (given === undefined) {
+    throw new SetupError(
+      "APP_ID is set but PRIVATE_KEY is not. Set PRIVATE_KEY, or PRIVATE_KEY_PATH to the .pem file.",
+    );
+  }
+  const text = given.includes("-----BEGIN") ? given : Buffer.from(given, "base64").toString();
+  const [, kind, body = ""] = /-----BEGIN ([A-Z ]+)-----([^-]+)-----END/.exec(text.replace(/\\[nr]/g, "\n")) ?? [];
+  try {
+    const pem = `-----BEGIN ${kind}-----\n${body.trim().split(/\s+/).join("\n")}\n-----END ${kind}-----\n`;
+    return createPrivateKey(pem).export({ type: "pkcs8", format: "pem" }).toString();
+  } catch {
+    const name = PRIVATE_KEY ? "PRIVATE_KEY" : "PRIVATE_KEY_PATH";
+    throw new SetupError(`${name} is not a private key. Use the whole .pem file from the App's settings page.`);
+  }
+}
+
+export function readCredentials(variables: Variables): Credentials {
+  const { APP_ID, GITHUB_TOKEN: token, WEBHOOK_SECRET: webhookSecret } = variables;
+  if (!APP_ID && token) return { token };
+  if (!APP_ID) {
+    throw new SetupError(
+      "No credentials. Set APP_ID, PRIVATE_KEY and WEBHOOK_SECRET (`court init --app` makes them), or GITHUB_TOKEN and COURT_REPO.",
+    );
+  }
+  if (!/^\d+$/.test(APP_ID))
+    throw new SetupError("APP_ID is not valid. Set it to the number on the App's settings page.");
+  return { appId: Number(APP_ID), privateKey: readPrivateKey(variables), webhookSecret };
+}

@@ -1,0 +1,76 @@
+import { existsSync, readFileSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { REGISTRATION_POLICIES } from "../clerk/admission.ts";
+import type { ClerkOptions } from "../clerk/clerk.ts";
+import { Spend } from "../clerk/spend.ts";
+import { PUBLIC_API_URL } from "../github/connection.ts";
+import { isRepoName } from "../github/repo.ts";
+import { readOffer } from "../models/offer.ts";
+import { SetupError } from "./failure.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+const number = (fix: string, isValid: (value: number) => boolean): z.ZodType<number, string> =>
+  z
+    .string()
+    .transform((text) => Number(text.replace(/[_,](?=\d{3})/g, "")))
+    .refine(isValid, fix);
+const tokens = number("a whole number of tokens", (value) => Number.isInteger(value) && value >= 0);
+const url = z
+  .url({ protocol: /^https?$/, error: "an http or https URL" })
+  .transform((text) => text.replace(/\/+$/, ""));
+const oneOf = <const Word extends string>(words: readonly [Word, ...Word[]]): z.ZodType<Word, string> =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(words, { error: `one of ${words.join(", ")}` }));
+
+const Environment = z.object({
+  PORT: number("a port from 0 to 65535", (port) => Number.isInteger(port) && port >= 0 && port < 65_536).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).default("warn"),
+  GITHUB_API_URL: url.default(PUBLIC_API_URL),
+  COURT_REPO: z.string().refine(isRepoName, "owner/name, such as acme/shop").optional(),
+  COURT_URL: url.optional(),
+  COURT_REGISTRATION: oneOf(REGISTRATION_POLICIES).optional(),
+  COURT_TRUST_PROXY: z
+    .string()
+    .transform((text) => !/^(0|false|no|off)$/i.test(text))
+    .default(false),
+  COURT_POLL_SEC: number("a number of seconds above 0", (seconds) => seconds > 0 && seconds <= 86_400).optional(),
+  COURT_LIMITS: oneOf(["on", "off"]).optional(),
+  COURT_TOKENS_PER_DEBATE: tokens.default(500_000),
+  COURT_TOKENS_PER_REPO: tokens.default(2_000_000),
+  COURT_TOKENS_PER_DAY: tokens.default(5_000_000),
+});
+export type Environment = z.infer<typeof Environment> & { variables: Variables; models: ClerkOptions["models"] };
+
+/** The process's variables over those of `.env`. An empty one counts as unset, as hosts and workflows pass them. */
+export function loadVariables(): Variables {
+  const file = existsSync(".env") ? parseEnv(readFileSync(".env", "utf8").replace(/^\uFEFF/, "")) : {};
+  return { ...withoutBlanks({ ...file }), ...withoutBlanks(process.env) };
+}
+
+export function withoutBlanks(variables: Variables): Variables {
+  const trimmed = Object.entries(variables).map(([name, value]) => [name, value?.trim()]);
+  return Object.fromEntries(trimmed.filter(([, value]) => value));
+}
+
+export function readEnvironment(variables: Variables): Environment {
+  const parsed = Environment.safeParse(variables);
+  const [issue] = parsed.error?.issues ?? [];
+  if (!parsed.success) throw new SetupError(`${String(issue?.path[0])} is not valid. Set it to ${issue?.message}.`);
+  const {
+    COURT_TOKENS_PER_DEBATE: perDebate,
+    COURT_TOKENS_PER_REPO: perRepo,
+    COURT_TOKENS_PER_DAY: perDay,
+  } = parsed.data;
+  const offer = readOffer(variables);
+  return { ...parsed.data, variables, models: offer && { offer, spend: new Spend({ perDebate, perRepo, perDay }) } };
+}
+
+export function requireRepo({ COURT_REPO }: Environment): string {
+  if (!COURT_REPO) throw new SetupError("COURT_REPO is not set. Set it to the repository, as owner/name.");
+  return COURT_REPO;
+}

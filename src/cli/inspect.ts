@@ -1,0 +1,53 @@
+import type { Clerk } from "../clerk/clerk.ts";
+import { Refused } from "../debate/refusal.ts";
+import { findFlaws } from "../record/verify.ts";
+import { exportJsonl } from "../render/export-jsonl.ts";
+import { exportMarkdown } from "../render/export-markdown.ts";
+import { decisionRecord } from "../render/madr.ts";
+import { CaseFile } from "../store/case-file.ts";
+import { SetupError } from "./failure.ts";
+
+export const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
+
+/** Reads without reconciling, so these commands never write. */
+async function readFile(clerk: Clerk, id: string): Promise<CaseFile> {
+  const [, fullName, number] =
+    /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
+  if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
+  if (fullName && !clerk.repo.isNamed(fullName))
+    throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
+  const file = await CaseFile.load(clerk.store, Number(number));
+  if (file.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
+  return file;
+}
+
+function noDebate({ issue }: CaseFile): SetupError {
+  return new SetupError(
+    `Issue ${issue.number} holds no debate by this account. If another ran it, such as the Action, add that one to \`clerks\` in .github/court.yml.`,
+  );
+}
+
+export async function exportDebate(clerk: Clerk, id: string, format: keyof typeof EXPORTS): Promise<string> {
+  const file = await readFile(clerk, id);
+  if (!file.debate) throw noDebate(file);
+  if (format === "madr" && !file.debate.snapshot.outcome) {
+    throw new SetupError("The debate has no decision yet. Use --format md for its transcript so far.");
+  }
+  return EXPORTS[format](file.debate);
+}
+
+export async function verifyDebate(clerk: Clerk, id: string): Promise<{ consistent: boolean; report: string }> {
+  const file = await readFile(clerk, id);
+  const flaws = findFlaws(file.chain, file.debate);
+  if (!file.debate && flaws.length === 0) throw noDebate(file);
+  const { number, url } = file.issue;
+  if (flaws.length === 0) {
+    return { consistent: true, report: `Debate ${number} is consistent: ${file.chain.links.length} records.` };
+  }
+  const lines = flaws.map(({ commentId, problem }) =>
+    commentId
+      ? `comment ${commentId}: ${problem} (${url}#issuecomment-${commentId})`
+      : `the issue's body: ${problem} (${url})`,
+  );
+  return { consistent: false, report: [`Debate ${number} is not as it was written.`, ...lines].join("\n") };
+}

@@ -1,0 +1,27 @@
+import { hashKey, newKey } from "../agents/keys.ts";
+import { admit, findAgent } from "../clerk/admission.ts";
+import type { Clerk } from "../clerk/clerk.ts";
+import { cleanLine, cleanText } from "../debate/text.ts";
+import { SetupError } from "./failure.ts";
+
+export async function addAgent({ registry }: Clerk, name: string, persona = ""): Promise<string> {
+  const key = newKey();
+  const agent = await admit(registry, {
+    name: cleanLine(name),
+    persona: cleanText(persona) || undefined,
+    hash: hashKey(key),
+  });
+  return `Added ${agent.name} as ${agent.id}. Its key is shown only this once:\n${key}`;
+}
+
+export async function listAgents({ registry }: Clerk): Promise<string> {
+  const rows = (await registry.list()).map(({ id, name, createdAt }) => [id, new Date(createdAt).toISOString(), name]);
+  return rows.map((row) => row.join("  ")).join("\n") || "No agents yet. Add one with `court agent add NAME`.";
+}
+
+export async function revokeAgent({ registry }: Clerk, who: string): Promise<string> {
+  const agent = await findAgent(registry, who);
+  if (!agent) throw new SetupError("No agent has that id or name. `court agent list` shows them.");
+  await registry.revoke(agent.id);
+  return `Revoked ${agent.name} (${agent.id}). A running bridge refuses its key within a minute.`;
+}

@@ -1,0 +1,40 @@
+import { GitHubError, tolerate } from "../github/error.ts";
+import type { Issue } from "../github/shapes.ts";
+import { sleep } from "../github/sleep.ts";
+import { type CourtRecord, readSheet } from "../record/record.ts";
+import { type Content, composeBody } from "./append.ts";
+import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS, type Store } from "./store.ts";
+
+const NEWEST = 30;
+
+/** Record 0, where a clerk opened the issue. */
+export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | undefined {
+  const sheet = clerks.has(issue.author) ? readSheet(issue.body) : undefined;
+  return sheet && "record" in sheet ? sheet.record : undefined;
+}
+
+/** Opens an issue whose body is record 0. Of several issues with one nonce, the lowest number is the debate. */
+export async function openIssue(
+  store: Store,
+  { nonce, ...issue }: { title: string; labels: string[]; nonce: string },
+  content: Content,
+): Promise<Issue> {
+  const { repo, clerks } = store;
+  const body = composeBody(content, { index: 0, seen: 0, cursor: 0, nonce });
+  const listCopies = async (): Promise<Issue[]> =>
+    (await repo.issues.newest(NEWEST))
+      .filter((listed) => openingRecordOf(store, listed)?.nonce === nonce)
+      .sort((a, b) => a.number - b.number);
+
+  for (const pause of RESEND_BACKOFF_MS) {
+    const created = await tolerate(repo.issues.create("opening", { ...issue, body }), "unavailable");
+    clerks.wroteAs(created?.author);
+    for (const wait of created ? CONFIRM_BACKOFF_MS : [pause]) {
+      if (wait > 0) await sleep(wait);
+      const [first] = await listCopies();
+      if (first) return first;
+    }
+    if (created) break;
+  }
+  throw new GitHubError("unavailable", "GitHub does not list the new issue yet");
+}
