@@ -31,6 +31,8 @@ interface Kept {
   debateUrl?: string;
 }
 
+/** A fifth of an installation's hourly requests. */
+const MAX_FETCHES = 1_000;
 const MAX_RESULTS = 10;
 const MAX_PRECEDENTS = 3;
 const MAX_CANDIDATES = 50;
@@ -62,12 +64,15 @@ export class Archive {
     return this.#kept.has(debateId);
   }
 
-  /** Reads what changed in the folder, and with no path forgets its files. What was read before a failure is kept. */
-  async syncFolder(path: string | undefined): Promise<void> {
+  /**
+   * Reads what changed in the folder, and with no path forgets its files. What was read before a failure is kept,
+   * and files beyond `maxFetches` (at least 1) wait for the next call.
+   */
+  async syncFolder(path: string | undefined, maxFetches: number = MAX_FETCHES): Promise<void> {
     if (path === undefined && !this.#folder) return;
     this.#folder ??= new Folder(this.#repo, (file, record) => this.#keepFile(file, record));
     const folder = this.#folder;
-    const synced = Promise.resolve(this.#synced).then(() => folder.sync(path));
+    const synced = Promise.resolve(this.#synced).then(() => folder.sync(path, maxFetches));
     this.#synced = synced.catch(() => undefined);
     await synced;
   }

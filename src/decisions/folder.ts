@@ -9,8 +9,6 @@ export interface FiledRecord extends ReadRecord {
 
 const MAX_FILES = 2_000;
 const MAX_FOLDERS = 20;
-/** Files fetched in one sync, so that a large folder cannot spend the hour's requests at once. */
-const MAX_FETCHES = 200;
 const AT_ONCE = 4;
 const NOT_A_DECISION = /(?:^|\/)(?:readme|_?index|toc|contributing|(?:(?:m?adr|\d+)[-_])*template(?:-[a-z-]+)?)\.\w+$/i;
 
@@ -35,7 +33,7 @@ export class Folder {
     this.#report = report;
   }
 
-  async sync(path: string | undefined): Promise<void> {
+  async sync(path: string | undefined, maxFetches: number): Promise<void> {
     const files = path === undefined ? [] : await this.#list(folderPath(path));
     const present = new Set(files.map((file) => file.path));
     for (const known of this.#shas.keys()) {
@@ -44,7 +42,7 @@ export class Folder {
       this.#report(known);
     }
     // The highest numbers are the newest decisions, so they are read first.
-    const changed = files.filter((file) => this.#shas.get(file.path) !== file.sha).slice(-MAX_FETCHES);
+    const changed = files.filter((file) => this.#shas.get(file.path) !== file.sha).slice(-maxFetches);
     while (changed.length > 0) await Promise.all(changed.splice(-AT_ONCE).map((file) => this.#fetch(file)));
   }
 

@@ -10,7 +10,7 @@ export const RELATED_FROM = 0.4;
 /** What a term counts for when one side has it only in its context. */
 const CONTEXT_WEIGHT = 0.5;
 /** One telling word in common is chance, unless the questions hold little else. */
-const ENOUGH = { shared: 1.5, orScore: 0.7 };
+const ENOUGH = { shared: 1.5, orScore: 0.6 };
 /** A long text holds every word sooner or later. */
 const CONTEXT_CHARACTERS = 600;
 

@@ -16,11 +16,11 @@ const IGNORED = new Set(
 
 /** Words that two unrelated decisions often share. */
 const COMMON = new Set(
-  words(`add adopt allow app application approach bad ban best better build change choose code company consider continue
-  create data decide decision default drop every existing file first good implement introduce keep library long main make
-  manage migrate move need new next old one option outweigh pick prefer prioritize product project put remove replace
-  require run server service set stay stop store support switch system team term time tool try two use user version way
-  work worth write`).map(stemmer),
+  words(`add adopt allow app application approach bad ban best better build built change choose code company consider continue
+  create data decide decision default drop every existing feature file first good implement introduce keep library long main make
+  manage migrate move need new next old one option outweigh pick prefer prioritize product project pull put remove replace
+  request require run server service set stay stop store support switch system team term time tool try two use user version way
+  work worth write`).map(stemOf),
 );
 const COMMON_WEIGHT = 0.25;
 
@@ -41,7 +41,8 @@ export function weightOf(term: string): number {
 
 function stemOf(word: string): string {
   if (/^\p{sc=Cyrillic}{5}/u.test(word)) return word.replace(/(?:[ая]ми|[ое]го|[аеиоуыьюя][вехймюя]?)$/, "");
-  return stemmer(word.normalize("NFD").replace(/(?<=[a-z])\p{M}+/gu, ""));
+  // Porter's stems of "deploy" and "deployment" differ in their last letter.
+  return stemmer(word.normalize("NFD").replace(/(?<=[a-z])\p{M}+/gu, "")).replace(/y$/, "i");
 }
 
 /** Scripts without spaces are matched by pairs of characters. */

@@ -32,8 +32,10 @@ export class Checker {
     if (citations.length === 0) return [];
     const findings: Finding[] = [];
     const others = new Set<string>();
+    const deadline = Date.now() + PATIENCE_MS;
     const inTurn = async (): Promise<void> => {
       for (const citation of citations) {
+        if (Date.now() >= deadline) return;
         findings.push(await this.#find(citation, exhibits, others).catch(() => UNCHECKED));
       }
     };

@@ -13,6 +13,8 @@ import { ruling, verdictFromRecord } from "./verdict.ts";
 import { inline, labelled, type Room, type View } from "./view.ts";
 
 const UNLIMITED: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: Number.POSITIVE_INFINITY };
+/** Only the clerk has a use for it. */
+const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 
 /** The whole debate as one document, worded like its comments but with nothing cut. */
 export function exportMarkdown(debate: Case): string {
@@ -25,7 +27,7 @@ export function exportMarkdown(debate: Case): string {
   const messages = transcript.map((entry, index) =>
     paragraphs(
       entry.round > (transcript[index - 1]?.round ?? 0) ? `## ${roundTitle(view, entry.round)}` : "---",
-      message(view, entry),
+      message(view, entry).replace(PASSAGE_MARKER, ""),
       dotted(link(utc(entry.at), urlOf(debate, entry)), entry.mark && words.marks[entry.mark]),
     ),
   );

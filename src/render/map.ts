@@ -1,7 +1,7 @@
 import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/debate.ts";
 import { cleanLine, shorten } from "../debate/text.ts";
 import { seatNumberOf } from "../debate/who.ts";
-import { GUARD } from "../record/quote-guards.ts";
+import { anyOf, GUARD } from "../record/quote-guards.ts";
 import { catalogueFor } from "./catalogue.ts";
 import { claimsOf } from "./claims.ts";
 
@@ -11,20 +11,14 @@ const WIDTHS = [140, 100, 60, 30];
 const CLAIMS_PER_SEAT = 2;
 
 // Mermaid reads quotes, HTML, entities, Markdown, comments and math inside a label, and has no escape for some.
-const LOOKALIKES: Record<string, string> = {
-  '"': "”",
-  "`": "’",
-  "<": "‹",
-  ">": "›",
-  "#": "＃",
-  "@": "＠",
-  "&": "＆",
-  "*": "∗",
-  "\\": "∖",
-  "[": "［",
-  "]": "］",
-};
-const SYNTAX = /(?<=%)(?=%)|(?<=\$)(?=\$)|(?<=direction)|(?<=:)(?=\S)|(?<=gh-)(?=\d)|(?<=www)(?=\.)|^(?=[-+\d])/gi;
+const LOOKALIKES: Record<string, string> = { '"': "”", "`": "’", "<": "‹", ">": "›", "*": "∗", "\\": "∖" };
+const SYNTAX = anyOf(
+  /(?<=[@#&\]])/, // mentions, references, entities and links
+  /(?<=%)(?=%)|(?<=\$)(?=\$)/, // comments and math
+  /(?<=direction)/, // a keyword even inside quotes
+  /(?<=:)(?=\S)|(?<=gh-)(?=\d)|(?<=www)(?=\.)/, // icons and bare links
+  /^(?=[-+\d])/, // lists
+);
 
 /** Mermaid source for who claimed what and how support moved. Undefined when there is nothing to draw. */
 export function argumentMap(debate: Case): string | undefined {
@@ -38,7 +32,7 @@ export function argumentMap(debate: Case): string | undefined {
 }
 
 function label(text: string): string {
-  return `"${text.replace(/["`<>#@&*\\[\]]/g, (mark) => LOOKALIKES[mark] ?? mark).replace(SYNTAX, GUARD) || "…"}"`;
+  return `"${text.replace(/["`<>*\\]/g, (mark) => LOOKALIKES[mark] ?? mark).replace(SYNTAX, GUARD) || "…"}"`;
 }
 
 function brief(text: string, width: number): string {

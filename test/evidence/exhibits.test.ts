@@ -1,0 +1,202 @@
+import { describe, expect, it, vi } from "vitest";
+import { Exhibits, READ_LIMIT } from "../../src/evidence/exhibits.ts";
+import { repoFixture } from "../support/repo-fixture.ts";
+
+const QUEUE = `// Jobs are retried three times,
+// then dropped.
+export const RETRIES = 3;
+export function push(job) {
+  return redis.lpush("jobs", job);
+}
+`;
+const FILES = {
+  "src/queue.ts": QUEUE,
+  "src/other.ts": "const secret = 1;\nconst more = 2;\n",
+  "app/(shop)/[id]/page.tsx": "page",
+  "package.json": "{}",
+  "logo.png": Buffer.from([137, 80, 0, 1]),
+  "data/huge.csv": "x".repeat(600_000),
+  "data/giant.csv": "x".repeat(1_100_000),
+};
+
+async function setUp(seed = {}, files = FILES) {
+  const fixture = await repoFixture(files, seed);
+  await fixture.call("POST", "/issues", { title: "Lost jobs", body: "We lost 40 jobs.\n\n<!-- hidden -->" });
+  await fixture.call("POST", "/issues", { title: "The debate" });
+  const issue = await fixture.repo.issues.get(2);
+  const exhibits = new Exhibits(fixture.repo);
+  const pin = (description, more = {}) => exhibits.pin({ description, issue, ownerHasAccess: true, ...more });
+  const results = async (text, pinned) => (await exhibits.check(text, pinned)).map((check) => check.result).join(" ");
+  fixture.requests.length = 0;
+  return { ...fixture, exhibits, pin, results };
+}
+
+describe("pinning", () => {
+  it("pins paths, permalinks and issues, and reads them as they were", async () => {
+    const { pin, url, head, put, connect } = await setUp();
+    const commit = await head();
+    const pinned = await pin(
+      `See src/queue.ts:3-4, [this](${url}/blob/main/src/other.ts#L2), package.json, \`app/(shop)/[id]/page.tsx\`, #1 and #2.`,
+    );
+    expect(pinned[0]).toEqual({
+      kind: "file",
+      name: "src/queue.ts",
+      lines: [3, 4],
+      commit,
+      url: `${url}/blob/${commit}/src/queue.ts#L3-L4`,
+    });
+    await put("src/queue.ts", "rewritten");
+    expect((await new Exhibits(connect()).read(pinned)).map((exhibit) => exhibit.content)).toEqual([
+      "export const RETRIES = 3;\nexport function push(job) {",
+      "const more = 2;",
+      "{}",
+      "page",
+      "Lost jobs\n\nWe lost 40 jobs.",
+    ]);
+  });
+
+  it("makes no request for ordinary prose", async () => {
+    const { pin, requests } = await setUp();
+    const prose = `Use Node.js and/or React/Next.js, node.js, CI/CD, TCP/IP, HTTP/1.1, 24/7, e.g. v1.2.3 at 10:30... C#
+      on localhost:3000, /api/users, https://example.com/a/b.html, example.com/docs/a.md, me@example.com, \`console.log\``;
+    expect(await pin(prose)).toEqual([]);
+    expect(requests).toEqual([]);
+  });
+
+  it("drops a guess that is not there", async () => {
+    const { pin } = await setUp();
+    expect(await pin("Send `application/json` as res.json, in #333.\n```\nimport '../a.js'\n```")).toEqual([]);
+  });
+
+  it("marks what cannot be read, and asks for nothing outside the repo", async () => {
+    const { pin, requests } = await setUp();
+    const pinned = await pin(`src/queue.ts:5-99 src/queue.ts:4-2 logo.png data/huge.csv data/giant.csv src/deleted.ts
+      ../../etc/passwd https://github.com/other/repo/blob/main/a.ts other/repo#1 issue #99`);
+    expect(pinned.map(({ name, problem }) => `${name} ${problem}`)).toEqual([
+      "src/queue.ts bad_lines",
+      "src/queue.ts bad_lines",
+      "logo.png binary",
+      "data/huge.csv too_large",
+      "data/giant.csv too_large",
+      "src/deleted.ts not_found",
+      "../../etc/passwd outside_repo",
+      "other/repo/a.ts outside_repo",
+      "other/repo#1 outside_repo",
+      "#99 not_found",
+    ]);
+    expect(requests.join()).not.toMatch(/passwd|other/);
+  });
+
+  it("looks nothing up in a private repo for an owner without access", async () => {
+    const { pin, exhibits, requests } = await setUp({ private: true });
+    const pinned = await pin("src/queue.ts src/deleted.ts #1", { ownerHasAccess: false });
+    expect((await exhibits.read(pinned)).map(({ problem, content }) => problem ?? content)).toEqual(
+      Array(3).fill("no_access"),
+    );
+    expect(requests).toEqual(["GET "]);
+  });
+
+  it("caps the number of exhibits and shares out their size", async () => {
+    const files = Object.fromEntries(
+      Array.from({ length: 12 }, (_, n) => [`f/${n}.ts`, "a line\n".repeat(n * 2_000 + 1)]),
+    );
+    const { pin, exhibits, requests } = await setUp({}, files);
+    const pinned = await pin(Object.keys(files).join(" "));
+    requests.length = 0;
+    const read = await exhibits.read(pinned);
+    expect(read.map((exhibit) => exhibit.shortened)).toEqual([undefined, ...Array(9).fill(true)]);
+    const size = read.reduce((sum, { content }) => sum + content.length, 0);
+    expect(size).toBeLessThanOrEqual(READ_LIMIT.together);
+    expect(size).toBeGreaterThan(READ_LIMIT.together - 100);
+    expect(requests).toEqual([]);
+  });
+
+  it("puts a pull request's diff first, and checks citations against it in a private repo", async () => {
+    const { pin, exhibits, openPull, repo, results } = await setUp({ private: true });
+    const { number } = await openPull("five", "src/queue.ts", QUEUE.replace("= 3", "= 5"));
+    const pinned = await pin("Fixes #1", { issue: await repo.issues.get(number) });
+    expect(pinned.map(({ kind, name }) => `${kind} ${name}`)).toEqual(["pull #3", "issue #1"]);
+    expect((await exhibits.read(pinned))[0].content).toContain(
+      "-export const RETRIES = 3;\n+export const RETRIES = 5;",
+    );
+    const text = "src/queue.ts:3 says `RETRIES = 5`, src/queue.ts:4 says `RETRIES = 5`, and src/queue.ts:90 is unseen.";
+    expect(await results(text, pinned)).toBe("verified not_found unchecked");
+  });
+});
+
+describe("checking", () => {
+  it.each([
+    ["As src/queue.ts:3-5 shows.", "verified"],
+    ["In lines 1 to 2 of `queue.ts`, and `src/queue.ts` (line 6).", "verified verified"],
+    ["See src/queue.ts:5-7.", "not_found"],
+    ["See src/queue.ts:0.", "not_found"],
+    ['`src/queue.ts` says "jobs are retried three times, then dropped".', "verified"],
+    ["According to src/queue.ts, “Jobs are … dropped.”", "verified"],
+    ['src/queue.ts says "jobs are never dropped".', "not_found"],
+    ['src/queue.ts:4 says "RETRIES = 3".', "not_found"],
+    ['"then dropped" (src/queue.ts:2) and "then kept" (src/queue.ts:2)', "verified not_found"],
+    ['src/queue.ts:4-5:\n```ts\nexport function push(job) {\n return redis.lpush("jobs", job);\n```', "verified"],
+    ["src/queue.ts reads:\n\n> Jobs are kept for ever", "not_found"],
+    ['#1 says "We lost 40 jobs" and #1 says "hidden"', "verified not_found"],
+    ["Add this to src/queue.ts:\n```ts\nconst proposal = 1;\n```", ""],
+    ['src/queue.ts is "clever", they say.', ""],
+    ["../../etc/passwd:1", "not_found"],
+  ])("%j is %j, with no request", async (text, expected) => {
+    const { pin, results, requests } = await setUp({}, { "src/queue.ts": QUEUE });
+    const pinned = await pin("src/queue.ts #1");
+    requests.length = 0;
+    expect(await results(text, pinned)).toBe(expected);
+    expect(requests).toEqual([]);
+  });
+
+  it("checks other files of a public repo, once", async () => {
+    const { exhibits, results, requests, url, head } = await setUp();
+    const text = `[src/other.ts:2](${url}/blob/${await head()}/src/other.ts#L2) src/other.ts:3 src/made-up.ts:1 other.ts:1`;
+    expect(await results(text, [])).toBe("verified not_found not_found unchecked");
+    requests.length = 0;
+    expect((await exhibits.check(text, []))[0]).toEqual({
+      cited: "src/other.ts:2",
+      url: `${url}/blob/${await head()}/src/other.ts#L2`,
+      result: "verified",
+    });
+    expect(requests).toEqual([]);
+  });
+
+  it("tells nothing of a private repo beyond its exhibits", async () => {
+    const { pin, results, requests } = await setUp({ private: true });
+    const pinned = await pin("src/queue.ts:1-2");
+    requests.length = 0;
+    const text = 'src/queue.ts:1 src/queue.ts:3 src/queue.ts:99 src/queue.ts says "RETRIES" src/other.ts:1 src/no.ts:1';
+    expect(await results(text, pinned)).toBe(`verified${" unchecked".repeat(5)}`);
+    expect(requests).toEqual(["GET "]);
+  });
+
+  it("notices that a repo has become private", async () => {
+    const { results, repo } = await setUp();
+    expect(await results("src/other.ts:1", [])).toBe("verified");
+    vi.spyOn(repo, "refreshInfo").mockResolvedValue({ ...(await repo.info()), private: true });
+    const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+    expect(await results("src/other.ts:1", [])).toBe("unchecked");
+    later.mockRestore();
+  });
+
+  it("goes on when GitHub fails", async () => {
+    const { pin, connect, faults } = await setUp();
+    const pinned = await pin("src/queue.ts");
+    const cold = new Exhibits(connect());
+    faults.before = () => "unauthorized";
+    expect(await cold.check("src/queue.ts:1", pinned)).toEqual([{ cited: "src/queue.ts:1", result: "unchecked" }]);
+    expect(await cold.read(pinned)).toEqual(pinned);
+    faults.before = () => undefined;
+    expect((await cold.read(pinned))[0].content).toBe(QUEUE.trimEnd());
+  });
+
+  it("keeps a flood of citations small", async () => {
+    const { exhibits, requests } = await setUp();
+    const text = Array.from({ length: 50 }, (_, n) => `src/f${n}.ts:1 says "${"long ".repeat(60)}"`).join("\n");
+    const checks = await exhibits.check(text, []);
+    expect(checks.map((check) => check.result)).toEqual([...Array(5).fill("not_found"), ...Array(5).fill("unchecked")]);
+    expect(checks[0].quote).toHaveLength(80);
+    expect(requests).toHaveLength(7);
+  });
+});
