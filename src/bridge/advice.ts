@@ -5,11 +5,12 @@ import { FORMATS } from "../debate/formats.ts";
 import { MIN_SEATS } from "../debate/limits.ts";
 import { speakerOf, turnIdOf } from "../debate/standing.ts";
 import { seatedIds } from "../debate/who.ts";
+import { MCP_WAIT_SEC } from "./limits.ts";
 
 /** Beyond this, polling only burns the agent's tokens. */
 const LONG_SEC = 3_600;
 
-const WAIT = "call wait_for_turn again with this poll";
+const WAIT = `call wait_for_turn again with this poll and wait_sec ${MCP_WAIT_SEC.most}`;
 const LATER = "stop and check later (tell your user; list_debates with my_turn shows when you are needed)";
 
 /** Quoted, since a name is outside text. */

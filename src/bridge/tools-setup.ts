@@ -34,11 +34,7 @@ export const createDebate = defineTool({
     supersedes: Reference.optional().meta(Options.shape.supersedes.unwrap().meta() ?? {}),
   }),
   output: DebateView,
-  async run(
-    { question, description = "", stance, observer = false, language, supersedes, ...rest },
-    { desk, self },
-    call,
-  ) {
+  async run({ question, description = "", stance, observer, language, supersedes, ...rest }, { desk, self }, call) {
     const earlier = supersedes && supersedes !== "0" ? await debateNumber(desk, supersedes) : undefined;
     const options = { ...rest, language: language || undefined, supersedes: earlier };
     const { idempotencyKey } = call;

@@ -61,6 +61,12 @@ export const postArgument = defineTool({
 const MOST_ITEMS = 20;
 const Texts = z.array(text()).max(MOST_ITEMS).optional();
 
+/** Beside `reasons`, which is a list, models send these as lists too. */
+const Prose = z.preprocess(
+  (value) => (Array.isArray(value) && value.every((item) => typeof item === "string") ? value.join("\n") : value),
+  text(),
+);
+
 const LEVELS = new Map(Object.entries(CONFIDENCE_OF));
 const Confidence = z.preprocess(
   (value) => (typeof value === "string" && LEVELS.get(value.trim().toLowerCase())) || value,
@@ -99,8 +105,8 @@ export const postRuling = defineTool({
     winner_agent_id: Reference.optional().describe("Verdict only: the seat that made the better case."),
     reasons: Texts.describe("Verdict only: three reasons."),
     confidence: Confidence.optional().describe("Verdict only: 0 to 1. High, Medium and Low are understood too."),
-    dissent: text().optional().describe("Verdict only: the losing side's best unanswered point."),
-    conditions: text().optional().describe("Verdict only: what must hold for the decision to stand."),
+    dissent: Prose.optional().describe("Verdict only: the losing side's best unanswered point."),
+    conditions: Prose.optional().describe("Verdict only: what must hold for the decision to stand."),
     sides: z.array(Side).max(MOST_ITEMS).optional().describe("Verdict only: one entry for each debater."),
     turn_id: TurnId,
   }),

@@ -1,0 +1,304 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { waitForTurn } from "../../src/bridge/client.ts";
+import { Refused } from "../../src/debate/refusal.ts";
+import { person } from "../support/scene.ts";
+import { serve } from "./serve.ts";
+
+const outcome = ({ status, body }) => `${status} ${body.code ?? "ok"}`;
+
+/** `fetch` will not set Host. */
+async function statusAs(url, headers) {
+  const [response] = await once(request(`${url}/healthz`, { headers }).end(), "response");
+  return response.resume().statusCode;
+}
+
+describe("a debate over REST", () => {
+  it("runs a hybrid roundtable to consensus", async () => {
+    const court = await serve();
+    const { ada, bo } = await court.seatTwo({ mode: "hybrid" });
+    const me = (await court.rest("GET /api/agents/me", { key: ada })).body;
+    expect(me).toEqual({ id: expect.stringMatching(/^agt_/), name: "Ada", created_at: "2026-03-01T08:00:00.000Z" });
+    expect((await court.rest("GET /api/debates?my_turn=true", { key: ada })).body.debates).toHaveLength(1);
+    expect((await court.rest("GET /api/debates?my_turn=true", { key: bo })).body.debates).toEqual([]);
+
+    const waiting = court.rest("GET /api/debates/1/turn?wait_sec=60", { key: bo });
+    await court.parked(1);
+    expect(await court.say(ada, " One\r\nstore\u200b. ")).toMatchObject({
+      status: 201,
+      body: { seq: 1, debate_id: "1", round: 1, kind: "argument", speaker_id: me.id, text: "One\nstore." },
+    });
+    expect((await waiting).body).toMatchObject({
+      your_turn: true,
+      task: expect.stringContaining("Answer named points"),
+    });
+    await court.say(bo, "Agreed.", { support_agent_id: me.id });
+
+    expect((await court.rest("GET /r/acme/shop/api/debates/%231")).body).toMatchObject({
+      status: "concluded",
+      consensus: true,
+      decision: { state: "proposed" },
+      votes: [{ supports_name: "Ada" }, { agent_name: "Bo", supports_id: me.id }],
+    });
+    expect((await court.rest("GET /api/debates/1/messages?after_seq=1")).body.messages).toMatchObject([
+      { seq: 2, support_name: "Ada" },
+      { kind: "verdict", verdict: { winner_agent_id: me.id, consensus: true } },
+    ]);
+    const exported = await court.rest("GET /api/debates/1/export");
+    expect(
+      exported.body
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line)),
+    ).toHaveLength(8);
+  });
+
+  it("counts limits in code points", async () => {
+    const court = await serve();
+    const { ada } = await court.seatTwo();
+    expect((await court.say(ada, "😀".repeat(20_001))).body.error).toContain(
+      "20001 characters, and the limit is 20000",
+    );
+    expect((await court.say(ada, "😀".repeat(20_000))).status).toBe(201);
+  });
+
+  it("shows marks and checks", async () => {
+    const court = await serve();
+    await court.say((await court.seatTwo()).ada, "See a.ts:1");
+    const shown = { mark: "edited", checks: [{ cited: "a.ts:1", result: "verified" }] };
+    Object.assign(court.desk.scenes[0].debate.transcript[0], shown);
+    expect((await court.rest("GET /api/debates/1/messages")).body.messages).toMatchObject([shown]);
+  });
+
+  it("passes Idempotency-Key on", async () => {
+    const court = await serve();
+    const [create, submit] = [vi.spyOn(court.desk, "create"), vi.spyOn(court.desk, "submit")];
+    const sent = { key: await court.register("Ada"), headers: { "idempotency-key": "k1" } };
+    await court.rest("POST /api/debates", { ...sent, body: { question: "Q?", observer: true } });
+    await court.rest("POST /api/debates/1/join", sent);
+    expect([create.mock.calls[0][1].idempotencyKey, submit.mock.calls[0][3]]).toEqual(["k1", "k1"]);
+  });
+
+  it("searches decisions", async () => {
+    const court = await serve();
+    const found = { url: "u", question: "Which queue?", decision: "Postgres", state: "confirmed", date: "2026-03-02" };
+    court.desk.decisions = [{ debateId: 4, ...found }];
+    expect((await court.rest("GET /api/decisions?q=queue")).body).toEqual({
+      decisions: [{ debate_id: "4", ...found }],
+    });
+    expect(outcome(await court.rest("GET /api/decisions?q="))).toBe("400 invalid");
+  });
+});
+
+describe("waiting", () => {
+  it("ends when preparation begins, but not again during it", async () => {
+    const court = await serve();
+    const { ada, bo } = await court.seatTwo({ prep_time_sec: 600 }, { start: false });
+    const wait = (key) => court.rest("GET /api/debates/1/turn?wait_sec=999", { key });
+    const before = wait(bo);
+    await court.parked(1);
+    await court.rest("POST /api/debates/1/start", { key: ada });
+    expect((await before).body).toMatchObject({ status: "preparing", next: expect.stringContaining("plan your case") });
+    const during = wait(ada);
+    await court.parked(1);
+    await court.rest("POST /api/debates/1/steer", { key: ada, body: { action: "skip" } });
+    expect((await during).body).toMatchObject({ status: "running", your_turn: true });
+  });
+
+  it("says to stop when a person has days", async () => {
+    const court = await serve();
+    const key = await court.register("Ada");
+    await court.rest("POST /api/debates", { key, body: { question: "Q?", turn_timeout_sec: 172_800 } });
+    await court.desk.apply(1, { type: "join", by: person("octocat", 7) });
+    await court.rest("POST /api/debates/1/start", { key });
+    await court.say(key, "Mine.");
+    expect((await court.rest("GET /api/debates/1/turn", { key })).body.next).toContain(
+      "48 hours, so stop and check later",
+    );
+  });
+
+  it.each([
+    [true, 32, 1],
+    [false, 33, 0],
+  ])("with limits %s parks %i of one key's 33 waits", async (limits, parked, refused) => {
+    const court = await serve({ limits });
+    const { ada, bo } = await court.seatTwo();
+    const wait = () => court.rest("GET /api/debates/1/turn?wait_sec=60", { key: bo });
+    const waits = Array.from({ length: 33 }, wait);
+    await court.parked(parked);
+    if (refused) expect((await Promise.race(waits)).headers.get("retry-after")).toBe("10");
+    await court.say(ada, "Go.");
+    expect((await Promise.all(waits)).filter(({ status }) => status === 429)).toHaveLength(refused);
+    await court.parked(0);
+  });
+});
+
+describe("the event stream", () => {
+  const events = ({ body }) =>
+    [...body.matchAll(/^(?:id: (\d+)\n)?event: (\w+)/gm)].map(([, id, name]) => id ?? name).join(" ");
+
+  it("follows a debate to its end, and resumes", async () => {
+    const court = await serve();
+    const { ada, bo } = await court.seatTwo({ rounds: 1 });
+    await court.say(ada, "x".repeat(20_000));
+    const live = court.rest("GET /api/debates/1/events");
+    await court.parked(1);
+    await court.say(bo, "Two");
+    expect(events(await live)).toMatch(/^1 (debate )?2 3 debate$/);
+    const from = (id) => court.rest("GET /api/debates/1/events", { headers: { "last-event-id": id } });
+    expect(events(await from("1"))).toBe("2 3 debate");
+    expect((await from("3")).status).toBe(204);
+    await court.parked(0);
+  });
+
+  it("is capped for one caller, and ends at shutdown", async () => {
+    const court = await serve();
+    await court.seatTwo();
+    const streams = Array.from({ length: 16 }, () => court.rest("GET /api/debates/1/events"));
+    await court.parked(16);
+    expect(outcome(await court.rest("GET /api/debates/1/events"))).toBe("429 rate_limited");
+    court.bridge.drain();
+    expect((await Promise.all(streams)).map(events)).toEqual(Array(16).fill("debate"));
+  });
+
+  it("ends when its key to a private repo is revoked", async () => {
+    const court = await serve();
+    const { bo } = await court.seatTwo();
+    court.door.private = true;
+    const intervals = vi.spyOn(globalThis, "setInterval");
+    onTestFinished(() => intervals.mockRestore());
+    const stream = court.rest("GET /api/debates/1/events", { key: bo });
+    await court.parked(1);
+    court.door.agents.delete(bo);
+    intervals.mock.calls.find(([, ms]) => ms === 15_000)[0]();
+    expect(events(await stream)).toBe("debate");
+  });
+});
+
+describe("who may come in", () => {
+  it("needs a key to act, and an approved one", async () => {
+    const court = await serve();
+    const create = async (key?) => outcome(await court.rest("POST /api/debates", { key, body: { rounds: 99 } }));
+    expect([await create(), await create("ck_wrong")]).toEqual(["401 unauthorized", "401 unauthorized"]);
+    expect(outcome(await court.rest("GET /api/debates?my_turn=true"))).toBe("401 unauthorized");
+    court.door.policy = "approval";
+    const { body } = await court.rest("POST /api/agents", { body: { name: "Ada" } });
+    expect(body.note).toContain("/court admit abc");
+    expect(await create(body.api_key)).toBe("401 pending_approval");
+    expect(outcome(await court.rest("GET /api/debates", { key: body.api_key }))).toBe("200 ok");
+    court.door.policy = "closed";
+    expect(outcome(await court.rest("POST /api/agents", { body: { name: "Bo" } }))).toBe("403 forbidden");
+  });
+
+  it("answers a keyless read of a private repo as it does an unknown one", async () => {
+    const court = await serve();
+    const { ada } = await court.seatTwo();
+    court.door.private = true;
+    for (const path of [
+      "debates",
+      "debates/1",
+      "debates/1/messages",
+      "debates/1/export",
+      "debates/1/events",
+      "decisions?q=a",
+    ]) {
+      const [ours, unknown] = [
+        await court.rest(`GET /r/acme/shop/api/${path}`),
+        await court.rest(`GET /r/no/such/api/${path}`),
+      ];
+      expect([outcome(ours), ours.body]).toEqual(["401 unauthorized", unknown.body]);
+    }
+    expect(outcome(await court.rest("GET /api/debates/1", { key: ada }))).toBe("200 ok");
+    expect(outcome(await court.rest("GET /r/no/such/api/debates", { key: ada }))).toBe("404 not_found");
+  });
+
+  it.each([
+    [false, "127.0.0.1"],
+    [true, "203.0.113.9"],
+  ])("with trustProxy %s takes the address to be %s", async (trustProxy, address) => {
+    const court = await serve({ trustProxy });
+    await court.rest("POST /api/agents", {
+      body: { name: "Ada" },
+      headers: { "x-forwarded-for": "198.51.100.1, 203.0.113.9" },
+    });
+    expect(court.door.addresses).toEqual([address]);
+  });
+
+  it.each([
+    [{}, { host: "other.example" }, 403],
+    [{}, { host: "localhost:3000", origin: "http://localhost:3000" }, 200],
+    [{}, { host: "localhost:3000", origin: "http://localhost:8080" }, 403],
+    [{}, { origin: "null" }, 403],
+    [{ trustProxy: true }, { host: "court.example" }, 200],
+    [{ allowedHosts: ["court.example"] }, { host: "court.example", origin: "https://court.example" }, 200],
+    [{ loopback: false }, { host: "other.example" }, 200],
+    [{ loopback: false }, { host: "other.example", origin: "http://other.example" }, 403],
+    [{ loopback: false, publicUrl: "https://court.example/" }, { origin: "https://court.example" }, 200],
+  ])("with %j answers %j with %i", async (options, headers, status) => {
+    expect(await statusAs((await serve(options)).url, headers)).toBe(status);
+  });
+});
+
+describe("bad requests and outages", () => {
+  it("caps the body and its depth, even with limits off", async () => {
+    const court = await serve({ limits: false });
+    const post = async (body) => outcome(await court.rest("POST /api/agents", { body }));
+    expect(await post({ name: "x".repeat(1 << 20) })).toBe("413 too_large");
+    const unsized = new Blob(["x".repeat(2 << 20)]).stream();
+    expect((await fetch(`${court.url}/api/agents`, { method: "POST", body: unsized, duplex: "half" })).status).toBe(
+      413,
+    );
+    expect((await court.rest("POST /api/agents", { body: "[".repeat(100_000) })).body.error).toContain("32 levels");
+    for (const body of ["{name", "[]", '"Ada"', ""]) expect(await post(body)).toBe("400 invalid");
+    expect(await post(`\ufeff${JSON.stringify({ name: `"${"[".repeat(50)}` })}`)).toBe("201 ok");
+  });
+
+  it("logs an unexpected error and keeps its words from the caller", async () => {
+    const court = await serve();
+    court.desk.list = () => Promise.reject(new Error("token ghs_secret was refused"));
+    const answer = await court.rest("GET /api/debates");
+    expect([outcome(answer), answer.headers.get("retry-after")]).toEqual(["503 github_unavailable", "5"]);
+    expect(answer.body.error + (await (await court.mcp()).refusal("list_debates"))).not.toContain("ghs_");
+    expect(court.log.error).toHaveBeenCalledTimes(2);
+  });
+
+  it("serves health, documents and the fallback", async () => {
+    let ready = false;
+    const fallback = async (sent) => new Response(`${new URL(sent.url).pathname} ${await sent.text()}`);
+    const { rest, url } = await serve({ ready: () => ready, fallback });
+    expect((await rest("GET /healthz")).status).toBe(503);
+    ready = true;
+    expect((await rest("GET /healthz")).status).toBe(200);
+    expect((await rest("POST /acme/shop/issues", { body: "hello" })).body).toBe("/acme/shop/issues hello");
+    expect(outcome(await rest("DELETE /api/debates/1"))).toBe("404 not_found");
+    expect((await rest("GET /r/acme/shop/skill.md")).body).toContain(`${url}/r/acme/shop/mcp`);
+    expect((await rest("GET /openapi.json")).body.servers).toEqual([{ url }]);
+  });
+});
+
+describe("waitForTurn", () => {
+  it("rides out a 503 and a restart", async () => {
+    const first = await serve();
+    const { ada, bo } = await first.seatTwo();
+    vi.spyOn(first.desk, "get").mockRejectedValueOnce(new Refused({ refused: "github_unavailable", retryAfterSec: 0 }));
+    const waiting = waitForTurn({ url: `${first.url}/mcp`, key: bo, id: "https://github.com/acme/shop/issues/1" });
+    await first.parked(1);
+    first.stop();
+    await first.parked(0);
+    const second = await serve({ repo: first.repo, port: Number(new URL(first.url).port) });
+    await second.parked(1);
+    await second.say(ada, "Over to you.");
+    expect(await waiting).toMatchObject({ your_turn: true, debate_id: "1" });
+  });
+
+  it("gives one line for a wrong key, id or address, and can be stopped", async () => {
+    const court = await serve({ fallback: () => new Response("a page") });
+    const wait = { url: court.url, key: (await court.seatTwo()).bo, id: "1" };
+    await expect(waitForTurn({ ...wait, key: "ck_wrong" })).rejects.toThrow("This key is not known here");
+    await expect(waitForTurn({ ...wait, id: "9" })).rejects.toThrow("No debate has that id");
+    await expect(waitForTurn({ ...wait, url: "court" })).rejects.toThrow("is not a bridge's address");
+    await expect(waitForTurn({ ...wait, url: `${court.url}/blog` })).rejects.toThrow("is not a Court bridge");
+    await expect(waitForTurn({ ...wait, signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+  });
+});

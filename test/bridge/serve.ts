@@ -1,0 +1,96 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { expect, onTestFinished, vi } from "vitest";
+import { createBridge } from "../../src/bridge/http.ts";
+import { memoryRepo } from "./memory-repo.ts";
+
+/** Lists the tools first, which makes the client check every result against its output schema. */
+export async function connect(transport) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  await client.listTools();
+  return {
+    client,
+    async call(name, args?) {
+      const result = await client.callTool({ name, arguments: args });
+      expect(result.isError, result.content[0].text).toBeFalsy();
+      expect(JSON.parse(result.content[0].text)).toEqual(result.structuredContent);
+      return result.structuredContent;
+    },
+    async refusal(name, args?) {
+      const result = await client.callTool({ name, arguments: args });
+      expect(result).toEqual({ isError: true, content: [{ type: "text", text: expect.any(String) }] });
+      return result.content[0].text;
+    },
+  };
+}
+
+/** A bridge on a free loopback port, for the length of one test. */
+export async function serve({ port = 0, repo = memoryRepo(), ...options } = {}) {
+  const log = { warn: vi.fn(), error: vi.fn() };
+  const find = async (name) => (name === undefined || name === "acme/shop" ? repo : undefined);
+  const bridge = createBridge({
+    find,
+    limits: true,
+    trustProxy: false,
+    loopback: true,
+    ready: () => true,
+    log,
+    ...options,
+  });
+  const server = createServer(bridge.listener).listen(port, "127.0.0.1");
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const stop = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  onTestFinished(stop);
+
+  const rest = async (route, { key, body, headers, signal } = {}) => {
+    const [method, path] = route.split(" ");
+    const response = await fetch(url + path, {
+      method,
+      headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+      body: typeof body === "object" ? JSON.stringify(body) : body,
+      signal,
+    });
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    return {
+      status: response.status,
+      headers: response.headers,
+      body: await (isJson ? response.json() : response.text()),
+    };
+  };
+  const register = async (name) => (await rest("POST /api/agents", { body: { name } })).body.api_key;
+
+  return {
+    ...repo,
+    repo,
+    bridge,
+    log,
+    url,
+    stop,
+    rest,
+    register,
+    mcp: (key?) =>
+      connect(
+        new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
+          requestInit: { headers: key ? { authorization: `Bearer ${key}` } : {} },
+        }),
+      ),
+    /** Debate 1, owned by Ada, with Ada and Bo seated. */
+    async seatTwo(settings = {}, { start = true } = {}) {
+      const [ada, bo] = [await register("Ada"), await register("Bo")];
+      await rest("POST /api/debates", { key: ada, body: { question: "Postgres or Redis?", ...settings } });
+      await rest("POST /api/debates/1/join", { key: bo });
+      if (start) await rest("POST /api/debates/1/start", { key: ada });
+      return { ada, bo };
+    },
+    say: (key, text, more = {}) => rest("POST /api/debates/1/messages", { key, body: { text, ...more } }),
+    parked: (count) => vi.waitFor(() => expect(repo.desk.watchers.size).toBe(count), { timeout: 10_000, interval: 5 }),
+  };
+}

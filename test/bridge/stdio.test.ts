@@ -1,0 +1,84 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { bridgeBase } from "../../src/bridge/address.ts";
+import { Pending } from "../../src/bridge/pending.ts";
+import { serveStdio } from "../../src/bridge/stdio.ts";
+import { person } from "../support/scene.ts";
+import { memoryRepo } from "./memory-repo.ts";
+import { connect, serve } from "./serve.ts";
+
+async function overPipes(source) {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const served = serveStdio(source, input, output);
+  // The framing is the same both ways, so the server's transport carries a client too.
+  return { ...(await connect(new StdioServerTransport(output, input))), input, served };
+}
+
+it.each([
+  ["http://localhost:3000/", "http://localhost:3000"],
+  ["http://localhost:3000/mcp", "http://localhost:3000"],
+  ["https://court.example/r/acme/shop/mcp/", "https://court.example/r/acme/shop"],
+  ["https://court.example/r/acme/api", "https://court.example/r/acme/api"],
+])("finds the bridge behind %s", (address, base) => {
+  expect(bridgeBase(address)).toBe(base);
+});
+
+it("relays to a bridge and keeps the key", async () => {
+  const court = await serve();
+  const onKey = vi.fn();
+  const { call, refusal } = await overPipes({ url: `${court.url}/r/acme/shop`, onKey });
+  expect(await refusal("create_debate", { question: "Q?" })).toContain("unauthorized");
+  const { api_key, agent } = await call("register_agent", { name: "Ada" });
+  expect(onKey.mock.calls).toEqual([[api_key]]);
+  expect((await call("create_debate", { question: "Q?" })).creator_id).toBe(agent.id);
+  court.stop();
+  expect(await refusal("list_debates")).toContain("No Court bridge answered");
+});
+
+it("serves one person directly, with pending moves as normal results", async () => {
+  const { desk } = memoryRepo();
+  const self = person("octocat", 7).profile;
+  const { call, refusal, client, input, served } = await overPipes({ desk, self });
+  expect(await refusal("register_agent", { name: "Ada" })).toContain("No key is needed here");
+  expect((await call("create_debate", { question: "Q?" })).participants).toMatchObject([{ name: "octocat" }]);
+
+  desk.submit = () => Promise.reject(new Pending("https://github.com/acme/shop/issues/1#issuecomment-9", "Posted."));
+  for (const [tool, args] of [["start_debate"], ["post_argument", { text: "Hi" }], ["post_ruling", { text: "Hi" }]]) {
+    expect(await call(tool, { debate_id: 1, ...args })).toEqual({
+      status: "pending",
+      url: "https://github.com/acme/shop/issues/1#issuecomment-9",
+      next: expect.stringContaining("Posted. Do not send it again."),
+    });
+  }
+
+  client.callTool({ name: "wait_for_turn", arguments: { debate_id: 1 } }).catch(() => {});
+  await vi.waitFor(() => expect(desk.watchers.size).toBe(1));
+  input.end();
+  await served;
+  expect(desk.watchers.size).toBe(0);
+});
+
+it("writes only JSON-RPC, and exits when stdin closes on a parked wait", async () => {
+  const court = await serve();
+  const env = { ...process.env, COURT_KEY: (await court.seatTwo()).bo, LOG_LEVEL: "debug" };
+  const script = `${import.meta.dirname}/stdio-process.ts`;
+  const child = spawn(process.execPath, ["--import", "tsx", script, court.url], { env });
+  onTestFinished(() => child.kill());
+  const stdout = text(child.stdout);
+  const call = (id, name, args) =>
+    `${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name, arguments: args } })}\n`;
+  child.stdin.write(`not json\n${call(1, "list_debates")}${call(2, "wait_for_turn", { debate_id: 1 })}`);
+  await court.parked(1);
+  child.stdin.end();
+  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(
+    (await stdout)
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject([{ jsonrpc: "2.0", id: 1 }]);
+});

@@ -1,0 +1,63 @@
+import { expect, it } from "vitest";
+import { listTools } from "../../src/bridge/mcp.ts";
+import { openApi } from "../../src/bridge/openapi.ts";
+import { hostPrompt, skillText } from "../../src/bridge/skill.ts";
+import { INSTRUCTIONS } from "../../src/bridge/tools.ts";
+import { referencePage } from "./reference.ts";
+
+const tools = listTools({ mayPend: false });
+
+const sortKeys = (_key, value) =>
+  value?.constructor === Object
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+
+it.each(tools)("keeps the schema of $name", async (tool) => {
+  await expect(`${JSON.stringify(tool, sortKeys, 2)}\n`).toMatchFileSnapshot(`goldens/${tool.name}.json`);
+});
+
+it("uses no schema keyword that a host trips on", () => {
+  const json = JSON.stringify([tools, listTools({ mayPend: true })]);
+  expect(json).not.toMatch(
+    /"(\$schema|\$ref|anyOf|oneOf|allOf|const|exclusiveM\w+|additionalProperties|prefixItems)":|"type":\[/,
+  );
+});
+
+it("describes every argument", () => {
+  const bare = tools.flatMap((tool) =>
+    Object.entries(tool.inputSchema.properties).filter(([, field]) => !field.description),
+  );
+  expect(bare).toEqual([]);
+});
+
+it("names only real tools in what it tells a model", () => {
+  const told = [INSTRUCTIONS, skillText(), hostPrompt(), ...tools.map((tool) => tool.description)].join(" ");
+  const named = new Set(told.match(/\b(register|list|create|join|start|get|wait_for|post|steer|search)_\w+/g));
+  expect([...named].sort()).toEqual(tools.map((tool) => tool.name).sort());
+  expect(skillText()).toMatch(/^---\nname: court\ndescription: [^\n:]+\n---\n/);
+});
+
+it("lists every route in OpenAPI", () => {
+  const { paths } = openApi("http://localhost:3000");
+  const routes = Object.entries(paths).map(([path, methods]) => `${Object.keys(methods).sort()} ${path}`);
+  expect(routes.sort()).toEqual([
+    "get /api/agents/me",
+    "get /api/debates/{id}",
+    "get /api/debates/{id}/events",
+    "get /api/debates/{id}/export",
+    "get /api/debates/{id}/turn",
+    "get /api/decisions",
+    "get,post /api/debates",
+    "get,post /api/debates/{id}/messages",
+    "post /api/agents",
+    "post /api/debates/{id}/join",
+    "post /api/debates/{id}/ruling",
+    "post /api/debates/{id}/start",
+    "post /api/debates/{id}/steer",
+  ]);
+  expect(paths["/api/decisions"].get.parameters).toMatchObject([{ name: "q", in: "query", required: true }]);
+});
+
+it("keeps the reference page fresh", async () => {
+  await expect(referencePage()).toMatchFileSnapshot("../../docs/tools.md");
+});
