@@ -28,7 +28,7 @@ export function siteGuard(site: Site): (headers: IncomingHttpHeaders) => Failure
     if (checksHost && !(host && (LOOPBACK.test(host.hostname) || names.has(host.hostname)))) {
       return new Failure(
         "forbidden",
-        "This bridge answers only as localhost or 127.0.0.1. Behind a proxy or tunnel, set COURT_TRUST_PROXY.",
+        "This bridge answers only as localhost or 127.0.0.1. Behind a proxy or tunnel, set COURT_URL to its public address.",
       );
     }
     if (headers.origin === undefined || headers.origin === publicOrigin) return undefined;
