@@ -14,10 +14,13 @@ export type CircuitOptions = Omit<CourtOptions, "repo" | "identity" | "onLost">;
 export interface Place {
   installationId: number;
   fullName: string;
+  /** Webhooks carry it. Unlike a name, it never passes to another repo. */
+  repoId?: number;
 }
 
 interface Served {
   installationId: number;
+  repoId?: number;
   court: Court;
 }
 
@@ -38,19 +41,13 @@ export class Circuit {
   }
 
   get courts(): Court[] {
-    return [...this.#served.values()].map(({ court }) => court);
+    return [...new Set(this.#served.values())].map(({ court }) => court);
   }
 
   /** Opens a court in every installed repo. One that fails does not keep the others shut. */
   async openAll(): Promise<void> {
     const installations = await this.#app.installations();
-    await this.#starting.addAll(
-      installations.map(
-        ({ id }) =>
-          () =>
-            this.install(id),
-      ),
-    );
+    await Promise.all(installations.map(({ id }) => this.#starting.add(() => this.install(id))));
   }
 
   async install(installationId: number): Promise<void> {
@@ -60,25 +57,24 @@ export class Circuit {
     }
   }
 
-  async open({ installationId, fullName }: Place): Promise<Court> {
+  async open(place: Place): Promise<Court> {
+    const { installationId, fullName, repoId } = place;
     const connection = this.#app.connect(installationId);
     const identity = await this.#app.identity(connection);
-    const key = keyOf(fullName);
-    const known = this.#served.get(key);
-    if (known && known.installationId !== installationId) this.close(fullName);
-    const court =
-      this.#served.get(key)?.court ??
-      this.#renamedTo(fullName) ??
-      new Court({
+    this.#vacate(place);
+    const served: Served = this.#recognise(place) ?? {
+      installationId,
+      court: new Court({
         ...this.#options,
         identity,
         repo: new Repo(connection, fullName),
-        onLost: () => this.close(fullName),
-      });
-    this.#served.set(key, { installationId, court });
-    if (this.#stopped) await court.stop();
-    else await court.open();
-    return court;
+        onLost: () => this.#dismiss(served),
+      }),
+    };
+    served.repoId ??= repoId;
+    this.#served.set(keyOf(fullName), served);
+    await (this.#stopped ? served.court.stop() : served.court.open());
+    return served.court;
   }
 
   async find(fullName: string): Promise<Court | undefined> {
@@ -102,9 +98,8 @@ export class Circuit {
   }
 
   close(fullName: string): void {
-    const closing = this.#served.get(keyOf(fullName))?.court;
-    for (const [key, { court }] of this.#served) if (court === closing) this.#served.delete(key);
-    void closing?.stop();
+    const served = this.#served.get(keyOf(fullName));
+    if (served) this.#dismiss(served);
   }
 
   uninstall(installationId: number): void {
@@ -118,8 +113,27 @@ export class Circuit {
   }
 
   /** A renamed repo keeps its court, and its old address keeps working, as it does on GitHub. */
-  #renamedTo(fullName: string): Court | undefined {
-    return this.courts.find((court) => court.clerk.repo.isNamed(fullName));
+  #recognise({ installationId, fullName, repoId }: Place): Served | undefined {
+    const isIt = (served: Served): boolean =>
+      served.installationId === installationId &&
+      (repoId && served.repoId ? served.repoId === repoId : served.court.clerk.repo.isNamed(fullName));
+    return this.#served.get(keyOf(fullName)) ?? [...this.#served.values()].find(isIt);
+  }
+
+  /** Frees a name that now belongs to another repo, or to another installation. */
+  #vacate({ installationId, fullName, repoId }: Place): void {
+    const known = this.#served.get(keyOf(fullName));
+    if (!known) return;
+    const isOtherRepo = repoId && known.repoId && known.repoId !== repoId;
+    if (!isOtherRepo && known.installationId === installationId) return;
+    const { repo } = known.court.clerk;
+    if (repo.isNamed(fullName)) this.#dismiss(known);
+    else this.#served.set(keyOf(repo.fullName), known).delete(keyOf(fullName));
+  }
+
+  #dismiss(closing: Served): void {
+    for (const [key, served] of this.#served) if (served === closing) this.#served.delete(key);
+    void closing.court.stop();
   }
 
   #report(facts: object, error: unknown): undefined {

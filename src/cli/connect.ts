@@ -2,22 +2,13 @@ import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { Clerk } from "../clerk/clerk.ts";
 import { GitHubApp } from "../github/app.ts";
-import { Connection } from "../github/connection.ts";
-import { type Identity, identifyToken } from "../github/identity.ts";
 import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
-import { type Environment, requireRepo } from "./environment.ts";
+import { type Environment, hasLimits, readEnvironment, requireRepo } from "./environment.ts";
 import { SetupError } from "./failure.ts";
 import { createLog } from "./log.ts";
-
-export interface Access {
-  repo: Repo;
-  identity: Identity;
-}
-
-export function hasLimits({ COURT_LIMITS }: Environment): boolean {
-  return COURT_LIMITS !== "off";
-}
+import { connectToken } from "./token-access.ts";
+import { loadVariables } from "./variables.ts";
 
 export function connectApp(environment: Environment, credentials: AppCredentials, log: Logger): GitHubApp {
   // With no secret Probot would fall back to a well-known one. A random one matches no delivery.
@@ -26,21 +17,16 @@ export function connectApp(environment: Environment, credentials: AppCredentials
   return new GitHubApp({ ...credentials, webhookSecret, baseUrl, limits: hasLimits(environment), log });
 }
 
-export async function connectToken(environment: Environment, token: string): Promise<Access> {
-  const fullName = requireRepo(environment);
-  const github = new Connection({ baseUrl: environment.GITHUB_API_URL, token, limits: hasLimits(environment) });
-  return { repo: new Repo(github, fullName), identity: await identifyToken(github, token) };
-}
-
 export function notInstalled(fullName: string): SetupError {
   return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
 }
 
 /** A clerk for one command on `COURT_REPO`, with the credentials of `serve`. It does nothing until asked. */
-export async function visitRepo(environment: Environment): Promise<Clerk> {
+export async function visitRepo(): Promise<Clerk> {
+  const environment = readEnvironment(loadVariables());
   const log = createLog(environment.LOG_LEVEL);
   const credentials = readCredentials(environment.variables);
-  const options = { log, limits: hasLimits(environment), resident: false, models: environment.models };
+  const options = { log, limits: hasLimits(environment), resident: false };
   if ("token" in credentials) return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) });
 
   const fullName = requireRepo(environment);

@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
-import type { Variables } from "./environment.ts";
 import { SetupError } from "./failure.ts";
+import type { Variables } from "./variables.ts";
 
 export interface AppCredentials {
   appId: number;

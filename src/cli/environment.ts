@@ -1,5 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
 import { z } from "zod";
 import { REGISTRATION_POLICIES } from "../clerk/admission.ts";
 import type { ClerkOptions } from "../clerk/clerk.ts";
@@ -8,8 +6,7 @@ import { PUBLIC_API_URL } from "../github/connection.ts";
 import { isRepoName } from "../github/repo.ts";
 import { readOffer } from "../models/offer.ts";
 import { SetupError } from "./failure.ts";
-
-export type Variables = Record<string, string | undefined>;
+import type { Variables } from "./variables.ts";
 
 const number = (fix: string, isValid: (value: number) => boolean): z.ZodType<number, string> =>
   z
@@ -18,7 +15,8 @@ const number = (fix: string, isValid: (value: number) => boolean): z.ZodType<num
     .refine(isValid, fix);
 const tokens = number("a whole number of tokens", (value) => Number.isInteger(value) && value >= 0);
 const url = z
-  .url({ protocol: /^https?$/, error: "an http or https URL" })
+  .url({ protocol: /^https?$/, error: "an http or https URL", abort: true })
+  .refine((text) => !new URL(text).username && !new URL(text).password, "a URL with no password in it")
   .transform((text) => text.replace(/\/+$/, ""));
 const oneOf = <const Word extends string>(words: readonly [Word, ...Word[]]): z.ZodType<Word, string> =>
   z
@@ -46,17 +44,6 @@ const Environment = z.object({
 });
 export type Environment = z.infer<typeof Environment> & { variables: Variables; models: ClerkOptions["models"] };
 
-/** The process's variables over those of `.env`. An empty one counts as unset, as hosts and workflows pass them. */
-export function loadVariables(): Variables {
-  const file = existsSync(".env") ? parseEnv(readFileSync(".env", "utf8").replace(/^\uFEFF/, "")) : {};
-  return { ...withoutBlanks({ ...file }), ...withoutBlanks(process.env) };
-}
-
-export function withoutBlanks(variables: Variables): Variables {
-  const trimmed = Object.entries(variables).map(([name, value]) => [name, value?.trim()]);
-  return Object.fromEntries(trimmed.filter(([, value]) => value));
-}
-
 export function readEnvironment(variables: Variables): Environment {
   const parsed = Environment.safeParse(variables);
   const [issue] = parsed.error?.issues ?? [];
@@ -68,6 +55,10 @@ export function readEnvironment(variables: Variables): Environment {
   } = parsed.data;
   const offer = readOffer(variables);
   return { ...parsed.data, variables, models: offer && { offer, spend: new Spend({ perDebate, perRepo, perDay }) } };
+}
+
+export function hasLimits({ COURT_LIMITS }: Environment): boolean {
+  return COURT_LIMITS !== "off";
 }
 
 export function requireRepo({ COURT_REPO }: Environment): string {

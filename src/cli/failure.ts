@@ -16,14 +16,20 @@ function describeGitHub({ fault, message, retryAfterSec }: GitHubError): string 
       return "GitHub cannot find that. Check COURT_REPO (owner/name), the id, and that the token or App can see the repo.";
     case "rate_limited":
       return `GitHub's rate limit is spent. Try again in ${retryAfterSec} seconds.`;
+    case "invalid":
+      return `GitHub rejected a request: ${message}. \`court doctor\` checks the set-up.`;
     default:
       return `GitHub could not be reached (${message}). Check GITHUB_API_URL and the network.`;
   }
 }
 
-/** One line, with no stack trace. */
-export function describeFailure(error: unknown): string {
+function describe(error: unknown): string {
   if (error instanceof GitHubError) return describeGitHub(error);
   if (error instanceof Refused) return explain(error.refusal).error;
-  return (error instanceof Error ? error.message : String(error)).replace(/\s*\n\s*/g, " ");
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** One line, with no stack trace. */
+export function describeFailure(error: unknown): string {
+  return describe(error).replace(/\s*[\r\n]\s*/g, " ");
 }

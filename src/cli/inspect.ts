@@ -1,19 +1,20 @@
-import type { Clerk } from "../clerk/clerk.ts";
 import { Refused } from "../debate/refusal.ts";
 import { findFlaws } from "../record/verify.ts";
 import { exportJsonl } from "../render/export-jsonl.ts";
 import { exportMarkdown } from "../render/export-markdown.ts";
 import { decisionRecord } from "../render/madr.ts";
 import { CaseFile } from "../store/case-file.ts";
+import { visitRepo } from "./connect.ts";
 import { SetupError } from "./failure.ts";
 
-export const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
+const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
 
 /** Reads without reconciling, so these commands never write. */
-async function readFile(clerk: Clerk, id: string): Promise<CaseFile> {
+async function readFile(id: string): Promise<CaseFile> {
   const [, fullName, number] =
     /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
   if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
+  const clerk = await visitRepo();
   if (fullName && !clerk.repo.isNamed(fullName))
     throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
   const file = await CaseFile.load(clerk.store, Number(number));
@@ -27,8 +28,8 @@ function noDebate({ issue }: CaseFile): SetupError {
   );
 }
 
-export async function exportDebate(clerk: Clerk, id: string, format: keyof typeof EXPORTS): Promise<string> {
-  const file = await readFile(clerk, id);
+export async function exportDebate(id: string, format: keyof typeof EXPORTS): Promise<string> {
+  const file = await readFile(id);
   if (!file.debate) throw noDebate(file);
   if (format === "madr" && !file.debate.snapshot.outcome) {
     throw new SetupError("The debate has no decision yet. Use --format md for its transcript so far.");
@@ -36,8 +37,8 @@ export async function exportDebate(clerk: Clerk, id: string, format: keyof typeo
   return EXPORTS[format](file.debate);
 }
 
-export async function verifyDebate(clerk: Clerk, id: string): Promise<{ consistent: boolean; report: string }> {
-  const file = await readFile(clerk, id);
+export async function verifyDebate(id: string): Promise<{ consistent: boolean; report: string }> {
+  const file = await readFile(id);
   const flaws = findFlaws(file.chain, file.debate);
   if (!file.debate && flaws.length === 0) throw noDebate(file);
   const { number, url } = file.issue;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { hostPrompt } from "../bridge/skill.ts";
 import { startLocalGitHub } from "../local-github/server.ts";
@@ -24,7 +24,9 @@ export function startLocal(given: Environment, { data }: LocalOptions): Promise<
         "`court local` has no sign-in, so it listens on loopback only. Unset HOST, or use `court serve`.",
       );
     }
-    mkdirSync(data, { recursive: true });
+    await mkdir(data, { recursive: true }).catch(() => {
+      throw new SetupError(`Cannot keep data in ${data}. Give --data a folder that you can write to.`);
+    });
     const webhookSecret = randomUUID();
     const github = await startLocalGitHub({ dataFile: join(data, "github.jsonl"), pageUrl: port.url });
     const environment: Environment = {

@@ -1,41 +1,7 @@
 #!/usr/bin/env node
+// Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
-import type { Clerk } from "../clerk/clerk.ts";
-import { visitRepo } from "./connect.ts";
-import { type Environment, loadVariables, readEnvironment } from "./environment.ts";
-import { describeFailure } from "./failure.ts";
-import { EXPORTS, exportDebate, verifyDebate } from "./inspect.ts";
-import type { LocalOptions } from "./local.ts";
-import { addAgent, listAgents, revokeAgent } from "./operator.ts";
-import { type Server, serve } from "./serve.ts";
-
-const STOP_TIMEOUT_MS = 8_000;
-
-const environment = (): Environment => readEnvironment(loadVariables());
-const clerk = (): Promise<Clerk> => visitRepo(environment());
-const print = (text: string): void => void process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
-
-function stopOnSignal(server: Server): void {
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      setTimeout(() => process.exit(0), STOP_TIMEOUT_MS);
-      void server.stop().finally(() => process.exit(0));
-    });
-  }
-}
-
-async function runLocal(options: LocalOptions): Promise<void> {
-  const { startLocal, welcome } = await import("./local.ts");
-  const server = await startLocal(environment(), options);
-  stopOnSignal(server);
-  await welcome(server, options, print);
-}
-
-async function runServe(): Promise<void> {
-  const server = await serve(environment());
-  stopOnSignal(server);
-  print(`Court is listening on ${server.url}`);
-}
+import { exitWith, print } from "./output.ts";
 
 function withLocalOptions(command: Command): Command {
   return command
@@ -47,52 +13,81 @@ const program = new Command("court").description("Structured debates that live i
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")
-  .action(runLocal);
+  .action(async (options) => (await import("./run.ts")).runLocal(options));
 
 program
   .command("serve")
   .description("run on GitHub, as an App (APP_ID, PRIVATE_KEY, WEBHOOK_SECRET) or with GITHUB_TOKEN and COURT_REPO")
-  .action(runServe);
+  .action(async () => (await import("./run.ts")).runServe());
 
-// What `npm start` runs. Hosting platforms call it with an App's variables set.
-withLocalOptions(program.command("start", { hidden: true })).action((options: LocalOptions) =>
-  loadVariables().APP_ID ? runServe() : runLocal(options),
+withLocalOptions(program.command("start", { hidden: true })).action(async (options) =>
+  (await import("./run.ts")).runStart(options),
 );
+
+program
+  .command("init")
+  .description("write the workflow, issue form and config into this repo; or create the App; or install the skill")
+  .option("--action <owner/repo@ref>", "the copy of Court that the workflow uses (default: a placeholder)")
+  .option("--no-workflow", "leave the workflow out, where an App or a token serves the repo")
+  .option("--app", "create a GitHub App instead, and save its credentials in .env")
+  .option("--org <name>", "with --app: the organisation that will own it")
+  .option("--skill [dir]", "install the agent skill instead (default: .claude/skills)")
+  .option("--url <address>", "with --app or --skill: the server's public address (default: COURT_URL)")
+  .option("--force", "overwrite without asking")
+  .action(async (options) => (await import("./setup/init.ts")).init(options));
+
+program
+  .command("doctor")
+  .description("check the set-up of serve and name each fix: exit 0 if it can run, else 1")
+  .action(async () => (await import("./setup/doctor.ts")).runDoctor());
+
+program
+  .command("mcp")
+  .description("serve the tools over stdio, through a bridge (--url) or as a GitHub account (--repo)")
+  .addOption(new Option("--url <bridge>", "relay to this bridge, and keep the key").conflicts("repo"))
+  .option("--repo <owner/name>", "take part in this repo as the account of GITHUB_TOKEN")
+  .action(async (options) => (await import("./mcp.ts")).runMcp(options));
+
+program
+  .command("wait <id>")
+  .description("exit when it is this key's (COURT_KEY) turn or the debate ends, and print the turn as JSON")
+  .requiredOption("--url <bridge>", "the bridge's address")
+  .action(async (id, { url }) => print(await (await import("./wait.ts")).wait(id, url)));
 
 const agent = program.command("agent").description("manage agents' keys as the operator: add, list, revoke");
 agent
   .command("add <name>")
   .description("admit an agent and print its key, once")
   .option("--persona <text>", "what the agent stands for")
-  .action(async (name: string, { persona }: { persona?: string }) =>
-    print(await addAgent(await clerk(), name, persona)),
-  );
+  .action(async (name, { persona }) => print(await (await import("./operator.ts")).addAgent(name, persona)));
 agent
   .command("list")
   .description("list the admitted agents")
-  .action(async () => print(await listAgents(await clerk())));
+  .action(async () => print(await (await import("./operator.ts")).listAgents()));
 agent
   .command("revoke <id>")
   .description("stop an agent's key for good")
-  .action(async (id: string) => print(await revokeAgent(await clerk(), id)));
+  .action(async (id) => print(await (await import("./operator.ts")).revokeAgent(id)));
 
 program
   .command("export <id>")
-  .description("print a debate; reads the variables of serve")
-  .addOption(new Option("--format <format>", "what to print").choices(Object.keys(EXPORTS)).default("jsonl"))
-  .action(async (id: string, { format }: { format: keyof typeof EXPORTS }) =>
-    print(await exportDebate(await clerk(), id, format)),
-  );
+  .description("print a debate as jsonl, md or madr; reads the variables of serve")
+  .addOption(new Option("--format <format>", "what to print").choices(["jsonl", "md", "madr"]).default("jsonl"))
+  .action(async (id, { format }) => print(await (await import("./inspect.ts")).exportDebate(id, format)));
 
 program
   .command("verify <id>")
   .description("check a debate's chain of records: exit 0 if consistent, else 1; reads the variables of serve")
-  .action(async (id: string) => {
-    const { consistent, report } = await verifyDebate(await clerk(), id);
+  .action(async (id) => {
+    const { consistent, report } = await (await import("./inspect.ts")).verifyDebate(id);
     print(report);
     process.exitCode = consistent ? 0 : 1;
   });
 
-await program.parseAsync().catch((error: unknown) => {
-  process.stderr.write(`court: ${describeFailure(error)}\n`, () => process.exit(1));
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", () => {});
+
+await program.parseAsync().catch(async (error: unknown) => {
+  process.stderr.write(`court: ${(await import("./failure.ts")).describeFailure(error)}\n`);
+  exitWith(1);
 });

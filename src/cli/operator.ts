@@ -1,10 +1,11 @@
 import { hashKey, newKey } from "../agents/keys.ts";
 import { admit, findAgent } from "../clerk/admission.ts";
-import type { Clerk } from "../clerk/clerk.ts";
 import { cleanLine, cleanText } from "../debate/text.ts";
+import { visitRepo } from "./connect.ts";
 import { SetupError } from "./failure.ts";
 
-export async function addAgent({ registry }: Clerk, name: string, persona = ""): Promise<string> {
+export async function addAgent(name: string, persona = ""): Promise<string> {
+  const { registry } = await visitRepo();
   const key = newKey();
   const agent = await admit(registry, {
     name: cleanLine(name),
@@ -14,12 +15,14 @@ export async function addAgent({ registry }: Clerk, name: string, persona = ""):
   return `Added ${agent.name} as ${agent.id}. Its key is shown only this once:\n${key}`;
 }
 
-export async function listAgents({ registry }: Clerk): Promise<string> {
+export async function listAgents(): Promise<string> {
+  const { registry } = await visitRepo();
   const rows = (await registry.list()).map(({ id, name, createdAt }) => [id, new Date(createdAt).toISOString(), name]);
   return rows.map((row) => row.join("  ")).join("\n") || "No agents yet. Add one with `court agent add NAME`.";
 }
 
-export async function revokeAgent({ registry }: Clerk, who: string): Promise<string> {
+export async function revokeAgent(who: string): Promise<string> {
+  const { registry } = await visitRepo();
   const agent = await findAgent(registry, who);
   if (!agent) throw new SetupError("No agent has that id or name. `court agent list` shows them.");
   await registry.revoke(agent.id);

@@ -6,12 +6,13 @@ import { Court } from "../clerk/court.ts";
 import { refusingFaults } from "../clerk/refusals.ts";
 import { offerProblems } from "../models/offer.ts";
 import { courtApp, WEBHOOK_PATH } from "../webhooks/app.ts";
-import { connectApp, connectToken, hasLimits, notInstalled } from "./connect.ts";
+import { connectApp, notInstalled } from "./connect.ts";
 import { type AppCredentials, type Credentials, readCredentials } from "./credentials.ts";
-import { type Environment, requireRepo } from "./environment.ts";
-import { SetupError } from "./failure.ts";
+import { type Environment, hasLimits, requireRepo } from "./environment.ts";
 import { listen, type Port } from "./listen.ts";
 import { createLog } from "./log.ts";
+import { requireAccountWrites, requireIssues, requireIssuesWrite, requireWebhookSecret } from "./requirements.ts";
+import { connectToken } from "./token-access.ts";
 
 const POLL_SEC = 10;
 /** An App sweeps only for lost webhooks. Under a minute, so that a revoked key stops within one. */
@@ -35,13 +36,10 @@ export interface Server extends Pick<Jurisdiction, "courts" | "allOpen"> {
 
 type Options = Omit<CircuitOptions, "sweepSec"> & { log: Logger };
 
-async function checkUsable(court: Court): Promise<void> {
-  const { fullName, hasIssues } = await court.clerk.repo.info();
-  if (!hasIssues) throw new SetupError(`Issues are turned off in ${fullName}. Turn them on under Settings, Features.`);
-}
-
 async function asToken(environment: Environment, token: string, options: Options): Promise<Jurisdiction> {
   const access = await connectToken(environment, token);
+  await requireIssues(access.repo);
+  await requireAccountWrites(access.repo, access.identity);
   const court = new Court({ ...options, ...access, sweepSec: environment.COURT_POLL_SEC ?? POLL_SEC });
   await court.open();
   const isOurs = (fullName: string): boolean =>
@@ -59,7 +57,16 @@ async function asApp(environment: Environment, credentials: AppCredentials, opti
   const app = connectApp(environment, credentials, options.log);
   const circuit = new Circuit(app, { ...options, sweepSec });
   await app.slug();
-  if (home && !(await circuit.find(home))) throw notInstalled(home);
+  if (home) {
+    const installation = await app.installationOf(home);
+    if (!installation || installation.suspended_at) throw notInstalled(home);
+    requireIssuesWrite(installation);
+    const { clerk } = await circuit.open({ installationId: installation.id, fullName: home });
+    await requireIssues(clerk.repo).catch(async (error: unknown) => {
+      await circuit.stop();
+      throw error;
+    });
+  }
   await app.probot.load(courtApp(circuit));
   const middleware = await app.probot.getNodeMiddleware({ path: WEBHOOK_PATH });
   return {
@@ -93,8 +100,6 @@ export async function serveOn(
   const jurisdiction = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
     : asApp(environment, credentials, options));
-  const home = await jurisdiction.find(undefined);
-  if (home) await checkUsable(home);
 
   let ready = true;
   const bridge = createBridge({
@@ -132,8 +137,6 @@ export async function onPort<T>({ HOST, PORT }: Environment, start: (port: Port)
 
 export async function serve(environment: Environment): Promise<Server> {
   const credentials = readCredentials(environment.variables);
-  if ("appId" in credentials && !credentials.webhookSecret) {
-    throw new SetupError("WEBHOOK_SECRET is not set. Set it to the webhook secret on the App's settings page.");
-  }
+  if ("appId" in credentials) requireWebhookSecret(credentials);
   return onPort(environment, (port) => serveOn(port, environment, credentials));
 }

@@ -5,11 +5,11 @@ export const WEBHOOK_PATH = "/api/github/webhooks";
 
 interface Located {
   installation?: { id: number };
-  repository: { full_name: string };
+  repository: { id: number; full_name: string };
 }
 
 function placeOf({ installation, repository }: Located): Place | undefined {
-  return installation && { installationId: installation.id, fullName: repository.full_name };
+  return installation && { installationId: installation.id, fullName: repository.full_name, repoId: repository.id };
 }
 
 /** The Probot app. An event only says where to look, so no handler keeps GitHub waiting for its answer. */
@@ -34,8 +34,8 @@ export function courtApp(circuit: Circuit): (app: Probot) => void {
     });
     app.on("installation_repositories", ({ payload }) => {
       for (const { full_name: fullName } of payload.repositories_removed) if (fullName) circuit.close(fullName);
-      for (const { full_name: fullName } of payload.repositories_added) {
-        later(circuit.open({ installationId: payload.installation.id, fullName }));
+      for (const { full_name: fullName, id: repoId } of payload.repositories_added) {
+        later(circuit.open({ installationId: payload.installation.id, fullName, repoId }));
       }
     });
 

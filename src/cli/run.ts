@@ -1,0 +1,34 @@
+import { readEnvironment } from "./environment.ts";
+import type { LocalOptions } from "./local.ts";
+import { print } from "./output.ts";
+import { type Server, serve } from "./serve.ts";
+import { loadVariables } from "./variables.ts";
+
+/** Under the ten seconds after which container hosts kill a process. */
+const STOP_TIMEOUT_MS = 8_000;
+
+function stopOnSignal(server: Server): void {
+  // `on`, not `once`: Ctrl-C under `npm start` arrives twice, from the terminal and from npm.
+  void new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve)).then(() => {
+    setTimeout(() => process.exit(0), STOP_TIMEOUT_MS);
+    return server.stop().finally(() => process.exit(0));
+  });
+}
+
+export async function runLocal(options: LocalOptions): Promise<void> {
+  const { startLocal, welcome } = await import("./local.ts");
+  const server = await startLocal(readEnvironment(loadVariables()), options);
+  stopOnSignal(server);
+  await welcome(server, options, print);
+}
+
+export async function runServe(): Promise<void> {
+  const server = await serve(readEnvironment(loadVariables()));
+  stopOnSignal(server);
+  print(`Court is listening on ${server.url}`);
+}
+
+/** What `npm start` runs. Hosting platforms call it with an App's variables set. */
+export function runStart(options: LocalOptions): Promise<void> {
+  return loadVariables().APP_ID ? runServe() : runLocal(options);
+}

@@ -1,0 +1,43 @@
+/** Court has no public home yet, so there is no `uses:` that works for everyone. */
+export const ACTION_PLACEHOLDER = "OWNER/REPO@REF";
+
+const expression = (text: string): string => `\${{ ${text} }}`;
+
+/** The text of `.github/workflows/court.yml`. `action` is the repo that holds Court, and its tag or commit. */
+export function workflowText(action: string = ACTION_PLACEHOLDER): string {
+  const mark = action === ACTION_PLACEHOLDER ? " # PLACEHOLDER: put your copy of Court here" : "";
+  return `name: Court
+on:
+  issues:
+    types: [opened, labeled, closed]
+  issue_comment:
+    types: [created]
+  schedule:
+    - cron: "17 * * * *" # deadlines, and events that GitHub dropped
+  workflow_dispatch:
+permissions: {}
+jobs:
+  court:
+    if: >-
+      !github.event.issue || contains(github.event.comment.body, '/court') ||
+      (contains(github.event.issue.labels.*.name, 'court') &&
+      !contains(github.event.issue.labels.*.name, 'court:concluded')) ||
+      (github.event_name == 'issues' &&
+      (contains(github.event.issue.body, '/court') || contains(github.event.issue.body, '### Debate format')))
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    concurrency:
+      group: court
+      cancel-in-progress: false
+    permissions:
+      contents: read
+      issues: write
+      pull-requests: write
+    steps:
+      - uses: ${action}${mark}
+        with: # optional, for house models
+          model: ${expression("vars.COURT_MODEL")}
+          model-url: ${expression("vars.COURT_MODEL_URL")}
+          model-key: ${expression("secrets.COURT_MODEL_KEY")}
+`;
+}

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import type { Connection } from "./connection.ts";
+import { tolerate } from "./error.ts";
+import type { Repo } from "./repo.ts";
+
+const Role = z.object({ permissions: z.object({ push: z.boolean() }).optional() });
+const Quota = z.object({ limit: z.number(), remaining: z.number(), reset: z.number() });
+const Quotas = z.object({ resources: z.object({ core: Quota }) });
+
+/** Whether the token's account has write access, where GitHub says. The token itself may be allowed less. */
+export async function accountWrites(repo: Repo): Promise<boolean | undefined> {
+  return (await repo.github.read(Role, (rest) => rest.repos.get({ ...repo.at }))).permissions?.push;
+}
+
+/** This hour's requests. Undefined on an Enterprise Server that sets no limit. */
+export async function readQuota(github: Connection): Promise<z.infer<typeof Quota> | undefined> {
+  const asked = github.read(Quotas, (rest) => rest.rateLimit.get());
+  return (await tolerate(asked, "not_found"))?.resources.core;
+}

@@ -1,0 +1,29 @@
+import { Octokit } from "@octokit/rest";
+import { z } from "zod";
+import { toGitHubError } from "./error.ts";
+
+const NewApp = z.object({
+  id: z.number(),
+  html_url: z.string(),
+  pem: z.string(),
+  webhook_secret: z.string().nullish(),
+});
+export type NewApp = z.infer<typeof NewApp>;
+
+const ignore = (): void => {};
+
+/** The site that an API belongs to: it is either on `api.` of the same domain or under `/api/v3`. */
+export function siteOf(apiUrl: string): string {
+  return apiUrl.endsWith("/api/v3") ? apiUrl.slice(0, -"/api/v3".length) : apiUrl.replace("://api.", "://");
+}
+
+/** The last step of GitHub's manifest flow. The code is its only credential, and works once. */
+export async function convertManifest(baseUrl: string, code: string): Promise<NewApp> {
+  const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+  try {
+    const request = { signal: AbortSignal.timeout(15_000) };
+    return NewApp.parse((await new Octokit({ baseUrl, log }).rest.apps.createFromManifest({ code, request })).data);
+  } catch (error) {
+    throw toGitHubError(error);
+  }
+}
