@@ -1,17 +1,26 @@
 // Lets `npm start` and `npm test` work on a fresh clone: installs, and with --build builds, only what is missing or stale.
-import { execSync } from "node:child_process";
-import { readdirSync, statSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
+// npm hands its flags down to scripts. Those of `npm install --global` or `npm pack --dry-run` must not reach `npm ci`.
+const INHERITED_FLAG = /^npm_config_(global|location|prefix|dry_run|omit)$/i;
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_FLAG.test(name)));
+
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 const newestSource = () =>
   Math.max(...readdirSync("src", { recursive: true }).map((file) => modified(join("src", file))));
 
-const building = process.argv.includes("--build");
-const built = building && modified("dist/cli/main.js") >= newestSource();
-// A host that has pruned the build tools can still start what it built.
-const needed = built && process.env.npm_lifecycle_event === "start" ? "probot" : "vitest";
+function run(command) {
+  const { status } = spawnSync(command, { shell: true, env, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
 
-if (!modified(`node_modules/${needed}/package.json`)) run("npm ci --include=dev --ignore-scripts");
+const building = process.argv.includes("--build");
+// The build writes the licence last, so one that was cut short counts as none.
+const built = building && modified("dist/local-github/page/assets/mermaid.LICENSE") >= newestSource();
+// A host that has pruned the build tools can still start what it built.
+const needed = built && ["start", "prepare"].includes(process.env.npm_lifecycle_event) ? "probot" : "vitest";
+
+if (!existsSync(`node_modules/${needed}/package.json`)) run("npm ci --include=dev --ignore-scripts");
 if (building && !built) run("node scripts/build.mjs");
