@@ -22,6 +22,8 @@ export type LocalGitHub = {
   /** The token of a seeded user, or of `github-actions[bot]`. */
   tokenFor(login: string): string;
   setWebhook(webhook: Webhook | undefined): void;
+  /** Whether a webhook is still on its way. */
+  isDelivering(): boolean;
   /** The issue page, to be mounted at `pageUrl`. */
   page: Handler;
   /** The REST API without a socket. Address requests to `url`. */
@@ -75,6 +77,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       setWebhook: (webhook) => {
         webhooks.target = webhook;
       },
+      isDelivering: () => webhooks.isDelivering,
       page,
       fetch: api,
       close,

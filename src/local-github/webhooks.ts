@@ -14,6 +14,10 @@ export class Webhooks {
   target: Webhook | undefined;
   readonly #inFlight = new Set<AbortController>();
 
+  get isDelivering(): boolean {
+    return this.#inFlight.size > 0;
+  }
+
   send(scope: Scope, sender: Account, notice: Notice): void {
     if (this.target) void this.#deliver(this.target, notice.event, JSON.stringify(payload(scope, sender, notice)));
   }

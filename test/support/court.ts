@@ -1,6 +1,4 @@
 import { createHmac, randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { onTestFinished, vi } from "vitest";
 import { readEnvironment } from "../../src/cli/environment.ts";
 import { serve } from "../../src/cli/serve.ts";
@@ -35,28 +33,6 @@ export const visible = (body) => body.replace(/^<!-- court:.*-->\n*/gm, "").trim
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** Passes GitHub's webhooks on to whichever Court is running, and knows when none is on its way. */
-async function startRelay(target) {
-  const relay = { url: "", activity: 0, inFlight: 0, dropping: false };
-  const server = createServer(async (request, response) => {
-    relay.activity += 1;
-    relay.inFlight += 1;
-    const body = Buffer.concat(await request.toArray());
-    const headers = Object.entries(request.headers).filter(([name]) => /^(x-|content-type)/.test(name));
-    if (!relay.dropping)
-      await fetch(target(), { method: "POST", headers, body }).then(
-        (reply) => reply.text(),
-        () => {},
-      );
-    relay.inFlight -= 1;
-    response.end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
-  relay.url = `http://127.0.0.1:${server.address().port}`;
-  return relay;
-}
-
 /**
  * `court serve` in this process, on the embedded GitHub: as an App with webhooks, or with a token.
  * It sweeps only when `settle` (with a token) or `sweep` is called, so that requests can be counted.
@@ -79,23 +55,24 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
   let server = await launch();
   onTestFinished(() => server.stop());
   const webhookUrl = () => `${server.url}/api/github/webhooks`;
-  const relay = await startRelay(webhookUrl);
-  if (mode === "app") github.local.setWebhook({ url: relay.url, secret: WEBHOOK_SECRET });
+  const connectWebhooks = () =>
+    mode === "app" && github.local.setWebhook({ url: webhookUrl(), secret: WEBHOOK_SECRET });
+  connectWebhooks();
   const base = () => server.url;
 
   const sweepAll = () => Promise.all(server.courts().map((served) => served.sweep()));
   /** Until webhooks, queues, model calls, board and labels are all done. */
   const settle = async () => {
     if (mode === "token") await sweepAll();
-    for (let before = -1; before !== relay.activity || relay.inFlight > 0; ) {
-      before = relay.activity;
-      await Promise.all(server.courts().map(({ clerk }) => clerk.settle()));
-      await pause(mode === "app" ? 15 : 0);
-    }
+    const clerks = () => server.courts().map(({ clerk }) => clerk);
+    const isBusy = (clerk) => [...clerk.sittings.values()].some((sitting) => sitting.isBusy);
+    do {
+      while (github.local.isDelivering() || !github.isQuiet) await pause(1);
+      await Promise.all(clerks().map((clerk) => clerk.settle()));
+    } while (github.local.isDelivering() || !github.isQuiet || clerks().some(isBusy));
   };
   const court = {
     github,
-    relay,
     base,
     settle,
     reader: restClient(base),
@@ -109,10 +86,17 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
       return server.courts()[0].clerk;
     },
     stop: () => server.stop(),
+    /** Runs `work` while every webhook is lost. */
+    async unheard(work) {
+      github.local.setWebhook(undefined);
+      await work();
+      connectWebhooks();
+    },
     /** A new process: it knows nothing that is not on GitHub. */
     async restart(more?) {
       await server.stop();
       server = await launch(more);
+      connectWebhooks();
     },
     async sweep() {
       await sweepAll();
