@@ -48,14 +48,22 @@ export function background(
       decision: rewrite(decision),
       state,
     })),
-    exhibits: exhibits.map(({ name, lines, problem, shortened, content }) => ({
+    exhibits: exhibits.map(({ kind, name, lines, problem, shortened, content }) => ({
       name: rewrite(name),
       lines,
       problem,
       shortened,
-      content: content && rewrite(content),
+      content: content && rewrite(kind === "file" ? numberLines(content, lines?.[0] ?? 1) : content),
     })),
   };
+}
+
+/** Models cannot count lines, and are asked to cite them. */
+function numberLines(content: string, first: number): string {
+  return content
+    .split("\n")
+    .map((line, offset) => `${first + offset}: ${line}`)
+    .join("\n");
 }
 
 export function questionAt(debate: Debate, seq: number | undefined): string | undefined {
