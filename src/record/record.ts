@@ -62,7 +62,7 @@ export function newNonce(): string {
   return randomBytes(9).toString("base64url");
 }
 
-function withoutLongTexts(event: DebateEvent): DebateEvent {
+export function withoutLongTexts(event: DebateEvent): DebateEvent {
   if (event.type === "opened") return { ...event, question: "", description: "" };
   return "speakerId" in event ? { ...event, text: "" } : event;
 }

@@ -2,6 +2,7 @@ import { kindOf } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
 import type { DebateEvent } from "../debate/events.ts";
 import { MIN_SEATS } from "../debate/limits.ts";
+import { withoutLongTexts } from "../record/record.ts";
 import { renderBoard } from "./board.ts";
 import { catalogueFor } from "./catalogue.ts";
 import { exhibitList } from "./evidence.ts";
@@ -117,10 +118,7 @@ function comment(view: View, { events, replies, decisionRecord }: CommentInput):
 
 /** The hidden line holds the events in base64, all but the texts that are passages. */
 function hiddenLength(events: DebateEvent[]): number {
-  const stored = events.map((event) => {
-    if (event.type === "opened") return { ...event, question: "", description: "" };
-    return "speakerId" in event ? { ...event, text: "" } : event;
-  });
+  const stored = events.map(withoutLongTexts);
   return Math.ceil((Buffer.byteLength(JSON.stringify(stored)) * 4) / 3);
 }
 

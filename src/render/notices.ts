@@ -31,7 +31,7 @@ export function noticeText(telling: Telling, notice: Notice): string {
     case "ended":
       return notices.ended[notice.reason];
     case "undone":
-      return notices.undone;
+      return notice.concludes ? notices.endingDeleted : notices.undone;
   }
 }
 

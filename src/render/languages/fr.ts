@@ -266,8 +266,8 @@ export const fr: Catalogue = {
       silent: "Personne n’a pris la parole dans cette manche : le débat se termine sans décision.",
       stale: "Rien ne s’est passé pendant 14 jours : le débat se termine sans décision.",
     },
-    undone:
-      "Le dernier commentaire du greffier a été supprimé, ce qui annule cette étape. Le débat reprend à la précédente.",
+    undone: "Le dernier commentaire du greffier a été supprimé, ce qui annule cette étape.",
+    endingDeleted: "Le commentaire qui concluait ce débat a été supprimé. Le débat reste clos, sans décision.",
     gap: (n) => `${count(n, { one: "message a été supprimé", other: "messages ont été supprimés" })} ici.`,
     deleted: "Ce texte a été supprimé.",
     boardRestored: "Le tableau avait été supprimé ; le voici de nouveau.",
