@@ -40,6 +40,7 @@ export function createDebate(clerk: Clerk, by: Profile, creation: Creation): Pro
     const labels = labelsFor(draft.requireDebate().snapshot);
     const issue = await openIssue(clerk.store, { title: quoteTitle(motion.question), labels, nonce }, content);
     const sitting = clerk.sitting(issue.number);
+    sitting.views.movedBy(by.id);
     if (!sitting.file)
       sitting.adopt(
         issue.commentCount > 0 ? await CaseFile.load(clerk.store, issue) : new CaseFile(clerk.store, issue),

@@ -115,6 +115,7 @@ export class FrontDesk implements Desk {
       );
       if (lost === 0) clerk.limits.demand("writes by one key", by.id);
       if (await sitting.commit(file, draft, { key })) {
+        sitting.views.movedBy(by.id);
         const entry = debateIn(file).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
         // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.
         await reconcile(sitting, file).catch(() => sitting.look("new"));

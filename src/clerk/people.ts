@@ -142,6 +142,7 @@ function mayReply({ clerk }: Sitting, file: CaseFile, by: Actor): boolean {
 
 async function write(sitting: Sitting, file: CaseFile, draft: Draft, by: Actor, request: Request): Promise<Outcome> {
   if (draft.isEmpty || (draft.events.length === 0 && !mayReply(sitting, file, by))) return "passed_over";
+  if (draft.events.length > 0) sitting.views.movedBy(by.profile.id);
   try {
     return (await sitting.commit(file, draft, { commentId: request.comment?.id })) ? "recorded" : "lost_race";
   } catch (error) {

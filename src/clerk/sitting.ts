@@ -94,7 +94,9 @@ export class Sitting {
   adopt(file: CaseFile): void {
     this.file = file;
     this.clerk.announce(file);
-    this.look();
+    // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
+    if (file.debate?.snapshot.outcome) this.clerk.shelve(this);
+    else this.look();
   }
 
   /** Resolves when the queue is empty. A model call may still be in flight. */

@@ -1,3 +1,4 @@
+import { kindOf } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
 import { GitHubError, isFault } from "../github/error.ts";
 import type { Purpose } from "../github/pacer.ts";
@@ -39,6 +40,9 @@ export class Views {
   readonly #alarm = new Alarm(() => void this.flush());
   #flushing: Promise<void> | undefined;
   #headNonce: string | undefined;
+  #lastMover: string | undefined;
+  /** An agent that made the last two moves. Each can cost several writes here, so it is rationed. */
+  #loneKey: string | undefined;
 
   constructor(sitting: Sitting) {
     this.#sitting = sitting;
@@ -46,6 +50,11 @@ export class Views {
 
   get isPending(): boolean {
     return this.#alarm.isSet || this.#flushing !== undefined;
+  }
+
+  movedBy(actorId: string): void {
+    this.#loneKey = actorId === this.#lastMover && kindOf(actorId) === "agent" ? actorId : undefined;
+    this.#lastMover = actorId;
   }
 
   /** Only a new record restarts the quiet spell: readers and the gallery cannot put the update off. */
@@ -82,6 +91,13 @@ export class Views {
     if (!this.#alarm.isSet) this.#alarm.set(Date.now() + Math.max(seconds, MIN_RETRY_SEC) * 1000);
   }
 
+  #waitSec(purpose: Purpose): number {
+    const { repo, limits } = this.#sitting.clerk;
+    const waitSec = repo.github.waitSec(purpose);
+    if (waitSec > 0 || !this.#loneKey || purpose === "final_view") return waitSec;
+    return limits.take("board and label updates for a key that moves alone", this.#loneKey);
+  }
+
   async #update(): Promise<void> {
     const { file } = this.#sitting;
     if (!file || file.chain.newer || file.lost) return;
@@ -89,7 +105,7 @@ export class Views {
     const { add, remove } = labelChanges(file);
     if (add.length + remove.length === 0 && !boardIsBehind(file)) return;
     const purpose = file.debate?.snapshot.outcome ? "final_view" : "interim_view";
-    const waitSec = file.store.repo.github.waitSec(purpose);
+    const waitSec = this.#waitSec(purpose);
     if (waitSec > 0) return this.#retryIn(waitSec);
 
     // Read first: the board shares its comment with text that a maintainer may just have redacted.
