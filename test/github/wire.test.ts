@@ -1,0 +1,159 @@
+import nock from "nock";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { Connection } from "../../src/github/connection.ts";
+import { identifyToken } from "../../src/github/identity.ts";
+import { postComment } from "../../src/github/post.ts";
+import { Repo } from "../../src/github/repo.ts";
+
+const ROOT = "https://github.example.test";
+const ISSUE = "/api/v3/repos/acme/shop/issues/12";
+const TIME = "2026-03-02T09:00:00Z";
+
+const api = () => nock(ROOT, { reqheaders: { authorization: "token secret", "user-agent": /^issue-court/ } });
+const connect = () => new Connection({ baseUrl: `${ROOT}/api/v3`, token: "secret", limits: false });
+const repo = () => new Repo(connect(), "acme/shop");
+const comment = (id, more = {}) => ({
+  id,
+  body: "Hi",
+  user: { id: 1, login: "a" },
+  created_at: TIME,
+  updated_at: TIME,
+  issue_url: ISSUE,
+  ...more,
+});
+const issue = (more) => ({
+  number: 12,
+  title: "T",
+  body: null,
+  user: null,
+  state: "open",
+  html_url: "u",
+  created_at: TIME,
+  updated_at: TIME,
+  ...more,
+});
+
+beforeAll(() => nock.disableNetConnect());
+afterEach(() => {
+  const unmet = nock.pendingMocks();
+  nock.cleanAll();
+  expect(unmet).toEqual([]);
+});
+afterAll(() => nock.restore());
+
+describe("writes", () => {
+  test("a comment is one POST, and a 502 is never repeated", async () => {
+    api().post(`${ISSUE}/comments`, { body: "Hi" }).reply(502);
+    const second = api().post(`${ISSUE}/comments`).optionally().reply(201, comment(1));
+    let repeated = false;
+    second.on("request", () => {
+      repeated = true;
+    });
+    await expect(postComment(repo(), "record", 12, "Hi")).rejects.toMatchObject({ fault: "unavailable" });
+    expect(repeated).toBe(false);
+  });
+
+  test("an issue is created with its labels in the same call", async () => {
+    const sent = { title: "T", body: "B", labels: ["court", "court:open"] };
+    api().post("/api/v3/repos/acme/shop/issues", sent).reply(201, issue());
+    expect(await repo().issues.create("opening", sent)).toMatchObject({ number: 12, body: "", author: undefined });
+  });
+
+  test("labels are added and removed by name, and one that is already gone is no fault", async () => {
+    api()
+      .post(`${ISSUE}/labels`, { labels: ["court:running"] })
+      .reply(200, []);
+    api().delete(`${ISSUE}/labels/court%3Aopen`).reply(404, { message: "Label does not exist" });
+    await repo().labels.add("interim_view", 12, ["court:running"]);
+    await expect(repo().labels.remove("interim_view", 12, "court:open")).resolves.toBeUndefined();
+  });
+
+  test("a locked issue is unlocked for the comment, and locked again for the same reason", async () => {
+    api().post(`${ISSUE}/comments`).reply(403, { message: "Unable to create comment because issue is locked." });
+    api()
+      .get(ISSUE)
+      .reply(200, issue({ locked: true, active_lock_reason: "spam" }));
+    api().delete(`${ISSUE}/lock`).reply(204);
+    api().post(`${ISSUE}/comments`).reply(201, comment(7));
+    api().put(`${ISSUE}/lock`, { lock_reason: "spam" }).reply(204);
+    expect((await postComment(repo(), "record", 12, "Hi")).id).toBe(7);
+  });
+});
+
+describe("reads", () => {
+  test("go from the last page to the first", async () => {
+    const order = [];
+    const page = (number, items) =>
+      api()
+        .get(`${ISSUE}/comments`)
+        .query({ page: number, per_page: 100 })
+        .reply(() => {
+          order.push(number);
+          return [200, items, number < 3 ? { link: `<${ROOT}${ISSUE}/comments?per_page=100&page=3>; rel="last"` } : {}];
+        });
+    page(1, [comment(1)]);
+    page(3, [comment(3)]);
+    page(2, [comment(2), comment(3)]);
+    page(1, [comment(1)]);
+    expect((await repo().comments.all(12)).map(({ id }) => id)).toEqual([1, 2, 3]);
+    expect(order).toEqual([1, 3, 2, 1]);
+  });
+
+  test("overlap `since` by a second, and stop sending it to a server that ignores it", async () => {
+    const { comments } = repo();
+    const old = [comment(1, { updated_at: "2026-01-01T00:00:00Z" })];
+    api().get(`${ISSUE}/comments`).query({ since: "2026-03-02T08:59:59.000Z", page: 1, per_page: 100 }).reply(200, old);
+    api().get(`${ISSUE}/comments`).query({ page: 1, per_page: 100 }).reply(200, old);
+    for (const _ of [1, 2]) expect(await comments.since(12, Date.parse(TIME), 1)).toHaveLength(1);
+  });
+
+  test("poll with the last ETag, and never ask twice for a list that the server lacks", async () => {
+    const { issues, comments } = repo();
+    const list = "/api/v3/repos/acme/shop/issues";
+    api().get(list).query(true).reply(200, [issue()], { etag: '"v1"' });
+    api().matchHeader("if-none-match", '"v1"').get(list).query(true).reply(304);
+    api().get(`${list}/comments`).query(true).reply(404, { message: "Not Found" });
+    expect([(await issues.recentlyChanged()).length, await issues.recentlyChanged()]).toEqual([1, undefined]);
+    expect([await comments.recentlyChanged(), await comments.recentlyChanged()]).toEqual([
+      "unsupported",
+      "unsupported",
+    ]);
+  });
+
+  test.each([
+    [200, "admin", true],
+    [200, "write", true],
+    [200, "read", false],
+    [404, undefined, false],
+  ])("take write access from the permission endpoint: %i %s", async (status, permission, writes) => {
+    api().get("/api/v3/repos/acme/shop/collaborators/ada/permission").reply(status, { permission });
+    expect(await repo().hasWriteAccess({ id: 1, login: "ada" })).toBe(writes);
+  });
+
+  test("learn an installation token's account from GraphQL", async () => {
+    api()
+      .post("/api/graphql")
+      .reply(200, { data: { viewer: { login: "helper[bot]", databaseId: 9 } } });
+    expect(await identifyToken(connect(), "ghs_token")).toEqual({ id: 9, login: "helper[bot]" });
+  });
+});
+
+test.each([
+  [403, { "retry-after": "30" }, "Slow down", 30],
+  [429, {}, "Too many", 60],
+  [403, {}, "You have exceeded a secondary rate limit", 60],
+  [
+    403,
+    { "x-ratelimit-remaining": "0", "x-ratelimit-reset": () => `${Math.round(Date.now() / 1000) + 900}` },
+    "Spent",
+    900,
+  ],
+])("a %i with %o stops every request for as long as GitHub says", async (status, headers, message, seconds) => {
+  api().get(ISSUE).reply(status, { message }, headers);
+  const { issues } = repo();
+  for (const _ of [1, 2]) {
+    const error = await issues.get(12).catch((thrown) => thrown);
+    expect(error).toMatchObject({ fault: "rate_limited", retryAfterSec: expect.closeTo(seconds, -1) });
+    expect(JSON.stringify(error)).not.toContain("secret");
+  }
+});
