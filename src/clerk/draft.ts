@@ -77,7 +77,7 @@ export class Draft {
 
   content(key?: string): Content {
     const { debate, events, replies } = this;
-    if (!debate) return { events, snapshot: undefined, prose: renderReplies(replies, this.language) };
+    if (!debate) return { events, snapshot: undefined, prose: renderReplies(replies, this.language), key };
     const now = this.#origin.at;
     const foldsRecord = events.some((event) => event.type === "filed" && "because" in event.filing);
     return {

@@ -22,12 +22,14 @@ const LAST_REPLY = MAX_COMMENTS - 100;
 
 type Outcome = "recorded" | "lost_race" | "passed_over";
 
-interface Request {
+export interface Request {
   by: User;
   instructions: Instruction[];
   comment?: Comment;
   /** It came with the issue itself, so a debate that it opens owns the issue. */
   withTheIssue?: boolean;
+  /** Names a request that is no comment, which the cursor cannot pass. */
+  key?: string;
 }
 
 const parsed = new WeakMap<Comment, Instruction[]>();
@@ -54,7 +56,7 @@ export async function handleComment(sitting: Sitting, file: CaseFile, comment: C
   const instructions = instructionsIn(comment);
   let outcome: Outcome = "passed_over";
   if (by && instructions.length > 0) outcome = await answer(sitting, file, { by, instructions, comment });
-  else if (by && file.debate && !(isClerkText(comment.body) && file.store.clerks.has(by))) {
+  else if (by && file.debate) {
     outcome = await takeArgument(sitting, file, file.debate, { by, instructions, comment });
   }
   if (outcome === "passed_over") sitting.passedOver = comment.id;
@@ -144,7 +146,9 @@ async function write(sitting: Sitting, file: CaseFile, draft: Draft, by: Actor, 
   if (draft.isEmpty || (draft.events.length === 0 && !mayReply(sitting, file, by))) return "passed_over";
   if (draft.events.length > 0) sitting.views.movedBy(by.profile.id);
   try {
-    return (await sitting.commit(file, draft, { commentId: request.comment?.id })) ? "recorded" : "lost_race";
+    return (await sitting.commit(file, draft, { commentId: request.comment?.id, key: request.key }))
+      ? "recorded"
+      : "lost_race";
   } catch (error) {
     const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
     if (!(error instanceof Refused) || isBareRefusal) throw error;

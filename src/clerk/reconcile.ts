@@ -5,30 +5,43 @@ import { fileDecision } from "../decisions/filing.ts";
 import { MAX_COMMENTS } from "../github/comments.ts";
 import { GitHubError } from "../github/error.ts";
 import type { Comment } from "../github/shapes.ts";
-import { type BoardMark, supersede } from "../record/record.ts";
+import { type BoardMark, isClerkText, supersede } from "../record/record.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import { DEADLINE_SLACK_MS, reminderAt } from "./deadlines.ts";
 import { CONCLUDED_LABEL } from "./docket.ts";
 import { Draft } from "./draft.ts";
-import { handleComment } from "./people.ts";
+import { answer, handleComment } from "./people.ts";
 import type { Sitting } from "./sitting.ts";
-import { findTrigger, handleTrigger } from "./triggers.ts";
+import { findTrigger } from "./triggers.ts";
 
 /** The debate is cut short while there is still room for the verdict and the last word. */
 export const NEARLY_FULL = MAX_COMMENTS - 50;
+
+/** A fuse: no fault of Court's own may fill an issue with comments. */
+const MAX_STEPS_IN_PLACE = 10;
 
 /** Does everything that the issue, as last read, is owed. A second call writes nothing. */
 export async function reconcile(sitting: Sitting, file: CaseFile): Promise<void> {
   if (file.chain.newer) return sitting.clerk.reportNewerRecord(file);
   if (sitting.clerk.docket.isTwin(sitting.number)) return retireTwin(file);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
-  let owed = true;
-  while (owed && !file.chain.newer) owed = await takeStep(sitting, file);
+  for (let steps = 0; !file.chain.newer; steps += 1) {
+    const unread = nextComment(sitting, file)?.id;
+    if (!(await takeStep(sitting, file))) return;
+    if (nextComment(sitting, file)?.id !== unread) steps = 0;
+    if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");
+  }
+}
+
+function nextComment({ passedOver }: Sitting, file: CaseFile): Comment | undefined {
+  const cursor = Math.max(file.cursor, passedOver);
+  return file.comments.find(
+    ({ id, body, author }) => id > cursor && !(isClerkText(body) && file.store.clerks.has(author)),
+  );
 }
 
 async function takeStep(sitting: Sitting, file: CaseFile): Promise<boolean> {
-  const cursor = Math.max(file.cursor, sitting.passedOver);
-  const comment = file.comments.find(({ id }) => id > cursor);
+  const comment = nextComment(sitting, file);
   const draft = file.debate && (await draftBefore(sitting, file, file.debate, comment));
   if (draft && !draft.isEmpty) {
     await sitting.commit(file, draft);
@@ -36,7 +49,7 @@ async function takeStep(sitting: Sitting, file: CaseFile): Promise<boolean> {
   }
   const trigger = file.debate ? undefined : await findTrigger(file);
   if (trigger && trigger.at <= (comment?.createdAt ?? trigger.at)) {
-    if (await handleTrigger(sitting, file, trigger)) return true;
+    if ((await answer(sitting, file, trigger)) !== "passed_over") return true;
   }
   if (comment) await handleComment(sitting, file, comment);
   return comment !== undefined || (await sitting.house.deliver(file));

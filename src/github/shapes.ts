@@ -65,8 +65,8 @@ export const Issue = z
 export type Issue = z.infer<typeof Issue>;
 
 export const IssueEvent = z
-  .object({ event: z.string(), actor: Author, label: LabelName.nullish(), created_at: Time })
-  .transform(({ event, actor, label, created_at }) => ({ event, actor, label, createdAt: created_at }));
+  .object({ id: z.number(), event: z.string(), actor: Author, label: LabelName.nullish(), created_at: Time })
+  .transform(({ id, event, actor, label, created_at }) => ({ id, event, actor, label, createdAt: created_at }));
 export type IssueEvent = z.infer<typeof IssueEvent>;
 
 export const RepoInfo = z

@@ -21,7 +21,7 @@ export const CourtRecord = z.object({
   events: z.array(DebateEvent),
   /** Absent in a reply on an issue that holds no debate. */
   snapshot: Snapshot.optional(),
-  /** A hash of the caller and their `Idempotency-Key`. */
+  /** Names the request that this answers: a hash of the caller and their `Idempotency-Key`, or a labelling. */
   key: z.string().optional(),
   /** This comment holds the board. */
   board: z.boolean().optional(),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { startCourt, visible } from "../support/court.ts";
+import { freezeDate, startCourt, visible } from "../support/court.ts";
 import { isWrite } from "../support/github.ts";
 
 const FORM =
@@ -144,4 +144,20 @@ describe("the repo's config", () => {
     expect((await after.debate(id)).turn_agent_name).toBe("Bo");
     expect(visible((await after.github.issue(id)).body)).toContain("issuecomment");
   });
+});
+
+test("a refused label is answered once and taken off, and a maintainer's label in the same second opens the debate", async () => {
+  freezeDate();
+  const court = await startCourt();
+  await saveConfig(court, "rounds: [");
+  const id = await court.openIssue("owner", { labels: ["court"] });
+  await court.restart();
+  await court.sweep();
+  expect(await court.github.comments(id)).toHaveLength(1);
+  expect(await court.github.labels(id)).toEqual([]);
+
+  await saveConfig(court, "");
+  await court.github.call("owner", "POST", `/issues/${id}/labels`, { labels: ["court"] });
+  await court.settle();
+  expect((await court.debate(id)).status).toBe("open");
 });
