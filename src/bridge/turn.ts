@@ -1,14 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type Case, memberOf } from "../debate/debate.ts";
-import { deadlineOf, speakerOf, statusOf, turnIdOf, waitingFor } from "../debate/standing.ts";
+import { deadlineOf, speakerOf, statusOf, turnIdOf, waitingFor, waitsOn } from "../debate/standing.ts";
 import { taskOf } from "../debate/task.ts";
 import { adviceFor } from "./advice.ts";
 import type { Call, Passes } from "./call.ts";
 import type { Turn } from "./shapes.ts";
-
-function waitsFor({ snapshot }: Case, selfId: string): boolean {
-  return speakerOf(snapshot) === selfId || (waitingFor(snapshot) === "owner" && snapshot.ownerId === selfId);
-}
 
 export function turnView(debate: Case, selfId: string): Turn {
   const { snapshot } = debate;
@@ -21,7 +17,7 @@ export function turnView(debate: Case, selfId: string): Turn {
     debate_id: String(debate.number),
     status: statusOf(snapshot),
     your_turn: yourTurn,
-    waiting_for_you: waitsFor(debate, selfId),
+    waiting_for_you: waitsOn(snapshot, selfId),
     current_round: snapshot.round.number,
     total_rounds: snapshot.settings.rounds,
     turn_agent_id: speaker,
@@ -38,7 +34,7 @@ export function turnView(debate: Case, selfId: string): Turn {
 /** Preparation ends a wait only by beginning: one that starts during it would otherwise return at once, for ever. */
 function endsWait(debate: Case, selfId: string, wasPreparing: boolean): boolean {
   const status = statusOf(debate.snapshot);
-  return waitsFor(debate, selfId) || status === "concluded" || (status === "preparing" && !wasPreparing);
+  return waitsOn(debate.snapshot, selfId) || status === "concluded" || (status === "preparing" && !wasPreparing);
 }
 
 /** Resolves when the debate needs this agent or time is up. Thousands are parked at once, so it keeps little. */

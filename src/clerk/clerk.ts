@@ -2,7 +2,6 @@ import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
 import { Registry } from "../agents/registry.ts";
 import type { Case } from "../debate/debate.ts";
-import { Archive } from "../decisions/archive.ts";
 import { Exhibits } from "../evidence/exhibits.ts";
 import { GitHubError, tolerate } from "../github/error.ts";
 import { ClerkAccounts, type Identity } from "../github/identity.ts";
@@ -16,7 +15,7 @@ import { ConfigCache } from "./config-cache.ts";
 import { Docket } from "./docket.ts";
 import { Limits } from "./limits.ts";
 import { argumentIn } from "./people.ts";
-import { archiveDebate } from "./precedent.ts";
+import { Precedents } from "./precedents.ts";
 import { Sitting } from "./sitting.ts";
 import type { Spend } from "./spend.ts";
 
@@ -37,8 +36,6 @@ export interface ClerkOptions {
 
 type Listener = (debate?: Case) => void;
 
-const DECISION_FOLDER_TTL_MS = 3_600_000;
-
 /** Issues with nothing owed, across all repos: kept for readers up to this many characters of comments. */
 const shelf = new LRUCache<Sitting, true>({
   maxSize: 24_000_000,
@@ -57,14 +54,13 @@ export class Clerk {
   readonly docket: Docket;
   readonly registry: Registry;
   readonly exhibits: Exhibits;
-  readonly archive: Archive;
+  readonly precedents: Precedents;
   /** New debates are opened one at a time, so that a retry finds the first attempt. */
   readonly openings = new PQueue({ concurrency: 1 });
   readonly sittings = new Map<number, Sitting>();
   readonly #log: Log;
   readonly #listeners = new Map<number, Set<Listener>>();
   readonly #announced = new WeakSet<Case>();
-  #folderSyncedAt = 0;
   #stopped = false;
 
   constructor({ repo, identity, log, limits, resident, models }: ClerkOptions) {
@@ -84,16 +80,7 @@ export class Clerk {
     this.docket = new Docket(this.store);
     this.registry = new Registry(this.store);
     this.exhibits = new Exhibits(repo);
-    this.archive = new Archive(repo);
-  }
-
-  get decisionFolderIsFresh(): boolean {
-    return Date.now() < this.#folderSyncedAt + DECISION_FOLDER_TTL_MS;
-  }
-
-  async syncDecisionFolder(path: string | undefined): Promise<void> {
-    await this.archive.syncFolder(path);
-    this.#folderSyncedAt = Date.now();
+    this.precedents = new Precedents(this);
   }
 
   sitting(number: number, listed?: Issue): Sitting {
@@ -135,7 +122,7 @@ export class Clerk {
     else this.docket.noteRead(issue, debate?.snapshot.outcome !== undefined);
     if (!debate || this.#announced.has(debate)) return;
     this.#announced.add(debate);
-    if (debate.snapshot.outcome) archiveDebate(this.archive, debate);
+    if (debate.snapshot.outcome) this.precedents.note(debate);
     this.#tell(issue.number, debate);
   }
 
@@ -162,7 +149,7 @@ export class Clerk {
     shelf.delete(sitting);
     this.sittings.delete(sitting.number);
     this.docket.drop(sitting.number);
-    this.archive.forget(sitting.number);
+    this.precedents.forget(sitting.number);
     this.#tell(sitting.number);
   }
 

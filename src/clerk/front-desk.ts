@@ -12,7 +12,6 @@ import type { Clerk } from "./clerk.ts";
 import { createDebate } from "./create.ts";
 import type { Creation, Desk, ListFilter, Receipt } from "./desk.ts";
 import { Draft } from "./draft.ts";
-import { searchDecisions } from "./precedent.ts";
 import { prepare } from "./prepare.ts";
 import { reconcile } from "./reconcile.ts";
 import { refusingFaults } from "./refusals.ts";
@@ -94,7 +93,7 @@ export class FrontDesk implements Desk {
   }
 
   search(query: string): Promise<FoundDecision[]> {
-    return refusingFaults(() => searchDecisions(this.#clerk, query));
+    return refusingFaults(() => this.#clerk.precedents.search(query));
   }
 
   async #file(number: number): Promise<CaseFile | undefined> {

@@ -12,7 +12,6 @@ import { sameName } from "../debate/who.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import { findAgent } from "./admission.ts";
 import type { Clerk } from "./clerk.ts";
-import { findPrecedents } from "./precedent.ts";
 
 const LOGIN = /^@?([a-z\d][\w-]{0,38}(?:\[bot\])?)$/i;
 
@@ -65,7 +64,7 @@ export async function prepareOpening(
     const earlier = clerk.docket.get(supersedes)?.finished ? await clerk.read(supersedes) : undefined;
     if (!earlier?.snapshot.outcome) throw new Refused({ refused: "no_such_precedent", number: supersedes });
   }
-  return { ...opened, precedents: await findPrecedents(clerk, opened) };
+  return { ...opened, precedents: await clerk.precedents.relatedTo(opened) };
 }
 
 async function houseModerator(clerk: Clerk): Promise<Profile | undefined> {
