@@ -1,16 +1,25 @@
-import type { Installation } from "../github/app.ts";
-import { tolerate } from "../github/error.ts";
+import { COURT_LABEL } from "../clerk/docket.ts";
+import type { GitHubApp, Installation } from "../github/app.ts";
+import { isFault, tolerate } from "../github/error.ts";
 import { accountWrites } from "../github/grants.ts";
 import type { Identity } from "../github/identity.ts";
 import type { Repo } from "../github/repo.ts";
+import { labelStyle } from "../render/labels.ts";
 import type { AppCredentials } from "./credentials.ts";
 import { SetupError } from "./failure.ts";
 
-// What Court cannot run without. `serve` stops at the first that fails, and `doctor` lists them all.
+// What Court cannot run without. `serve` stops at the first that fails, and `doctor` lists those that only read.
 
 export function requireWebhookSecret({ webhookSecret }: AppCredentials): void {
   if (webhookSecret) return;
   throw new SetupError("WEBHOOK_SECRET is not set. Set it to the webhook secret on the App's settings page.");
+}
+
+/** Returns the App's slug. */
+export async function requireApp(app: GitHubApp): Promise<string> {
+  const slug = await tolerate(app.slug(), "not_found");
+  if (slug) return slug;
+  throw new SetupError("GitHub knows no such App. Check APP_ID, and GITHUB_API_URL if it is set.");
 }
 
 export async function requireIssues(repo: Repo): Promise<void> {
@@ -38,4 +47,12 @@ export async function requireAccountWrites(repo: Repo, { login }: Identity): Pro
   throw new SetupError(
     `GITHUB_TOKEN belongs to ${login}, who lacks write permission on ${repo.fullName}. Grant it, or use another account's token.`,
   );
+}
+
+/** GitHub does not say what a token may do, so creating the label is the first write that can show it. */
+export async function requireLabel(repo: Repo): Promise<void> {
+  if ((await repo.info()).archived) return;
+  await repo.labels.define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }]).catch((error: unknown) => {
+    if (isFault(error, "forbidden")) throw error;
+  });
 }

@@ -11,7 +11,14 @@ import { type AppCredentials, type Credentials, readCredentials } from "./creden
 import { type Environment, hasLimits, requireRepo } from "./environment.ts";
 import { listen, type Port } from "./listen.ts";
 import { createLog } from "./log.ts";
-import { requireAccountWrites, requireIssues, requireIssuesWrite, requireWebhookSecret } from "./requirements.ts";
+import {
+  requireAccountWrites,
+  requireApp,
+  requireIssues,
+  requireIssuesWrite,
+  requireLabel,
+  requireWebhookSecret,
+} from "./requirements.ts";
 import { connectToken } from "./token-access.ts";
 
 const POLL_SEC = 10;
@@ -42,6 +49,10 @@ async function asToken(environment: Environment, token: string, options: Options
   await requireAccountWrites(access.repo, access.identity);
   const court = new Court({ ...options, ...access, sweepSec: environment.COURT_POLL_SEC ?? POLL_SEC });
   await court.open();
+  await requireLabel(access.repo).catch(async (error: unknown) => {
+    await court.stop();
+    throw error;
+  });
   const isOurs = (fullName: string): boolean =>
     access.repo.isNamed(fullName) || fullName.toLowerCase() === requireRepo(environment).toLowerCase();
   return {
@@ -56,7 +67,7 @@ async function asApp(environment: Environment, credentials: AppCredentials, opti
   const { COURT_REPO: home, COURT_POLL_SEC: sweepSec = SWEEP_SEC } = environment;
   const app = connectApp(environment, credentials, options.log);
   const circuit = new Circuit(app, { ...options, sweepSec });
-  await app.slug();
+  await requireApp(app);
   if (home) {
     const installation = await app.installationOf(home);
     if (!installation || installation.suspended_at) throw notInstalled(home);

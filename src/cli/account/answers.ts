@@ -31,10 +31,10 @@ export function debateIn(file: CaseFile | undefined): Case {
   if (file?.debate) return file.debate;
   if (file && !file.head) {
     const { issue, comments } = file;
-    const bot = [issue, ...comments].find(({ author, body }) => isRecordText(body) && author?.login.endsWith("[bot]"));
-    if (bot) {
+    const other = [issue, ...comments].find(({ body }) => isRecordText(body))?.author;
+    if (other) {
       const fix = `If it is this repo's clerk, ask a maintainer to add it to "clerks" in .github/court.yml.`;
-      throw new Failure("not_found", `This issue has records by ${bot.author?.login}, which is not trusted. ${fix}`);
+      throw new Failure("not_found", `This issue has records by ${other.login}, which is not trusted. ${fix}`);
     }
     if (instructionsInBody(issue).length > 0) {
       throw new Failure("not_found", `This issue is not a debate yet. ${silenceNote(issue.createdAt)}`);

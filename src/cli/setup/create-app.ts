@@ -32,7 +32,7 @@ async function ensureRoom(confirm: Confirm): Promise<void> {
   }
 }
 
-/** Appends, so that nothing in the file is lost: of two lines for one variable, the later counts. */
+/** Appends, so that nothing is lost: of two lines for one variable, the later counts. Docker would keep quotes. */
 function save(app: NewApp, { url, variables }: AppRequest): void {
   const saved = {
     APP_ID: app.id,
@@ -41,7 +41,7 @@ function save(app: NewApp, { url, variables }: AppRequest): void {
     COURT_URL: url,
     GITHUB_API_URL: variables.GITHUB_API_URL,
   };
-  const lines = Object.entries(saved).flatMap(([name, value]) => (value ? [`${name}="${value}"\n`] : []));
+  const lines = Object.entries(saved).flatMap(([name, value]) => (value ? [`${name}=${value}\n`] : []));
   appendFileSync(ENV_FILE, `\n${lines.join("")}`, { mode: 0o600 });
   chmodSync(ENV_FILE, 0o600);
 }

@@ -6,7 +6,7 @@ import { type Environment, readEnvironment } from "../environment.ts";
 import { describeFailure, SetupError } from "../failure.ts";
 import { createLog } from "../log.ts";
 import { print } from "../output.ts";
-import { requireWebhookSecret } from "../requirements.ts";
+import { requireApp, requireWebhookSecret } from "../requirements.ts";
 import { connectToken } from "../token-access.ts";
 import { loadVariables } from "../variables.ts";
 import * as checks from "./checks.ts";
@@ -59,7 +59,7 @@ export async function examine(environment: Environment, report: (line: string) =
       return `a token of ${identity.login}`;
     }
     const app = connectApp(environment, credentials, createLog(environment.LOG_LEVEL));
-    const slug = await app.slug();
+    const slug = await requireApp(app);
     for (const [installation, fullName] of await installedRepos(app, environment.COURT_REPO)) {
       const repo = new Repo(app.connect(installation.id), fullName);
       targets.push({ repo, installation, checkPermissions: () => checks.checkInstallation(installation) });
