@@ -16,6 +16,13 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+// Here npm links the global package to a temporary clone, over the files that it is still unpacking.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: isGlobal, npm_config_install_links: copies } = process.env;
+if (fromGit && isGlobal === "true" && copies !== "true") {
+  console.error("npm cannot install this globally from git as it is. Add --install-links to the command.");
+  process.exit(1);
+}
+
 const building = process.argv.includes("--build");
 // The build writes the licence last, so one that was cut short counts as none.
 const built = building && modified("dist/local-github/page/assets/mermaid.LICENSE") >= newestSource();

@@ -56,3 +56,18 @@ it("installs from a git URL", { timeout: INSTALL_MS }, async () => {
   await shell(project, "npm", "install", `git+${pathToFileURL(clone)}`, ...QUIETLY);
   await expectWorking(join(project, "node_modules/.bin/court"));
 });
+
+it("says how to install globally from a git URL", { timeout: INSTALL_MS }, async () => {
+  const [clone, prefix] = [await freshClone(), tempFolder()];
+  const install = shell(
+    prefix,
+    "npm",
+    "install",
+    "--global",
+    "--prefix",
+    prefix,
+    `git+${pathToFileURL(clone)}`,
+    ...QUIETLY,
+  );
+  await expect(install).rejects.toThrow("Add --install-links to the command.");
+});
