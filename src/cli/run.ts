@@ -6,6 +6,7 @@ import { loadVariables } from "./variables.ts";
 
 /** Under the ten seconds after which container hosts kill a process. */
 const STOP_TIMEOUT_MS = 8_000;
+const PARENT_CHECK_MS = 200;
 
 function stopOnSignal(server: Server): void {
   // `on`, not `once`: Ctrl-C under `npm start` arrives twice, from the terminal and from npm.
@@ -28,7 +29,14 @@ export async function runServe(): Promise<void> {
   print(`Court is listening on ${server.url}`);
 }
 
+/** npm passes SIGTERM to the shell between us, which dies without passing it on. */
+function stopWithParent(): void {
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && process.kill(process.pid, "SIGTERM"), PARENT_CHECK_MS).unref();
+}
+
 /** What `npm start` runs. Hosting platforms call it with an App's variables set. */
 export function runStart(options: LocalOptions): Promise<void> {
+  if (process.env.npm_lifecycle_event === "start") stopWithParent();
   return loadVariables().APP_ID ? runServe() : runLocal(options);
 }

@@ -1,8 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { launch, run, serveOnLoopback, stdioHost, tempFolder } from "../cli/process.ts";
+import { launch, ROOT, run, serveOnLoopback, stdioHost, tempFolder } from "../cli/process.ts";
 import { registerOverRest, restClient, startDebate } from "../support/agents.ts";
 import { startCourt, variablesFor } from "../support/court.ts";
 import { refusal, startGitHub } from "../support/github.ts";
@@ -31,6 +32,17 @@ describe("court local", () => {
     expect((await agent.get("/debates")).debates).toHaveLength(2);
     expect((await second.stop("SIGINT")).stdout).not.toContain("sample debate");
   });
+});
+
+it("stops when npm start is stopped", async () => {
+  const cwd = tempFolder();
+  const start = `node "${join(ROOT, "dist/cli/main.js")}" start --no-sample && exit`;
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ scripts: { start } }));
+  const script = execFileSync("which", ["npm"], { encoding: "utf8" }).trim();
+  const npm = await launch(["start", "--no-update-notifier"], { cwd, script, env: { PORT: "0" } });
+  const url = await npm.printed(ADDRESS);
+  // It ends only once the server has let go of the output too.
+  expect((await npm.stop()).stdout).toContain(url);
 });
 
 describe("court serve", () => {
