@@ -1,8 +1,10 @@
 import nock from "nock";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { Connection } from "../../src/github/connection.ts";
+import { Contents } from "../../src/github/contents.ts";
 import { identifyToken } from "../../src/github/identity.ts";
 import { postComment } from "../../src/github/post.ts";
+import { Pulls } from "../../src/github/pulls.ts";
 import { Repo } from "../../src/github/repo.ts";
 
 const ROOT = "https://github.example.test";
@@ -128,6 +130,27 @@ describe("reads", () => {
   ])("take write access from the permission endpoint: %i %s", async (status, permission, writes) => {
     api().get("/api/v3/repos/acme/shop/collaborators/ada/permission").reply(status, { permission });
     expect(await repo().hasWriteAccess({ id: 1, login: "ada" })).toBe(writes);
+  });
+
+  test("take a pull request's diff between the commits that it was pinned to", async () => {
+    const files = [{ filename: "src/queue.ts", patch: "@@ -1 +1 @@" }];
+    api().get("/api/v3/repos/acme/shop/compare/base1...head2").query({ per_page: 1 }).reply(200, { files });
+    const { github, at } = repo();
+    expect(await new Pulls(github, at).changes(12, "base1", "head2")).toEqual(files);
+  });
+
+  test("complete a folder of 1,000 entries or more from its git tree", async () => {
+    const entries = (count, type) => Array.from({ length: count }, (_, n) => ({ type, path: `${n}.md`, sha: "s" }));
+    api().get("/api/v3/repos/acme/shop/contents/adr").query({ ref: "main" }).reply(200, entries(1_000, "file"));
+    api()
+      .get("/api/v3/repos/acme/shop/git/trees/main%3Aadr")
+      .reply(200, { tree: entries(1_001, "blob") });
+    const { github, at } = repo();
+    expect((await new Contents(github, at).list("adr", "main"))[1_000]).toEqual({
+      type: "file",
+      path: "adr/1000.md",
+      sha: "s",
+    });
   });
 
   test("learn an installation token's account from GraphQL", async () => {
