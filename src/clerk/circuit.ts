@@ -82,9 +82,13 @@ export class Circuit {
     if (served) return served.court.open().then(() => served.court);
     if (!isRepoName(fullName) || this.#lookups.take() > 0) return undefined;
     const installation = await this.#app.installationOf(fullName);
-    return installation && !installation.suspended_at
-      ? this.open({ installationId: installation.id, fullName })
-      : undefined;
+    if (!installation || installation.suspended_at) return undefined;
+    // GitHub answers for a former name too, and that repo may have its court already.
+    const { fullName: current } = await new Repo(this.#app.connect(installation.id), fullName).info();
+    const court = await this.open({ installationId: installation.id, fullName: current });
+    const opened = this.#served.get(keyOf(current));
+    if (opened) this.#served.set(keyOf(fullName), opened);
+    return court;
   }
 
   async deliver(place: Place, delivery: Delivery): Promise<void> {

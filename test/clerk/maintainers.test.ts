@@ -349,6 +349,13 @@ describe("the repo", () => {
       expect((await fetch(`${court.url}/r/acme/${name}/api${debate.path}`)).status).toBe(200);
   });
 
+  test("asked for by a former name after a restart is served by the one court that it has", async () => {
+    const { court, path } = await debateAfter(1);
+    court.github.intercept(/ \/repos\/acme\/former/, ({ path, forward }) => forward(path.replace("former", "shop")));
+    expect((await fetch(`${court.url}/r/acme/former/api${path}`)).status).toBe(200);
+    expect(court.courts).toHaveLength(1);
+  });
+
   test("archived can be read, refuses moves clearly, and goes on once it is not", async () => {
     const debate = await debateAfter(1);
     const unarchive = debate.court.github.intercept(/^(POST|PATCH) \/repos/, () =>

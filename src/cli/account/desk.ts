@@ -2,7 +2,6 @@ import PQueue from "p-queue";
 import { Pending } from "../../bridge/pending.ts";
 import type { Creation, Desk, ListFilter, Receipt } from "../../clerk/desk.ts";
 import { CONCLUDED_LABEL, COURT_LABEL } from "../../clerk/docket.ts";
-import { searchDecisions } from "../../clerk/precedent.ts";
 import { refusingFaults } from "../../clerk/refusals.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Move } from "../../debate/command.ts";
@@ -126,7 +125,7 @@ export class AccountDesk implements Desk {
   }
 
   search(query: string): Promise<FoundDecision[]> {
-    return refusingFaults(() => searchDecisions(this.#reader, query));
+    return refusingFaults(() => this.#reader.precedents.search(query));
   }
 
   async #actor(profile: Profile): Promise<Actor> {
