@@ -1,6 +1,7 @@
 import { pendingWork } from "../debate/pending-work.ts";
 import { PAGE_SIZE } from "../github/paging.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
+import { HOUR_MS } from "../github/window.ts";
 import { digestOf } from "../record/hidden-line.ts";
 import { type CourtRecord, isRecordText, readSheet } from "../record/record.ts";
 import { isCourtLabel, labelsFor } from "../render/labels.ts";
@@ -8,7 +9,7 @@ import type { Clerk } from "./clerk.ts";
 import { noticeComment, noticeIssue } from "./notices.ts";
 import { NEARLY_FULL } from "./reconcile.ts";
 
-/** At start-up on a server with no repo-wide comment list, this many recently changed issues are read. */
+/** At start-up, if the repo-wide comment list is missing or shows under an hour, this many recently changed issues are read. */
 const BLIND_READS = 20;
 
 /** The newest record of each issue, among comments that are listed newest first. */
@@ -77,7 +78,8 @@ export class Sweeper {
       const handled = record && (comment.id <= record.cursor || isRecordText(comment.body));
       if (!handled || leftUndone(record, issue)) noticeComment(clerk, comment, "written");
     }
-    return !before || changed.length < PAGE_SIZE;
+    const reachesBack = !before && comments.some(({ updatedAt }) => updatedAt < Date.now() - HOUR_MS);
+    return reachesBack || changed.length < PAGE_SIZE;
   }
 
   #takeIssues(issues: Issue[], held: Map<number, number>, sawAllComments: boolean): void {
