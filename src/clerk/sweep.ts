@@ -30,6 +30,12 @@ function leftUndone({ snapshot }: CourtRecord, issue: Issue | undefined): boolea
   return mislabelled || !snapshot.outcome || pendingWork(snapshot) !== undefined;
 }
 
+/** A request in an issue's body was answered before this start, unless all its comments show that it was not. */
+function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Comment[]): boolean {
+  if (labels.some(isCourtLabel) || isRecordText(body)) return false;
+  return shown.filter((comment) => comment.issue === number && !isRecordText(comment.body)).length < commentCount;
+}
+
 /** Finds what webhooks never brought. With nothing new it makes two conditional requests, which cost no quota. */
 export class Sweeper {
   readonly #clerk: Clerk;
@@ -62,7 +68,7 @@ export class Sweeper {
       throw error;
     });
     const sawAll = comments !== "unsupported" && (!comments || this.#takeComments(comments, issues ?? []));
-    if (issues) this.#takeIssues(issues, held, sawAll);
+    if (issues) this.#takeIssues(issues, held, sawAll, Array.isArray(comments) ? comments : []);
   }
 
   /** Returns false if more was written than one page shows. */
@@ -82,16 +88,14 @@ export class Sweeper {
     return reachesBack || changed.length < PAGE_SIZE;
   }
 
-  #takeIssues(issues: Issue[], held: Map<number, number>, sawAllComments: boolean): void {
+  #takeIssues(issues: Issue[], held: Map<number, number>, sawAllComments: boolean, shown: Comment[]): void {
     const clerk = this.#clerk;
     const before = this.#counts;
     this.#counts = new Map(issues.map(({ number, commentCount }) => [number, commentCount]));
     for (const [position, issue] of issues.entries()) {
       const { number, commentCount } = issue;
       const sitting = clerk.sittings.get(number);
-      // A request in an issue's body that has comments under it was answered before this start.
-      const answered = !before && commentCount > 0 && !issue.labels.some(isCourtLabel) && !isRecordText(issue.body);
-      if (!answered) noticeIssue(clerk, issue, { fresh: true });
+      if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
 
       if (commentCount < (held.get(number) ?? 0)) sitting?.look("all");
       const grew = before ? commentCount !== (before.get(number) ?? 0) : commentCount > 0 && position < BLIND_READS;
