@@ -1,34 +1,16 @@
-import { pendingWork } from "../debate/pending-work.ts";
 import { PAGE_SIZE } from "../github/paging.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
 import { HOUR_MS } from "../github/window.ts";
 import { digestOf } from "../record/hidden-line.ts";
-import { type CourtRecord, isRecordText, readSheet } from "../record/record.ts";
-import { isCourtLabel, labelsFor } from "../render/labels.ts";
+import { isRecordText } from "../record/record.ts";
+import { isCourtLabel } from "../render/labels.ts";
 import type { Clerk } from "./clerk.ts";
+import { settledUpTo } from "./loose-ends.ts";
 import { noticeComment, noticeIssue } from "./notices.ts";
 import { NEARLY_FULL } from "./reconcile.ts";
 
-/** At start-up, if the repo-wide comment list is missing or shows under an hour, this many recently changed issues are read. */
+/** How many recently changed issues are read at start-up, if the repo's comment list is missing or spans too little. */
 const BLIND_READS = 20;
-
-/** The newest record of each issue, among comments that are listed newest first. */
-function newestRecords(clerk: Clerk, comments: Comment[]): Map<number, CourtRecord> {
-  const newest = new Map<number, CourtRecord>();
-  for (const { issue, author, body } of comments) {
-    const sheet = clerk.store.clerks.has(author) ? readSheet(body) : undefined;
-    if (sheet && "record" in sheet && sheet.record.index > (newest.get(issue)?.index ?? -1))
-      newest.set(issue, sheet.record);
-  }
-  return newest;
-}
-
-/** A finished debate whose clerk stopped before its labels, or its decision record, were written. */
-function leftUndone({ snapshot }: CourtRecord, issue: Issue | undefined): boolean {
-  if (!snapshot) return false;
-  const mislabelled = issue !== undefined && !labelsFor(snapshot).every((label) => issue.labels.includes(label));
-  return mislabelled || !snapshot.outcome || pendingWork(snapshot) !== undefined;
-}
 
 /** A request in an issue's body was answered before this start, unless all its comments show that it was not. */
 function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Comment[]): boolean {
@@ -39,9 +21,9 @@ function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Com
 /** Finds what webhooks never brought. With nothing new it makes two conditional requests, which cost no quota. */
 export class Sweeper {
   readonly #clerk: Clerk;
-  /** What the last listings showed: a digest of each comment, and each issue's number of comments. */
+  /** What the last listings showed: a digest of each comment, and how each issue stood. */
   #comments: Map<number, string> | undefined;
-  #counts: Map<number, number> | undefined;
+  #issues: Map<number, Pick<Issue, "commentCount" | "updatedAt">> | undefined;
 
   constructor(clerk: Clerk) {
     this.#clerk = clerk;
@@ -77,28 +59,44 @@ export class Sweeper {
     const before = this.#comments;
     this.#comments = new Map(comments.map(({ id, body }) => [id, digestOf(body)]));
     const changed = comments.filter(({ id }) => before?.get(id) !== this.#comments?.get(id));
-    const records = newestRecords(clerk, changed);
+    const settled = before ? undefined : this.#settledCursors(comments, issues);
     for (const comment of changed.toReversed()) {
-      const record = clerk.sittings.has(comment.issue) ? undefined : records.get(comment.issue);
-      const issue = issues.find(({ number }) => number === comment.issue);
-      const handled = record && (comment.id <= record.cursor || isRecordText(comment.body));
-      if (!handled || leftUndone(record, issue)) noticeComment(clerk, comment, "written");
+      const cursor = settled?.get(comment.issue);
+      const handled = cursor !== undefined && (comment.id <= cursor || isRecordText(comment.body));
+      if (!handled) noticeComment(clerk, comment, "written");
     }
     const reachesBack = !before && comments.some(({ updatedAt }) => updatedAt < Date.now() - HOUR_MS);
     return reachesBack || changed.length < PAGE_SIZE;
   }
 
+  /** Spares a clerk that has just started from reading every issue that it dealt with before. */
+  #settledCursors(comments: Comment[], issues: Issue[]): Map<number, number | undefined> {
+    const { sittings, store } = this.#clerk;
+    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !sittings.has(number));
+    return new Map(
+      unread.map((number) => {
+        const issue = issues.find((listed) => listed.number === number);
+        const thread = comments.filter((comment) => comment.issue === number);
+        return [number, settledUpTo(store.clerks, issue, thread)];
+      }),
+    );
+  }
+
   #takeIssues(issues: Issue[], held: Map<number, number>, sawAllComments: boolean, shown: Comment[]): void {
     const clerk = this.#clerk;
-    const before = this.#counts;
-    this.#counts = new Map(issues.map(({ number, commentCount }) => [number, commentCount]));
+    const before = this.#issues;
+    this.#issues = new Map(issues.map(({ number, commentCount, updatedAt }) => [number, { commentCount, updatedAt }]));
     for (const [position, issue] of issues.entries()) {
       const { number, commentCount } = issue;
       const sitting = clerk.sittings.get(number);
       if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
 
       if (commentCount < (held.get(number) ?? 0)) sitting?.look("all");
-      const grew = before ? commentCount !== (before.get(number) ?? 0) : commentCount > 0 && position < BLIND_READS;
+      const last = before?.get(number);
+      // Its labels or board have changed, perhaps by a write that landed after its clerk had gone.
+      const wasEdited = last?.commentCount === commentCount && last.updatedAt < issue.updatedAt;
+      if (wasEdited && !sitting && clerk.docket.get(number)) clerk.sitting(number).look();
+      const grew = before ? commentCount !== (last?.commentCount ?? 0) : commentCount > 0 && position < BLIND_READS;
       const unseen = grew && (!sawAllComments || (sitting?.file?.debate && commentCount >= NEARLY_FULL));
       if (unseen && !clerk.registry.isKeptIn(number)) {
         clerk.sitting(number, issue).lookIf((file) => file.comments.length < commentCount, "new");
