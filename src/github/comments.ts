@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Conditional } from "./conditional.ts";
-import { tolerate } from "./error.ts";
+import { GitHubError, tolerate } from "./error.ts";
 import type { Purpose } from "./pacer.ts";
 import { PAGE_SIZE, type Page, readPage } from "./paging.ts";
 import { RepoScope } from "./scope.ts";
@@ -11,6 +11,16 @@ export const MAX_COMMENTS = 2_500;
 export const MAX_BODY_LENGTH = 65_536;
 
 const Listing = z.array(Comment);
+
+export function listIsBehind(): GitHubError {
+  return new GitHubError("unavailable", "GitHub's comment list is behind", { retryAfterSec: 1 });
+}
+
+/** The page size at which the page that holds `position`, counted from 0, has the most comments before it. */
+function sizeReachingBack(position: number): number {
+  const sizes = Array.from({ length: PAGE_SIZE }, (_, fewer) => PAGE_SIZE - fewer);
+  return sizes.reduce((best, size) => (position % size > position % best ? size : best));
+}
 
 export class Comments extends RepoScope {
   readonly recentRead = new Conditional();
@@ -27,8 +37,14 @@ export class Comments extends RepoScope {
     }
     // Last to first: a deletion moves comments towards the pages that are still to be read.
     const found = new Map(read.items.map((comment) => [comment.id, comment]));
-    for (page -= 1; page >= 1; page -= 1) {
-      for (const comment of (await this.#page(issue, page)).items) found.set(comment.id, comment);
+    for (let start = (page - 1) * PAGE_SIZE; start > 0; ) {
+      const size = found.size > 0 ? sizeReachingBack(start) : PAGE_SIZE;
+      page = found.size > 0 ? Math.floor(start / size) + 1 : start / size;
+      const { items } = await this.#page(issue, page, undefined, size);
+      // Pages overlap, because one from a replica that lags would otherwise leave a hole that nothing shows.
+      if (found.size > 0 && (items.at(-1)?.id ?? 0) < Math.min(...found.keys())) throw listIsBehind();
+      for (const comment of items) found.set(comment.id, comment);
+      start = (page - 1) * size;
     }
     return [...found.values()].sort((a, b) => a.id - b.id);
   }
@@ -76,12 +92,13 @@ export class Comments extends RepoScope {
     );
   }
 
-  #page(issue: number, page: number, since?: string): Promise<Page<Comment>> {
+  #page(issue: number, page: number, since?: string, size?: number): Promise<Page<Comment>> {
     return readPage(
       this.github,
       Comment,
       (paging) => (rest) => rest.issues.listComments({ ...this.at, issue_number: issue, since, ...paging }),
       page,
+      size,
     );
   }
 }

@@ -11,8 +11,14 @@ export interface Page<T> {
 
 export type PagedCall = (paging: { page: number; per_page: number }) => Call;
 
-export async function readPage<T>(github: Connection, item: z.ZodType<T>, call: PagedCall, page = 1): Promise<Page<T>> {
-  const { data, headers } = await github.answer(z.array(item), call({ page, per_page: PAGE_SIZE }));
+export async function readPage<T>(
+  github: Connection,
+  item: z.ZodType<T>,
+  call: PagedCall,
+  page = 1,
+  size = PAGE_SIZE,
+): Promise<Page<T>> {
+  const { data, headers } = await github.answer(z.array(item), call({ page, per_page: size }));
   const linked = [...(headers.link ?? "").matchAll(/[?&]page=(\d+)[^>]*>; rel="(?:next|last)"/g)];
   return { items: data, lastPage: Math.max(page, ...linked.map((match) => Number(match[1]))) };
 }

@@ -1,4 +1,5 @@
 import type { Case } from "../debate/debate.ts";
+import { listIsBehind } from "../github/comments.ts";
 import { GitHubError } from "../github/error.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
 import { type Chain, type Link, type Post, readChain, wasRenumbered } from "../record/chain.ts";
@@ -119,7 +120,7 @@ export class CaseFile {
   async #expectDeleted(commentId: number): Promise<void> {
     const sheet = readSheet((await this.store.repo.comments.find(commentId))?.body ?? "");
     if (sheet && "record" in sheet && !this.chain.losers.some((link) => link.post.id === commentId)) {
-      throw new GitHubError("unavailable", "GitHub's comment list is behind", { retryAfterSec: 1 });
+      throw listIsBehind();
     }
   }
 

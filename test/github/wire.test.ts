@@ -83,22 +83,35 @@ describe("writes", () => {
 });
 
 describe("reads", () => {
-  test("go from the last page to the first", async () => {
-    const order = [];
-    const page = (number, items) =>
-      api()
-        .get(`${ISSUE}/comments`)
-        .query({ page: number, per_page: 100 })
-        .reply(() => {
-          order.push(number);
-          return [200, items, number < 3 ? { link: `<${ROOT}${ISSUE}/comments?per_page=100&page=3>; rel="last"` } : {}];
-        });
-    page(1, [comment(1)]);
-    page(3, [comment(3)]);
-    page(2, [comment(2), comment(3)]);
-    page(1, [comment(1)]);
-    expect((await repo().comments.all(12)).map(({ id }) => id)).toEqual([1, 2, 3]);
-    expect(order).toEqual([1, 3, 2, 1]);
+  /** Serves comments 1 to `counts[n]` to the nth request, and returns the ranges that were asked for. */
+  function thread(...counts) {
+    const asked = [];
+    api()
+      .get(`${ISSUE}/comments`)
+      .query(true)
+      .times(counts.length)
+      .reply((uri) => {
+        const query = new URL(uri, ROOT).searchParams;
+        const [page, size] = [Number(query.get("page")), Number(query.get("per_page"))];
+        const all = Array.from({ length: counts[asked.length] }, (_, n) => comment(n + 1));
+        const last = Math.ceil(all.length / size);
+        asked.push(`${(page - 1) * size + 1}-${page * size}`);
+        const headers = page < last ? { link: `<${ROOT}${ISSUE}/comments?page=${last}>; rel="last"` } : {};
+        return [200, all.slice((page - 1) * size, page * size), headers];
+      });
+    return asked;
+  }
+
+  test("go from the last page to the first, and overlap them", async () => {
+    const asked = thread(250, 250, 250, 250, 250);
+    const ids = (await repo().comments.all(12)).map(({ id }) => id);
+    expect(ids).toEqual(Array.from({ length: 250 }, (_, n) => n + 1));
+    expect(asked).toEqual(["1-100", "201-300", "135-201", "69-136", "1-100"]);
+  });
+
+  test("fail when an earlier page lags behind a later one", async () => {
+    thread(103, 98);
+    await expect(repo().comments.all(12, 103)).rejects.toThrow("GitHub's comment list is behind");
   });
 
   test("overlap `since` by a second, and stop sending it to a server that ignores it", async () => {
