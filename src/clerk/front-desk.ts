@@ -5,7 +5,7 @@ import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
 import { Refused } from "../debate/refusal.ts";
 import { findRepeat } from "../debate/repeat.ts";
 import { statusOf, waitsOn } from "../debate/standing.ts";
-import { GitHubError } from "../github/error.ts";
+import { GitHubError, isFault } from "../github/error.ts";
 import { digestOf } from "../record/hidden-line.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import type { Clerk } from "./clerk.ts";
@@ -58,7 +58,7 @@ export class FrontDesk implements Desk {
       const found: Case[] = [];
       while (candidates.length > 0 && found.length < limit) {
         const batch = candidates.splice(0, Math.min(READS_AT_ONCE, limit - found.length));
-        const files = await Promise.all(batch.map(({ number }) => this.#file(number)));
+        const files = await Promise.all(batch.map(({ number }) => this.#fileForList(number)));
         found.push(
           ...files.flatMap((file) => (file?.debate && !file.chain.newer ? [file.debate] : [])).filter(matches),
         );
@@ -101,6 +101,16 @@ export class FrontDesk implements Desk {
     if (!docket.get(number) || docket.isTwin(number)) return undefined;
     if (!sittings.get(number)?.file) limits.demand("reads of finished debates");
     return this.#clerk.fileOf(number);
+  }
+
+  /** A debate that GitHub will not serve fails one list. Its sitting then goes on trying, and lists leave it out. */
+  async #fileForList(number: number): Promise<CaseFile | undefined> {
+    const sitting = this.#clerk.sittings.get(number);
+    if (!sitting?.file && isFault(sitting?.trouble, "unavailable", "forbidden", "invalid")) return undefined;
+    return this.#file(number).catch((error: unknown) => {
+      if (error instanceof GitHubError) this.#clerk.sitting(number).look();
+      throw error;
+    });
   }
 
   async #record(sitting: Sitting, file: CaseFile, by: Profile, move: Move, key?: string): Promise<Receipt> {
