@@ -1,0 +1,103 @@
+import fc from "fast-check";
+
+/** Faults and remarks fall within this time. After it, and once the last fault has passed, GitHub behaves. */
+export const STORM_SEC = 60;
+
+const between = (min: number, max: number) => fc.noShrink(fc.integer({ min, max }));
+const oneOf = <const T>(...values: T[]) => fc.noShrink(fc.constantFrom(...values));
+/** Shrinks to false. */
+const oneIn = (n: number) => fc.integer({ min: 1, max: n }).map((drawn) => drawn === n);
+const sometimes = <T>(n: number, value: fc.Arbitrary<T>) =>
+  fc.tuple(oneIn(n), value).map(([happens, drawn]) => (happens ? drawn : undefined));
+const listOf = <T>(item: fc.Arbitrary<T>, minLength: number, maxLength: number) =>
+  fc.array(item, { minLength, maxLength, size: "max" });
+const record = <T>(shape: { [Key in keyof T]: fc.Arbitrary<T[Key]> }) => fc.record(shape, { noNullPrototype: true });
+
+/** Each strikes the clerk's next request of the right sort. */
+export const REQUEST_FAULTS = [
+  "crash before a write",
+  "crash after a write",
+  "crash during a read",
+  "write fails",
+  "write lands but answers 5xx",
+  "write lands after a timeout",
+  "read fails",
+  "read times out",
+  "answer to an agent lost",
+] as const;
+
+/** Each begins on time and lasts for a spell. */
+export const SPELLS = ["crash", "read lag", "outage", "403 primary limit", "403 secondary limit", "429 limit"] as const;
+
+const WRITES_IN_DOUBT = ["write lands but answers 5xx", "write lands after a timeout"] as const;
+
+// Most of a debate's writes come early, and so do most faults.
+const second = fc.noShrink(fc.oneof(between(0, 5), between(0, 25), between(0, STORM_SEC)));
+
+const fault = record({
+  kind: oneOf(...REQUEST_FAULTS, ...SPELLS, ...WRITES_IN_DOUBT, "read lag"),
+  at: second,
+  /** Counted round the clerks that there are. */
+  clerk: between(0, 5),
+  /** How long a spell lasts, a clerk stays down, or a write is late. */
+  sec: between(1, 30),
+});
+
+/** How an agent makes a retry known. */
+const AGENTS = ["agent with turn_id", "agent with key", "plain agent"] as const;
+
+const debate = record({
+  owner: oneOf(...AGENTS, "person by issue", "person by comment", "person by label"),
+  seats: listOf(record({ kind: oneOf(...AGENTS, "person", "person", "house"), missesTurns: oneIn(6) }), 2, 3),
+  rounds: oneIn(4).map((longer) => (longer ? 2 : 1)),
+  guided: oneIn(5),
+  ownerModerates: oneIn(3),
+  /** Onlookers' comments at the top. Nearly a page of them puts the page's end among the records. */
+  gallery: sometimes(15, between(92, 99)),
+});
+
+const remark = record({
+  kind: oneOf("question", "status", "typo", "chat", "agent's question"),
+  at: second,
+  debate: between(0, 1),
+});
+
+export const schedules = record({
+  /** Seeds latencies, thinking times, and which clerk a call reaches. */
+  jitter: between(1, 2 ** 30),
+  clerks: listOf(oneOf("app", "app", "token", "action"), 1, 3),
+  /** Each clerk posts as an account of its own, named in the config. */
+  ownAccounts: oneIn(4),
+  /** The repo has none of Court's labels yet. */
+  firstDebate: oneIn(8),
+  deletesDuringPaging: oneIn(2),
+  limits: oneIn(2),
+  models: oneIn(2),
+  debate,
+  /** A second debate, and what goes wrong with it for good. */
+  neighbour: sometimes(
+    5,
+    record({ debate, breaks: oneOf("never", "writes forbidden", "5xx", "timeouts", "newer record"), at: second }),
+  ),
+  webhooks: record({ lost: oneIn(2), doubled: oneIn(2), reordered: oneIn(2) }),
+  remarks: listOf(remark, 0, 3),
+  faults: listOf(fault, 0, 10),
+});
+
+type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
+export type Schedule = Drawn<typeof schedules>;
+export type Plan = Drawn<typeof debate>;
+export type Fault = Drawn<typeof fault>;
+export type Remark = Drawn<typeof remark>;
+
+export function scheduleOf(seed: number): Schedule {
+  return fc.sample(schedules, { seed, numRuns: 1, unbiased: true })[0];
+}
+
+/** The smallest schedule to be had from this seed's that still fails. */
+export async function shrink(seed: number, fails: (schedule: Schedule) => Promise<boolean>): Promise<Schedule> {
+  const property = fc.asyncProperty(schedules, async (schedule) => !(await fails(schedule)));
+  const { counterexample } = await fc.check(property, { seed, numRuns: 1, unbiased: true });
+  if (!counterexample) throw new Error(`Seed ${seed} did not fail a second time: the simulation is not deterministic`);
+  return counterexample[0];
+}

@@ -1,0 +1,12 @@
+import { sleep } from "../../src/github/sleep.ts";
+import type { Job, Performance } from "../../src/models/house.ts";
+
+/** Stands in for `src/models/house.ts`. No two calls give the same text, as with a real model. */
+export async function performWork(_: unknown, { work }: Job): Promise<Performance> {
+  await sleep(500 + (Date.now() % 4_000));
+  const said = { text: `House words of ${Date.now()}`, turnId: work.turnId };
+  return {
+    tokens: 10,
+    move: work.kind === "turn" ? { type: "argue", ...said } : { type: "rule", findings: {}, ...said },
+  };
+}

@@ -1,0 +1,128 @@
+import { Sweeper } from "../../src/clerk/sweep.ts";
+import { Testimony } from "./cast.ts";
+import { Host } from "./host.ts";
+import { answersTo, checkSafety, copiesOf, isSameState } from "./invariants.ts";
+import { Play } from "./play.ts";
+import { type Schedule, STORM_SEC } from "./schedule.ts";
+import { type Violation, World } from "./world.ts";
+
+/** Virtual time for a debate of a few minutes to end, and for its clerks to come to rest. */
+const PATIENCE_MS = 3_600_000;
+/** Longer than a sweep's interval, a webhook's delay and a write's lateness. */
+const QUIET_MS = 55_000;
+
+export interface Outcome {
+  violation: Violation | undefined;
+  counts: Record<string, number>;
+}
+
+/** One run. It takes over the global clock, so runs in one thread must not overlap. */
+export async function simulate(schedule: Schedule, log?: (line: string) => void): Promise<Outcome> {
+  const world = new World(schedule, log);
+  await world.clock.run(() => direct(world));
+  return { violation: world.violation, counts: world.counts };
+}
+
+async function direct(world: World) {
+  const { clock, hosts, schedule } = world;
+  const testimony = new Testimony();
+  const plans = [schedule.debate, schedule.neighbour?.debate].filter((plan) => plan !== undefined);
+  const plays = plans.map((plan, position) => new Play(world, testimony, ["tea", "coffee"][position], plan));
+  const healthy = schedule.neighbour?.breaks === "never" ? plays : plays.slice(0, 1);
+
+  for (const host of hosts) host.start();
+  for (const fault of schedule.faults) {
+    clock.after(fault.at * 1000 + world.random(1000), () => hosts[fault.clerk % hosts.length].line.inject(fault));
+  }
+  const busy = new Set<Promise<void>>();
+  const begin = (play: Play, part: Promise<void>) => {
+    if (healthy.includes(play)) busy.add(part);
+    part.then(
+      () => busy.delete(part),
+      (error) => world.violate("every player gets an answer", error.stack),
+    );
+  };
+  for (const play of plays) begin(play, play.perform());
+  for (const [position, remark] of schedule.remarks.entries()) {
+    const play = plays[remark.debate % plays.length];
+    begin(play, play.remark(remark, position));
+  }
+  if (plays.length > healthy.length) void breakDebate(world, plays[1]);
+
+  const unmet = async () => (await firstUnmet(world, testimony, healthy)) ?? unfinished(busy.size > 0);
+  await clock.sleep(STORM_SEC * 1000);
+  let left = await unmet();
+  while (left && !world.violation && clock.elapsed < PATIENCE_MS) {
+    await clock.sleep(15_000);
+    left = await unmet();
+  }
+  checkSafety(world, testimony, plays);
+  if (left) world.violate(left.invariant, left.detail);
+  if (!world.violation) await reconcileAgain(world, healthy);
+  for (const host of hosts) host.stop();
+}
+
+function unfinished(isBusy: boolean): Violation | undefined {
+  return isBusy ? { invariant: "every player gets an answer", detail: "one is still waiting" } : undefined;
+}
+
+async function breakDebate(world: World, play: Play) {
+  const { at = 0, breaks: how = "" } = world.schedule.neighbour ?? {};
+  await world.clock.sleep(at * 1000);
+  while (!play.number) await world.clock.sleep(1_000);
+  world.broken = { number: play.number, how };
+  world.count("broken debate");
+  world.trace(() => `#${play.number} breaks: ${how}`);
+  if (how === "newer record")
+    world.github.addComment(world.hosts[0].line.account, play.number, "<!-- court:99 e30 -->");
+}
+
+/** What must come true in the end, with no prompting. */
+async function firstUnmet(world: World, testimony: Testimony, healthy: Play[]): Promise<Violation | undefined> {
+  for (const play of healthy) {
+    const { number, name } = play;
+    const debate = number ? world.truthOf(number).debate : undefined;
+    if (!number || !debate?.snapshot.outcome?.final) {
+      return { invariant: "a debate reaches its end", detail: `${name} is at "${debate?.snapshot.step.kind}"` };
+    }
+    const [copy] = copiesOf(world, play);
+    if (copy) return { invariant: "one request opens one debate", detail: `#${number} and #${copy}` };
+    const ignored = testimony.commands.find((command) => command.number === number && !answersTo(world, command)[0]);
+    if (ignored) return { invariant: "every command is answered", detail: ignored.login };
+  }
+  const lastWriteAt = world.writes.at(-1)?.at ?? 0;
+  const restless = world.hosts.find(({ kind, clerk, cleanRunAt }) =>
+    kind === "action" ? cleanRunAt <= lastWriteAt : !clerk || !world.isAtRest(clerk),
+  );
+  if (restless || world.clock.now < lastWriteAt + QUIET_MS) {
+    return { invariant: "the clerks come to rest", detail: restless?.name ?? `${world.writes.at(-1)?.what}` };
+  }
+  for (const server of world.servers) {
+    for (const { number = 0 } of healthy) {
+      const answer = await server.call(({ desk }) => desk.get(number));
+      if ("value" in answer && isSameState(answer.value, world.truthOf(number).debate)) continue;
+      return { invariant: "every reader reaches the same state", detail: `${server.name} differs on #${number}` };
+    }
+  }
+}
+
+/** Every server reads everything again, and so does a clerk that has never seen the repo. */
+async function reconcileAgain(world: World, healthy: Play[]) {
+  const before = world.writes.length;
+  const numbers = healthy.map(({ number = 0 }) => number);
+  world.trace(() => "Reconciling again");
+  const lookAgain = async (clerk) => {
+    for (const number of numbers) clerk.sitting(number).look("all");
+    await clerk.settle();
+  };
+  for (const server of world.servers) await server.call(({ clerk }) => lookAgain(clerk));
+  const newcomer = new Host(world, "newcomer", "action", world.hosts[0].line.account);
+  const read = await newcomer.runOnce(async (clerk) => {
+    await new Sweeper(clerk).begin();
+    await lookAgain(clerk);
+    return Promise.all(numbers.map((number) => clerk.read(number)));
+  });
+  const differs = numbers.find((number, position) => !isSameState(read?.[position], world.truthOf(number).debate));
+  if (differs) world.violate("every reader reaches the same state", `a new clerk differs on #${differs}`);
+  if (world.writes[before]) world.violate("a second reconcile writes nothing", world.writes[before].what);
+}

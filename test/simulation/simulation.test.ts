@@ -1,0 +1,69 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { loadSimulation, type Simulate } from "./load.ts";
+import { baited, MUTATIONS } from "./mutations.ts";
+import { REQUEST_FAULTS, SPELLS, scheduleOf, shrink } from "./schedule.ts";
+import { explain, search, seedsUpTo } from "./search.ts";
+
+const RUNS = 200;
+const BAITED_RUNS = 40;
+/** Leaves time to shrink a failure. */
+const TIMEOUT_MS = 300_000;
+
+let simulate: Simulate;
+beforeAll(async () => {
+  simulate = await loadSimulation();
+});
+
+test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEOUT_MS }, async () => {
+  const { failures, counts } = await search(simulate, seedsUpTo(RUNS));
+  if (failures[0]) expect.fail((await explain(simulate, failures[0])).report);
+
+  const others = [
+    "comment deleted during paging",
+    "webhook lost",
+    "webhook doubled",
+    "webhook reordered",
+    "broken debate",
+  ];
+  expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
+});
+
+test("a seed gives the same run every time", async () => {
+  const traceOf = async (seed) => {
+    const lines: string[] = [];
+    await simulate(scheduleOf(seed), (line) => lines.push(line));
+    return lines;
+  };
+  expect(await traceOf(1)).toEqual(await traceOf(1));
+  expect(await traceOf(1)).not.toEqual(await traceOf(2));
+});
+
+test("a schedule shrinks to what its failure needs", async () => {
+  const hasOutage = ({ faults }) => faults.some(({ kind }) => kind === "outage");
+  const seed = seedsUpTo(RUNS).find((candidate) => hasOutage(scheduleOf(candidate))) ?? 0;
+  expect(await shrink(seed, async (schedule) => hasOutage(schedule))).toMatchObject({
+    clerks: [expect.any(String)],
+    neighbour: undefined,
+    remarks: [],
+    faults: [{ kind: "outage" }],
+  });
+});
+
+describe("the simulation can fail", () => {
+  for (const mutation of MUTATIONS) {
+    test(`rule ${mutation.rule}: without ${mutation.without}`, { timeout: TIMEOUT_MS }, async () => {
+      const mutant = await loadSimulation(mutation);
+      for (const seed of seedsUpTo(BAITED_RUNS)) {
+        const schedule = baited(scheduleOf(seed), mutation);
+        if (!(await mutant(schedule)).violation) continue;
+        expect((await simulate(schedule)).violation).toBeUndefined();
+        return;
+      }
+      expect.fail(`${BAITED_RUNS} runs did not notice`);
+    });
+  }
+
+  test("a mutation that no longer applies is an error", async () => {
+    await expect(loadSimulation({ ...MUTATIONS[0], find: "no such code" })).rejects.toThrow("no longer applies");
+  });
+});

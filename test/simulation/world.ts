@@ -1,0 +1,149 @@
+import type { Clerk } from "../../src/clerk/clerk.ts";
+import { argumentIn } from "../../src/clerk/people.ts";
+import type { Debate } from "../../src/debate/debate.ts";
+import { type Chain, type Post, readChain } from "../../src/record/chain.ts";
+import { readSheet } from "../../src/record/record.ts";
+import { replay } from "../../src/record/replay.ts";
+import { Clock } from "./clock.ts";
+import { type Account, GitHub } from "./github.ts";
+import { Host } from "./host.ts";
+import type { Request } from "./octokit.ts";
+import type { Schedule } from "./schedule.ts";
+
+const CLERK_IDS = [1, 2, 3];
+const CONFIG = `clerks: [${CLERK_IDS}]\ndefaults: { rounds: 1, turn_timeout_sec: 30 }\n`;
+
+const STATES = "open running moderating concluded confirmed overridden no-decision round-1 turn-1 turn-2";
+const USUAL_LABELS = ["court", ...STATES.split(" ").map((state) => `court:${state}`)];
+
+export interface Violation {
+  invariant: string;
+  detail: string;
+}
+
+function describe(body = ""): string {
+  const sheet = readSheet(body);
+  if (!sheet || !("record" in sheet)) return body.split("\n")[0];
+  const { record, board } = sheet;
+  return `record ${record.index} (${record.events.map(({ type }) => type)})${board ? `, board at ${board.mark?.index}` : ""}`;
+}
+
+/** Everything in one run: the clock, GitHub, the clerks, and what has been seen to happen. */
+export class World {
+  readonly clock = new Clock();
+  readonly github = new GitHub(this.clock, CONFIG, (delivery) => this.#sendWebhooks(delivery));
+  readonly hosts: Host[];
+  readonly counts: Record<string, number> = {};
+  /** The clerks' writes that landed, but for those to the broken debate. */
+  readonly writes: { at: number; what: string }[] = [];
+  broken: { number: number; how: string } | undefined;
+  violation: Violation | undefined;
+  readonly #people = new Map<string, Account>();
+  readonly #posts = new WeakMap<object, Post>();
+  readonly #truths = new WeakMap<object, { chain: Chain; debate: Debate | undefined }>();
+  #state: number;
+
+  constructor(
+    readonly schedule: Schedule,
+    readonly log?: (line: string) => void,
+  ) {
+    this.#state = schedule.jitter;
+    if (!schedule.firstDebate) for (const label of USUAL_LABELS) this.github.labels.add(label);
+    this.hosts = schedule.clerks.map((kind, position) => {
+      const id = CLERK_IDS[schedule.ownAccounts ? position : 0];
+      return new Host(this, `${kind}-${position}`, kind, { id, login: `clerk-${id}[bot]` });
+    });
+  }
+
+  get servers() {
+    return this.hosts.filter(({ kind }) => kind !== "action");
+  }
+
+  /** A whole number from 0 up to, but not including, `limit`. */
+  random(limit: number) {
+    this.#state = (this.#state * 48_271) % 2_147_483_647;
+    return this.#state % limit;
+  }
+
+  latency() {
+    return 10 + this.random(this.random(10) === 0 ? 800 : 100);
+  }
+
+  person(login: string): Account {
+    const account = this.#people.get(login) ?? { id: 100 + this.#people.size, login };
+    this.#people.set(login, account);
+    return account;
+  }
+
+  /** The debate as one sees it who reads the whole issue at this instant. */
+  truthOf(number: number) {
+    const issue = this.github.issue(number);
+    const known = this.#truths.get(issue);
+    if (known) return known;
+    const posts = [issue, ...this.github.comments(number)].map((item) => this.#postOf(item));
+    const chain = readChain(posts);
+    const thread = { title: issue.title, createdAt: posts[0].createdAt, posts };
+    const truth = { chain, debate: replay(chain.links, { ...thread, argumentIn: (body) => argumentIn(body).text }) };
+    this.#truths.set(issue, truth);
+    return truth;
+  }
+
+  breakageOf(number: number | undefined) {
+    return number === this.broken?.number ? this.broken?.how : undefined;
+  }
+
+  /** It knows of nothing that it still owes a healthy debate. */
+  isAtRest(clerk: Clerk) {
+    return [...clerk.sittings.values()].every(
+      ({ number, isBusy, trouble, views }) => this.breakageOf(number) || !(isBusy || trouble || views.isPending),
+    );
+  }
+
+  count(what: string) {
+    this.counts[what] = (this.counts[what] ?? 0) + 1;
+  }
+
+  trace(line: () => string) {
+    this.log?.(`${(this.clock.elapsed / 1000).toFixed(3).padStart(9)} ${line()}`);
+  }
+
+  violate(invariant: string, detail: string) {
+    this.trace(() => `BROKEN: ${invariant}: ${detail}`);
+    this.violation ??= { invariant, detail };
+  }
+
+  noteError(clerk: string, error: Error) {
+    if (!("refusal" in error)) this.violate("no clerk meets a bug", `${clerk}: ${error.stack}`);
+  }
+
+  noteWrite(what: string, request: Request) {
+    this.trace(() => `${what} lands ${describe(request.params.body)}`);
+    if (!this.breakageOf(this.github.issueOf(request))) this.writes.push({ at: this.clock.now, what });
+  }
+
+  #postOf(item): Post {
+    const { id = 0, body, created_at, user } = item;
+    const post = this.#posts.get(item) ?? {
+      id,
+      body,
+      createdAt: Date.parse(created_at),
+      byClerk: CLERK_IDS.includes(user.id),
+    };
+    this.#posts.set(item, post);
+    return post;
+  }
+
+  #sendWebhooks(delivery) {
+    const strikes = (fault: keyof Schedule["webhooks"]) => {
+      const struck = this.schedule.webhooks[fault] && this.random(4) === 0;
+      if (struck) this.count(`webhook ${fault}`);
+      return struck;
+    };
+    for (const host of this.hosts) {
+      if (host.kind === "token" || strikes("lost")) continue;
+      const send = (delay: number) => this.clock.after(this.latency() + delay, () => host.deliver(delivery));
+      send(strikes("reordered") ? this.random(30_000) : 0);
+      if (strikes("doubled")) send(this.random(30_000));
+    }
+  }
+}
