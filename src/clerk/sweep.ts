@@ -45,12 +45,25 @@ export class Sweeper {
     // Taken first, so that a record written during the request does not look like a deletion.
     const held = new Map([...sittings].map(([number, { file }]) => [number, file?.comments.length ?? 0]));
     const issues = await repo.issues.recentlyChanged();
-    const comments = await repo.comments.recentlyChanged().catch((error: unknown) => {
+    const comments = await this.#listComments().catch((error: unknown) => {
       repo.issues.recentRead.forget();
       throw error;
     });
     const sawAll = comments !== "unsupported" && (!comments || this.#takeComments(comments, issues ?? []));
     if (issues) this.#takeIssues(issues, held, sawAll, Array.isArray(comments) ? comments : []);
+  }
+
+  async #listComments(): Promise<Comment[] | "unsupported" | undefined> {
+    const { repo, store } = this.#clerk;
+    const comments = await repo.comments.recentlyChanged();
+    const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
+    if (this.#comments || !Array.isArray(comments) || !comments.some(isAnothers)) return comments;
+    // The first sweep judges by the listed records alone, so it must know whose count.
+    await store.loadOtherClerks().catch((error: unknown) => {
+      repo.comments.recentRead.forget();
+      throw error;
+    });
+    return comments;
   }
 
   /** Returns false if more was written than one page shows. */
