@@ -161,3 +161,15 @@ test("a refused label is answered once and taken off, and a maintainer's label i
   await court.settle();
   expect((await court.debate(id)).status).toBe("open");
 });
+
+test("a command that a burst of comments buried while no clerk ran is found at the start", async () => {
+  const court = await startCourt();
+  const id = await court.openIssue("owner");
+  await court.stop();
+  for (const body of ["/court open", ...Array(100).fill("+1")]) {
+    await court.github.call("owner", "POST", `/issues/${id}/comments`, { body });
+  }
+  await court.restart();
+  await court.settle();
+  expect((await court.debate(id)).status).toBe("open");
+});

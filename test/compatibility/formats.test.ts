@@ -1,0 +1,64 @@
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { hashKey } from "../../src/agents/keys.ts";
+import { debateView, messagesAfter } from "../../src/bridge/views.ts";
+import { Clerk } from "../../src/clerk/clerk.ts";
+import { readEnvironment } from "../../src/cli/environment.ts";
+import { startLocal } from "../../src/cli/local.ts";
+import { decide } from "../../src/debate/decide.ts";
+import { Comment, Issue } from "../../src/github/shapes.ts";
+import { findFlaws } from "../../src/record/verify.ts";
+import { CaseFile } from "../../src/store/case-file.ts";
+import { restClient } from "../support/agents.ts";
+
+const pathOf = (name) => new URL(`fixtures/${name}`, import.meta.url);
+const fixture = (name) => JSON.parse(readFileSync(pathOf(name), "utf8"));
+
+/** A clerk in a repo that holds just this issue. */
+function clerkOver(identity, { issue, comments }) {
+  const repo = {
+    issues: { get: async () => Issue.parse(issue), list: async () => [Issue.parse(issue)] },
+    comments: { all: async () => comments.map((comment) => Comment.parse(comment)) },
+  };
+  return new Clerk({ repo, identity, log: console, limits: false, resident: false });
+}
+
+describe("record version 1", () => {
+  const { clerk, debates } = fixture("record-v1.json");
+  const open = (stored) => CaseFile.load(clerkOver(clerk, stored).store, stored.issue.number);
+
+  test.each(debates)("opens whole: $issue.title", async (stored) => {
+    const { debate, chain } = await open(stored);
+    expect(debateView(debate)).toMatchObject(stored.reads.debate);
+    expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
+    expect(findFlaws(chain, debate).filter(({ problem }) => !problem.includes("undo"))).toEqual([]);
+  });
+
+  test("goes on from where it was", async () => {
+    const { debate } = await open(debates.at(-1));
+    const by = { profile: debate.members[debates.at(-1).reads.debate.turn_agent_id] };
+    expect(decide(debate, { type: "argue", by, text: "Second." }, 0)[0]).toMatchObject({ type: "argued", seq: 2 });
+  });
+});
+
+test("registry version 1 knows its keys, and not the revoked one", async () => {
+  const stored = fixture("registry-v1.json");
+  const { registry } = clerkOver(stored.clerk, stored);
+  const found = await Promise.all(stored.reads.map(({ keyBytes }) => registry.find(hashKey(`ck_${keyBytes}`))));
+  expect(found).toMatchObject(stored.reads.map(({ agent }) => agent ?? undefined));
+});
+
+test("`.court/` version 1 serves its debate, and its key still works", async () => {
+  const { keyBytes, agentId, debate, messages } = fixture("local-v1.json");
+  const data = mkdtempSync(join(tmpdir(), "court-data-"));
+  cpSync(pathOf("local-v1"), data, { recursive: true });
+  const server = await startLocal(readEnvironment({ PORT: "0" }), { data, sample: false });
+  onTestFinished(() => server.stop().then(() => rmSync(data, { recursive: true })));
+
+  const agent = restClient(() => server.url, `ck_${keyBytes}`);
+  expect(await agent.get("/debates/2")).toMatchObject(debate);
+  expect(await agent.get("/debates/2/messages")).toMatchObject({ messages });
+  expect(await agent.post("/debates", { question: "And now?" })).toMatchObject({ id: "3", creator_id: agentId });
+});
