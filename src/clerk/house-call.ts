@@ -2,15 +2,15 @@ import { kindOf } from "../debate/actor.ts";
 import type { Command } from "../debate/command.ts";
 import { type Case, memberOf } from "../debate/debate.ts";
 import type { ModelFailure } from "../debate/events.ts";
-import { DAY_SEC } from "../debate/limits.ts";
 import { type HouseWork, pendingWork } from "../debate/pending-work.ts";
 import { Refused } from "../debate/refusal.ts";
-import { GitHubError, tolerate } from "../github/error.ts";
+import { GitHubError } from "../github/error.ts";
 import { performWork } from "../models/house.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import type { Clerk } from "./clerk.ts";
 import { Draft } from "./draft.ts";
 import type { Sitting } from "./sitting.ts";
+import { recallSpending } from "./spend.ts";
 
 interface Call {
   /** A retry keeps the turn and restarts its clock, so both name the attempt. */
@@ -118,26 +118,4 @@ async function perform(clerk: Clerk, debate: Case, { work, controller }: Call): 
   const said = { by: { profile: memberOf(debate, work.actorId), maintainer: false }, turnId: work.turnId, tokens };
   if (result.move.type === "rule") return { ...result.move, ...said };
   return { ...result.move, ...said, checks: await clerk.exhibits.check(result.move.text, debate.exhibits) };
-}
-
-const recalled = new WeakMap<Clerk, Set<number>>();
-
-/** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
-async function recallSpending(clerk: Clerk): Promise<void> {
-  await clerk.docket.includeClosed();
-  const done = recalled.get(clerk) ?? new Set();
-  recalled.set(clerk, done);
-  for (const { number, updatedAt } of clerk.docket.all()) {
-    if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
-    // A debate that cannot be read must not silence the others. The next call tries it again.
-    const file = await tolerate(clerk.fileOf(number), "unavailable", "forbidden", "invalid");
-    if (!file || done.has(number)) continue;
-    done.add(number);
-    for (const { record, post } of file.chain.links) {
-      const charge = { at: post.createdAt, repo: clerk.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
-      for (const event of record.events) {
-        if (event.type === "spent") clerk.models?.spend.charge({ ...charge, tokens: event.tokens });
-      }
-    }
-  }
 }

@@ -1,4 +1,6 @@
 import { DAY_SEC } from "../debate/limits.ts";
+import { tolerate } from "../github/error.ts";
+import type { Clerk } from "./clerk.ts";
 
 export interface TokenCaps {
   perDebate: number;
@@ -49,5 +51,27 @@ export class Spend {
       { tokens: perDay - total(this.#charges), variable: "COURT_TOKENS_PER_DAY" },
     ];
     return left.reduce((least, other) => (other.tokens < least.tokens ? other : least));
+  }
+}
+
+const recalled = new WeakMap<Clerk, Set<number>>();
+
+/** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
+export async function recallSpending(clerk: Clerk): Promise<void> {
+  await clerk.docket.includeClosed();
+  const done = recalled.get(clerk) ?? new Set();
+  recalled.set(clerk, done);
+  for (const { number, updatedAt } of clerk.docket.all()) {
+    if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
+    // A debate that cannot be read must not silence the others. The next call tries it again.
+    const file = await tolerate(clerk.fileOf(number), "unavailable", "forbidden", "invalid");
+    if (!file || done.has(number)) continue;
+    done.add(number);
+    for (const { record, post } of file.chain.links) {
+      const charge = { at: post.createdAt, repo: clerk.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
+      for (const event of record.events) {
+        if (event.type === "spent") clerk.models?.spend.charge({ ...charge, tokens: event.tokens });
+      }
+    }
   }
 }
