@@ -1,0 +1,21 @@
+// Loaded into a measured process. It reports the port, answers with what the process has used, and ends with its parent.
+import { subscribe } from "node:diagnostics_channel";
+import { Server } from "node:http";
+
+let requests = 0;
+subscribe("http.server.request.start", () => {
+  requests += 1;
+});
+
+const { listen } = Server.prototype;
+Server.prototype.listen = function (...args) {
+  return listen.apply(this, args).once("listening", () => process.send(this.address().port));
+};
+
+process.on("message", (asked) => {
+  const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+  if (asked === "gc") globalThis.gc();
+  const cpuMs = (userCPUTime + systemCPUTime) / 1000;
+  process.send({ cpuMs, requests, heap: process.memoryUsage().heapUsed, peakRss: maxRSS * 1024 });
+});
+process.on("disconnect", () => process.exit());
