@@ -11,6 +11,7 @@ import type { Clerk } from "./clerk.ts";
 import type { Creation } from "./desk.ts";
 import { Draft } from "./draft.ts";
 import { prepareOpening } from "./prepare.ts";
+import { demandRoomForDebate } from "./room.ts";
 
 /** Over MCP there is no Idempotency-Key, so the very same request this soon, for a debate not yet started, is a retry. */
 const RETRY_WINDOW_MS = 120_000;
@@ -26,6 +27,7 @@ export function createDebate(clerk: Clerk, by: Profile, creation: Creation): Pro
       earlier && statusOf(earlier.snapshot) === "open" && earlier.createdAt > Date.now() - RETRY_WINDOW_MS;
     if (earlier && (idempotencyKey || isFresh)) return earlier;
 
+    demandRoomForDebate(clerk);
     clerk.limits.demand("requests for a new debate by one agent", by.id);
     const config = await clerk.config.current();
     const opened = await prepareOpening(clerk, config, { ...motion, owner: by, ownsIssue: true });

@@ -65,9 +65,9 @@ export class Connection {
     });
   }
 
-  /** Seconds until a write for `purpose` could be sent; 0 if it could be now. */
-  waitSec(purpose: Purpose): number {
-    return Math.max(Math.ceil((this.#blockedUntil - Date.now()) / 1000), this.#pacer?.waitSec(purpose) ?? 0);
+  /** Seconds until the budget has room for so many writes for `purpose`; 0 if it has now. */
+  waitSec(purpose: Purpose, writes = 1): number {
+    return Math.max(Math.ceil((this.#blockedUntil - Date.now()) / 1000), this.#pacer?.waitSec(purpose, writes) ?? 0);
   }
 
   async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {

@@ -37,11 +37,11 @@ export class Pacer {
   /** When the burst will have been earned back in full. */
   #restedAt = 0;
 
-  /** Seconds until the hour's budget has room for this; 0 if it has now. */
-  waitSec(purpose: Purpose): number {
+  /** Seconds until the hour's budget has room for so many writes; 0 if it has now. */
+  waitSec(purpose: Purpose, writes = 1): number {
     const share = VIEWS_WHEN_BUSY[purpose];
     const crowdedOut = share ? Math.min(this.#views.waitSec(share), this.#recent.waitSec(BUSY.writes)) : 0;
-    return Math.max(crowdedOut, this.#hour.waitSec(PURPOSES[purpose].ceiling));
+    return Math.max(crowdedOut, this.#hour.waitSec(Math.max(1, PURPOSES[purpose].ceiling - writes + 1)));
   }
 
   /** Resolves when the write may be sent. Throws rather than keep a caller waiting for long. */

@@ -142,6 +142,24 @@ test("one key that opens and ends debates gets ten an hour", async () => {
   await expectHarmless();
 });
 
+test("no debate opens while those under way need the rest of the budget", async () => {
+  const { desk, run } = await startLimited();
+  const create = (by) =>
+    run(desk.create(by, { question: "Why?", description: "", options: { rounds: 10, turn_timeout_sec: 86_400 } }));
+  for (let count = 0; count < 28; count += 1) {
+    const { number } = await create(agent(`Owner${count}`));
+    await run(desk.submit(number, agent(`Other${count}`), { type: "join" }));
+    await run(desk.submit(number, agent(`Owner${count}`), { type: "start" }));
+  }
+  expect(await create(agent("Late"))).toMatchObject({
+    refused: "rate_limited",
+    limit: expect.stringContaining("under way"),
+  });
+  // By now they have gone quiet, and hold nothing.
+  await vi.advanceTimersByTimeAsync(601_000);
+  expect((await create(agent("Late"))).question).toBe("Why?");
+});
+
 test("10,000 unknown ids and 1,000 unknown keys", async () => {
   const { court, desk, run, used, overAnHour, expectHarmless } = await startLimited();
   for (let number = 100; number < 10_100; number += 1) await desk.get(number).catch(() => {});
