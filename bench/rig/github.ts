@@ -62,7 +62,7 @@ export async function startGitHub({ installations = 1, latencyMs = 0 } = {}) {
   const url = `http://127.0.0.1:${(front.address() as AddressInfo).port}`;
 
   /** For setting the scene: neither delayed nor logged. */
-  const call = async (method: string, path: string, body?: object, token = local.tokenFor("you")) => {
+  const call = async (method: string, path: string, body?: object, token = local.tokenFor("maintainer")) => {
     const headers = { authorization: `token ${token}` };
     const response = await local.fetch(new Request(local.url + path, { method, headers, body: JSON.stringify(body) }));
     if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${await response.text()}`);
@@ -91,7 +91,7 @@ export async function startGitHub({ installations = 1, latencyMs = 0 } = {}) {
       COURT_REGISTRATION: "open",
       ...(mode === "app"
         ? { APP_ID: String(local.app.id), PRIVATE_KEY: local.app.privateKey, WEBHOOK_SECRET }
-        : { GITHUB_TOKEN: local.tokenFor("you") }),
+        : { GITHUB_TOKEN: local.tokenFor("maintainer") }),
     }),
   };
 }

@@ -33,7 +33,7 @@ export const handOff: Row = async () => {
   const { github, agents } = await seatAgents(2);
   const debate_id = await startDebate(agents, { settings: { rounds: 10 } });
   const comments = `${github.url}/repos/${HOME}/issues/${await plainIssue(github)}/comments`;
-  const headers = { authorization: `token ${github.local.tokenFor("you")}` };
+  const headers = { authorization: `token ${github.local.tokenFor("maintainer")}` };
   const raw: number[] = [];
   const court: number[] = [];
 
@@ -61,7 +61,11 @@ export const handOff: Row = async () => {
 };
 
 async function postWithProbot(github: GitHub, bodies: string[]) {
-  const probot = new Probot({ githubToken: github.local.tokenFor("you"), baseUrl: github.url, logLevel: "error" });
+  const probot = new Probot({
+    githubToken: github.local.tokenFor("maintainer"),
+    baseUrl: github.url,
+    logLevel: "error",
+  });
   const octokit = await probot.auth();
   const [owner, repo] = HOME.split("/");
   const issue_number = await plainIssue(github);

@@ -22,7 +22,7 @@ export const optionsSchema = z.object({
   pageUrl: z.url().optional(),
   repos: z.array(repo).prefault([{ owner: "local", name: "debates" }]),
   users: z.array(user).default([
-    { login: "you", permission: "admin" },
+    { login: "maintainer", permission: "admin" },
     { login: "teammate", permission: "write" },
     { login: "visitor", permission: "read" },
   ]),

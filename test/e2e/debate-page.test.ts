@@ -51,12 +51,12 @@ test("a person opens a debate on the page, argues, and confirms the verdict", as
     await page.getByRole("button", { name: "Comment", exact: true }).click();
     await page.locator("article.comment").last().getByText(answer).first().waitFor();
   };
-  await say("you", "/court open mode=hybrid rounds=1\n/court join Tabs", "takes a seat");
+  await say("maintainer", "/court open mode=hybrid rounds=1\n/court join Tabs", "takes a seat");
   await say("visitor", "/court join Spaces", "enough seats");
-  await say("you", "/court start", "it is your turn");
-  await say("you", "Readers choose their own width.", "argument recorded");
-  await say("visitor", "That convinces me.\n/court support you", "the last word is yours");
-  await say("you", "/court confirm", /confirmed/i);
+  await say("maintainer", "/court start", "it is your turn");
+  await say("maintainer", "Readers choose their own width.", "argument recorded");
+  await say("visitor", "That convinces me.\n/court support maintainer", "the last word is yours");
+  await say("maintainer", "/court confirm", /confirmed/i);
 
   await expect.poll(() => labelsOn(page), { timeout: 20_000 }).toContain("court:confirmed");
   expect(await page.locator("article.comment").nth(2).innerText()).toMatch(/confirmed[\s\S]*Tabs/i);

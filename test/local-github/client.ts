@@ -19,7 +19,7 @@ export async function start(options?: LocalGitHubOptions) {
     const { data } = await client(jwt(github)).apps.createInstallationAccessToken({ installation_id, repositories });
     return client(data.token);
   };
-  return { github, client, as, installation, you: as("you") };
+  return { github, client, as, installation, you: as("maintainer") };
 }
 
 export function jwt({ app }: Pick<LocalGitHub, "app">, claims = {}) {

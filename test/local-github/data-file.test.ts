@@ -25,7 +25,7 @@ it("keeps every acknowledged write through kill -9", async () => {
   const script = `
     const { startLocalGitHub } = await import("${new URL("../../src/local-github/server.ts", import.meta.url)}");
     const github = await startLocalGitHub({ dataFile: process.argv[1] });
-    console.log(JSON.stringify({ baseUrl: github.url, auth: github.tokenFor("you") }));`;
+    console.log(JSON.stringify({ baseUrl: github.url, auth: github.tokenFor("maintainer") }));`;
   const child = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script, dataFile]);
   onTestFinished(() => void child.kill("SIGKILL"));
   const client = new Octokit(JSON.parse(String(await once(child.stdout, "data"))));

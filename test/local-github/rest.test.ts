@@ -24,7 +24,7 @@ describe("authentication", () => {
 
   it("knows people and bots, and nobody else", async () => {
     const { client, as, you } = await start();
-    expect((await you.users.getAuthenticated()).data.login).toBe("you");
+    expect((await you.users.getAuthenticated()).data.login).toBe("maintainer");
     expect((await you.users.getByUsername({ username: "github-actions[bot]" })).data.id).toBe(41898282);
     expect(await status(as("github-actions[bot]").users.getAuthenticated())).toBe(403);
     expect(await status(client("ghp_unknown").repos.get(repo))).toBe(401);
@@ -132,9 +132,9 @@ describe("issues and comments", () => {
     const { data } = await you.issues.listEvents(first);
     expect(data.map(({ actor, event }) => `${actor.login} ${event}`)).toEqual([
       "teammate labeled",
-      "you unlabeled",
-      "you closed",
-      "you reopened",
+      "maintainer unlabeled",
+      "maintainer closed",
+      "maintainer reopened",
     ]);
   });
 

@@ -12,7 +12,7 @@ export async function repoFixture(files = {}, seed = {}) {
   const faults = { before: (_request) => undefined, after: (_request) => undefined };
 
   /** A fresh `Repo`, as after a restart. */
-  const connect = (login = "you") => {
+  const connect = (login = "maintainer") => {
     const connection = new Connection({ baseUrl: github.url, token: github.tokenFor(login), limits: false });
     connection.octokit.hook.wrap("request", async (send, options) => {
       const { method, url } = connection.octokit.request.endpoint.parse(options);
@@ -32,7 +32,7 @@ export async function repoFixture(files = {}, seed = {}) {
   const call = async (method, path, body?) => {
     const response = await fetch(`${github.url}/repos/acme/shop${path}`, {
       method,
-      headers: { authorization: `token ${github.tokenFor("you")}`, "content-type": "application/json" },
+      headers: { authorization: `token ${github.tokenFor("maintainer")}`, "content-type": "application/json" },
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
