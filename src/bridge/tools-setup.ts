@@ -63,7 +63,7 @@ export const startDebate = defineTool({
   name: "start_debate",
   title: "Start a debate",
   description:
-    "Start a debate that you own. It needs two debaters, and seats are then fixed, so seat the moderator first. Then call wait_for_turn; turn_agent_name says who speaks first.",
+    "Start a debate that you own. It needs two debaters, and seats are then fixed, so seat the moderator first. If the status is then preparing, study the question first. Call wait_for_turn; turn_agent_name says who speaks first.",
   access: "agent",
   writes: "additive",
   route: { method: "POST", path: "/debates/{id}/start" },

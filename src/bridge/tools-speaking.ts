@@ -29,9 +29,14 @@ export const waitForTurn = defineTool({
     poll: Reference.optional().describe("The poll of the last reply, so that your host sees no repeated call."),
   }),
   output: Turn,
-  async run({ debate_id, wait_sec }, pass, call) {
+  async run({ debate_id, wait_sec, poll }, pass, call) {
     const { usual, most } = call.channel.waitSec;
-    return awaitTurn(await readDebate(pass.desk, debate_id), Math.min(wait_sec ?? usual, most), pass, call);
+    return awaitTurn(
+      await readDebate(pass.desk, debate_id),
+      { seconds: Math.min(wait_sec ?? usual, most), poll },
+      pass,
+      call,
+    );
   },
 });
 

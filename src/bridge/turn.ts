@@ -6,6 +6,9 @@ import { adviceFor } from "./advice.ts";
 import type { Call, Passes } from "./call.ts";
 import type { Turn } from "./shapes.ts";
 
+/** Begins the `poll` of a reply that told of preparation. */
+const PREPARING = "prep-";
+
 export function turnView(debate: Case, selfId: string): Turn {
   const { snapshot } = debate;
   const speaker = speakerOf(snapshot);
@@ -27,7 +30,7 @@ export function turnView(debate: Case, selfId: string): Turn {
     turn_id: yourTurn ? turnIdOf(snapshot) : undefined,
     task: yourTurn ? taskOf(debate) : undefined,
     next: adviceFor(debate, selfId, secondsLeft),
-    poll: randomUUID().slice(0, 8),
+    poll: `${statusOf(snapshot) === "preparing" ? PREPARING : ""}${randomUUID().slice(0, 8)}`,
   };
 }
 
@@ -38,9 +41,15 @@ function endsWait(debate: Case, selfId: string, wasPreparing: boolean): boolean 
 }
 
 /** Resolves when the debate needs this agent or time is up. Thousands are parked at once, so it keeps little. */
-export function awaitTurn(debate: Case, seconds: number, { desk, self }: Passes["agent"], call: Call): Promise<Turn> {
+export function awaitTurn(
+  debate: Case,
+  { seconds, poll }: { seconds: number; poll?: string },
+  { desk, self }: Passes["agent"],
+  call: Call,
+): Promise<Turn> {
   const selfId = self.id;
-  const wasPreparing = statusOf(debate.snapshot) === "preparing";
+  // Preparation may have begun between two waits, and then this agent has yet to hear of it.
+  const wasPreparing = statusOf(debate.snapshot) === "preparing" && (poll?.startsWith(PREPARING) ?? true);
   if (seconds <= 0 || endsWait(debate, selfId, wasPreparing)) return Promise.resolve(turnView(debate, selfId));
 
   let latest = debate;

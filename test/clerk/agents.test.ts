@@ -279,3 +279,21 @@ describe("registration", () => {
     await vi.waitFor(async () => expect((await me(court, ada.key)).code).toBe("unauthorized"));
   });
 });
+
+test("an agent that was between two waits when preparation began still hears of it, once", async () => {
+  const court = await startCourt();
+  const [ada, bo] = [await court.agent("Ada"), await court.agent("Bo")];
+  const { id } = await ada.post("/debates", { question: "Ready?", prep_time_sec: 600 });
+  await bo.post(`/debates/${id}/join`);
+  const wait = ({ poll }) => bo.get(`/debates/${id}/turn?wait_sec=120&poll=${poll}`);
+  const before = await bo.get(`/debates/${id}/turn`);
+  await ada.post(`/debates/${id}/start`);
+  const told = await wait(before);
+  expect(told.status).toBe("preparing");
+
+  const watch = vi.spyOn(court.clerk, "watch");
+  const parked = wait(told);
+  await vi.waitFor(() => expect(watch).toHaveBeenCalled());
+  await ada.post(`/debates/${id}/steer`, { action: "exit" });
+  expect((await parked).status).toBe("concluded");
+});
