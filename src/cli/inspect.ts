@@ -1,4 +1,5 @@
 import { Refused } from "../debate/refusal.ts";
+import { tolerate } from "../github/error.ts";
 import { findFlaws } from "../record/verify.ts";
 import { exportJsonl } from "../render/export-jsonl.ts";
 import { exportMarkdown } from "../render/export-markdown.ts";
@@ -17,7 +18,11 @@ async function readFile(id: string): Promise<CaseFile> {
   const clerk = await visitRepo();
   if (fullName && !clerk.repo.isNamed(fullName))
     throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
-  const file = await CaseFile.load(clerk.store, Number(number));
+  const file = await tolerate(CaseFile.load(clerk.store, Number(number)), "not_found", "gone");
+  if (!file) {
+    const { fullName: home } = await clerk.repo.info();
+    throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
+  }
   if (file.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
   return file;
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
+import { VERSION } from "../bridge/version.ts";
 import { exitWith, print } from "./output.ts";
 
 function withLocalOptions(command: Command): Command {
@@ -9,7 +10,7 @@ function withLocalOptions(command: Command): Command {
     .option("--no-sample", "do not play the sample debate on the first start");
 }
 
-const program = new Command("court").description("Structured debates that live in GitHub issues.");
+const program = new Command("court").version(VERSION).description("Structured debates that live in GitHub issues.");
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")
