@@ -28,7 +28,8 @@ export function relatedness(a: Subject, b: Subject): number {
   const direct = weigh([...a.core].filter((term) => b.core.has(term)));
   const shared = direct + CONTEXT_WEIGHT * (echoed(a, b) + echoed(b, a));
   const score = Math.min(1, shared / Math.sqrt(weigh([...a.core]) * weigh([...b.core]) || 1));
-  return shared >= ENOUGH.shared || (shared >= 1 && score >= ENOUGH.orScore) ? score : 0;
+  const isSame = direct > 0 && score > 0.99;
+  return isSame || shared >= ENOUGH.shared || (shared >= 1 && score >= ENOUGH.orScore) ? score : 0;
 }
 
 function weigh(terms: string[]): number {
