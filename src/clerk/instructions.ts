@@ -4,7 +4,8 @@ import type { Actor } from "../debate/actor.ts";
 import type { Move } from "../debate/command.ts";
 import { CHARACTERS } from "../debate/limits.ts";
 import { ARCHITECT, PRAGMATIST } from "../debate/personas.ts";
-import { Refused } from "../debate/refusal.ts";
+import { isRefusal, Refused } from "../debate/refusal.ts";
+import { resolveSettings } from "../debate/settings.ts";
 import { statusOf } from "../debate/standing.ts";
 import { shorten } from "../debate/text.ts";
 import { visibleText } from "../record/visible-text.ts";
@@ -95,7 +96,11 @@ async function open(context: Context, instruction: InstructionOf<"open">): Promi
   if (issue.closed) throw new Refused({ refused: "issue_closed" });
   const config = await clerk.config.current();
   if (config.openNeedsWrite && !by.maintainer) throw new Refused({ refused: "needs_write", to: "open" });
-  const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body);
+  const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body, instruction.options);
+  const options = { ...motion.options, ...instruction.options };
+  if (mistake || (isRefusal(resolveSettings(motion.options, config.rules, "person")) && !instruction.options.format)) {
+    draft.replies.push({ to: by.profile, kind: "edit_form" });
+  }
   if (mistake) return carryOut(context, { type: "mistake", mistake });
   countStranger(context);
 
@@ -104,7 +109,7 @@ async function open(context: Context, instruction: InstructionOf<"open">): Promi
     question: instruction.question ?? motion.question,
     // An issue written for another purpose may be of any length, and is still there for people to read.
     description: instruction.description ?? shorten(visibleText(motion.description), CHARACTERS.description),
-    options: { ...motion.options, ...instruction.options },
+    options,
     ownsIssue: !issue.isPull && (withTheIssue || fromForm),
   });
   draft.open(opened, issue);

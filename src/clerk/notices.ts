@@ -38,7 +38,8 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const matters = forCourt || holdsSeat(sitting?.file, author) || (known && isClerkText(known.body));
 
   if (change === "deleted") {
-    if (known && matters) sitting?.look("all");
+    const mayMatter = sitting ? known && matters : clerk.docket.get(number) && isWithinReads(clerk, author);
+    if (mayMatter) clerk.sitting(number).look("all");
     return;
   }
   // While an issue is being read for the first time, nobody knows yet who holds a seat in it.

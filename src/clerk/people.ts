@@ -1,10 +1,10 @@
-import { parseArgument } from "../commands/argument.ts";
+import { findMistypedVote, parseArgument } from "../commands/argument.ts";
 import type { Instruction } from "../commands/instruction.ts";
 import { parseComment } from "../commands/parse.ts";
 import { type Actor, personProfile } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
 import { Refused } from "../debate/refusal.ts";
-import { speakerOf } from "../debate/standing.ts";
+import { rulingIsDue, speakerOf } from "../debate/standing.ts";
 import { MAX_COMMENTS } from "../github/comments.ts";
 import type { Comment, User } from "../github/shapes.ts";
 import { HOUR_MS } from "../github/window.ts";
@@ -19,6 +19,9 @@ import type { Sitting } from "./sitting.ts";
 
 /** Past this, the last comments are kept for records that move the debate on. */
 const LAST_REPLY = MAX_COMMENTS - 100;
+
+/** A ruling whose command is missing or not on the first line. Its writer would otherwise wait for nothing. */
+const LOOKS_LIKE_RULING = /^[ *]{0,4}(\/court rule\b|decision\**:)/im;
 
 type Outcome = "recorded" | "lost_race" | "passed_over";
 
@@ -71,18 +74,25 @@ async function takeArgument(
   const { comment } = request;
   const { step, clock } = debate.snapshot;
   const by: Actor = { profile: personProfile(request.by), maintainer: false };
-  const hasFloor = step.kind === "turn" && speakerOf(debate.snapshot) === by.profile.id;
+  const isAwaited = speakerOf(debate.snapshot) === by.profile.id;
+  const hasFloor = isAwaited && step.kind === "turn";
   const isTurn = hasFloor && comment.id > (clock?.commentId ?? 0);
+  const draft = new Draft(debate);
+  const mistake = isTurn && findMistypedVote(comment.body);
+  if (mistake) draft.replies.push({ to: by.profile, kind: "mistake", mistake });
+  if (isAwaited && rulingIsDue(debate.snapshot) && LOOKS_LIKE_RULING.test(comment.body)) {
+    draft.replies.push({ to: by.profile, kind: "help" });
+  }
+  if (!draft.isEmpty) return write(sitting, file, draft, by, request);
   if (!isTurn && !mentionsVote(comment)) return "passed_over";
   const { text, support } = argumentIn(comment.body);
   // Out of turn it is the gallery, but a vote is never dropped without a word.
   if (support === undefined && !(isTurn && text)) return "passed_over";
 
-  const draft = new Draft(debate);
   await replyingToRefusal(draft, by, async () => {
     if (!text) throw new Refused({ refused: "vote_without_argument" });
     if (hasFloor && !isTurn) throw new Refused({ refused: "stale_turn" });
-    if (support === "") throw new Refused({ refused: "missing", field: "/court support WHO" });
+    if (support === "") throw new Refused({ refused: "missing", field: "WHO" });
     const command = await prepare(sitting.clerk, file, debate, by, { type: "argue", text, support });
     const source = { commentId: comment.id, digest: digestOf(comment.body) };
     draft.apply(command.type === "argue" ? { ...command, source } : command);

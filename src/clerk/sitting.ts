@@ -64,7 +64,7 @@ export class Sitting {
   /** Reconciles soon, after reading to `depth`. Calls that pile up become one. */
   look(depth?: Depth): void {
     if (depth && this.#stale !== "all") this.#stale = depth;
-    if (this.#lookQueued) return;
+    if (this.#lookQueued || this.#ended) return;
     this.#lookQueued = true;
     this.#enqueue(async () => {
       this.#lookQueued = false;

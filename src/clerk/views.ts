@@ -10,6 +10,7 @@ import { type CaseFile, markOf } from "../store/case-file.ts";
 import { Alarm } from "./alarm.ts";
 import { COURT_LABEL } from "./docket.ts";
 import { Draft } from "./draft.ts";
+import { withdrawStaleReplays } from "./replays.ts";
 import type { Sitting } from "./sitting.ts";
 
 /** Longer than the pacer's gap between writes, so that a debate at machine speed gets one update, at its end. */
@@ -102,6 +103,7 @@ export class Views {
     const { file } = this.#sitting;
     if (!file || file.chain.newer || file.lost) return;
     await markLosers(file);
+    await withdrawStaleReplays(file);
     const { add, remove } = labelChanges(file);
     if (add.length + remove.length === 0 && !boardIsBehind(file)) return;
     const purpose = file.debate?.snapshot.outcome ? "final_view" : "interim_view";

@@ -1,5 +1,6 @@
-import { readCommandLine } from "./command-line.ts";
+import { readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
+import type { Mistake } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
 import { readName } from "./words.ts";
 
@@ -15,6 +16,14 @@ export function parseArgument(body: string): { text: string; support?: string } 
   const text = kept.length === all.length ? body : joinLines(withoutOuterBlanks(kept));
   const support = votes.findLast((vote) => vote !== undefined);
   return support === undefined ? { text } : { text, support };
+}
+
+/** A line that was meant as a vote. Left in the argument, it would count as a vote for its own writer. */
+export function findMistypedVote(body: string): Mistake | undefined {
+  const mistakes = dropEmailHistory(splitLines(body)).map((line) => !readCommandLine(line) && readNearMiss(line));
+  return mistakes
+    .map((mistaken) => (mistaken ? mistaken.mistake : undefined))
+    .find((mistake) => mistake?.kind === "unknown_command" && mistake.suggestion.startsWith("/court support"));
 }
 
 function readVote(line: Line): string | undefined {

@@ -11,7 +11,9 @@ export interface CommandLine {
 }
 
 interface SlashLine {
-  /** The letters after the slash. */
+  /** A slash, a backslash, `@` or nothing. */
+  sign: string;
+  /** The letters after it. */
   head: string;
   /** The character after them. */
   joint: string;
@@ -23,18 +25,26 @@ interface SlashLine {
 
 // Matched before cleaning, so that a zero-width space in or before `/court` disarms it.
 // Direction marks are let through: right-to-left keyboards add them unasked.
-const SLASH_WORD = /^[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]*([/\\] ?)([a-z]+)(?![a-z\u200b/])/i;
+const SLASH_WORD = /^[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]*([/\\] ?|@?)(\p{L}+)(?![\p{L}\u200b/])/u;
 
 function splitSlashLine(line: Line): SlashLine | undefined {
-  const [start, slash, letters = ""] = (line.live && SLASH_WORD.exec(line.text)) || [];
+  const [start, sign = "", letters = ""] = (line.live && SLASH_WORD.exec(line.text)) || [];
   if (!start) return undefined;
   const head = letters.toLowerCase();
+  if (slips(head, "court") > 1 && !head.startsWith("court")) return undefined;
   const joint = line.text.charAt(start.length);
   const after = cleanText(line.text.slice(start.length));
-  const addressed = slash === "/" && head === "court" && (/\s/.test(joint) || isEnd(after));
+  const addressed = sign === "/" && head === "court" && (/\s/.test(joint) || isEnd(after));
   const words = after.replace(/^[:,._-]\s*/, "");
   const [first = ""] = words.split(/\s/, 1);
-  return { head, joint, addressed, word: dropPunctuation(first).toLowerCase(), text: words.slice(first.length).trim() };
+  return {
+    sign,
+    head,
+    joint,
+    addressed,
+    word: dropPunctuation(first).toLowerCase(),
+    text: words.slice(first.length).trim(),
+  };
 }
 
 function commandNamed(word: string): CommandEntry | undefined {
@@ -58,7 +68,12 @@ function nearestCommand(word: string, maxSlips: number): CommandEntry | undefine
 export function readNearMiss(line: Line): Mistaken | undefined {
   const slashed = splitSlashLine(line);
   if (!slashed) return undefined;
-  const { head, joint, addressed, word } = slashed;
+  const { sign, head, joint, addressed, word, text } = slashed;
+  if (sign === "" || sign === "@") {
+    // Prose may begin with "Court", so with no sign at all only a bare command counts.
+    const named = head === "court" && word.length > 1 && (sign === "@" || !text) ? commandNamed(word) : undefined;
+    return named && mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: named.usage });
+  }
   const surelyOurs = addressed || (head === "court" && /[:,]/.test(joint));
   // `/count` may be another bot's command, so a mistyped `/court` counts only before one of ours.
   const meant =

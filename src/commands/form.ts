@@ -1,5 +1,6 @@
 import { dump } from "js-yaml";
 import type { Motion } from "../debate/opening.ts";
+import type { Options } from "../debate/settings.ts";
 import { cleanLine, cleanText } from "../debate/text.ts";
 import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
@@ -76,7 +77,8 @@ export interface ParsedIssue {
   instructions: Instruction[];
 }
 
-export function parseIssue(title: string, body: string | null): ParsedIssue {
+/** `given` are options from a command. They stand in for the form's answers, readable or not. */
+export function parseIssue(title: string, body: string | null, given: Options = {}): ParsedIssue {
   const question = cleanLine(title);
   const form = splitForm(cleanText(body ?? ""));
   if (!form) {
@@ -87,7 +89,7 @@ export function parseIssue(title: string, body: string | null): ParsedIssue {
       instructions,
     };
   }
-  const options = readOptions(form.answers);
+  const options = readOptions(form.answers.filter(([key]) => given[key] === undefined));
   const motion = { question, description: form.description, options: {} };
   if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions: [] };
   return { fromForm: true, motion: { ...motion, options }, instructions: [] };

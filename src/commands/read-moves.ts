@@ -3,24 +3,27 @@ import { cleanText } from "../debate/text.ts";
 import { roleNamed } from "../debate/who.ts";
 import type { Reading } from "./instruction.ts";
 import { badValue, slips } from "./mistakes.ts";
+import { inEnglish } from "./synonyms.ts";
 import { dropPunctuation, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
 
 const ROLES = [...SIDES, "moderator", "arbitrator"];
 
 export function readJoin(text: string): Reading {
   const first = takeWord(text.replace(/^as\s+(the\s+)?/i, ""));
-  const role = roleNamed(first.value);
+  const word = inEnglish(first.value);
+  const role = roleNamed(word);
   if (takeQuoted(text)) return { type: "join", stance: readText(text) || undefined };
   if (role) return { type: "join", role, stance: readText(first.rest) || undefined };
-  const mistyped = ROLES.some((word) => slips(first.value.toLowerCase(), word) === 1);
-  return mistyped && !first.rest ? badValue("role", first.value, ROLES) : { type: "join", stance: text || undefined };
+  // Taken for a stance, a mistyped role would seat its writer on the wrong side. A plural may well begin a stance.
+  const mistyped = ROLES.some((name) => slips(word, name) === 1 && !(first.rest && word === `${name}s`));
+  return mistyped ? badValue("role", first.value, ROLES) : { type: "join", stance: text || undefined };
 }
 
 export function readSeat(text: string): Reading {
   const named = takeUntil(text, /\s(as|for)\s/i);
   const persona = readName(named.value);
   const as = /^as\s/i.test(named.rest) ? takeWord(named.rest.replace(/^as\s+(the\s+)?/i, "")) : undefined;
-  const role = as && roleNamed(as.value);
+  const role = as && roleNamed(inEnglish(as.value));
   if (as && !role) return badValue("role", as.value, ROLES);
   const rest = as?.rest ?? named.rest;
   if (!persona || (rest && !/^for\s/i.test(rest))) return undefined;
@@ -28,15 +31,15 @@ export function readSeat(text: string): Reading {
 }
 
 export function readAsk(text: string): Reading {
-  const { value: who, rest } = takeWord(text);
+  const { value: who, rest } = takeWord(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
   const question = readText(rest);
   return who && question ? { type: "ask", who, text: question } : undefined;
 }
 
 export function readOverride(text: string): Reading {
-  const { value, rest } = takeUntil(text, /\sbecause[\s:]/i);
+  const { value, rest } = takeUntil(text, /\s(because|parce que|потому что)[\s:]/i);
   const decision = readText(value.replace(/,$/, ""));
-  const reason = readText(rest.replace(/^because:?/i, ""));
+  const reason = readText(rest.replace(/^(because|parce que|потому что):?/i, ""));
   return decision && reason ? { type: "override", text: decision, reason } : undefined;
 }
 

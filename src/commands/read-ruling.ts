@@ -4,13 +4,14 @@ import { readBoolean } from "../debate/typed-options.ts";
 import type { Reading } from "./instruction.ts";
 import { splitLines } from "./lines.ts";
 import { badValue, type Mistaken } from "./mistakes.ts";
+import { inEnglish } from "./synonyms.ts";
 import { dropPunctuation, readName, readText, takeUntil, unquote } from "./words.ts";
 
 /** `Label:`, perhaps in bold or as a heading or a list item. */
-const LABEL = /^(?:#{1,6} |[-*] )?\*{0,2}([a-z]+)\*{0,2}\s?:(?:\*\*)?/i;
+const LABEL = /^(?:#{1,6} |[-*] )?\*{0,2}(\p{L}{1,20}(?: \p{L}{1,20})?)\*{0,2}\s?:(?:\*\*)?/u;
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)])\s+/;
 const NOTHING = /^(none|nothing|n\/a|-)?\.?$/i;
-const CONFIDENCE = /^([a-z]+)?[\s(,:–—-]{0,4}(?:(\d{0,3}[.,]?\d{1,25}(?:e-\d+)?) ?(%|\/ ?\d{1,3})?\)?)?$/;
+const CONFIDENCE = /^(\p{L}+)?[\s(,:–—-]{0,4}(?:(\d{0,3}[.,]?\d{1,25}(?:e-\d+)?) ?(%|\/ ?\d{1,3})?\)?)?$/u;
 
 const LABELS = [
   "decision",
@@ -40,7 +41,7 @@ export function readRuling(body: string): Reading {
       continue;
     }
     const [head = "", word = ""] = (live && LABEL.exec(text.trim())) || [];
-    const label = LABELS.find((known) => known === word.toLowerCase() || known === `${word.toLowerCase()}s`);
+    const label = LABELS.find((known) => known === inEnglish(word) || known === `${inEnglish(word)}s`);
     if (label) current = label === "summary" ? "decision" : label;
     const content = label ? text.trim().slice(head.length).trim() : text;
     if (!sections.has(current)) sections.set(current, []);
@@ -103,7 +104,7 @@ function readList(text: string): string[] {
 /** `High`, `0.8`, `80%`, `8/10` or `High (0.8)`. */
 function readConfidence(text: string): number | undefined {
   const [, level, amount, scale = "1"] = CONFIDENCE.exec(dropPunctuation(text).toLowerCase()) ?? [];
-  const ofLevel = Object.entries(CONFIDENCE_OF).find(([name]) => name === level)?.[1];
+  const ofLevel = Object.entries(CONFIDENCE_OF).find(([name]) => name === inEnglish(level ?? ""))?.[1];
   if (!amount) return ofLevel;
   const confidence = Number(amount.replace(",", ".")) / (scale === "%" ? 100 : Number(scale.replace("/", "")));
   return confidence <= 1 ? confidence : undefined;

@@ -129,5 +129,5 @@ export function renderComment(input: CommentInput): string {
   if (events.length === 0 && replies.length === 0) return words.notices.boardRestored;
   const boardAbove = events.some((event) => event.type === "opened") ? renderBoard(debate, now).length : 0;
   const limit = VISIBLE_LIMIT - hiddenLength(events) - boardAbove;
-  return fit(limit, (room) => comment({ debate, words, room, now }, input));
+  return fit(limit, (room) => comment({ debate, words, room, now, retractable: events.length === 0 }, input));
 }

@@ -117,7 +117,7 @@ const EXPLANATIONS: Wording<Explanation> = {
 
   not_your_turn: ({ speaker }) =>
     notYourTurn(`It is not your turn: ${listed([speaker])} has the floor. Call wait_for_turn.`),
-  stale_turn: () => notYourTurn("turn_id names a turn that is over. Call wait_for_turn for the current one."),
+  stale_turn: () => notYourTurn("turn_id does not name the current turn. Call wait_for_turn for the current one."),
   wrong_status: atWrongStatus,
   held: ({ because }) =>
     wrongStatus(

@@ -1,6 +1,6 @@
 import { kindOf } from "../debate/actor.ts";
 import { memberOf } from "../debate/debate.ts";
-import { roundOf } from "../debate/formats.ts";
+import { FORMATS, type FormatName, roundOf } from "../debate/formats.ts";
 import type { Slot } from "../debate/snapshot.ts";
 import { deadlineOf, holderOf } from "../debate/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
@@ -10,7 +10,14 @@ import { entryAt, linkTo, type View } from "./view.ts";
 import { tallyLine, votesCount } from "./votes.ts";
 
 /** The command reads these labels, so they are the same in every language. */
-const RULING_FORM = "/court rule\nDecision: …\nReasons:\n- …\nConfidence: High|Medium|Low\nDissent: …\nConditions: …";
+function rulingForm(format: FormatName): string {
+  const { sides } = FORMATS[format];
+  const table = sides?.map((side) => `${side.charAt(0).toUpperCase()}${side.slice(1)}: ARGUMENT | CONCESSION | RISK`);
+  return [
+    "/court rule\nDecision: …\nReasons:\n- …\n- …\n- …\nConfidence: High|Medium|Low\nDissent: …\nConditions: …",
+    ...(sides && table ? [`Winner: ${sides.join("|")}|none`, ...table] : []),
+  ].join("\n");
+}
 
 export function deadlineText({ debate, now }: View): string {
   const deadline = deadlineOf(debate.snapshot, now);
@@ -44,7 +51,7 @@ function askPerson(view: View, call: string): string {
   if (step.kind === "turn") return askToArgue(view, call, step);
   const deadline = `**${deadlineText(view)}**`;
   if (step.kind === "verdict")
-    return paragraphs(sentences(call, turn.howToRule(deadline)), codeBlock("text", RULING_FORM));
+    return paragraphs(sentences(call, turn.howToRule(deadline)), codeBlock("text", rulingForm(settings.format)));
   const tasks = summaryTasks[settings.format];
   return paragraphs(sentences(call, tasks[round.number - 1] ?? tasks.at(-1)), turn.howToSum(deadline));
 }

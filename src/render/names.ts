@@ -43,7 +43,8 @@ export function seatTitle(view: View, id: string): string {
 }
 
 export function seatAndName(view: View, id: string): string {
-  return `**${dotted(seatTitle(view, id), nameOf(view, id))}**`;
+  const [title, name] = [seatTitle(view, id), nameOf(view, id)];
+  return `**${title.endsWith(` ${name}`) ? title : dotted(title, name)}**`;
 }
 
 /** Says when the words are not a person's. */

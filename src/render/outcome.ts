@@ -28,6 +28,12 @@ function verdictText(view: View, show: (text: string) => string): string {
   return verdict.type === "ruled" ? show(messageText(view.debate, verdict)) : voteOutcome(inMarkdown(view));
 }
 
+/** With no ruling and no deciding votes, an override replaces nothing that could be shown. */
+function overridesProposal({ debate }: View): boolean {
+  const { outcome, settings } = debate.snapshot;
+  return outcome?.state === "overridden" && (verdictOf(debate)?.type === "ruled" || settings.mode === "hybrid");
+}
+
 function verdictLink(view: View): string {
   const verdict = verdictOf(view.debate);
   return verdict ? `${linkTo(view, view.words.terms.readVerdict, verdict)}.` : "";
@@ -58,7 +64,7 @@ export function closing(view: View, settled: EventOf<"settled">): string {
     section(words.terms.decision, state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text)),
     labelled(view, words.terms.why, reason && inline(view, reason)),
     findings && paragraphs(textList(view, words.terms.reasons, findings.reasons), caveats(view, findings)),
-    state === "overridden" && section(words.terms.overridden, verdictText(view, excerpt)),
+    overridesProposal(view) && section(words.terms.overridden, verdictText(view, excerpt)),
     sentences(whoSettled(view, settled, now), verdictLink(view)),
     succession(view),
   );
@@ -82,7 +88,7 @@ export function outcomeSummary(view: View): string {
     ending && words.notices.ended[ending.reason],
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
     sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
-    state === "overridden" && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
+    overridesProposal(view) && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
     state !== "none" && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
     labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
   );

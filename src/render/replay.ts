@@ -1,7 +1,9 @@
 import { kindOf } from "../debate/actor.ts";
-import type { Entry, Gap } from "../debate/debate.ts";
+import type { Case, Entry, Gap } from "../debate/debate.ts";
 import { shorten } from "../debate/text.ts";
+import { passage } from "../record/passage.ts";
 import { quote } from "../record/quote.ts";
+import { catalogueFor } from "./catalogue.ts";
 import { fold, paragraphs } from "./markup.ts";
 import { inMarkdown, roundTitle } from "./names.ts";
 import { noticeText } from "./notices.ts";
@@ -13,6 +15,14 @@ const SHARED_LENGTH = 40_000;
 
 type Replayed = Exclude<Entry | Gap, { type: "ruled" | "tallied" }>;
 
+export function copyName(seq: number): string {
+  return `copy-${seq}`;
+}
+
+export function withdrawnReplay({ snapshot }: Case): string {
+  return `*${catalogueFor(snapshot.settings.language).replies.replayWithdrawn}*`;
+}
+
 function replayed(view: View, entry: Replayed, share: number): string {
   const { notices, replies, terms, marks } = view.words;
   if (entry.type === "gap") return `*${notices.gap(entry.missing)}*`;
@@ -20,10 +30,15 @@ function replayed(view: View, entry: Replayed, share: number): string {
   if (!("speakerId" in entry)) return noticeText(inMarkdown(view), entry);
   const head = entry.mark === "edited" ? `${byline(view, entry)} *(${marks.edited})*` : byline(view, entry);
   if (entry.mark === "deleted") return paragraphs(head, `*${notices.deleted}*`);
-  // A person's words are never copied, so that deleting their comment deletes them everywhere.
-  if (kindOf(entry.speakerId) === "person") return paragraphs(head, linkTo(view, replies.ownComment, entry));
+  const isOwnComment = entry.type === "argued" && kindOf(entry.speakerId) === "person";
+  // Deleting a person's comment must delete its words everywhere, so they are copied only where they can be found again.
+  if (isOwnComment && !view.retractable) return paragraphs(head, linkTo(view, replies.ownComment, entry));
   const text = shorten(entry.text, share);
-  return paragraphs(head, quote(text), text !== entry.text && linkTo(view, terms.fullText, entry));
+  return paragraphs(
+    head,
+    isOwnComment ? passage(copyName(entry.seq), text) : quote(text),
+    text !== entry.text && linkTo(view, terms.fullText, entry),
+  );
 }
 
 export function replay(view: View, round: number): string {

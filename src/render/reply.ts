@@ -16,7 +16,7 @@ import { tallyLine } from "./votes.ts";
 export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
   | { kind: "mistake"; mistake: Mistake }
-  | { kind: "status" | "help" | "last_word_help" }
+  | { kind: "status" | "help" | "last_word_help" | "edit_form" }
   | { kind: "replay"; round: number }
   | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
 );
@@ -64,6 +64,8 @@ function replyText(page: Page | View, reply: Reply): string {
       return sentences(to, refusalText(page, reply.refusal));
     case "mistake":
       return sentences(to, mistakeText(page, reply.mistake));
+    case "edit_form":
+      return sentences(to, page.words.replies.editForm);
     case "help":
       return sentences(to, help(page, view ? usefulIn(view) : USEFUL.no_debate));
     case "admitted":

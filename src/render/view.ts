@@ -25,6 +25,8 @@ export interface Page {
 export interface View extends Page {
   debate: Case;
   now: number;
+  /** The comment holds nothing but replies, so the clerk can take its text back. */
+  retractable?: boolean;
 }
 
 /** GitHub takes 65,536 characters, and the hidden line needs 6,000 of them besides its events. */

@@ -139,8 +139,9 @@ describe("deleting", () => {
 
   test("a person's argument removes its text everywhere", async () => {
     const debate = await peoplesDebate();
-    await debate.court.say("owner", debate.id, "/court replay 1");
-    await debate.remove("My secret argument.");
+    const { id } = await debate.find("My secret argument.");
+    expect(await debate.court.say("owner", debate.id, "/court replay 1")).toContain("My secret argument.");
+    await debate.maintainer("DELETE", `/issues/comments/${id}`);
     expect(await debate.transcript()).toEqual(["1 deleted"]);
     const thread = (await debate.court.github.comments(debate.id)).map(({ body }) => body).join("\n");
     const hidden = [...thread.matchAll(/<!-- \S+ (\S+) -->/g)].map(([, payload]) => Buffer.from(payload, "base64url"));

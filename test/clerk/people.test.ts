@@ -248,3 +248,48 @@ test("a duel with no arbitrator still shows the menu, and ends with the verdict 
   expect(await court.debate(id)).toMatchObject({ status: "concluded", decision: { state: "none" } });
   expect(await court.say("owner", id, "/court decide")).toContain("/court override");
 });
+
+describe("a slip is answered, and costs nothing", () => {
+  test.each(["My case.\n/court suport con", "court pause", "@court help", "/\u0441ourt status"])(
+    "on one's turn: %j",
+    async (body) => {
+      const court = await startCourt({ mode: "token" });
+      const id = await startDuel(court);
+      expect(await court.say("pro", id, body)).toMatch(/Try `\/court (support WHO|pause|help|status)`/);
+      await court.say("pro", id, "Court decisions are slow, and so is Redis.");
+      expect(await court.messages(id)).toMatchObject([
+        { speaker_name: "pro", text: "Court decisions are slow, and so is Redis." },
+      ]);
+    },
+  );
+
+  test("in a role, which Court also knows by the names that it shows", async () => {
+    const court = await startCourt({ mode: "token" });
+    const id = await court.openIssue("owner", { body: "/court open duel" });
+    expect(await court.say("con", id, "/court join opponant Keep Redis")).toContain("`opponent`");
+    await court.say("con", id, "/court join Opposant Garder Redis");
+    expect((await court.debate(id)).participants).toMatchObject([{ role: "opponent", stance: "Garder Redis" }]);
+  });
+
+  test("in a ruling, whose labels may be in French", async () => {
+    const court = await startCourt({ mode: "token" });
+    const id = await startDuel(court);
+    await court.say("owner", id, "/court decide");
+    expect(await court.say("judge", id, "My ruling:\n/court rule\nDecision: Postgres")).toContain("first line");
+    await court.say("judge", id, "/court rule\nDécision : Postgres\nConfiance : élevée\nAvis contraire : La charge");
+    expect((await court.messages(id))[0].verdict).toMatchObject({
+      final_answer: "Postgres",
+      confidence: 0.85,
+      dissent: "La charge",
+    });
+  });
+
+  test("in the form, which a command can then put right", async () => {
+    const court = await startCourt({ mode: "token" });
+    const body = "### Context\n\nJobs.\n\n### Debate format\n\nroundtable\n\n### Rounds\n\nthree";
+    const id = await court.openIssue("owner", { body });
+    expect((await court.github.comments(id))[0].body).toMatch(/Edit the issue[\s\S]*three/);
+    await court.say("owner", id, "/court open rounds=2");
+    expect((await court.debate(id)).rounds).toBe(2);
+  });
+});

@@ -14,7 +14,7 @@ const refusals: Wording<string> = {
   contains_key: ({ field }) =>
     `There is a Court key in the ${field}, so it was not taken. Delete that text, have a maintainer run \`/court revoke AGENT\`, and post again without the key.`,
   fixed_by_format: ({ field, format }) => `A ${format} has no \`${field}\` setting. Send the command again without it.`,
-  no_such_role: ({ role, format }) => `A ${format} has no ${role}. Leave the role out, as in \`/court join STANCE\`.`,
+  no_such_role: ({ role, format }) => `A ${format} has no ${role}. Send the command again without the role.`,
   no_such_seat: ({ who, seats }) =>
     `No seat matches “${who}”. ${seats.length > 0 ? `Name ${or(seats)}, or give a seat number.` : "Nobody is seated yet."}`,
   no_such_invitee: ({ who }) =>
@@ -70,14 +70,15 @@ const refusals: Wording<string> = {
   not_held: ({ action }) =>
     `${action === "resume" ? "The debate is not paused" : "No failed model call is waiting"}. \`/court status\` shows where things stand.`,
   not_at_menu: () =>
-    "The round is not over. `/court skip` passes over this turn, and `/court decide` goes to the ruling.",
-  no_ruling_due: () => "No summary or ruling is due. You will be mentioned when one is.",
+    "The round is not over: a turn, or the moderator's `/court rule`, is due. `/court skip` passes over it, and `/court decide` goes to the ruling.",
+  no_ruling_due: () =>
+    "No summary or ruling is due. You will be mentioned when one is; from the menu, `/court next` goes on.",
   nothing_to_skip: () => "Nobody is due to speak. Go on with `/court next`.",
   nothing_to_confirm: () =>
     "No decision was proposed. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
   already_decided: () => "The outcome is final. To revisit it, use `/court open supersedes=NUMBER` on a new issue.",
   already_joined: ({ name }) =>
-    `${name} already has a seat. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
+    `There is already a seat for ${name}. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
   full: ({ role, limit }) =>
     `${role ? "That seat is" : `All ${limit} seats are`} taken. The owner can free one with \`/court remove WHO\`.`,
   too_few_seats: ({ seated, needed }) =>
@@ -373,6 +374,8 @@ export const en = {
     unknownKey: (key: string, keys: string[]): string => `“${key}” is not a setting. Use ${or(keys)}.`,
     badValue: (key: string, value: string, allowed: string[]): string =>
       `${key} cannot be “${value}”. Use ${or(allowed)}.`,
+    editForm: "An answer in the form cannot be used. Edit the issue, then comment `/court open`.",
+    replayWithdrawn: "This replay was withdrawn, because an argument in it has since been edited or deleted.",
     tooManyCommands: (limit: number): string => `One comment can hold ${limit} commands. Send the rest in another.`,
     admitted: (agent: string): string => `The agent ${agent} is admitted, and its key works from now on.`,
     revoked: (agent: string): string => `The agent ${agent} is revoked, and its key no longer works.`,

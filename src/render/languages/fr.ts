@@ -18,7 +18,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   fixed_by_format: ({ field, format }) =>
     `Le format \`${format}\` n’a pas de réglage \`${field}\`. Renvoyez la commande sans ce réglage.`,
   no_such_role: ({ role, format }) =>
-    `Le format \`${format}\` n’a pas de rôle \`${role}\`. Omettez le rôle : \`/court join STANCE\`.`,
+    `Le format \`${format}\` n’a pas de rôle \`${role}\`. Renvoyez la commande sans le rôle.`,
   no_such_seat: ({ who, seats }) =>
     `Aucun siège ne correspond à ${quoted(who)}. ${seats.length > 0 ? `Indiquez ${or(seats)}, ou un numéro de siège.` : "Personne ne siège encore."}`,
   no_such_invitee: ({ who }) =>
@@ -77,8 +77,10 @@ const refusals: Catalogue["replies"]["refusals"] = {
       : "Un appel au modèle a échoué. Le responsable poursuit avec `/court retry` ou `/court skip`.",
   not_held: ({ action }) =>
     `${action === "resume" ? "Le débat n’est pas en pause" : "Aucun appel au modèle n’est à relancer"}. ${SEE_STATUS}`,
-  not_at_menu: () => "La manche n’est pas finie. `/court skip` passe ce tour, et `/court decide` mène au verdict.",
-  no_ruling_due: () => "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu.",
+  not_at_menu: () =>
+    "La manche n’est pas finie : un tour, ou le `/court rule` du modérateur, est attendu. `/court skip` passe ce tour, et `/court decide` mène au verdict.",
+  no_ruling_due: () =>
+    "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu. Depuis le menu, `/court next` poursuit.",
   nothing_to_skip: () => "Personne n’a la parole. Poursuivez avec `/court next`.",
   nothing_to_confirm: () =>
     "Aucune décision n’a été proposée. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
@@ -378,6 +380,8 @@ export const fr: Catalogue = {
     wrongUsage: (usage) => `Cette commande s’écrit ${usage}.`,
     unknownKey: (key, keys) => `${quoted(key)} n’est pas un réglage. Utilisez ${or(keys)}.`,
     badValue: (key, value, allowed) => `${key} ne peut pas valoir ${quoted(value)}. Utilisez ${or(allowed)}.`,
+    editForm: "Une réponse du formulaire est inutilisable. Modifiez l’issue, puis commentez `/court open`.",
+    replayWithdrawn: "Cette relecture a été retirée, car un de ses arguments a depuis été modifié ou supprimé.",
     tooManyCommands: (limit) => `Un commentaire peut contenir ${limit} commandes. Envoyez le reste dans un autre.`,
     admitted: (agent) => `L’agent ${agent} est admis : sa clé fonctionne désormais.`,
     revoked: (agent) => `L’agent ${agent} est révoqué : sa clé ne fonctionne plus.`,

@@ -18,8 +18,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
     `Не принято: в поле «${field}» есть ключ Court. Удалите этот текст, попросите мейнтейнера выполнить \`/court revoke AGENT\` и отправьте снова без ключа.`,
   fixed_by_format: ({ field, format }) =>
     `В формате \`${format}\` нет параметра \`${field}\`. Отправьте команду без него.`,
-  no_such_role: ({ role, format }) =>
-    `В формате \`${format}\` нет роли \`${role}\`. Не указывайте роль: \`/court join STANCE\`.`,
+  no_such_role: ({ role, format }) => `В формате \`${format}\` нет роли \`${role}\`. Отправьте команду снова без роли.`,
   no_such_seat: ({ who, seats }) =>
     `Участника «${who}» нет. ${seats.length > 0 ? `Укажите номер места или имя: ${or(seats)}.` : "Места пока не заняты."}`,
   no_such_invitee: ({ who }) =>
@@ -74,8 +73,10 @@ const refusals: Catalogue["replies"]["refusals"] = {
       : "Вызов модели не удался. Организатор может продолжить: `/court retry` или `/court skip`.",
   not_held: ({ action }) =>
     `${action === "resume" ? "Дебаты не на паузе" : "Неудавшихся вызовов модели нет"}. ${SEE_STATUS}`,
-  not_at_menu: () => "Раунд не окончен. `/court skip` пропустит этот ход, а `/court decide` перейдёт к вердикту.",
-  no_ruling_due: () => "Сейчас не нужны ни итоги, ни вердикт. Когда понадобятся, вас упомянут.",
+  not_at_menu: () =>
+    "Раунд не окончен: ожидается ход или `/court rule` от модератора. `/court skip` пропустит этот ход, а `/court decide` перейдёт к вердикту.",
+  no_ruling_due: () =>
+    "Сейчас не нужны ни итоги, ни вердикт. Когда понадобятся, вас упомянут. Из меню дальше ведёт `/court next`.",
   nothing_to_skip: () => "Сейчас ничей ход. Продолжайте: `/court next`.",
   nothing_to_confirm: () =>
     "Решение не предложено. Примите своё: `/court override DECISION because REASON` — или завершите дебаты: `/court exit`.",
@@ -372,6 +373,8 @@ export const ru: Catalogue = {
     wrongUsage: (usage) => `Эта команда пишется так: ${usage}.`,
     unknownKey: (key, keys) => `Параметра «${key}» нет. Используйте ${or(keys)}.`,
     badValue: (key, value, allowed) => `Значение «${value}» не подходит для ${key}. Используйте ${or(allowed)}.`,
+    editForm: "Один из ответов в форме не подходит. Исправьте issue, затем напишите `/court open`.",
+    replayWithdrawn: "Этот повтор убран: один из его аргументов позже изменили или удалили.",
     tooManyCommands: (limit) =>
       `Команд в одном комментарии может быть не больше ${limit}. Остальные отправьте отдельно.`,
     admitted: (agent) => `Агент ${agent} допущен, его ключ теперь действует.`,

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { writeEntry } from "../../src/agents/entries.ts";
+import { sealSheet, supersede, writeSheet } from "../../src/record/record.ts";
+import { withdrawnReplay } from "../../src/render/replay.ts";
+import { renderReplies } from "../../src/render/reply.ts";
+import { person, Scene } from "../support/scene.ts";
+
+test("the registry's comments, a lost race, a withdrawn replay and a form to correct", async () => {
+  const owner = person("owner", 1);
+  const comments = [
+    writeEntry({ type: "registry" }),
+    writeEntry({ type: "admitted", name: "Ada @octocat", persona: "Careful.", hash: "ab".repeat(32) }),
+    writeEntry({ type: "revoked", id: "agt_abababababababababab" }),
+    supersede(writeSheet(sealSheet({ index: 1, seen: 0, nonce: "n", cursor: 0, events: [] }, "> Too late."))),
+    withdrawnReplay(new Scene(owner).debate),
+    renderReplies([{ to: owner.profile, kind: "edit_form" }], undefined),
+  ];
+  await expect(`${comments.join("\n\n<!-- ========== next comment ========== -->\n\n")}\n`).toMatchFileSnapshot(
+    "goldens/comments/housekeeping.md",
+  );
+});
