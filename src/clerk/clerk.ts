@@ -77,7 +77,7 @@ export class Clerk {
       loadOtherClerks: async () => void (await this.config.usable()),
       argumentIn: (body) => argumentIn(body).text,
     };
-    this.docket = new Docket(this.store);
+    this.docket = new Docket(this.store, (number) => this.sittings.get(number)?.look());
     this.registry = new Registry(this.store);
     this.exhibits = new Exhibits(repo);
     this.precedents = new Precedents(this);

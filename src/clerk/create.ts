@@ -6,7 +6,7 @@ import { digestOf } from "../record/hidden-line.ts";
 import { quoteTitle } from "../record/quote-inline.ts";
 import { labelsFor } from "../render/labels.ts";
 import { CaseFile } from "../store/case-file.ts";
-import { openIssue } from "../store/new-issue.ts";
+import { findOriginal, openIssue } from "../store/new-issue.ts";
 import type { Clerk } from "./clerk.ts";
 import type { Creation } from "./desk.ts";
 import { Draft } from "./draft.ts";
@@ -25,7 +25,11 @@ export function createDebate(clerk: Clerk, by: Profile, creation: Creation): Pro
     const earlier = latest && (await clerk.read(latest.number));
     const isFresh =
       earlier && statusOf(earlier.snapshot) === "open" && earlier.createdAt > Date.now() - RETRY_WINDOW_MS;
-    if (earlier && (idempotencyKey || isFresh)) return earlier;
+    if (earlier && (idempotencyKey || isFresh)) {
+      // This clerk may have heard of a late copy before the issue that it copies.
+      const original = isFresh && latest.nonce ? await findOriginal(clerk.store, latest.nonce) : undefined;
+      return (original && (await clerk.read(original.number))) ?? earlier;
+    }
 
     demandRoomForDebate(clerk);
     clerk.limits.demand("requests for a new debate by one agent", by.id);

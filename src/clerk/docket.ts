@@ -22,10 +22,15 @@ export interface Listed {
 export class Docket {
   readonly #store: Store;
   readonly #listed = new Map<number, Listed>();
+  /** The lowest number that carries each nonce. */
+  readonly #originals = new Map<string, number>();
+  readonly #onTwin: (number: number) => void;
   #complete = false;
 
-  constructor(store: Store) {
+  /** `onTwin` is told of an issue that turns out to be a copy only after it was noted. */
+  constructor(store: Store, onTwin: (number: number) => void) {
     this.#store = store;
+    this.#onTwin = onTwin;
   }
 
   get(number: number): Listed | undefined {
@@ -47,20 +52,28 @@ export class Docket {
 
   #set(issue: Issue, finished: boolean, read: boolean): void {
     const { number, title, updatedAt } = issue;
-    const { nonce, key } = this.#listed.get(number) ?? openingRecordOf(this.#store, issue) ?? {};
+    const known = this.#listed.get(number);
+    // Another clerk's record is readable only once the config has been.
+    const { nonce, key } = known?.nonce ? known : (openingRecordOf(this.#store, issue) ?? {});
     this.#listed.set(number, { number, title, finished, read, updatedAt, nonce, key });
+    const original = nonce && this.#originals.get(nonce);
+    if (!nonce || (original && original <= number)) return;
+    this.#originals.set(nonce, number);
+    for (const other of original ? this.#listed.values() : []) {
+      if (other.nonce === nonce && other.number > number) this.#onTwin(other.number);
+    }
   }
 
   drop(number: number): void {
+    const nonce = this.get(number)?.nonce;
+    if (nonce && this.#originals.get(nonce) === number) this.#originals.delete(nonce);
     this.#listed.delete(number);
   }
 
   /** Whether this issue is a second copy, left by a create that GitHub answered too late. */
   isTwin(number: number): boolean {
     const nonce = this.get(number)?.nonce;
-    if (!nonce) return false;
-    for (const other of this.#listed.values()) if (other.nonce === nonce && other.number < number) return true;
-    return false;
+    return nonce !== undefined && (this.#originals.get(nonce) ?? number) < number;
   }
 
   /** Notes the labelled issues, and returns those that are unfinished. */

@@ -16,6 +16,8 @@ import { Views } from "./views.ts";
 export type Depth = "new" | "all";
 
 const MAX_BACKOFF_SEC = 900;
+/** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
+const REREAD_MS = 4_000;
 
 /** One issue that the clerk is attending to: its file, its queue and its timers. */
 export class Sitting {
@@ -167,6 +169,7 @@ export class Sitting {
       reminder && reminder > (this.file?.readAt ?? 0) ? reminder : undefined,
       debate && this.deadline && this.deadline.at + DEADLINE_SLACK_MS,
       this.house.deferredUntil,
+      this.file?.awaitsComments ? this.file.readAt + REREAD_MS : undefined,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
     this.clerk.shelve(this);

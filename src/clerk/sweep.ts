@@ -70,7 +70,7 @@ export class Sweeper {
   #takeComments(comments: Comment[], issues: Issue[]): boolean {
     const clerk = this.#clerk;
     const before = this.#comments;
-    this.#comments = new Map(comments.map(({ id, body }) => [id, digestOf(body)]));
+    this.#comments = new Map(comments.map(({ id, body, updatedAt }) => [id, digestOf(`${updatedAt} ${body}`)]));
     const changed = comments.filter(({ id }) => before?.get(id) !== this.#comments?.get(id));
     const settled = before ? undefined : this.#settledCursors(comments, issues);
     for (const comment of changed.toReversed()) {

@@ -5,7 +5,7 @@ import type { Comment, Issue } from "../github/shapes.ts";
 import { type Chain, type Link, type Post, readChain, wasRenumbered } from "../record/chain.ts";
 import { type BoardMark, type CourtRecord, isClerkText, readSheet } from "../record/record.ts";
 import { replay } from "../record/replay.ts";
-import type { Store } from "./store.ts";
+import { LIST_LAG_MS, type Store } from "./store.ts";
 
 export function markOf({ index, cursor, snapshot }: Omit<CourtRecord, "digest">, commentId: number): BoardMark {
   const { lastSeq = 0, stepNumber = 0, outcome } = snapshot ?? {};
@@ -49,6 +49,11 @@ export class CaseFile {
   /** What was deleted from the end of the chain, if anything. */
   get lost(): BoardMark | undefined {
     return this.#reached && this.#reached.index > (this.head?.record.index ?? -1) ? this.#reached : undefined;
+  }
+
+  /** The issue counts comments that the list did not show. Hidden spam does that for good, so only a fresh one counts. */
+  get awaitsComments(): boolean {
+    return this.comments.length < this.issue.commentCount && this.readAt < this.issue.updatedAt + LIST_LAG_MS;
   }
 
   /** The last comment by a person that has been handled. */

@@ -13,6 +13,22 @@ export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | 
   return sheet && "record" in sheet ? sheet.record : undefined;
 }
 
+/** The lowest-numbered of the newest issues with this nonce, once the list shows any. */
+export async function findOriginal(
+  store: Store,
+  nonce: string,
+  pauses = CONFIRM_BACKOFF_MS,
+): Promise<Issue | undefined> {
+  for (const pause of pauses) {
+    if (pause > 0) await sleep(pause);
+    const [first] = (await store.repo.issues.newest(NEWEST))
+      .filter((listed) => openingRecordOf(store, listed)?.nonce === nonce)
+      .sort((a, b) => a.number - b.number);
+    if (first) return first;
+  }
+  return undefined;
+}
+
 /** Opens an issue whose body is record 0. Of several issues with one nonce, the lowest number is the debate. */
 export async function openIssue(
   store: Store,
@@ -21,19 +37,12 @@ export async function openIssue(
 ): Promise<Issue> {
   const { repo, clerks } = store;
   const body = composeBody(content, { index: 0, seen: 0, cursor: 0, nonce });
-  const listCopies = async (): Promise<Issue[]> =>
-    (await repo.issues.newest(NEWEST))
-      .filter((listed) => openingRecordOf(store, listed)?.nonce === nonce)
-      .sort((a, b) => a.number - b.number);
 
   for (const pause of RESEND_BACKOFF_MS) {
     const created = await tolerate(repo.issues.create("opening", { ...issue, body }), "unavailable");
     clerks.wroteAs(created?.author);
-    for (const wait of created ? CONFIRM_BACKOFF_MS : [pause]) {
-      if (wait > 0) await sleep(wait);
-      const [first] = await listCopies();
-      if (first) return first;
-    }
+    const original = await findOriginal(store, nonce, created ? CONFIRM_BACKOFF_MS : [pause]);
+    if (original) return original;
     if (created) break;
   }
   throw new GitHubError("unavailable", "GitHub does not list the new issue yet");

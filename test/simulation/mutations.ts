@@ -53,8 +53,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 4,
     without: "the lower of two issues with one nonce winning",
     file: "src/clerk/docket.ts",
-    find: "if (!nonce) return false;",
-    replace: "return false;",
+    find: "(this.#originals.get(nonce) ?? number) < number",
+    replace: "false",
     bait: { fault: "write lands after a timeout", seats: "person" },
   },
   {

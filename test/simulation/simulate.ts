@@ -90,19 +90,26 @@ async function firstUnmet(world: World, testimony: Testimony, healthy: Play[]): 
     const ignored = testimony.commands.find((command) => command.number === number && !answersTo(world, command)[0]);
     if (ignored) return { invariant: "every command is answered", detail: ignored.login };
   }
-  const lastWriteAt = world.writes.at(-1)?.at ?? 0;
-  const restless = world.hosts.find(({ kind, clerk, cleanRunAt }) =>
-    kind === "action" ? cleanRunAt <= lastWriteAt : !clerk || !world.isAtRest(clerk),
-  );
-  if (restless || world.clock.now < lastWriteAt + QUIET_MS) {
-    return { invariant: "the clerks come to rest", detail: restless?.name ?? `${world.writes.at(-1)?.what}` };
-  }
+  const restless = findRestless(world);
+  if (restless) return restless;
   for (const server of world.servers) {
     for (const { number = 0 } of healthy) {
       const answer = await server.call(({ desk }) => desk.get(number));
       if ("value" in answer && isSameState(answer.value, world.truthOf(number).debate)) continue;
       return { invariant: "every reader reaches the same state", detail: `${server.name} differs on #${number}` };
     }
+  }
+  // Those reads took time, in which a server that was still starting may have found work.
+  return findRestless(world);
+}
+
+function findRestless(world: World): Violation | undefined {
+  const lastWriteAt = world.writes.at(-1)?.at ?? 0;
+  const restless = world.hosts.find(({ kind, clerk, cleanRunAt }) =>
+    kind === "action" ? cleanRunAt <= lastWriteAt : !clerk || !world.isAtRest(clerk),
+  );
+  if (restless || world.clock.now < lastWriteAt + QUIET_MS) {
+    return { invariant: "the clerks come to rest", detail: restless?.name ?? `${world.writes.at(-1)?.what}` };
   }
 }
 

@@ -28,6 +28,11 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
 });
 
+test("the promises hold in the runs that once broke them", { timeout: TIMEOUT_MS }, async () => {
+  const { failures } = await search(simulate, [4827, 4976, 8631, 10_785, 11_024, 12_233, 13_735, 14_450, 14_871]);
+  expect(failures).toEqual([]);
+});
+
 test("a seed gives the same run every time", async () => {
   const traceOf = async (seed) => {
     const lines: string[] = [];

@@ -9,8 +9,6 @@ import type { Issue, User } from "../../github/shapes.ts";
 import { CaseFile } from "../../store/case-file.ts";
 
 const ISSUES_KEPT = 200;
-/** A comment list may be behind its issue's count. It may also stay short of it, when GitHub hides spam. */
-const LIST_LAG_MS = 30_000;
 
 /** Adds the Action's bot, by its login because its id differs on Enterprise Server. */
 class WithActionsBot extends ClerkAccounts {
@@ -26,9 +24,9 @@ class WithActionsBot extends ClerkAccounts {
   }
 }
 
-function isCurrent({ issue: known, comments, readAt }: CaseFile, issue: Issue): boolean {
+function isCurrent({ issue: known, awaitsComments }: CaseFile, issue: Issue): boolean {
   const unchanged = (["updatedAt", "commentCount", "body"] as const).every((field) => known[field] === issue[field]);
-  return unchanged && (comments.length >= issue.commentCount || readAt > issue.updatedAt + LIST_LAG_MS);
+  return unchanged && !awaitsComments;
 }
 
 /** A clerk's knowledge without its duties: it opens no sitting, so it never reconciles and never writes a record. */
