@@ -166,7 +166,7 @@ describe("mistakes", () => {
     ["/court open turn_timeout=5s", { kind: "bad_value", key: "turn_timeout_sec", allowed: ["30s–14d"] }],
     ["/court open turn_timeout=2 months", { kind: "bad_value", value: "2 months" }],
     ["/court join oponent", { kind: "bad_value", key: "role", value: "oponent" }],
-    ["/court seat skeptic as judge", { kind: "bad_value", key: "role", value: "judge" }],
+    ["/court seat skeptic as umpire", { kind: "bad_value", key: "role", value: "umpire" }],
     ["/court rule Wait\nConfidence: 80", { kind: "bad_value", key: "Confidence" }],
     ["/court rule Wait\nConsensus: nearly", { kind: "bad_value", key: "Consensus" }],
   ])("%j", (body, mistake) => {
