@@ -4,7 +4,7 @@ import type { ExhibitView } from "./shapes.ts";
 /** Room for the keys and flags around the parts that are measured. */
 const WRAPPING = 100;
 
-export function sizeOf(value: unknown): number {
+function sizeOf(value: unknown): number {
   return JSON.stringify(value).length + 1;
 }
 

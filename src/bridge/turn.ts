@@ -9,7 +9,7 @@ import type { Turn } from "./shapes.ts";
 /** Begins the `poll` of a reply that told of preparation. */
 const PREPARING = "prep-";
 
-export function turnView(debate: Case, selfId: string): Turn {
+function turnView(debate: Case, selfId: string): Turn {
   const { snapshot } = debate;
   const speaker = speakerOf(snapshot);
   const yourTurn = speaker === selfId;

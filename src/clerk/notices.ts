@@ -5,9 +5,10 @@ import { Comment, Issue, User } from "../github/shapes.ts";
 import { isClerkText, isRecordText } from "../record/record.ts";
 import { isCourtLabel } from "../render/labels.ts";
 import type { CaseFile } from "../store/case-file.ts";
+import { mentionsVote } from "./arguments.ts";
 import type { Clerk } from "./clerk.ts";
 import { CONCLUDED_LABEL, COURT_LABEL } from "./docket.ts";
-import { instructionsIn, mentionsVote } from "./people.ts";
+import { instructionsIn } from "./people.ts";
 import { instructionsInBody } from "./triggers.ts";
 
 // A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.

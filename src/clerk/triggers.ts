@@ -5,7 +5,7 @@ import { isClerkText } from "../record/record.ts";
 import { isCourtLabel } from "../render/labels.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import { COURT_LABEL } from "./docket.ts";
-import type { Request } from "./people.ts";
+import type { Request } from "./respond.ts";
 
 /** A request that is not a comment: the issue form, commands that lead the issue's body, or the label. */
 export type Trigger = Request & { at: number };

@@ -22,7 +22,7 @@ export function andThen(
   return [...events, ...follow(events.reduce(advance, snapshot))];
 }
 
-export function hasConsensus(snapshot: Snapshot): boolean {
+function hasConsensus(snapshot: Snapshot): boolean {
   return snapshot.settings.mode === "hybrid" ? tally(snapshot).unanimous : snapshot.round.agreed;
 }
 

@@ -30,7 +30,7 @@ export interface Dossier {
 
 export type Rewrite = (text: string) => string;
 
-export const EXHIBIT_TOKENS = 16_000;
+const EXHIBIT_TOKENS = 16_000;
 const SHORTEST_CUT = 200;
 
 export function background(

@@ -4,7 +4,7 @@ import type { Assignment } from "./assignment.ts";
 import { background, contentOf, type Dossier } from "./dossier.ts";
 import type { Bench } from "./prompts/moderator.ts";
 
-export const ORDERS = ["forward", "swapped"] as const;
+const ORDERS = ["forward", "swapped"] as const;
 export type Order = (typeof ORDERS)[number];
 
 type Argument = EntryOf<"argued">;

@@ -34,15 +34,6 @@ export function quoteTitle(text: string): string {
   return `${kept.trimEnd()}…`;
 }
 
-/** Outside text for the inside of an HTML element such as `<summary>`, where Markdown is not read. */
-export function quoteHtml(text: string): string {
-  const line = guardReferences(cleanLine(text));
-  return (mayHoldMath(line) ? line.replace(MATH, GUARD) : line)
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;");
-}
-
 function guardReferences(line: string): string {
   return guardAddresses(line.replace(MENTION_OR_NUMBER, GUARD));
 }

@@ -2,7 +2,7 @@ import { type Catalogue, en } from "./languages/en.ts";
 import { fr } from "./languages/fr.ts";
 import { ru } from "./languages/ru.ts";
 
-export const CATALOGUES: readonly Catalogue[] = [en, fr, ru];
+const CATALOGUES: readonly Catalogue[] = [en, fr, ru];
 
 /** Codes such as `en` are also ordinary words, so one counts only at the very start, and not before a word. */
 const LEADING_CODE = /^\s*([a-z]{2})(?:[-_][a-z\d]{2,4})?\s*(?:$|[,;/+(])/i;

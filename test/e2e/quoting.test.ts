@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { cleanLine } from "../../src/debate/text.ts";
 import { passage } from "../../src/record/passage.ts";
 import { quote } from "../../src/record/quote.ts";
-import { quoteHtml, quoteInline } from "../../src/record/quote-inline.ts";
+import { quoteInline } from "../../src/record/quote-inline.ts";
 import { visibleText } from "../../src/record/visible-text.ts";
 import { hostileMarkdown, runs, wordsIn } from "../record/hostile-markdown.ts";
 
@@ -76,18 +76,18 @@ describe("as cmark-gfm renders it", () => {
     expect(new URL(address).href).toBe("https://redirect.github.com/o/r/issues/1");
   });
 
-  test("inline text reads as typed in a cell, a heading, an item, bold text, a label and a summary", () => {
-    const frame = (inline, html) =>
+  test("inline text reads as typed in a cell, a heading, an item, bold text and a label", () => {
+    const frame = (inline) =>
       `|a|b|\n|-|-|\n|${inline}|end|\n\n## ${inline}\n\n- ${inline}\n\n**${inline}**: end\n\n` +
-      `[${inline}](https://example.com)\n\n<details><summary>${html}</summary></details>\n`;
+      `[${inline}](https://example.com)\n`;
     const tagsOf = (html) => html.match(/<(?!\/?code>)[^>]*>/g);
     const withoutTicks = (text) => text.replaceAll("`", "");
-    const plain = render(frame("§", "§"));
+    const plain = render(frame("§"));
     fc.assert(
       fc.property(hostileMarkdown, (text) => {
-        const html = render(frame(quoteInline(text), quoteHtml(text)));
+        const html = render(frame(quoteInline(text)));
         expect(tagsOf(html)).toEqual(tagsOf(plain));
-        expectInert(html.replace(/<\/?(?:details|summary)>/g, ""));
+        expectInert(html);
         expect(withoutTicks(textOf(html))).toBe(withoutTicks(textOf(plain).replaceAll("§", () => cleanLine(text))));
       }),
       runs(1_000),

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { cleanText, countCharacters } from "../../src/debate/text.ts";
 import { passage, readPassages } from "../../src/record/passage.ts";
 import { quote, unquote } from "../../src/record/quote.ts";
-import { quoteHtml, quoteInline, quoteTitle } from "../../src/record/quote-inline.ts";
+import { quoteInline, quoteTitle } from "../../src/record/quote-inline.ts";
 import { hostileMarkdown, runs } from "./hostile-markdown.ts";
 
 const DEBATES = new URL("../../../shared/data/debates/", import.meta.url);
@@ -120,10 +120,6 @@ describe("inline quoting", () => {
     expect(dotted(quoteTitle("Ask @bob\nabout *#1*?"))).toBe("Ask @·bob about *#·1*?");
     expect(quoteTitle("😀".repeat(200))).toBe(`${"😀".repeat(127)}…`);
     expect(quoteTitle("@a".repeat(128))).toHaveLength(256);
-  });
-
-  test("a summary carries no HTML", () => {
-    expect(dotted(quoteHtml("</summary>\n\n@bob &#64;"))).toBe("&lt;/summary&gt; @·bob &amp;#·64;");
   });
 });
 

@@ -68,7 +68,7 @@ export function commitRows(
   ];
 }
 
-export function commitFiles(
+function commitFiles(
   scope: Scope,
   change: { branch: string; files: [string, Buffer][]; message: string; author: Account },
 ): Commit {
