@@ -1,0 +1,26 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { workflowText } from "../src/cli/setup/workflow.ts";
+
+const ROOT = new URL("../", import.meta.url);
+const read = (path) => readFileSync(new URL(path, ROOT), "utf8");
+const docs = readdirSync(new URL("docs/", ROOT)).map((name) => `docs/${name}`);
+
+test("the README holds the workflow that `court init` writes, and links to every page", () => {
+  expect(read("README.md")).toContain(workflowText());
+  expect(docs.filter((path) => !read("README.md").includes(path))).toEqual([]);
+});
+
+test("every link, and every file that a page names, exists", () => {
+  const missing = ["README.md", "CONTRIBUTING.md", ...docs.filter((path) => path.endsWith(".md"))].flatMap((page) => {
+    const prose = read(page).replace(/^```[\s\S]*?^```/gm, "");
+    const links = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+      ([, path]) => new URL(path, new URL(page, ROOT)),
+    );
+    // The page on exhibits names files of an imagined repo.
+    const named = page === "docs/decisions.md" ? [] : [...prose.matchAll(/`((?:src|test|bench)\/[\w./-]+)`/g)];
+    const targets = [...links, ...named.map(([, path]) => new URL(path, ROOT))];
+    return targets.filter((target) => !existsSync(target)).map((target) => `${page}: ${target.pathname}`);
+  });
+  expect(missing).toEqual([]);
+});
