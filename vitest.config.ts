@@ -10,6 +10,8 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/e2e/**"],
+          // Loading the modules afresh for each file takes a third of the run. So a test restores any global it changes.
+          isolate: false,
           testTimeout: 30_000,
           hookTimeout: 30_000,
         },

@@ -41,7 +41,10 @@ afterEach(() => {
   nock.cleanAll();
   expect(unmet).toEqual([]);
 });
-afterAll(() => nock.restore());
+afterAll(() => {
+  nock.enableNetConnect();
+  nock.restore();
+});
 
 describe("writes", () => {
   test("a comment is one POST, and a 502 is never repeated", async () => {

@@ -1,5 +1,5 @@
+import { argumentIn } from "../../src/clerk/arguments.ts";
 import type { Clerk } from "../../src/clerk/clerk.ts";
-import { argumentIn } from "../../src/clerk/people.ts";
 import type { Debate } from "../../src/debate/debate.ts";
 import { type Chain, type Post, readChain } from "../../src/record/chain.ts";
 import { readSheet } from "../../src/record/record.ts";
