@@ -140,7 +140,7 @@ it.each([
   [["serve"], { GITHUB_TOKEN: "ghp_wrong" }, /refused the credentials/],
   [["local"], { HOST: "0.0.0.0" }, /loopback only/],
   [["export", "x"], {}, /The id is not valid/],
-  [["verify", "7"], {}, /cannot find that/],
+  [["verify", "7"], {}, /has no issue 7/],
   [["agent", "revoke", "nobody"], {}, /No agent has that id/],
   [["mcp"], {}, /--url BRIDGE, or --repo/],
   [["mcp", "--url", "localhost"], {}, /not a bridge's address/],
