@@ -1,10 +1,8 @@
 import type { Profile } from "../debate/actor.ts";
 import type { Move } from "../debate/command.ts";
-import type { Case, Entry } from "../debate/debate.ts";
+import type { Case } from "../debate/debate.ts";
 import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
-import { Refused } from "../debate/refusal.ts";
 import { findRepeat } from "../debate/repeat.ts";
-import { statusOf, waitsOn } from "../debate/standing.ts";
 import { GitHubError, isFault } from "../github/error.ts";
 import { digestOf } from "../record/hidden-line.ts";
 import type { CaseFile } from "../store/case-file.ts";
@@ -12,6 +10,7 @@ import type { Clerk } from "./clerk.ts";
 import { createDebate } from "./create.ts";
 import type { Creation, Desk, ListFilter, Receipt } from "./desk.ts";
 import { Draft } from "./draft.ts";
+import { debateIn, firstMessageOf, listedIn, mayListFinished } from "./lookups.ts";
 import { prepare } from "./prepare.ts";
 import { reconcile } from "./reconcile.ts";
 import { refusingFaults } from "./refusals.ts";
@@ -19,16 +18,6 @@ import type { Sitting } from "./sitting.ts";
 
 const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
-
-function debateIn(file: CaseFile | undefined): Case {
-  if (file?.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
-  if (!file?.debate) throw new Refused({ refused: "not_a_debate" });
-  return file.debate;
-}
-
-function firstMessageOf(debate: Case, commentId: number | undefined): Entry | undefined {
-  return debate.transcript.filter((entry) => entry.type !== "gap").find((entry) => entry.commentId === commentId);
-}
 
 /** What an earlier attempt at this move stored, even in another process. */
 function findStored(file: CaseFile, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
@@ -49,19 +38,16 @@ export class FrontDesk implements Desk {
     this.#clerk = clerk;
   }
 
-  list({ status, waitingOn, limit }: ListFilter): Promise<Case[]> {
-    const wantsFinished = !waitingOn && (!status || status === "concluded");
-    const matches = ({ snapshot }: Case): boolean =>
-      (!status || statusOf(snapshot) === status) && (!waitingOn || waitsOn(snapshot, waitingOn));
+  list(filter: ListFilter): Promise<Case[]> {
+    const { limit } = filter;
+    const wantsFinished = mayListFinished(filter);
     const candidates = this.#clerk.docket.all().filter(({ finished }) => wantsFinished || !finished);
     return refusingFaults(async () => {
       const found: Case[] = [];
       while (candidates.length > 0 && found.length < limit) {
         const batch = candidates.splice(0, Math.min(READS_AT_ONCE, limit - found.length));
         const files = await Promise.all(batch.map(({ number }) => this.#fileForList(number)));
-        found.push(
-          ...files.flatMap((file) => (file?.debate && !file.chain.newer ? [file.debate] : [])).filter(matches),
-        );
+        found.push(...files.flatMap((file) => listedIn(file, filter) ?? []));
       }
       return found;
     });

@@ -1,5 +1,6 @@
 import { Failure } from "../../bridge/failure.ts";
 import type { Receipt } from "../../clerk/desk.ts";
+import { debateIn, firstMessageOf } from "../../clerk/lookups.ts";
 import { instructionsInBody } from "../../clerk/triggers.ts";
 import { type Case, entriesOf } from "../../debate/debate.ts";
 import { Refused } from "../../debate/refusal.ts";
@@ -26,10 +27,9 @@ function refusalIn({ prose }: Link): Failure {
   return new Failure("invalid", `The clerk refused it: ${shorten(prose, 1_000)}`);
 }
 
-export function debateIn(file: CaseFile | undefined): Case {
-  if (file?.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
-  if (file?.debate) return file.debate;
-  if (file && !file.head) {
+/** Says why an issue that looks like a debate is not one yet. */
+export function recordedDebateIn(file: CaseFile | undefined): Case {
+  if (file && !file.head && !file.chain.newer) {
     const { issue, comments } = file;
     const other = [issue, ...comments].find(({ body }) => isRecordText(body))?.author;
     if (other) {
@@ -40,7 +40,7 @@ export function debateIn(file: CaseFile | undefined): Case {
       throw new Failure("not_found", `This issue is not a debate yet. ${silenceNote(issue.createdAt)}`);
     }
   }
-  throw new Refused({ refused: "not_a_debate" });
+  return debateIn(file);
 }
 
 export function answerToOpening(file: CaseFile): Case | undefined {
@@ -61,13 +61,12 @@ function recordAnswering(file: CaseFile, commentId: number): Link | undefined {
 export function answerToCommand(file: CaseFile, commentId: number): Receipt | undefined {
   const link = recordAnswering(file, commentId);
   if (!link) return undefined;
-  const debate = debateIn(file);
-  const messages = debate.transcript.filter((entry) => entry.type !== "gap");
-  return { debate, entry: messages.find((entry) => entry.commentId === link.post.id) };
+  const debate = recordedDebateIn(file);
+  return { debate, entry: firstMessageOf(debate, link.post.id) };
 }
 
 export function answerToArgument(file: CaseFile, commentId: number, turnId: string): Receipt | undefined {
-  const debate = debateIn(file);
+  const debate = recordedDebateIn(file);
   const entry = entriesOf(debate, "argued").find(({ source }) => source?.commentId === commentId);
   if (entry) return { debate, entry };
   // An argument that came too late is left in the gallery, with no reply.

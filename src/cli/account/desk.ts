@@ -2,18 +2,19 @@ import PQueue from "p-queue";
 import { Pending } from "../../bridge/pending.ts";
 import type { Creation, Desk, ListFilter, Receipt } from "../../clerk/desk.ts";
 import { CONCLUDED_LABEL, COURT_LABEL } from "../../clerk/docket.ts";
+import { listedIn, mayListFinished } from "../../clerk/lookups.ts";
 import { refusingFaults } from "../../clerk/refusals.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Move } from "../../debate/command.ts";
 import type { Case } from "../../debate/debate.ts";
 import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import { findRepeat } from "../../debate/repeat.ts";
-import { statusOf, turnIdOf, waitsOn } from "../../debate/standing.ts";
+import { turnIdOf } from "../../debate/standing.ts";
 import { tolerate } from "../../github/error.ts";
 import { sleep } from "../../github/sleep.ts";
 import { quoteTitle } from "../../record/quote-inline.ts";
 import type { CaseFile } from "../../store/case-file.ts";
-import { answerToArgument, answerToCommand, answerToOpening, debateIn, silenceNote } from "./answers.ts";
+import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
 import type { Reader } from "./reader.ts";
@@ -40,17 +41,17 @@ export class AccountDesk implements Desk {
     this.#outbox = new Outbox(reader);
   }
 
-  list({ status, waitingOn, limit }: ListFilter): Promise<Case[]> {
-    const wantsFinished = !waitingOn && (!status || status === "concluded");
-    const matches = ({ snapshot }: Case): boolean =>
-      (!status || statusOf(snapshot) === status) && (!waitingOn || waitsOn(snapshot, waitingOn));
+  list(filter: ListFilter): Promise<Case[]> {
+    const { limit } = filter;
+    const wantsFinished = mayListFinished(filter);
     const pages = this.#reader.repo.issues.pages({ label: COURT_LABEL, state: wantsFinished ? "all" : "open" });
     return refusingFaults(async () => {
       const found: Case[] = [];
       for await (const page of pages) {
         for (const issue of page.filter(({ labels }) => wantsFinished || !labels.includes(CONCLUDED_LABEL))) {
           const file = await this.#reader.fileOf(issue.number, issue);
-          if (file?.debate && !file.chain.newer && matches(file.debate)) found.push(file.debate);
+          const debate = listedIn(file, filter);
+          if (debate) found.push(debate);
           if (found.length === limit) return found;
         }
       }
@@ -59,7 +60,7 @@ export class AccountDesk implements Desk {
   }
 
   get(number: number): Promise<Case> {
-    return refusingFaults(async () => debateIn(await this.#reader.fileOf(number)));
+    return refusingFaults(async () => recordedDebateIn(await this.#reader.fileOf(number)));
   }
 
   create(by: Profile, creation: Creation): Promise<Case> {
@@ -78,7 +79,7 @@ export class AccountDesk implements Desk {
       const isArgument = move.type === "argue";
       const sent = await this.#posts.add(async () => {
         const file = await this.#reader.fileOf(number);
-        const debate = debateIn(file);
+        const debate = recordedDebateIn(file);
         const entry = move.type === "argue" || move.type === "rule" ? findRepeat(debate, by.id, move) : undefined;
         if (entry || !file) return { debate, entry };
         const body = commentFor(debate, await this.#actor(by), move);
