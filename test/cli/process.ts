@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { onTestFinished } from "vitest";
+import { connectMcp } from "../support/agents.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const CLI = join(ROOT, "dist/cli/main.js");
@@ -58,14 +58,6 @@ export const run = async (args, options?) => (await launch(args, options)).ended
 
 /** A host on `court mcp`. Calling it gives a tool's structured result, and throws a tool's error. */
 export async function stdioHost(args, env, cwd = tempFolder()) {
-  const client = new Client({ name: "test", version: "1" });
   const server = { command: process.execPath, args: [CLI, "mcp", ...args], env: await isolated(env, cwd), cwd };
-  await client.connect(new StdioClientTransport(server));
-  onTestFinished(() => client.close());
-  await client.listTools();
-  return async (name, input = {}) => {
-    const result = await client.callTool({ name, arguments: input });
-    if (result.isError) throw new Error(result.content[0].text);
-    return result.structuredContent;
-  };
+  return connectMcp(new StdioClientTransport(server));
 }

@@ -33,9 +33,9 @@ export async function registerOverRest(base, name, persona?) {
 }
 
 /** A real MCP client. Calling it gives a tool's structured result, and throws a tool's error. */
-export async function mcpClient(url) {
+export async function connectMcp(transport) {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${url}/mcp`)));
+  await client.connect(transport);
   onTestFinished(() => client.close());
   // Listing makes the client check every result against the advertised schema.
   await client.listTools();
@@ -45,6 +45,8 @@ export async function mcpClient(url) {
     return result.structuredContent;
   };
 }
+
+export const mcpClient = (url) => connectMcp(new StreamableHTTPClientTransport(new URL(`${url}/mcp`)));
 
 /** Agents seated in a started debate, in speaking order. The first owns it. */
 export async function startDebate(base, names, options = {}) {
