@@ -3,6 +3,7 @@ import { type Case, memberOf } from "../debate/debate.ts";
 import { verdictIsNext } from "../debate/flow.ts";
 import { FORMATS } from "../debate/formats.ts";
 import { MIN_SEATS } from "../debate/limits.ts";
+import { methodOf } from "../debate/methods.ts";
 import { speakerOf, turnIdOf } from "../debate/standing.ts";
 import { seatedIds } from "../debate/who.ts";
 import { MCP_WAIT_SEC } from "./limits.ts";
@@ -34,13 +35,14 @@ function toSpeaker(debate: Case, selfId: string): string {
     return `A summary is due from you. ${read}, do the task, and call post_ruling with ${turn}, text, unresolved_questions and consensus.${closing}`;
   }
   if (step.kind === "verdict") {
-    const winner = settings.mode === "hybrid" ? "The votes fix the winner" : "Add winner_agent_id if one side won";
+    const winner = methodOf(debate.snapshot).seatsVote
+      ? "The votes fix the winner"
+      : "Add winner_agent_id if one side won";
     return `The verdict is due from you. ${read}, do the task, and call post_ruling with ${turn}, the decision as text, reasons, confidence, dissent, conditions and sides. ${winner}.${closing}`;
   }
-  const vote =
-    settings.mode === "hybrid"
-      ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself."
-      : "";
+  const vote = methodOf(debate.snapshot).seatsVote
+    ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself."
+    : "";
   return `It is your turn. ${read}, do the task, and call post_argument with ${turn} and text.${vote}${closing}`;
 }
 

@@ -4,13 +4,13 @@ import type { Profile } from "../debate/actor.ts";
 import type { Gate, Passes } from "./call.ts";
 import { Failure } from "./failure.ts";
 
-export interface Repo {
+export interface ServedRepo {
   desk: Desk;
   door: Door;
 }
 
 /** `owner/name`, or nothing for the default repo. */
-export type FindRepo = (fullName: string | undefined) => Promise<Repo | undefined>;
+export type FindRepo = (fullName: string | undefined) => Promise<ServedRepo | undefined>;
 
 export interface Visitor {
   fullName?: string;
@@ -52,7 +52,7 @@ export class KeyGate implements Gate {
     return identify(await this.#repo(key), key);
   }
 
-  async #repo(key: string | undefined): Promise<Repo> {
+  async #repo(key: string | undefined): Promise<ServedRepo> {
     const { fullName } = this.#visitor;
     const repo = await this.#find(fullName);
     if (repo) return repo;
@@ -70,7 +70,7 @@ export class KeyGate implements Gate {
   }
 }
 
-async function identify({ desk, door }: Repo, key: string | undefined): Promise<Passes["agent"]> {
+async function identify({ desk, door }: ServedRepo, key: string | undefined): Promise<Passes["agent"]> {
   if (!key) throw new Failure("unauthorized", NO_KEY);
   const agent = await door.identify(key);
   if (agent === "unknown") throw new Failure("unauthorized", UNKNOWN_KEY);

@@ -1,32 +1,18 @@
 import { z } from "zod";
+import { COMMANDS } from "../commands/table.ts";
 import type { Move } from "../debate/command.ts";
 import { CHARACTERS } from "../debate/limits.ts";
 import { Refused } from "../debate/refusal.ts";
-import { cleanLine } from "../debate/text.ts";
 import { DebateId, Reference, RoleName, text } from "./fields.ts";
 import { DebateView } from "./shapes.ts";
 import { act } from "./submit.ts";
 import { defineTool } from "./tool.ts";
 
+const ACTIONS = new Map(COMMANDS.flatMap(({ name, steer }) => (steer ? [[name, steer] as const] : [])));
+
 const Steering = z.object({
   debate_id: DebateId,
-  action: z
-    .enum([
-      "seat",
-      "invite",
-      "remove",
-      "next",
-      "ask",
-      "decide",
-      "exit",
-      "confirm",
-      "override",
-      "pause",
-      "resume",
-      "skip",
-      "retry",
-    ])
-    .describe("What to do."),
+  action: z.enum([...ACTIONS.keys()]).describe("What to do."),
   who: Reference.optional().describe(
     "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\".",
   ),
@@ -35,24 +21,14 @@ const Steering = z.object({
   reason: text(CHARACTERS.remark).optional().describe("override: why."),
 });
 
-function moveOf({ action: type, who, role, text = "", reason = "" }: z.output<typeof Steering>): Move {
+function moveOf({ action, who, role, text = "", reason = "" }: z.output<typeof Steering>): Move {
   const someone = (): string => {
     if (!who) throw new Refused({ refused: "missing", field: "who" });
     return who;
   };
-  switch (type) {
-    case "seat":
-      return { type, persona: someone(), role, stance: cleanLine(text) || undefined };
-    case "invite":
-    case "remove":
-      return { type, who: someone() };
-    case "ask":
-      return { type, who: someone(), text };
-    case "override":
-      return { type, text, reason };
-    default:
-      return { type };
-  }
+  const steer = ACTIONS.get(action);
+  if (!steer) throw new Refused({ refused: "missing", field: "action" });
+  return steer({ who: someone, role, text, reason });
 }
 
 export const steerDebate = defineTool({

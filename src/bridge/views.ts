@@ -1,5 +1,6 @@
 import type { Profile } from "../debate/actor.ts";
 import { type Case, type Entry, type Gap, memberOf, urlOf } from "../debate/debate.ts";
+import { methodOf } from "../debate/methods.ts";
 import { type Findings, NO_FINDINGS } from "../debate/ruling.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../debate/standing.ts";
 import { tally } from "../debate/tally.ts";
@@ -62,7 +63,7 @@ export function debateView(debate: Case): DebateView {
     waiting_for: waitingFor(snapshot),
     participants: snapshot.seats.map((seat) => participant(debate, seat.id)),
     moderator: moderatorId ? participant(debate, moderatorId) : undefined,
-    votes: settings.mode === "hybrid" ? unlessEmpty(votesOf(debate)) : undefined,
+    votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,
     decision: decisionOf(debate),
     exhibits: unlessEmpty(debate.exhibits.map((exhibit, index) => ({ number: index + 1, ...exhibit }))),
     precedents: unlessEmpty(debate.precedents),

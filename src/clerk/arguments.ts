@@ -1,25 +1,19 @@
-import { findMistypedVote, parseArgument } from "../commands/argument.ts";
+import { findMistypedVote } from "../commands/argument.ts";
 import { type Actor, personProfile } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
 import { Refused } from "../debate/refusal.ts";
 import { rulingIsDue, speakerOf } from "../debate/standing.ts";
 import type { Comment } from "../github/shapes.ts";
 import { digestOf } from "../record/hidden-line.ts";
-import { visibleText } from "../record/visible-text.ts";
-import type { CaseFile } from "../store/case-file.ts";
+import { argumentIn } from "./argument-text.ts";
+import type { RepoContext } from "./context.ts";
 import { Draft } from "./draft.ts";
 import { prepare } from "./prepare.ts";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
-import type { Sitting } from "./sitting.ts";
+import type { Writer } from "./writer.ts";
 
 /** A ruling whose command is missing or not on the first line. Its writer would otherwise wait for nothing. */
 const LOOKS_LIKE_RULING = /^[ *]{0,4}(\/court rule\b|decision\**:)/im;
-
-/** The vote is taken from the raw text, where a quoted or disarmed line is still plainly so. */
-export function argumentIn(body: string): { text: string; support?: string } {
-  const { text, support } = parseArgument(body);
-  return { text: visibleText(text), support };
-}
 
 export function mentionsVote({ body }: Comment): boolean {
   return /\/court\s+support/i.test(body);
@@ -27,8 +21,8 @@ export function mentionsVote({ body }: Comment): boolean {
 
 /** For a comment with no command: takes it as an argument if it is one. */
 export async function takeArgument(
-  sitting: Sitting,
-  file: CaseFile,
+  context: RepoContext,
+  writer: Writer,
   debate: Case,
   request: Request & { comment: Comment },
 ): Promise<Outcome> {
@@ -44,7 +38,7 @@ export async function takeArgument(
   if (isAwaited && rulingIsDue(debate.snapshot) && LOOKS_LIKE_RULING.test(comment.body)) {
     draft.replies.push({ to: by.profile, kind: "help" });
   }
-  if (!draft.isEmpty) return respond(sitting, file, draft, by, request);
+  if (!draft.isEmpty) return respond(context, writer, draft, by, request);
   if (!isTurn && !mentionsVote(comment)) return "passed_over";
   const { text, support } = argumentIn(comment.body);
   // Out of turn it is the gallery, but a vote is never dropped without a word.
@@ -54,9 +48,9 @@ export async function takeArgument(
     if (!text) throw new Refused({ refused: "vote_without_argument" });
     if (hasFloor && !isTurn) throw new Refused({ refused: "stale_turn" });
     if (support === "") throw new Refused({ refused: "missing", field: "WHO" });
-    const command = await prepare(sitting.clerk, file, debate, by, { type: "argue", text, support });
+    const command = await prepare(context, writer.file, debate, by, { type: "argue", text, support });
     const source = { commentId: comment.id, digest: digestOf(comment.body) };
     draft.apply(command.type === "argue" ? { ...command, source } : command);
   });
-  return respond(sitting, file, draft, by, request);
+  return respond(context, writer, draft, by, request);
 }

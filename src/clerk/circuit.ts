@@ -97,8 +97,8 @@ export class Circuit {
 
   /** Its name, owner, visibility or archived state has changed. */
   async refresh(place: Place, formerName: string = place.fullName): Promise<void> {
-    this.#served.get(keyOf(formerName))?.court.clerk.repo.rename(place.fullName);
-    await (await this.open(place)).clerk.repo.refreshInfo();
+    this.#served.get(keyOf(formerName))?.court.clerk.context.repo.rename(place.fullName);
+    await (await this.open(place)).clerk.context.repo.refreshInfo();
   }
 
   close(fullName: string): void {
@@ -120,7 +120,7 @@ export class Circuit {
   #recognise({ installationId, fullName, repoId }: Place): Served | undefined {
     const isIt = (served: Served): boolean =>
       served.installationId === installationId &&
-      (repoId && served.repoId ? served.repoId === repoId : served.court.clerk.repo.isNamed(fullName));
+      (repoId && served.repoId ? served.repoId === repoId : served.court.clerk.context.repo.isNamed(fullName));
     return this.#served.get(keyOf(fullName)) ?? [...this.#served.values()].find(isIt);
   }
 
@@ -130,7 +130,7 @@ export class Circuit {
     if (!known) return;
     const isOtherRepo = repoId && known.repoId && known.repoId !== repoId;
     if (!isOtherRepo && known.installationId === installationId) return;
-    const { repo } = known.court.clerk;
+    const { repo } = known.court.clerk.context;
     if (repo.isNamed(fullName)) this.#dismiss(known);
     else this.#served.set(keyOf(repo.fullName), known).delete(keyOf(fullName));
   }

@@ -35,7 +35,7 @@ export class Court {
     this.#options = options;
     this.clerk = new Clerk({ ...options, resident: true });
     this.desk = new FrontDesk(this.clerk);
-    this.door = new Admission(this.clerk, options.registration);
+    this.door = new Admission(this.clerk.context, options.registration);
     this.#sweeper = new Sweeper(this.clerk);
   }
 
@@ -67,13 +67,13 @@ export class Court {
     await this.#refreshInfo();
     await this.#sweeper.begin();
     // An issue form applies only labels that exist. The others are made when first needed.
-    await clerk.repo.labels
+    await clerk.context.repo.labels
       .define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }])
-      .catch((error: unknown) => clerk.report(undefined, error));
+      .catch((error: unknown) => clerk.context.report(undefined, error));
   }
 
   async #refreshInfo(): Promise<void> {
-    await this.clerk.repo.refreshInfo();
+    await this.clerk.context.repo.refreshInfo();
     this.#infoAt = Date.now();
   }
 
@@ -82,7 +82,7 @@ export class Court {
     try {
       await this.sweep();
     } catch (error) {
-      this.clerk.report(undefined, error);
+      this.clerk.context.report(undefined, error);
       if (isFault(error, "not_found")) this.#options.onLost?.();
       if (isFault(error, "rate_limited")) seconds = Math.max(seconds, error.retryAfterSec);
     }

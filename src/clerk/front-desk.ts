@@ -12,12 +12,18 @@ import type { Creation, Desk, ListFilter, Receipt } from "./desk.ts";
 import { Draft } from "./draft.ts";
 import { debateIn, firstMessageOf, listedIn, mayListFinished } from "./lookups.ts";
 import { prepare } from "./prepare.ts";
-import { reconcile } from "./reconcile.ts";
 import { refusingFaults } from "./refusals.ts";
 import type { Sitting } from "./sitting.ts";
+import type { Writer } from "./writer.ts";
 
 const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
+
+interface InQueue {
+  sitting: Sitting;
+  writer: Writer;
+  catchUp(): Promise<void>;
+}
 
 /** What an earlier attempt at this move stored, even in another process. */
 function findStored(file: CaseFile, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
@@ -41,7 +47,7 @@ export class FrontDesk implements Desk {
   list(filter: ListFilter): Promise<Case[]> {
     const { limit } = filter;
     const wantsFinished = mayListFinished(filter);
-    const candidates = this.#clerk.docket.all().filter(({ finished }) => wantsFinished || !finished);
+    const candidates = this.#clerk.context.docket.all().filter(({ finished }) => wantsFinished || !finished);
     return refusingFaults(async () => {
       const found: Case[] = [];
       while (candidates.length > 0 && found.length < limit) {
@@ -65,28 +71,31 @@ export class FrontDesk implements Desk {
     const key = idempotencyKey ? digestOf(`${by.id} ${move.type} ${idempotencyKey}`) : undefined;
     return refusingFaults(async () => {
       debateIn(await this.#file(number));
-      const sitting = this.#clerk.sitting(number);
-      return sitting.run((file) => this.#record(sitting, file, by, move, key));
+      const sitting = this.#clerk.sittings.attend(number);
+      return sitting.run((writer, catchUp) => this.#record({ sitting, writer, catchUp }, by, move, key));
     });
   }
 
   watch(number: number, listener: (debate?: Case) => void): () => void {
-    return this.#clerk.watch(number, listener);
+    return this.#clerk.sittings.watchers.add(number, listener);
   }
 
   exhibits(debate: Case): Promise<ReadExhibit[]> {
-    return refusingFaults(() => this.#clerk.exhibits.read(debate.exhibits));
+    return refusingFaults(() => this.#clerk.context.exhibits.read(debate.exhibits));
   }
 
   search(query: string): Promise<FoundDecision[]> {
-    return refusingFaults(() => this.#clerk.precedents.search(query));
+    return refusingFaults(() => this.#clerk.context.precedents.search(query));
   }
 
   async #file(number: number): Promise<CaseFile | undefined> {
-    const { docket, sittings, limits } = this.#clerk;
+    const {
+      context: { docket, limits },
+      sittings,
+    } = this.#clerk;
     if (!docket.get(number) || docket.isTwin(number)) return undefined;
     if (!sittings.get(number)?.file) limits.demand("reads of finished debates");
-    return this.#clerk.fileOf(number);
+    return this.#clerk.sittings.fileOf(number);
   }
 
   /** A debate that GitHub will not serve fails one list. Its sitting then goes on trying, and lists leave it out. */
@@ -94,29 +103,29 @@ export class FrontDesk implements Desk {
     const sitting = this.#clerk.sittings.get(number);
     if (!sitting?.file && isFault(sitting?.trouble, "unavailable", "forbidden", "invalid")) return undefined;
     return this.#file(number).catch((error: unknown) => {
-      if (error instanceof GitHubError) this.#clerk.sitting(number).look();
+      if (error instanceof GitHubError) this.#clerk.sittings.attend(number).look();
       throw error;
     });
   }
 
-  async #record(sitting: Sitting, file: CaseFile, by: Profile, move: Move, key?: string): Promise<Receipt> {
-    const clerk = this.#clerk;
+  async #record({ sitting, writer, catchUp }: InQueue, by: Profile, move: Move, key?: string): Promise<Receipt> {
+    const { context } = this.#clerk;
+    const { file } = writer;
     for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
       const stored = findStored(file, by, move, key);
       if (stored) return stored;
       const before = debateIn(file);
       const draft = new Draft(before).apply(
-        await prepare(clerk, file, before, { profile: by, maintainer: false }, move),
+        await prepare(context, file, before, { profile: by, maintainer: false }, move),
       );
-      if (lost === 0) clerk.limits.demand("writes by one key", by.id);
-      if (await sitting.commit(file, draft, { key })) {
-        sitting.views.movedBy(by.id);
+      if (lost === 0) context.limits.demand("writes by one key", by.id);
+      if (await writer.commit(draft, { key, moverId: by.id })) {
         const entry = debateIn(file).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
         // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.
-        await reconcile(sitting, file).catch(() => sitting.look("new"));
+        await catchUp().catch(() => sitting.look("new"));
         return { debate: debateIn(file), entry: entry?.type === "gap" ? undefined : entry };
       }
-      await reconcile(sitting, file);
+      await catchUp();
     }
     throw new GitHubError("unavailable", "other clerks kept writing first", { retryAfterSec: 1 });
   }

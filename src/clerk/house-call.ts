@@ -6,11 +6,9 @@ import { type HouseWork, pendingWork } from "../debate/pending-work.ts";
 import { Refused } from "../debate/refusal.ts";
 import { GitHubError } from "../github/error.ts";
 import { performWork } from "../models/house.ts";
-import type { CaseFile } from "../store/case-file.ts";
-import type { Clerk } from "./clerk.ts";
+import type { RepoContext } from "./context.ts";
 import { Draft } from "./draft.ts";
-import type { Sitting } from "./sitting.ts";
-import { recallSpending } from "./spend.ts";
+import type { Writer } from "./writer.ts";
 
 interface Call {
   /** A retry keeps the turn and restarts its clock, so both name the attempt. */
@@ -32,15 +30,17 @@ function failed({ turnId }: HouseWork, failure: ModelFailure, tokens = 0): Comma
 
 /** A debate's one model call in flight. It runs outside the queue and comes back as a command. */
 export class HouseCall {
-  readonly #sitting: Sitting;
+  readonly #context: RepoContext;
+  readonly #onFinished: () => void;
   #call: Call | undefined;
   isRunning = false;
   done: Promise<void> = Promise.resolve();
   /** Set while the owner's key, or GitHub, has no room for the call. */
   deferredUntil: number | undefined;
 
-  constructor(sitting: Sitting) {
-    this.#sitting = sitting;
+  constructor(context: RepoContext, onFinished: () => void) {
+    this.#context = context;
+    this.#onFinished = onFinished;
   }
 
   /** Starts the call that the debate waits for, and drops one that it no longer does. */
@@ -52,7 +52,7 @@ export class HouseCall {
     if (!debate || !wanted || this.deferredUntil) return;
 
     const { ownerId } = debate.snapshot;
-    const waitSec = kindOf(ownerId) === "agent" ? this.#sitting.clerk.limits.take("writes by one key", ownerId) : 0;
+    const waitSec = kindOf(ownerId) === "agent" ? this.#context.limits.take("writes by one key", ownerId) : 0;
     if (waitSec > 0) {
       this.deferredUntil = Date.now() + waitSec * 1000;
       return;
@@ -69,11 +69,12 @@ export class HouseCall {
   }
 
   /** Records a finished call's result, if the debate still waits for it. Returns whether there was one. */
-  async deliver(file: CaseFile): Promise<boolean> {
+  async deliver(writer: Writer): Promise<boolean> {
+    const { debate } = writer.file;
     const call = this.#call;
-    if (!call?.result || call.attempt !== workOf(file.debate)?.attempt) return false;
+    if (!call?.result || call.attempt !== workOf(debate)?.attempt) return false;
     try {
-      await this.#sitting.commit(file, new Draft(file.debate).apply(call.result));
+      await writer.commit(new Draft(debate).apply(call.result));
     } catch (error) {
       if (!(error instanceof Refused) || call.result.type === "report_failure") throw error;
       const tokens = "tokens" in call.result ? call.result.tokens : 0;
@@ -83,39 +84,37 @@ export class HouseCall {
   }
 
   async #run(call: Call, debate: Case): Promise<void> {
-    const { clerk, number } = this.#sitting;
     try {
-      call.result = await perform(clerk, debate, call);
+      call.result = await perform(this.#context, debate, call);
     } catch (error) {
-      clerk.report(number, error);
+      this.#context.report(debate.number, error);
       if (error instanceof GitHubError) this.deferredUntil = Date.now() + error.retryAfterSec * 1000;
       else call.result = failed(call.work, { reason: "unavailable" });
     }
     if (this.#call !== call) return;
     this.isRunning = false;
     if (!call.result) this.#call = undefined;
-    // People may have spoken meanwhile, and an Action hears of that only by reading.
-    this.#sitting.look("new");
+    this.#onFinished();
   }
 }
 
-async function perform(clerk: Clerk, debate: Case, { work, controller }: Call): Promise<Command> {
-  if (!clerk.models) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
-  const { offer, spend } = clerk.models;
+async function perform(context: RepoContext, debate: Case, { work, controller }: Call): Promise<Command> {
+  if (!context.models) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
+  const { offer, budget } = context.models;
   const { ownerId, tokens: spent } = debate.snapshot;
-  const repo = clerk.repo.fullName;
-  await recallSpending(clerk);
-  const allowance = spend.allowance(repo, spent, kindOf(ownerId) === "agent" ? ownerId : undefined);
-  const exhibits = await clerk.exhibits.read(debate.exhibits);
+  const repo = context.repo.fullName;
+  await budget.recall(context);
+  const allowance = budget.allowance(repo, spent, kindOf(ownerId) === "agent" ? ownerId : undefined);
+  const exhibits = await context.exhibits.read(debate.exhibits);
 
   const job = { debate, work, exhibits, tokenBudget: allowance.tokens, signal: controller.signal };
   const { tokens, ...result } = await performWork(offer, job);
-  spend.charge({ at: Date.now(), tokens, repo, ownerId });
+  budget.charge({ at: Date.now(), tokens, repo, ownerId });
   if ("failure" in result) {
     const { failure } = result;
     return failed(work, failure.reason === "budget" ? { ...failure, detail: allowance.variable } : failure, tokens);
   }
   const said = { by: { profile: memberOf(debate, work.actorId), maintainer: false }, turnId: work.turnId, tokens };
   if (result.move.type === "rule") return { ...result.move, ...said };
-  return { ...result.move, ...said, checks: await clerk.exhibits.check(result.move.text, debate.exhibits) };
+  return { ...result.move, ...said, checks: await context.exhibits.check(result.move.text, debate.exhibits) };
 }

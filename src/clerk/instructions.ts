@@ -1,22 +1,23 @@
+import { admit, findAgent } from "../agents/admit.ts";
 import { parseIssue } from "../commands/form.ts";
 import type { Instruction, InstructionOf } from "../commands/instruction.ts";
 import type { Actor } from "../debate/actor.ts";
 import type { Move } from "../debate/command.ts";
 import { CHARACTERS } from "../debate/limits.ts";
+import { resolveSettings } from "../debate/opening.ts";
 import { ARCHITECT, PRAGMATIST } from "../debate/personas.ts";
 import { isRefusal, Refused } from "../debate/refusal.ts";
-import { resolveSettings } from "../debate/settings.ts";
 import { statusOf } from "../debate/standing.ts";
 import { shorten } from "../debate/text.ts";
 import { visibleText } from "../record/visible-text.ts";
 import type { CaseFile } from "../store/case-file.ts";
-import { admit, findAgent } from "./admission.ts";
-import type { Clerk } from "./clerk.ts";
+import type { RepoContext } from "./context.ts";
 import type { Draft } from "./draft.ts";
-import { prepare, prepareOpening } from "./prepare.ts";
+import { openDebate, requireMayOpen } from "./open-debate.ts";
+import { prepare } from "./prepare.ts";
 
-interface Context {
-  clerk: Clerk;
+interface Occasion {
+  context: RepoContext;
   file: CaseFile;
   draft: Draft;
   by: Actor;
@@ -24,8 +25,8 @@ interface Context {
 }
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
-export async function carryOut(context: Context, instruction: Instruction): Promise<void> {
-  const { clerk, draft, by } = context;
+export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {
+  const { context, draft, by } = occasion;
   const to = by.profile;
   switch (instruction.type) {
     case "aside":
@@ -49,26 +50,26 @@ export async function carryOut(context: Context, instruction: Instruction): Prom
     }
     case "admit":
       requireMaintainer(by);
-      draft.replies.push({ to, kind: "admitted", agent: await admit(clerk.registry, instruction) });
+      draft.replies.push({ to, kind: "admitted", agent: await admit(context.registry, instruction) });
       return;
     case "revoke": {
       requireMaintainer(by);
-      const agent = await findAgent(clerk.registry, instruction.who);
+      const agent = await findAgent(context.registry, instruction.who);
       if (!agent) throw new Refused({ refused: "no_such_agent", who: instruction.who });
-      await clerk.registry.revoke(agent.id);
+      await context.registry.revoke(agent.id);
       draft.replies.push({ to, kind: "revoked", agent });
       return;
     }
     case "open":
-      return open(context, instruction);
+      return open(occasion, instruction);
     case "duel":
-      return duel(context, instruction);
+      return duel(occasion, instruction);
     default:
       if (instruction.type === "decide" && draft.debate?.snapshot.outcome?.final === false) {
         draft.replies.push({ to, kind: "last_word_help" });
         return;
       }
-      return move(context, instruction);
+      return move(occasion, instruction);
   }
 }
 
@@ -76,52 +77,43 @@ function requireMaintainer(by: Actor): void {
   if (!by.maintainer) throw new Refused({ refused: "needs_write", to: "admit" });
 }
 
-function countStranger({ clerk, by }: Context): void {
-  if (by.maintainer) return;
-  clerk.limits.demand("commands by one person", by.profile.id);
-  clerk.limits.demand("joins and new debates by people without write access");
-}
-
-async function move(context: Context, wanted: Move): Promise<void> {
-  const { clerk, file, draft, by } = context;
+async function move(occasion: Occasion, wanted: Move): Promise<void> {
+  const { context, file, draft, by } = occasion;
   const debate = draft.requireDebate();
-  draft.apply(await prepare(clerk, file, debate, by, wanted));
-  if (statusOf(debate.snapshot) === "open" && by.profile.id !== debate.snapshot.ownerId) countStranger(context);
+  draft.apply(await prepare(context, file, debate, by, wanted));
+  if (statusOf(debate.snapshot) === "open" && by.profile.id !== debate.snapshot.ownerId)
+    context.limits.demandOfStranger(by);
 }
 
-async function open(context: Context, instruction: InstructionOf<"open">): Promise<void> {
-  const { clerk, file, draft, by, withTheIssue } = context;
+async function open(occasion: Occasion, instruction: InstructionOf<"open">): Promise<void> {
+  const { context, file, draft, by, withTheIssue } = occasion;
   const { issue } = file;
   if (draft.debate) throw new Refused({ refused: "already_a_debate" });
   if (issue.closed) throw new Refused({ refused: "issue_closed" });
-  const config = await clerk.config.current();
-  if (config.openNeedsWrite && !by.maintainer) throw new Refused({ refused: "needs_write", to: "open" });
   const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body, instruction.options);
-  const options = { ...motion.options, ...instruction.options };
-  if (mistake || (isRefusal(resolveSettings(motion.options, config.rules, "person")) && !instruction.options.format)) {
-    draft.replies.push({ to: by.profile, kind: "edit_form" });
+  if (fromForm) {
+    const { rules } = await requireMayOpen(context, by);
+    const conflicts = !instruction.options.format && isRefusal(resolveSettings(motion.options, rules, "person"));
+    if (mistake || conflicts) draft.replies.push({ to: by.profile, kind: "edit_form" });
   }
-  if (mistake) return carryOut(context, { type: "mistake", mistake });
-  countStranger(context);
+  if (mistake) return carryOut(occasion, { type: "mistake", mistake });
 
-  const opened = await prepareOpening(clerk, config, {
-    owner: by.profile,
+  const request = {
     question: instruction.question ?? motion.question,
     // An issue written for another purpose may be of any length, and is still there for people to read.
     description: instruction.description ?? shorten(visibleText(motion.description), CHARACTERS.description),
-    options,
+    options: { ...motion.options, ...instruction.options },
     ownsIssue: !issue.isPull && (withTheIssue || fromForm),
-  });
-  draft.open(opened, issue);
-  if (instruction.observer === false || (instruction.stance && !instruction.observer)) {
-    await move(context, { type: "join", stance: instruction.stance });
-  }
+    observer: instruction.observer ?? !instruction.stance,
+    stance: instruction.stance,
+  };
+  await openDebate(context, draft, by, request, issue);
 }
 
-async function duel(context: Context, { proponent, opponent, options }: InstructionOf<"duel">): Promise<void> {
-  await open(context, { type: "open", options: { ...options, format: "duel" } });
-  if (!context.draft.debate) return;
-  await move(context, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
-  await move(context, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });
-  await move(context, { type: "start" });
+async function duel(occasion: Occasion, { proponent, opponent, options }: InstructionOf<"duel">): Promise<void> {
+  await open(occasion, { type: "open", options: { ...options, format: "duel" } });
+  if (!occasion.draft.debate) return;
+  await move(occasion, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
+  await move(occasion, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });
+  await move(occasion, { type: "start" });
 }

@@ -1,3 +1,4 @@
+import type { Actor } from "../debate/actor.ts";
 import { Refused } from "../debate/refusal.ts";
 import { HourlyLimit } from "../github/window.ts";
 
@@ -46,6 +47,13 @@ export class Limits {
   demand(name: LimitName, who?: string): void {
     const retryAfterSec = this.take(name, who);
     if (retryAfterSec > 0) throw this.refusal(name, retryAfterSec);
+  }
+
+  /** Counts a join or a new debate by someone without write access. */
+  demandOfStranger({ maintainer, profile }: Actor): void {
+    if (maintainer) return;
+    this.demand("commands by one person", profile.id);
+    this.demand("joins and new debates by people without write access");
   }
 
   refusal(name: LimitName, retryAfterSec: number): Refused {

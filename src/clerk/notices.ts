@@ -13,7 +13,7 @@ import { instructionsInBody } from "./triggers.ts";
 
 // A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.
 
-function isWithinReads({ limits, store }: Clerk, user: User | undefined): boolean {
+function isWithinReads({ context: { limits, store } }: Clerk, user: User | undefined): boolean {
   return store.clerks.has(user) || limits.allows("reads prompted by one person", String(user?.id));
 }
 
@@ -23,12 +23,13 @@ function holdsSeat(file: CaseFile | undefined, user: User | undefined): boolean 
 }
 
 function refreshRegistry(clerk: Clerk): void {
-  if (clerk.resident) clerk.registry.refresh().catch((error: unknown) => clerk.report(undefined, error));
+  if (clerk.resident)
+    clerk.context.registry.refresh().catch((error: unknown) => clerk.context.report(undefined, error));
 }
 
 export function noticeComment(clerk: Clerk, comment: Comment, change: "written" | "deleted"): void {
   const { issue: number, id, body, author } = comment;
-  const { registry, store } = clerk;
+  const { registry, store } = clerk.context;
   if (registry.isKeptIn(number) && store.clerks.has(author) && (change === "deleted" || !registry.knows(comment))) {
     refreshRegistry(clerk);
   }
@@ -39,8 +40,8 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const matters = forCourt || holdsSeat(sitting?.file, author) || (known && isClerkText(known.body));
 
   if (change === "deleted") {
-    const mayMatter = sitting ? known && matters : clerk.docket.get(number) && isWithinReads(clerk, author);
-    if (mayMatter) clerk.sitting(number).look("all");
+    const mayMatter = sitting ? known && matters : clerk.context.docket.get(number) && isWithinReads(clerk, author);
+    if (mayMatter) clerk.sittings.attend(number).look("all");
     return;
   }
   // While an issue is being read for the first time, nobody knows yet who holds a seat in it.
@@ -48,7 +49,7 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const hasTurn = holdsSeat(sitting?.file, author) && !forCourt;
   if (!hasTurn && !isWithinReads(clerk, author)) return;
   const isNews = (file: CaseFile): boolean => !file.comments.some((other) => other.id === id && other.body === body);
-  clerk.sitting(number).lookIf(isNews, "new");
+  clerk.sittings.attend(number).lookIf(isNews, "new");
 }
 
 function differs(known: Issue, issue: Issue): boolean {
@@ -61,37 +62,37 @@ function differs(known: Issue, issue: Issue): boolean {
 function callsForReading(clerk: Clerk, issue: Issue): boolean {
   const labelled = issue.labels.includes(COURT_LABEL);
   if (labelled) return !issue.labels.includes(CONCLUDED_LABEL);
-  if (clerk.docket.get(issue.number) || isRecordText(issue.body)) return true;
+  if (clerk.context.docket.get(issue.number) || isRecordText(issue.body)) return true;
   return issue.labels.some(isCourtLabel) || (!issue.closed && instructionsInBody(issue).length > 0);
 }
 
 /** `by` made the change, where that is known. `fresh` says that `issue` was listed just now, rather than delivered. */
 export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: User; fresh: boolean }): void {
-  const { registry, docket, sittings } = clerk;
+  const { registry, docket } = clerk.context;
   if ((issue.labels.includes(REGISTRY_LABEL) || registry.isKeptIn(issue.number)) && registry.differsFrom(issue)) {
     refreshRegistry(clerk);
   }
   const consider = (): void => {
-    const sitting = sittings.get(issue.number);
+    const sitting = clerk.sittings.get(issue.number);
     if (sitting?.file?.debate) {
       sitting.lookIf((file) => differs(file.issue, issue), "new");
     } else if (callsForReading(clerk, issue)) {
       if (sitting?.file && !differs(sitting.file.issue, issue)) return;
       if (docket.get(issue.number) || isWithinReads(clerk, by ?? issue.author)) {
-        clerk.sitting(issue.number, fresh ? issue : undefined).look("new");
+        clerk.sittings.attend(issue.number, fresh ? issue : undefined).look("new");
       }
     } else if (issue.labels.includes(COURT_LABEL) && !docket.get(issue.number)) {
       docket.note(issue);
     }
   };
   // The echo of an issue that this clerk is opening must not be read as someone else's.
-  void clerk.openings.add(consider);
+  void clerk.context.openings.add(consider);
 }
 
 /** The issue was deleted or transferred. Reading it shows which. */
 function noticeDeparture(clerk: Clerk, number: number): void {
-  if (clerk.registry.isKeptIn(number)) refreshRegistry(clerk);
-  if (clerk.docket.get(number)) clerk.sitting(number).look("all");
+  if (clerk.context.registry.isKeptIn(number)) refreshRegistry(clerk);
+  if (clerk.context.docket.get(number)) clerk.sittings.attend(number).look("all");
 }
 
 /** The parts of an `issues` or `issue_comment` webhook that Court uses. */
@@ -106,7 +107,7 @@ export function noticeDelivery(clerk: Clerk, delivery: Delivery): void {
   const { action } = delivery;
   const issue = Issue.parse(delivery.issue);
   const by = User.safeParse(delivery.sender).data;
-  const isOwn = clerk.store.clerks.isSelf(by);
+  const isOwn = clerk.context.store.clerks.isSelf(by);
   if (delivery.comment) {
     const comment = { ...Comment.parse(delivery.comment), issue: issue.number };
     if (!isOwn || action !== "edited") noticeComment(clerk, comment, action === "deleted" ? "deleted" : "written");

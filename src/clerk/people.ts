@@ -6,10 +6,11 @@ import { HOUR_MS } from "../github/window.ts";
 import { isClerkText } from "../record/record.ts";
 import type { CaseFile } from "../store/case-file.ts";
 import { takeArgument } from "./arguments.ts";
+import type { RepoContext } from "./context.ts";
 import { Draft } from "./draft.ts";
 import { carryOut } from "./instructions.ts";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
-import type { Sitting } from "./sitting.ts";
+import type { Writer } from "./writer.ts";
 
 const parsed = new WeakMap<Comment, Instruction[]>();
 
@@ -20,37 +21,38 @@ export function instructionsIn(comment: Comment): Instruction[] {
 }
 
 /** Handles the next unread comment: a command, an argument, or the gallery. */
-export async function handleComment(sitting: Sitting, file: CaseFile, comment: Comment): Promise<void> {
+export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<void> {
   const { author: by } = comment;
+  const { debate } = writer.file;
   const instructions = instructionsIn(comment);
   let outcome: Outcome = "passed_over";
-  if (by && instructions.length > 0) outcome = await answer(sitting, file, { by, instructions, comment });
-  else if (by && file.debate) {
-    outcome = await takeArgument(sitting, file, file.debate, { by, instructions, comment });
+  if (by && instructions.length > 0) outcome = await answer(context, writer, { by, instructions, comment });
+  else if (by && debate) {
+    outcome = await takeArgument(context, writer, debate, { by, instructions, comment });
   }
-  if (outcome === "passed_over") sitting.passedOver = comment.id;
+  if (outcome === "passed_over") writer.passOver(comment);
 }
 
 /** Runs a person's commands in order, up to the first that is refused, as one record. */
-export async function answer(sitting: Sitting, file: CaseFile, request: Request): Promise<Outcome> {
-  const { clerk } = sitting;
+export async function answer(context: RepoContext, writer: Writer, request: Request): Promise<Outcome> {
+  const { file } = writer;
   const { instructions, comment, withTheIssue = false } = request;
   if (instructions.every((instruction) => instruction.type === "aside")) return "passed_over";
-  const by: Actor = { profile: personProfile(request.by), maintainer: await clerk.repo.hasWriteAccess(request.by) };
-  const limit = by.maintainer ? Number.POSITIVE_INFINITY : clerk.limits.perHour("commands by one person");
+  const by: Actor = { profile: personProfile(request.by), maintainer: await context.repo.hasWriteAccess(request.by) };
+  const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
   const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(file, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
 
   const draft = new Draft(file.debate);
   await replyingToRefusal(draft, by, async () => {
-    if (earlier === limit) throw clerk.limits.refusal("commands by one person", HOUR_MS / 1000);
+    if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
-      await draft.atomically(() => carryOut({ clerk, file, draft, by, withTheIssue }, instruction));
+      await draft.atomically(() => carryOut({ context, file, draft, by, withTheIssue }, instruction));
       if (instruction.type === "mistake") break;
     }
   });
-  if (!draft.debate) draft.language = (await clerk.config.usable()).language;
-  return respond(sitting, file, draft, by, request);
+  if (!draft.debate) draft.language = (await context.config.usable()).language;
+  return respond(context, writer, draft, by, request);
 }
 
 /** Counted from the thread, not from memory, so that a command ignored once is ignored after a restart too. */

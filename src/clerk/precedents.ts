@@ -3,26 +3,41 @@ import type { Case } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
 import type { FoundDecision, Precedent } from "../debate/evidence.ts";
 import { Archive, rank } from "../decisions/archive.ts";
+import type { Repo } from "../github/repo.ts";
 import { HOUR_MS } from "../github/window.ts";
 import { decisionOf } from "../render/plain.ts";
-import type { Clerk } from "./clerk.ts";
+import type { ConfigCache } from "./config-cache.ts";
+import type { Docket } from "./docket.ts";
+import type { Limits } from "./limits.ts";
 
 /** The most that opening a debate reads in looking for precedent: someone is waiting, and an Action has little quota. */
 const ON_OPENING = { debates: 5, files: 100 };
 const READS_AT_ONCE = 8;
 
+interface Past {
+  repo: Repo;
+  config: ConfigCache;
+  docket: Docket;
+  limits: Limits;
+  read(number: number): Promise<Case | undefined>;
+  report(issue: number, error: unknown): void;
+}
+
 /** Feeds the archive with a repo's past, reading no more of it than each question needs. */
 export class Precedents {
-  readonly #clerk: Clerk;
+  readonly #past: Past;
   readonly #archive: Archive;
+  readonly #noted = new WeakSet<Case>();
   #folderFreshUntil = 0;
 
-  constructor(clerk: Clerk) {
-    this.#clerk = clerk;
-    this.#archive = new Archive(clerk.repo);
+  constructor(past: Past) {
+    this.#past = past;
+    this.#archive = new Archive(past.repo);
   }
 
   note(debate: Case): void {
+    if (this.#noted.has(debate)) return;
+    this.#noted.add(debate);
     const { number: debateId, url, question, description, snapshot, filing } = debate;
     const decision = decisionOf(debate);
     if (!decision?.text || decision.state === "none") {
@@ -31,8 +46,8 @@ export class Precedents {
     }
     const state = snapshot.outcome?.supersededBy ? "superseded" : decision.state;
     const date = new Date(debate.lastWord?.at ?? debate.transcript.at(-1)?.at ?? debate.createdAt).toISOString();
-    const past = { debateId, url, question, description, state, date };
-    this.#archive.remember({ ...past, decision: decision.text, file: filing?.path });
+    const decided = { debateId, url, question, description, state, date };
+    this.#archive.remember({ ...decided, decision: decision.text, file: filing?.path });
   }
 
   forget(debateId: number): void {
@@ -49,7 +64,7 @@ export class Precedents {
   async search(query: string): Promise<FoundDecision[]> {
     await this.#read((await this.#unread(query)).all);
     if (Date.now() >= this.#folderFreshUntil) {
-      await this.#archive.syncFolder((await this.#clerk.config.usable()).rules.decisionsPath);
+      await this.#archive.syncFolder((await this.#past.config.usable()).rules.decisionsPath);
       this.#folderFreshUntil = Date.now() + HOUR_MS;
     }
     return this.#archive.search(query);
@@ -57,7 +72,7 @@ export class Precedents {
 
   /** Finished debates that this process has never read, those whose titles are nearest to `text` first. */
   async #unread(text: string): Promise<{ near: number[]; all: number[] }> {
-    const { docket } = this.#clerk;
+    const { docket } = this.#past;
     await docket.includeClosed();
     const listed = docket.all().filter(({ finished, read }) => finished && !read);
     const titles = listed.map(({ number, title }) => ({ id: number, text: title }));
@@ -66,10 +81,10 @@ export class Precedents {
   }
 
   async #read(numbers: number[]): Promise<void> {
-    const clerk = this.#clerk;
+    const past = this.#past;
     const read = async (number: number): Promise<void> => {
-      if (!clerk.limits.allows("finished debates read for search")) return;
-      await clerk.read(number).catch((error: unknown) => clerk.report(number, error));
+      if (!past.limits.allows("finished debates read for search")) return;
+      await past.read(number).catch((error: unknown) => past.report(number, error));
     };
     await new PQueue({ concurrency: READS_AT_ONCE }).addAll(numbers.map((number) => () => read(number)));
   }

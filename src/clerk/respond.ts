@@ -4,8 +4,9 @@ import { Refused } from "../debate/refusal.ts";
 import { MAX_COMMENTS } from "../github/comments.ts";
 import type { Comment, User } from "../github/shapes.ts";
 import type { CaseFile } from "../store/case-file.ts";
+import type { RepoContext } from "./context.ts";
 import { Draft } from "./draft.ts";
-import type { Sitting } from "./sitting.ts";
+import type { Writer } from "./writer.ts";
 
 /** Past this, the last comments are kept for records that move the debate on. */
 const LAST_REPLY = MAX_COMMENTS - 100;
@@ -32,10 +33,9 @@ export async function replyingToRefusal(draft: Draft, by: Actor, work: () => Pro
 }
 
 /** A reply that changes nothing is the first thing to go when someone floods, or the budget is short. */
-function mayReply({ clerk }: Sitting, file: CaseFile, by: Actor): boolean {
-  if (file.comments.length >= LAST_REPLY || clerk.repo.github.waitSec("reply") > 0) return false;
+function mayReply({ repo, limits }: RepoContext, file: CaseFile, by: Actor): boolean {
+  if (file.comments.length >= LAST_REPLY || repo.github.waitSec("reply") > 0) return false;
   if (by.maintainer) return true;
-  const { limits } = clerk;
   return (
     limits.allows("replies to one person", by.profile.id) && limits.allows("replies to people without write access")
   );
@@ -43,23 +43,22 @@ function mayReply({ clerk }: Sitting, file: CaseFile, by: Actor): boolean {
 
 /** Writes what a person's request came to. One too large for a comment becomes its refusal. */
 export async function respond(
-  sitting: Sitting,
-  file: CaseFile,
+  context: RepoContext,
+  writer: Writer,
   draft: Draft,
   by: Actor,
   request: Request,
 ): Promise<Outcome> {
-  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(sitting, file, by))) return "passed_over";
-  if (draft.events.length > 0) sitting.views.movedBy(by.profile.id);
+  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(context, writer.file, by))) return "passed_over";
+  const moverId = draft.events.length > 0 ? by.profile.id : undefined;
   try {
-    return (await sitting.commit(file, draft, { commentId: request.comment?.id, key: request.key }))
-      ? "recorded"
-      : "lost_race";
+    const counted = await writer.commit(draft, { commentId: request.comment?.id, key: request.key, moverId });
+    return counted ? "recorded" : "lost_race";
   } catch (error) {
     const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
     if (!(error instanceof Refused) || isBareRefusal) throw error;
-    const refusal = new Draft(file.debate);
+    const refusal = new Draft(writer.file.debate);
     refusal.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
-    return respond(sitting, file, refusal, by, request);
+    return respond(context, writer, refusal, by, request);
   }
 }

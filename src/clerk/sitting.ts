@@ -3,15 +3,17 @@ import type { Case } from "../debate/debate.ts";
 import { Refused } from "../debate/refusal.ts";
 import { GitHubError, isFault } from "../github/error.ts";
 import type { Issue } from "../github/shapes.ts";
-import { append } from "../store/append.ts";
 import { CaseFile } from "../store/case-file.ts";
 import { Alarm } from "./alarm.ts";
-import type { Clerk } from "./clerk.ts";
+import type { InIssue } from "./consequences.ts";
+import { Consequences } from "./consequences.ts";
+import type { RepoContext } from "./context.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
-import type { Draft } from "./draft.ts";
 import { HouseCall } from "./house-call.ts";
+import type { Duties } from "./reconcile.ts";
 import { reconcile } from "./reconcile.ts";
 import { Views } from "./views.ts";
+import { Writer } from "./writer.ts";
 
 export type Depth = "new" | "all";
 
@@ -19,19 +21,30 @@ const MAX_BACKOFF_SEC = 900;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
 const REREAD_MS = 4_000;
 
-/** One issue that the clerk is attending to: its file, its queue and its timers. */
+/** What a worker may ask of the set that it belongs to. */
+export interface WorkerPool {
+  /** When agents could first reach this process. Undefined in an Action, which has no bridge. */
+  readonly reachableSince: number | undefined;
+  /** The issue has been read or written. */
+  announce(file: CaseFile): void;
+  /** The worker has done what it could for now. */
+  shelve(number: number): void;
+  /** The issue was deleted or has moved. */
+  dismiss(number: number): void;
+  inIssue: InIssue;
+}
+
+/** One issue that the clerk is attending to: its thread, its queue and its timers. */
 export class Sitting {
-  readonly clerk: Clerk;
   readonly number: number;
-  readonly house: HouseCall;
   readonly views: Views;
-  file: CaseFile | undefined;
-  /** Comments up to this id needed no record, so the stored cursor has not passed them yet. */
-  passedOver = 0;
   /** The failure that the alarm is set to try again. */
   trouble: Error | undefined;
+  readonly #duties: Duties;
+  readonly #pool: WorkerPool;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #alarm = new Alarm(() => this.look("new"));
+  #writer: Writer | undefined;
   /** A fresh listing of the issue, which saves the first read a request. */
   #listed: Issue | undefined;
   #stale: Depth | undefined;
@@ -40,16 +53,29 @@ export class Sitting {
   #troubledUntil = 0;
   #ended = false;
 
-  constructor(clerk: Clerk, number: number, listed?: Issue) {
-    this.clerk = clerk;
+  constructor(context: RepoContext, pool: WorkerPool, number: number, listed?: Issue) {
+    const consequences = new Consequences(context, pool.inIssue);
     this.number = number;
+    this.#pool = pool;
     this.#listed = listed;
-    this.house = new HouseCall(this);
-    this.views = new Views(this);
+    // People may have spoken during a model's call, and an Action hears of that only by reading.
+    const house = new HouseCall(context, () => this.look("new"));
+    this.#duties = { context, house, consequences, deadline: () => this.#deadline };
+    this.views = new Views(context, {
+      number,
+      file: () => this.file,
+      mustWait: (file) => consequences.holdBackBoard(file),
+      look: (depth) => this.look(depth),
+      onIdle: () => pool.shelve(number),
+    });
+  }
+
+  get file(): CaseFile | undefined {
+    return this.#writer?.file;
   }
 
   get isBusy(): boolean {
-    return this.#queue.size + this.#queue.pending > 0 || this.house.isRunning;
+    return this.#queue.size + this.#queue.pending > 0 || this.#duties.house.isRunning;
   }
 
   /** Nothing is owed here, so it can be forgotten and read again when asked for. */
@@ -57,10 +83,10 @@ export class Sitting {
     return !this.isBusy && !this.#alarm.isSet && !this.views.isPending;
   }
 
-  get deadline(): Due | undefined {
-    const { resident, startedAt } = this.clerk;
+  get #deadline(): Due | undefined {
+    const since = this.#pool.reachableSince;
     const snapshot = this.file?.debate?.snapshot;
-    return snapshot && nextDeadline(snapshot, resident ? Math.max(startedAt, this.#troubledUntil) : undefined);
+    return snapshot && nextDeadline(snapshot, since && Math.max(since, this.#troubledUntil));
   }
 
   /** Reconciles soon, after reading to `depth`. Calls that pile up become one. */
@@ -71,7 +97,7 @@ export class Sitting {
     this.#enqueue(async () => {
       this.#lookQueued = false;
       await this.#reconcile();
-    }).catch((error: unknown) => this.clerk.report(this.number, error));
+    }).catch((error: unknown) => this.#duties.context.report(this.number, error));
   }
 
   /** Looks only if `isNews` still holds once the work in hand is done: most webhooks echo that work. */
@@ -79,25 +105,20 @@ export class Sitting {
     void this.#queue.add(() => (!this.file || isNews(this.file)) && this.look(depth));
   }
 
-  /** Runs `task` alone, after everything that was already owed. */
-  run<T>(task: (file: CaseFile) => Promise<T>): Promise<T> {
-    return this.#enqueue(async () => task(await this.#reconcile()));
+  /** Runs `task` alone, after everything that was already owed. `catchUp` does what its writes leave owed. */
+  run<T>(task: (writer: Writer, catchUp: () => Promise<void>) => Promise<T>): Promise<T> {
+    return this.#enqueue(async () => {
+      const writer = await this.#reconcile();
+      return task(writer, () => reconcile(this.#duties, writer));
+    });
   }
 
-  /** Writes the draft as one record. False if another writer came first. */
-  async commit(file: CaseFile, draft: Draft, handled: { commentId?: number; key?: string } = {}): Promise<boolean> {
-    const cursor = Math.max(file.cursor, this.passedOver, handled.commentId ?? 0);
-    const counted = await append(file, draft.purpose, draft.content(handled.key), cursor);
-    this.clerk.announce(file);
-    return counted;
-  }
-
-  /** Takes over a file that was read outside the queue. */
+  /** Takes over a thread that was read outside the queue. */
   adopt(file: CaseFile): void {
-    this.file = file;
-    this.clerk.announce(file);
+    this.#writer = this.#writerFor(file);
+    this.#pool.announce(file);
     // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
-    if (file.debate?.snapshot.outcome) this.clerk.shelve(this);
+    if (file.debate?.snapshot.outcome) this.#pool.shelve(this.number);
     else this.look();
   }
 
@@ -107,28 +128,35 @@ export class Sitting {
   }
 
   async idle(): Promise<void> {
-    while (this.isBusy) await Promise.all([this.drained(), this.house.done]);
+    while (this.isBusy) await Promise.all([this.drained(), this.#duties.house.done]);
   }
 
   end(): void {
     this.#ended = true;
     this.#alarm.set(undefined);
-    this.house.abort();
+    this.#duties.house.abort();
     this.views.cancel();
   }
 
-  async #reconcile(): Promise<CaseFile> {
+  async #reconcile(): Promise<Writer> {
     const depth = this.#stale;
     const listed = this.#listed;
     this.#stale = undefined;
     this.#listed = undefined;
     if (depth) await this.file?.refresh(depth);
-    this.file ??= await CaseFile.load(this.clerk.store, listed ?? this.number);
-    this.clerk.announce(this.file);
-    await reconcile(this, this.file);
+    this.#writer ??= this.#writerFor(await CaseFile.load(this.#duties.context.store, listed ?? this.number));
+    this.#pool.announce(this.#writer.file);
+    await reconcile(this.#duties, this.#writer);
     this.#failures = 0;
     this.trouble = undefined;
-    return this.file;
+    return this.#writer;
+  }
+
+  #writerFor(file: CaseFile): Writer {
+    return new Writer(file, (moverId) => {
+      if (moverId) this.views.movedBy(moverId);
+      this.#pool.announce(file);
+    });
   }
 
   #enqueue<T>(task: () => Promise<T>): Promise<T> {
@@ -149,7 +177,7 @@ export class Sitting {
   /** A failed write may have landed, so nothing more is decided before a read. */
   #recover(error: unknown, unread: Depth | undefined): void {
     if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.file || this.#failures > 0))) {
-      this.clerk.dismiss(this);
+      this.#pool.dismiss(this.number);
       return;
     }
     this.#stale = unread === "all" ? unread : (this.#stale ?? "new");
@@ -162,16 +190,16 @@ export class Sitting {
 
   #plan(debate: Case | undefined): void {
     if (this.#ended) return;
-    this.house.follow(debate);
+    this.#duties.house.follow(debate);
     this.views.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const times = [
       reminder && reminder > (this.file?.readAt ?? 0) ? reminder : undefined,
-      debate && this.deadline && this.deadline.at + DEADLINE_SLACK_MS,
-      this.house.deferredUntil,
+      debate && this.#deadline && this.#deadline.at + DEADLINE_SLACK_MS,
+      this.#duties.house.deferredUntil,
       this.file?.awaitsComments ? this.file.readAt + REREAD_MS : undefined,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
-    this.clerk.shelve(this);
+    this.#pool.shelve(this.number);
   }
 }

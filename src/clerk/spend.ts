@@ -1,6 +1,8 @@
 import { DAY_SEC } from "../debate/limits.ts";
 import { tolerate } from "../github/error.ts";
-import type { Clerk } from "./clerk.ts";
+import type { Repo } from "../github/repo.ts";
+import type { CaseFile } from "../store/case-file.ts";
+import type { Docket } from "./docket.ts";
 
 export interface TokenCaps {
   perDebate: number;
@@ -21,16 +23,42 @@ export interface Allowance {
   variable: string;
 }
 
+/** Where a repo's past spending is written down. */
+interface Ledger {
+  repo: Repo;
+  docket: Docket;
+  threads: { fileOf(number: number): Promise<CaseFile | undefined> };
+}
+
 /** One key's debates get this share of the repo's day, or one debate's worth if that is more. */
 const KEY_SHARE = 1 / 4;
 
 /** The tokens that house models have used in the last 24 hours, across every repo of this process. */
 export class Spend {
   readonly #caps: TokenCaps;
+  readonly #recalled = new WeakMap<Ledger, Set<number>>();
   #charges: Charge[] = [];
 
   constructor(caps: TokenCaps) {
     this.#caps = caps;
+  }
+
+  /** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
+  async recall(from: Ledger): Promise<void> {
+    await from.docket.includeClosed();
+    const done = this.#recalled.get(from) ?? new Set();
+    this.#recalled.set(from, done);
+    for (const { number, updatedAt } of from.docket.all()) {
+      if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
+      // A debate that cannot be read must not silence the others. The next call tries it again.
+      const file = await tolerate(from.threads.fileOf(number), "unavailable", "forbidden", "invalid");
+      if (!file || done.has(number)) continue;
+      done.add(number);
+      for (const { record, post } of file.chain.links) {
+        const charge = { at: post.createdAt, repo: from.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
+        for (const event of record.events) if (event.type === "spent") this.charge({ ...charge, tokens: event.tokens });
+      }
+    }
   }
 
   charge(charge: Charge): void {
@@ -51,27 +79,5 @@ export class Spend {
       { tokens: perDay - total(this.#charges), variable: "COURT_TOKENS_PER_DAY" },
     ];
     return left.reduce((least, other) => (other.tokens < least.tokens ? other : least));
-  }
-}
-
-const recalled = new WeakMap<Clerk, Set<number>>();
-
-/** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
-export async function recallSpending(clerk: Clerk): Promise<void> {
-  await clerk.docket.includeClosed();
-  const done = recalled.get(clerk) ?? new Set();
-  recalled.set(clerk, done);
-  for (const { number, updatedAt } of clerk.docket.all()) {
-    if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
-    // A debate that cannot be read must not silence the others. The next call tries it again.
-    const file = await tolerate(clerk.fileOf(number), "unavailable", "forbidden", "invalid");
-    if (!file || done.has(number)) continue;
-    done.add(number);
-    for (const { record, post } of file.chain.links) {
-      const charge = { at: post.createdAt, repo: clerk.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
-      for (const event of record.events) {
-        if (event.type === "spent") clerk.models?.spend.charge({ ...charge, tokens: event.tokens });
-      }
-    }
   }
 }

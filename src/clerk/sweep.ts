@@ -32,8 +32,8 @@ export class Sweeper {
   /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
   async begin(): Promise<void> {
     const clerk = this.#clerk;
-    for (const issue of await clerk.docket.scan(clerk.resident ? "all" : "open")) {
-      const sitting = clerk.sitting(issue.number, issue);
+    for (const issue of await clerk.context.docket.scan(clerk.resident ? "all" : "open")) {
+      const sitting = clerk.sittings.attend(issue.number, issue);
       sitting.look();
       await sitting.drained();
     }
@@ -41,9 +41,12 @@ export class Sweeper {
   }
 
   async sweep(): Promise<void> {
-    const { repo, sittings } = this.#clerk;
+    const {
+      context: { repo },
+      sittings,
+    } = this.#clerk;
     // Taken first, so that a record written during the request does not look like a deletion.
-    const held = new Map([...sittings].map(([number, { file }]) => [number, file?.comments.length ?? 0]));
+    const held = new Map(sittings.all().map(({ number, file }) => [number, file?.comments.length ?? 0]));
     const issues = await repo.issues.recentlyChanged();
     const comments = await this.#listComments().catch((error: unknown) => {
       repo.issues.recentRead.forget();
@@ -54,7 +57,7 @@ export class Sweeper {
   }
 
   async #listComments(): Promise<Comment[] | "unsupported" | undefined> {
-    const { repo, store } = this.#clerk;
+    const { repo, store } = this.#clerk.context;
     const comments = await repo.comments.recentlyChanged();
     const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
     if (this.#comments || !Array.isArray(comments) || !comments.some(isAnothers)) return comments;
@@ -84,8 +87,11 @@ export class Sweeper {
 
   /** Spares a clerk that has just started from reading every issue that it dealt with before. */
   #settledCursors(comments: Comment[], issues: Issue[]): Map<number, number | undefined> {
-    const { sittings, store } = this.#clerk;
-    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !sittings.has(number));
+    const {
+      sittings,
+      context: { store },
+    } = this.#clerk;
+    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !sittings.get(number));
     return new Map(
       unread.map((number) => {
         const issue = issues.find((listed) => listed.number === number);
@@ -108,11 +114,11 @@ export class Sweeper {
       const last = before?.get(number);
       // Its labels or board have changed, perhaps by a write that landed after its clerk had gone.
       const wasEdited = last?.commentCount === commentCount && last.updatedAt < issue.updatedAt;
-      if (wasEdited && !sitting && clerk.docket.get(number)) clerk.sitting(number).look();
+      if (wasEdited && !sitting && clerk.context.docket.get(number)) clerk.sittings.attend(number).look();
       const grew = before ? commentCount !== (last?.commentCount ?? 0) : commentCount > 0 && position < BLIND_READS;
       const unseen = grew && (!sawAllComments || (sitting?.file?.debate && commentCount >= NEARLY_FULL));
-      if (unseen && !clerk.registry.isKeptIn(number)) {
-        clerk.sitting(number, issue).lookIf((file) => file.comments.length < commentCount, "new");
+      if (unseen && !clerk.context.registry.isKeptIn(number)) {
+        clerk.sittings.attend(number, issue).lookIf((file) => file.comments.length < commentCount, "new");
       }
     }
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { Clerk } from "../clerk/clerk.ts";
+import type { RepoContext } from "../clerk/context.ts";
 import { GitHubApp } from "../github/app.ts";
 import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
@@ -21,18 +22,19 @@ export function notInstalled(fullName: string): SetupError {
   return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
 }
 
-/** A clerk for one command on `COURT_REPO`, with the credentials of `serve`. It does nothing until asked. */
-export async function visitRepo(): Promise<Clerk> {
+/** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
+export async function visitRepo(): Promise<RepoContext> {
   const environment = readEnvironment(loadVariables());
   const log = createLog(environment.LOG_LEVEL);
   const credentials = readCredentials(environment.variables);
   const options = { log, limits: hasLimits(environment), resident: false };
-  if ("token" in credentials) return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) });
+  if ("token" in credentials)
+    return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) }).context;
 
   const fullName = requireRepo(environment);
   const app = connectApp(environment, credentials, log);
   const installation = await app.installationOf(fullName);
   if (!installation) throw notInstalled(fullName);
   const github = app.connect(installation.id);
-  return new Clerk({ ...options, repo: new Repo(github, fullName), identity: await app.identity(github) });
+  return new Clerk({ ...options, repo: new Repo(github, fullName), identity: await app.identity(github) }).context;
 }

@@ -1,5 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { getPrivateKey } from "@probot/get-private-key";
+import { decodeText } from "../debate/decode.ts";
 import { SetupError } from "./failure.ts";
 import type { Variables } from "./variables.ts";
 
@@ -14,7 +16,7 @@ export type Credentials = AppCredentials | { token: string };
 
 function readKeyFile(path: string): string {
   try {
-    return readFileSync(path, "utf8");
+    return decodeText(readFileSync(path));
   } catch {
     throw new SetupError("PRIVATE_KEY_PATH names a file that cannot be read. Point it at the App's .pem file.");
   }
@@ -28,10 +30,12 @@ function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: Variables): string {
       "APP_ID is set but PRIVATE_KEY is not. Set PRIVATE_KEY, or PRIVATE_KEY_PATH to the .pem file.",
     );
   }
-  const text = given.includes("-----BEGIN") ? given : Buffer.from(given, "base64").toString();
-  const [, kind, body = ""] = /-----BEGIN ([A-Z ]+)-----([^-]+)-----END/.exec(text.replace(/\\[nr]/g, "\n")) ?? [];
+  // The library takes neither the quotes that Docker keeps nor base64 that is wrapped.
+  const bare = given.replace(/["']|\\r/g, "").trim();
   try {
-    const pem = `-----BEGIN ${kind}-----\n${body.trim().split(/\s+/).join("\n")}\n-----END ${kind}-----\n`;
+    // Given nothing, it would take any .pem file in the working directory.
+    const pem =
+      bare && (getPrivateKey({ env: { PRIVATE_KEY: bare.includes("-----") ? bare : bare.replace(/\s/g, "") } }) ?? "");
     return createPrivateKey(pem).export({ type: "pkcs8", format: "pem" }).toString();
   } catch {
     const name = PRIVATE_KEY ? "PRIVATE_KEY" : "PRIVATE_KEY_PATH";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { REGISTRATION_POLICIES } from "../clerk/admission.ts";
-import type { ClerkOptions } from "../clerk/clerk.ts";
+import type { HouseModels } from "../clerk/context.ts";
 import { Spend } from "../clerk/spend.ts";
 import { PUBLIC_API_URL } from "../github/connection.ts";
 import { isRepoName } from "../github/repo.ts";
@@ -42,7 +42,7 @@ const Environment = z.object({
   COURT_TOKENS_PER_REPO: tokens.default(2_000_000),
   COURT_TOKENS_PER_DAY: tokens.default(5_000_000),
 });
-export type Environment = z.infer<typeof Environment> & { variables: Variables; models: ClerkOptions["models"] };
+export type Environment = z.infer<typeof Environment> & { variables: Variables; models: HouseModels | undefined };
 
 export function readEnvironment(variables: Variables): Environment {
   const parsed = Environment.safeParse(variables);
@@ -54,7 +54,7 @@ export function readEnvironment(variables: Variables): Environment {
     COURT_TOKENS_PER_DAY: perDay,
   } = parsed.data;
   const offer = readOffer(variables);
-  return { ...parsed.data, variables, models: offer && { offer, spend: new Spend({ perDebate, perRepo, perDay }) } };
+  return { ...parsed.data, variables, models: offer && { offer, budget: new Spend({ perDebate, perRepo, perDay }) } };
 }
 
 export function hasLimits({ COURT_LIMITS }: Environment): boolean {

@@ -15,12 +15,11 @@ async function readFile(id: string): Promise<CaseFile> {
   const [, fullName, number] =
     /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
   if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
-  const clerk = await visitRepo();
-  if (fullName && !clerk.repo.isNamed(fullName))
-    throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
-  const file = await tolerate(CaseFile.load(clerk.store, Number(number)), "not_found", "gone");
+  const { repo, store } = await visitRepo();
+  if (fullName && !repo.isNamed(fullName)) throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
+  const file = await tolerate(CaseFile.load(store, Number(number)), "not_found", "gone");
   if (!file) {
-    const { fullName: home } = await clerk.repo.info();
+    const { fullName: home } = await repo.info();
     throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
   }
   if (file.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });

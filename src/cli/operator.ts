@@ -1,5 +1,5 @@
+import { admit, findAgent } from "../agents/admit.ts";
 import { hashKey, newKey } from "../agents/keys.ts";
-import { admit, findAgent } from "../clerk/admission.ts";
 import { cleanLine, cleanText } from "../debate/text.ts";
 import { visitRepo } from "./connect.ts";
 import { SetupError } from "./failure.ts";

@@ -1,8 +1,8 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { z } from "zod";
+import { admit } from "../agents/admit.ts";
 import { hashKey, newKey } from "../agents/keys.ts";
-import { admit } from "../clerk/admission.ts";
 import type { Court } from "../clerk/court.ts";
 import { DESCRIPTION, MODERATOR, QUESTION, SPEAKERS, SUMMARY, VERDICT } from "./sample-script.ts";
 
@@ -10,7 +10,7 @@ const Reply = z.looseObject({ id: z.string().optional(), url: z.string().optiona
 
 /** Only a repo that has never held an issue gets the sample. */
 export async function sampleIsDue({ clerk }: Court): Promise<boolean> {
-  return (await clerk.repo.issues.newest(1)).length === 0;
+  return (await clerk.context.repo.issues.newest(1)).length === 0;
 }
 
 /** Plays the script through the MCP endpoint, as any agent would. Returns the verdict's address. */
@@ -19,7 +19,7 @@ export async function playSample(bridgeUrl: string, { clerk }: Court): Promise<s
   const keys = new Map<string, string>();
   for (const { name, persona } of [MODERATOR, ...SPEAKERS]) {
     const key = newKey();
-    await admit(clerk.registry, { name, persona, hash: hashKey(key) });
+    await admit(clerk.context.registry, { name, persona, hash: hashKey(key) });
     keys.set(name, key);
   }
   const client = new Client({ name: "court-sample", version: "1" });

@@ -73,7 +73,7 @@ async function asApp(environment: Environment, credentials: AppCredentials, opti
     if (!installation || installation.suspended_at) throw notInstalled(home);
     requireIssuesWrite(installation);
     const { clerk } = await circuit.open({ installationId: installation.id, fullName: home });
-    await requireIssues(clerk.repo).catch(async (error: unknown) => {
+    await requireIssues(clerk.context.repo).catch(async (error: unknown) => {
       await circuit.stop();
       throw error;
     });

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
+import { decodeText } from "../debate/decode.ts";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -14,7 +15,7 @@ export function withoutBlanks(variables: Variables): Variables {
 export function readEnvFile(): Variables {
   // Python projects keep a folder by this name.
   if (!statSync(ENV_FILE, { throwIfNoEntry: false })?.isFile()) return {};
-  return withoutBlanks({ ...parseEnv(readFileSync(ENV_FILE, "utf8").replace(/^\uFEFF/, "")) });
+  return withoutBlanks({ ...parseEnv(decodeText(readFileSync(ENV_FILE))) });
 }
 
 /** The process's variables over those of `.env`. */

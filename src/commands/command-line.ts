@@ -1,7 +1,7 @@
 import { cleanText } from "../debate/text.ts";
-import { COMMANDS, type CommandEntry } from "./instruction.ts";
 import type { Line } from "./lines.ts";
 import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { COMMANDS, type CommandEntry } from "./table.ts";
 import { dropPunctuation, isEnd } from "./words.ts";
 
 export interface CommandLine {

@@ -5,7 +5,7 @@ import type { Reading } from "./instruction.ts";
 import { splitLines } from "./lines.ts";
 import { badValue, type Mistaken } from "./mistakes.ts";
 import { inEnglish } from "./synonyms.ts";
-import { dropPunctuation, readName, readText, takeUntil, unquote } from "./words.ts";
+import { asText, asWord, dropPunctuation, readName, readText, takeUntil, unquote } from "./words.ts";
 
 /** `Label:`, perhaps in bold or as a heading or a list item. */
 const LABEL = /^(?:#{1,6} |[-*] )?\*{0,2}(\p{L}{1,20}(?: \p{L}{1,20})?)\*{0,2}\s?:(?:\*\*)?/u;
@@ -124,4 +124,30 @@ function readSide(line: string): SideSummary | undefined {
     concession: readText(concession.value),
     risk: readText(concession.rest.slice(1)),
   };
+}
+
+/** The lines below `/court rule`. */
+export function writeRuling(decision: string, findings: Partial<Findings>): string {
+  const field = (label: string, value: string | number | boolean | undefined): string[] =>
+    value === undefined ? [] : [`${label}: ${typeof value === "string" ? asText(value) : value}`];
+  const list = (label: string, items: string[] | undefined): string[] => {
+    if (!items) return [];
+    return items.length === 0 ? [`${label}: none`] : [`${label}:`, ...items.map((item) => `- ${asText(item)}`), ""];
+  };
+  return [
+    "",
+    ...field("Decision", decision),
+    ...list("Reasons", findings.reasons),
+    ...field("Confidence", findings.confidence),
+    ...field("Dissent", findings.dissent),
+    ...field("Conditions", findings.conditions),
+    ...field("Winner", findings.winnerId),
+    ...field("Consensus", findings.consensus),
+    ...list("Agreed", findings.decisions),
+    ...list("Unresolved", findings.unresolved),
+    ...(findings.sides ?? []).map(
+      (side) =>
+        `Side ${asWord(side.seatId)}: ${[side.mainArgument, side.concession, side.risk].map(asText).join(" | ")}`,
+    ),
+  ].join("\n");
 }

@@ -71,3 +71,17 @@ export function takeUntil(text: string, separator: RegExp): Taken {
   const end = found < 0 ? text.length : from + found;
   return { value: text.slice(0, end).trim(), rest: text.slice(end).trim() };
 }
+
+export function asText(value: string): string {
+  return quote(cleanText(value));
+}
+
+export function asWord(value: string): string {
+  return /^[\w-]+$/.test(value) ? value : asText(value);
+}
+
+export function asPairs(values: Record<string, string | number | boolean | undefined>): string[] {
+  return Object.entries(values).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key}=${asWord(String(value))}`,
+  );
+}

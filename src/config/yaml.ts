@@ -8,6 +8,7 @@ import {
   parseEvents,
   YAMLException,
 } from "js-yaml";
+import { decodeText } from "../debate/decode.ts";
 
 export const MAX_BYTES = 100_000;
 const MAX_ALIASES = 50;
@@ -25,7 +26,7 @@ export const TOO_LARGE: Problem = { fix: `Keep the file under ${MAX_BYTES / 1_00
 /** The one document in a file, with the text that it was read from. */
 export function readYaml(bytes: Uint8Array): { source: string; value: unknown } | Problem {
   if (bytes.length > MAX_BYTES) return TOO_LARGE;
-  const source = tidy(new TextDecoder(encodingOf(bytes)).decode(bytes));
+  const source = tidy(decodeText(bytes));
   const broken = source.search(/[\0\ufffd]/);
   if (broken >= 0) return { line: lineAt(source, broken), fix: "Save the file as UTF-8." };
   try {
@@ -38,12 +39,6 @@ export function readYaml(bytes: Uint8Array): { source: string; value: unknown } 
     const key = /^[\s-]*([\w-]{1,40}):/.exec(source.split("\n")[(line ?? 0) - 1] ?? "")?.[1];
     return { line, key, fix: `Correct the YAML: ${error.reason.slice(0, 200)}.` };
   }
-}
-
-/** Without a byte order mark, UTF-16 shows in the zero half of the first character. */
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xfe || first === 0) return "utf-16be";
-  return first === 0xff || second === 0 ? "utf-16le" : "utf-8";
 }
 
 /** Undoes what pasting from a web page or a word processor does to YAML. */

@@ -1,5 +1,6 @@
 import type { Debate, Member, Origin, Story } from "./debate.ts";
 import type { DebateEvent, EventOf } from "./events.ts";
+import { methodOf } from "./methods.ts";
 import type { Snapshot, Step } from "./snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
@@ -110,10 +111,13 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
         : inRound({ modelFailed: true, summarised: round.summarised || snapshot.step.kind === "summary" });
     case "ruled":
       return conclude(snapshot, "proposed", event.findings.consensus, false);
-    case "tallied": {
-      const voted = snapshot.settings.mode === "hybrid" && Object.keys(snapshot.votes).length > 0;
-      return conclude(snapshot, voted ? "proposed" : "none", event.consensus, false);
-    }
+    case "tallied":
+      return conclude(
+        snapshot,
+        methodOf(snapshot).decidesUnaided(snapshot) ? "proposed" : "none",
+        event.consensus,
+        false,
+      );
     case "ended":
       return conclude(snapshot, "none", false, true);
     case "undone":

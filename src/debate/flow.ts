@@ -1,8 +1,8 @@
 import type { Absence, DebateEvent, EndReason } from "./events.ts";
 import { advance } from "./evolve.ts";
 import { FORMATS, roundOf } from "./formats.ts";
+import { methodOf } from "./methods.ts";
 import type { Snapshot, Step } from "./snapshot.ts";
-import { tally } from "./tally.ts";
 
 export function stepTo(step: Step): DebateEvent[] {
   return [{ type: "step_began", step }];
@@ -22,14 +22,12 @@ export function andThen(
   return [...events, ...follow(events.reduce(advance, snapshot))];
 }
 
-function hasConsensus(snapshot: Snapshot): boolean {
-  return snapshot.settings.mode === "hybrid" ? tally(snapshot).unanimous : snapshot.round.agreed;
-}
-
 /** No round follows this one. */
 export function verdictIsNext(snapshot: Snapshot): boolean {
   const { settings, round } = snapshot;
-  return round.number >= settings.rounds || (!FORMATS[settings.format].fixed && hasConsensus(snapshot));
+  return (
+    round.number >= settings.rounds || (!FORMATS[settings.format].fixed && methodOf(snapshot).hasConsensus(snapshot))
+  );
 }
 
 export function nextRound(snapshot: Snapshot): DebateEvent[] {
@@ -58,8 +56,16 @@ export function end(snapshot: Snapshot, reason: EndReason): DebateEvent[] {
 }
 
 export function verdictFromRecord(snapshot: Snapshot, absence: Absence): DebateEvent[] {
-  const winnerId = snapshot.settings.mode === "hybrid" ? tally(snapshot).winnerId : undefined;
-  return [{ type: "tallied", ...nextPlace(snapshot), absence, consensus: hasConsensus(snapshot), winnerId }];
+  const winnerId = methodOf(snapshot).fixedOutcome(snapshot)?.winnerId;
+  return [
+    {
+      type: "tallied",
+      ...nextPlace(snapshot),
+      absence,
+      consensus: methodOf(snapshot).hasConsensus(snapshot),
+      winnerId,
+    },
+  ];
 }
 
 /** Goes on without `actorId`, whose step it is. */

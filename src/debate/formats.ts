@@ -14,6 +14,10 @@ export interface Round {
   task: string;
   /** Who speaks, in order. Without it, every seat in joining order. */
   order?: readonly Side[];
+  /** House seats write without seeing each other's words, since models drift towards a peer's answer. */
+  blind: boolean;
+  /** What a house seat owes to the points of the others. */
+  duty?: string;
 }
 
 export interface Format {
@@ -32,14 +36,20 @@ export interface Format {
   verdictTask: string;
 }
 
+const DISCUSSION = {
+  name: "discussion",
+  task: "Answer named points, repeat nothing, concede what convinces you, write two to four paragraphs, and seek the best answer rather than the win.",
+} as const;
+
+const ENGAGE =
+  "Answer the other seats' points by naming the seat and the point. Concede at least one point that deserves it, and say what it changes.";
+
 export const FORMATS: Record<FormatName, Format> = {
   roundtable: {
     maxSeats: 10,
     rounds: [
-      {
-        name: "discussion",
-        task: "Answer named points, repeat nothing, concede what convinces you, write two to four paragraphs, and seek the best answer rather than the win.",
-      },
+      { ...DISCUSSION, blind: true },
+      { ...DISCUSSION, blind: false, duty: ENGAGE },
     ],
     fixed: false,
     paceForPeople: "auto",
@@ -56,16 +66,21 @@ export const FORMATS: Record<FormatName, Format> = {
       {
         name: "opening",
         task: "Give two or three specific, actionable arguments for your stance.",
+        blind: true,
         order: ["proponent", "opponent"],
       },
       {
         name: "rebuttal",
         task: "Answer each of the other side's arguments, add one new point, and concede at least one point.",
+        blind: false,
+        duty: ENGAGE,
         order: ["opponent", "proponent"],
       },
       {
         name: "final",
         task: "Give your strongest point, an honest concession and a recommendation.",
+        blind: false,
+        duty: ENGAGE,
         order: ["proponent", "opponent"],
       },
     ],

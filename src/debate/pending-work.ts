@@ -10,13 +10,27 @@ export interface HouseWork {
 
 export type Work = HouseWork | { kind: "conclude" } | { kind: "file" };
 
+/** What follows from the last word. Only filing leaves a record here: the others show in the issue that they change. */
+export type Consequence = { kind: "supersede"; earlier: number } | { kind: "close" } | { kind: "file" };
+
+function isDecided({ outcome }: Snapshot): boolean {
+  return outcome?.state === "confirmed" || outcome?.state === "overridden";
+}
+
+export function consequencesOf(snapshot: Snapshot): Consequence[] {
+  if (!isDecided(snapshot)) return [];
+  const { settings, ownsIssue, outcome } = snapshot;
+  const consequences: Consequence[] = [];
+  if (settings.supersedes) consequences.push({ kind: "supersede", earlier: settings.supersedes });
+  if (ownsIssue) consequences.push({ kind: "close" });
+  if (settings.decisionsPath && !outcome?.filed) consequences.push({ kind: "file" });
+  return consequences;
+}
+
 /** What Court itself owes the debate. Derived from state alone, so a restart picks it up again. */
 export function pendingWork(snapshot: Snapshot): Work | undefined {
-  const { step, outcome, settings } = snapshot;
-  if (outcome) {
-    const decided = outcome.state === "confirmed" || outcome.state === "overridden";
-    return decided && settings.decisionsPath && !outcome.filed ? { kind: "file" } : undefined;
-  }
+  const { step, outcome } = snapshot;
+  if (outcome) return consequencesOf(snapshot).find((consequence) => consequence.kind === "file");
   if (step.kind === "verdict" && !snapshot.moderatorId) return { kind: "conclude" };
   const actorId = speakerOf(snapshot);
   if (!actorId || kindOf(actorId) !== "house") return undefined;

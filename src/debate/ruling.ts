@@ -18,7 +18,7 @@ const SideSummary = z.object({
 export type SideSummary = z.infer<typeof SideSummary>;
 
 /** How a house moderator's work was checked. */
-const Method = z.object({
+const Judging = z.object({
   models: z.array(z.string()),
   passes: z.int(),
   /** Passes that reached the outcome given. */
@@ -30,7 +30,7 @@ const Method = z.object({
   /** Present when the passes disagree: the verdict is then "too close to call", and these are their readings. */
   readings: z.array(z.object({ winnerId: z.string().optional(), text: z.string() })).optional(),
 });
-export type Method = z.infer<typeof Method>;
+export type Judging = z.infer<typeof Judging>;
 
 /** What a moderator says beside its text. A summary uses the first four fields. */
 export const Findings = z.object({
@@ -44,7 +44,7 @@ export const Findings = z.object({
   dissent: z.string().optional(),
   conditions: z.string().optional(),
   sides: z.array(SideSummary).optional(),
-  method: Method.optional(),
+  method: Judging.optional(),
 });
 export type Findings = z.infer<typeof Findings>;
 

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import type { ActorKind } from "./actor.ts";
-import { FORMAT_NAMES, FORMATS } from "./formats.ts";
-import { CHARACTERS, DAY_SEC, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
-import type { Refusal } from "./refusal.ts";
+import { FORMAT_NAMES } from "./formats.ts";
+import { CHARACTERS, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
 
 const Format = z.enum(FORMAT_NAMES);
 const Mode = z.enum(["moderator", "hybrid"]);
@@ -55,29 +53,4 @@ export interface RepoRules {
   defaults: Options;
   joinNeedsWrite: boolean;
   decisionsPath?: string;
-}
-
-export function resolveSettings(options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
-  const pick = <Key extends keyof Options>(key: Key): Options[Key] => options[key] ?? repo.defaults[key];
-  const name = pick("format") ?? "roundtable";
-  const format = FORMATS[name];
-  const field = (["rounds", "mode"] as const).find((key) => options[key] !== undefined);
-  if (format.fixed && field) return { refused: "fixed_by_format", field, format: name };
-  const byPerson = opener === "person";
-  return {
-    format: name,
-    mode: format.fixed ? "moderator" : (pick("mode") ?? "moderator"),
-    rounds: format.fixed ? format.rounds.length : (pick("rounds") ?? 3),
-    turnTimeoutSec: pick("turn_timeout_sec") ?? (byPerson ? 2 * DAY_SEC : 180),
-    prepTimeSec: pick("prep_time_sec") ?? 0,
-    pace: pick("pace") ?? (byPerson ? format.paceForPeople : "auto"),
-    join: pick("join") ?? "anyone",
-    joinNeedsWrite: repo.joinNeedsWrite,
-    wordCap: pick("word_cap") ?? format.wordCap,
-    language: pick("language"),
-    style: pick("style") ?? "concise",
-    panel: pick("panel") ?? 1,
-    supersedes: options.supersedes,
-    decisionsPath: repo.decisionsPath,
-  };
 }

@@ -3,11 +3,11 @@ import type { CommandOf, Decided } from "./command.ts";
 import { type Debate, memberOf } from "./debate.ts";
 import type { DebateEvent, EventOf } from "./events.ts";
 import { andThen, nextPlace, proceed, verdictFromRecord } from "./flow.ts";
+import { methodOf } from "./methods.ts";
 import { isRefusal, type Refusal } from "./refusal.ts";
 import { type Findings, NO_FINDINGS, type SideSummary } from "./ruling.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { holderOf, rulingIsDue, speakerOf, statusOf, turnIdOf } from "./standing.ts";
-import { tally } from "./tally.ts";
 import { countWords } from "./text.ts";
 import { findSeat, seatedIds } from "./who.ts";
 
@@ -60,10 +60,8 @@ function verdictFindings(debate: Debate, given: Findings): Findings | Refusal {
   }
   const winnerId = given.winnerId ? findSeat(debate, "winner_agent_id", given.winnerId) : undefined;
   if (typeof winnerId === "object") return winnerId;
-  const findings = { ...given, winnerId, sides: sides.length > 0 ? sides : undefined };
-  if (debate.snapshot.settings.mode !== "hybrid") return findings;
-  const votes = tally(debate.snapshot);
-  return { ...findings, winnerId: votes.winnerId, consensus: votes.unanimous };
+  const fixed = methodOf(debate.snapshot).fixedOutcome(debate.snapshot);
+  return { ...given, winnerId, sides: sides.length > 0 ? sides : undefined, ...fixed };
 }
 
 /** The moderator's summary or verdict, whichever is due. */
@@ -77,8 +75,8 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   const { claims = [], unresolved = [], decisions = [], consensus, method } = command.findings;
   const common = { ...NO_FINDINGS, claims, unresolved, decisions, method };
   if (snapshot.step.kind === "summary") {
-    // In hybrid only votes make consensus, and a summary is due only while they do not.
-    const findings = { ...common, consensus: snapshot.settings.mode !== "hybrid" && consensus === true };
+    // Where seats vote, only votes make consensus, and a summary is due only while they do not.
+    const findings = { ...common, consensus: !methodOf(snapshot).seatsVote && consensus === true };
     return andThen(snapshot, [...spend(command.tokens), { type: "summarised", ...said, findings }], proceed);
   }
   const given = { ...command.findings, ...common, consensus: consensus ?? snapshot.round.agreed };

@@ -2,11 +2,10 @@ import type { CommandOf, Decided } from "./command.ts";
 import type { Debate } from "./debate.ts";
 import { andThen, end, nextPlace, nextRound, passOver, proceed, stepTo } from "./flow.ts";
 import { MAX_QUEUED_TURNS } from "./limits.ts";
-import type { Snapshot } from "./snapshot.ts";
 import { holderOf } from "./standing.ts";
 import { findSeat } from "./who.ts";
 
-export function next(snapshot: Snapshot): Decided {
+export function next({ snapshot }: Debate): Decided {
   if (snapshot.step.kind === "menu") return nextRound(snapshot);
   return snapshot.held ? { refused: "held", because: snapshot.held } : { refused: "not_at_menu" };
 }
@@ -27,28 +26,28 @@ export function ask(debate: Debate, { by, who, text }: CommandOf<"ask">): Decide
   );
 }
 
-export function goToVerdict({ step }: Snapshot): Decided {
+export function goToVerdict({ snapshot: { step } }: Debate): Decided {
   if (step.kind === "verdict") return { refused: "wrong_status", action: "decide", status: "moderating" };
   return stepTo({ kind: "verdict" });
 }
 
-export function skip(snapshot: Snapshot): Decided {
+export function skip({ snapshot }: Debate): Decided {
   if (snapshot.step.kind === "preparing") return nextRound(snapshot);
   const holder = holderOf(snapshot);
   return holder ? passOver(snapshot, holder, "skipped") : { refused: "nothing_to_skip" };
 }
 
-export function pause({ held }: Snapshot): Decided {
+export function pause({ snapshot: { held } }: Debate): Decided {
   return held ? { refused: "held", because: held } : [{ type: "paused" }];
 }
 
-export function release({ held }: Snapshot, action: "resume" | "retry"): Decided {
+export function release({ snapshot: { held } }: Debate, { type: action }: CommandOf<"resume" | "retry">): Decided {
   const applies = action === "retry" ? held === "model_failed" : held !== undefined;
   return applies ? [{ type: "resumed" }] : { refused: "not_held", action };
 }
 
 /** Before the verdict `exit` ends the debate. After it, `exit` is the third answer beside confirm and override. */
-export function lastWord(snapshot: Snapshot, command: CommandOf<"confirm" | "override" | "exit">): Decided {
+export function lastWord({ snapshot }: Debate, command: CommandOf<"confirm" | "override" | "exit">): Decided {
   const { outcome } = snapshot;
   if (!outcome) return end(snapshot, "exit");
   if (outcome.final) return { refused: "already_decided" };

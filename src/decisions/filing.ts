@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
 import type { Case } from "../debate/debate.ts";
+import { decodeText } from "../debate/decode.ts";
 import type { Filing } from "../debate/evidence.ts";
 import { Contents } from "../github/contents.ts";
 import { isFault } from "../github/error.ts";
@@ -95,7 +96,7 @@ class Filer {
     const path = (await this.#records(commit)).at(-1)?.path;
     const file = path && (await this.#repo.readFile(path, commit));
     if (!path || typeof file !== "object") return undefined;
-    const { debateUrl } = readRecord(path, new TextDecoder().decode(file.bytes));
+    const { debateUrl } = readRecord(path, decodeText(file.bytes));
     return debateUrl?.endsWith(`/${this.#debate.number}`) ? path : undefined;
   }
 

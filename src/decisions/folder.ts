@@ -1,3 +1,4 @@
+import { decodeText } from "../debate/decode.ts";
 import { Conditional } from "../github/conditional.ts";
 import { blobUrl, Contents, type FolderEntry } from "../github/contents.ts";
 import type { Repo } from "../github/repo.ts";
@@ -67,7 +68,7 @@ export class Folder {
   async #fetch({ path, sha }: FolderEntry): Promise<void> {
     const { url, defaultBranch } = await this.#repo.info();
     const file = await this.#repo.readFile(path, defaultBranch);
-    const record = typeof file === "object" ? readRecord(path, new TextDecoder().decode(file.bytes)) : undefined;
+    const record = typeof file === "object" ? readRecord(path, decodeText(file.bytes)) : undefined;
     this.#shas.set(path, sha);
     this.#report(path, record && { ...record, url: blobUrl(url, defaultBranch, path) });
   }

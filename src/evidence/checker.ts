@@ -119,8 +119,8 @@ export class Checker {
   /** Asked again now and then, since a repo can be made private while Court runs. */
   async #openness(): Promise<{ isPublic: boolean; head?: string }> {
     if (this.#open && this.#open.until > Date.now()) return this.#open;
-    const info = await this.#sources.repo.refreshInfo();
-    const head = info.private ? undefined : await this.#sources.contents.tipOf(info.defaultBranch);
+    const info = await this.#sources.reader.facts("fresh");
+    const head = info.private ? undefined : await this.#sources.reader.tipOf(info.defaultBranch);
     this.#open = { isPublic: !info.private, head, until: Date.now() + HEAD_TTL_MS };
     return this.#open;
   }

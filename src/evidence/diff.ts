@@ -1,9 +1,9 @@
-import type { Change } from "../github/pulls.ts";
 import type { Lines } from "./references.ts";
+import type { FileChange } from "./repo-reader.ts";
 
 const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 
-export function diffText(changes: Change[]): string {
+export function diffText(changes: FileChange[]): string {
   const sections = changes.map(({ filename, previous_filename, patch }) => {
     return `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch ?? "(no text changes to show)"}`;
   });

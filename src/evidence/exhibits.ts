@@ -1,8 +1,7 @@
 import type { Check, Exhibit, ReadExhibit } from "../debate/evidence.ts";
-import { GitHubError } from "../github/error.ts";
-import type { Repo } from "../github/repo.ts";
 import { Checker } from "./checker.ts";
 import { type PinInput, pinExhibits } from "./pin.ts";
+import type { RepoReader } from "./repo-reader.ts";
 import { excerpt, Sources } from "./sources.ts";
 
 /** What readers are given, in characters. */
@@ -13,8 +12,8 @@ export class Exhibits {
   readonly #sources: Sources;
   readonly #checker: Checker;
 
-  constructor(repo: Repo) {
-    this.#sources = new Sources(repo);
+  constructor(reader: RepoReader) {
+    this.#sources = new Sources(reader);
     this.#checker = new Checker(this.#sources);
   }
 
@@ -43,7 +42,7 @@ export class Exhibits {
       const { text, problem } = await this.#sources.of(exhibit);
       return problem ? { ...exhibit, problem } : { ...exhibit, content: excerpt(text, exhibit.lines) };
     } catch (error) {
-      if (error instanceof GitHubError) return exhibit;
+      if (this.#sources.reader.isOutage(error)) return exhibit;
       throw error;
     }
   }

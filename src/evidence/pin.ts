@@ -1,12 +1,11 @@
 import type { Exhibit } from "../debate/evidence.ts";
 import { shorten } from "../debate/text.ts";
-import type { Issue } from "../github/shapes.ts";
 import { findReferences, leavesRepo, type Reference } from "./references.ts";
 import type { Sources } from "./sources.ts";
 
 export interface PinInput {
   description: string;
-  issue: Issue;
+  issue: { number: number; isPull: boolean };
   ownerHasAccess: boolean;
 }
 
@@ -23,12 +22,12 @@ export async function pinExhibits(sources: Sources, input: PinInput): Promise<Ex
   const references = [...own, ...shortlist(named)];
   if (references.length === 0) return [];
 
-  const info = await sources.repo.refreshInfo();
+  const info = await sources.reader.facts("fresh");
   const barred = info.private && !ownerHasAccess;
   const exhibits = new Map<string, Exhibit>();
   let head: string | undefined;
   const headCommit = async (): Promise<string | undefined> => {
-    head ??= await sources.contents.tipOf(info.defaultBranch);
+    head ??= await sources.reader.tipOf(info.defaultBranch);
     return head;
   };
   const pin = async (reference: Reference): Promise<Exhibit> => {
@@ -75,7 +74,7 @@ async function pinIssue(sources: Sources, number: number): Promise<Exhibit> {
   const issue = await sources.issue(number);
   if (!issue) return { kind: "issue", name, problem: "not_found" };
   if (!issue.isPull) return { kind: "issue", name, url: issue.url };
-  const pull = await sources.pulls.find(number);
+  const pull = await sources.reader.pull(number);
   if (!pull) return { kind: "pull", name, url: issue.url, problem: "not_found" };
   const exhibit: Exhibit = { kind: "pull", name, url: pull.url, commit: pull.head, base: pull.base };
   return { ...exhibit, problem: (await sources.of(exhibit)).problem };

@@ -1,19 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { decodeText } from "../debate/decode.ts";
 import type { Exhibit } from "../debate/evidence.ts";
 import { cleanLine } from "../debate/text.ts";
-import { blobUrl, Contents } from "../github/contents.ts";
-import { tolerate } from "../github/error.ts";
-import { type Change, Pulls } from "../github/pulls.ts";
-import type { Repo } from "../github/repo.ts";
-import type { Issue } from "../github/shapes.ts";
 import { visibleText } from "../record/visible-text.ts";
 import { diffText } from "./diff.ts";
 import type { FileReference, Lines, Reference } from "./references.ts";
+import type { FileChange, FileContent, IssueText, RepoReader } from "./repo-reader.ts";
 
 export type Source =
-  | { text: string; changes?: Change[]; problem?: undefined }
+  | { text: string; changes?: FileChange[]; problem?: undefined }
   | { problem: NonNullable<Exhibit["problem"]>; text?: undefined; changes?: undefined };
 
 const MAX_BYTES = 512 * 1024;
@@ -28,15 +25,11 @@ const cache = new LRUCache<string, Source>({
 
 /** Fetches what exhibits and citations point at, once. */
 export class Sources {
-  readonly repo: Repo;
-  readonly contents: Contents;
-  readonly pulls: Pulls;
+  readonly reader: RepoReader;
   readonly #id = randomUUID();
 
-  constructor(repo: Repo) {
-    this.repo = repo;
-    this.contents = new Contents(repo.github, repo.at);
-    this.pulls = new Pulls(repo.github, repo.at);
+  constructor(reader: RepoReader) {
+    this.reader = reader;
   }
 
   async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
@@ -47,17 +40,16 @@ export class Sources {
     return source;
   }
 
-  /** Undefined too for an issue that has moved to another repo. */
-  async issue(number: number): Promise<Issue | undefined> {
-    const issue = await tolerate(this.repo.issues.get(number), "not_found", "gone", "forbidden");
-    if (!issue || (issue.repo && !this.repo.isNamed(issue.repo))) return undefined;
+  async issue(number: number): Promise<IssueText | undefined> {
+    const issue = await this.reader.issue(number);
+    if (!issue) return undefined;
     cache.set(this.#key(`#${number}`, "", ""), issueSource(issue));
     return issue;
   }
 
   async isHere({ home }: Reference): Promise<boolean> {
-    if (!home || this.repo.isNamed(home)) return true;
-    return home.replace("://www.", "://").toLowerCase() === (await this.repo.info()).url.toLowerCase();
+    if (!home || this.reader.isNamed(home)) return true;
+    return home.replace("://www.", "://").toLowerCase() === (await this.reader.facts()).url.toLowerCase();
   }
 
   /** Pins a file to the commit that its link names, or else to `head`. */
@@ -67,7 +59,7 @@ export class Sources {
     if (!commit) return { ...file, problem: "not_found" };
     const { text, problem } = await this.of({ ...file, commit });
     if (problem === "not_found") return { ...file, problem };
-    const url = blobUrl((await this.repo.info()).url, commit, name);
+    const url = await this.reader.fileUrl(name, commit);
     if (text === undefined || excerpt(text, lines) === undefined) {
       return { ...file, url, commit, problem: problem ?? "bad_lines" };
     }
@@ -81,35 +73,36 @@ export class Sources {
   async #locate(location: string): Promise<{ name: string; commit?: string }> {
     const parts = location.split("/").filter((part) => part !== "" && part !== ".");
     for (let cut = 1; cut <= Math.min(MAX_REF_PARTS, parts.length - 1); cut += 1) {
-      const commit = await this.contents.commitOf(parts.slice(0, cut).join("/"));
+      const commit = await this.reader.commitOf(parts.slice(0, cut).join("/"));
       if (commit) return { name: parts.slice(cut).join("/"), commit };
     }
     return { name: parts.slice(1).join("/") || location };
   }
 
   async #fetch(kind: Exhibit["kind"], name: string, commit: string, base: string): Promise<Source> {
-    if (kind === "file") return fileSource(await this.repo.readFile(name, commit));
+    if (kind === "file") return fileSource(await this.reader.file(name, commit));
     const number = Number(name.slice(1));
     if (kind === "issue") {
       const issue = await this.issue(number);
       return issue ? issueSource(issue) : { problem: "not_found" };
     }
-    const changes = await this.pulls.changes(number, base, commit);
+    const changes = await this.reader.changes(number, base, commit);
     if (!changes) return { problem: "not_found" };
     const text = diffText(changes);
     return text.length > MAX_BYTES ? { problem: "too_large" } : { text, changes };
   }
 }
 
-function issueSource({ title, body }: Issue): Source {
+function issueSource({ title, body }: IssueText): Source {
   return { text: `${cleanLine(title)}\n\n${visibleText(body)}`.trim() };
 }
 
-function fileSource(file: Awaited<ReturnType<Repo["readFile"]>>): Source {
+function fileSource(file: FileContent): Source {
   if (!file) return { problem: "not_found" };
   if (file === "too_large" || file.bytes.length > MAX_BYTES) return { problem: "too_large" };
-  if (file.bytes.includes(0) || !isUtf8(file.bytes)) return { problem: "binary" };
-  return { text: new TextDecoder().decode(file.bytes).replaceAll("\r\n", "\n").replace(/\n$/, "") };
+  const text = decodeText(file.bytes);
+  if (text.includes("\0") || (text.includes("\ufffd") && !isUtf8(file.bytes))) return { problem: "binary" };
+  return { text: text.replaceAll("\r\n", "\n").replace(/\n$/, "") };
 }
 
 /** Undefined when the text has no such lines. */

@@ -1,9 +1,9 @@
 import { type Logger, Probot, ProbotOctokit } from "probot";
 import { z } from "zod";
-import { Connection, type TokenSource } from "./connection.ts";
+import { type Answer, Connection, type TokenSource } from "./connection.ts";
 import { toGitHubError, tolerate } from "./error.ts";
 import type { Identity } from "./identity.ts";
-import { PAGE_SIZE } from "./paging.ts";
+import { readAll } from "./paging.ts";
 import { User } from "./shapes.ts";
 
 export interface AppOptions {
@@ -24,7 +24,9 @@ const Installation = z.object({
 export type Installation = z.infer<typeof Installation>;
 
 const Token = z.object({ token: z.string(), expires_at: z.string().transform(Date.parse) });
-const Repositories = z.object({ repositories: z.array(z.object({ full_name: z.string() })) });
+const RepoNames = z
+  .object({ repositories: z.array(z.object({ full_name: z.string() })) })
+  .transform(({ repositories }) => repositories.map((repo) => repo.full_name));
 
 const TOKEN_MARGIN_MS = 120_000;
 
@@ -74,9 +76,7 @@ export class GitHubApp {
   }
 
   async installations(): Promise<Installation[]> {
-    const all = await untilShortPage((paging) =>
-      this.#request(z.array(Installation), "GET /app/installations", paging),
-    );
+    const all = await readAll((paging) => this.#answer(z.array(Installation), "GET /app/installations", { ...paging }));
     return all.filter((installation) => !installation.suspended_at);
   }
 
@@ -89,13 +89,13 @@ export class GitHubApp {
   }
 
   /** Empty on a server that cannot list them; their webhooks then introduce them. */
-  repositories(installationId: number): Promise<string[]> {
-    return untilShortPage(async (paging) => {
-      const asked = this.connect(installationId).read(Repositories, (rest) =>
-        rest.apps.listReposAccessibleToInstallation(paging),
-      );
-      return (await tolerate(asked, "not_found"))?.repositories.map((repo) => repo.full_name) ?? [];
-    });
+  async repositories(installationId: number): Promise<string[]> {
+    const asked = readAll((paging) =>
+      this.connect(installationId).answer(RepoNames, (rest) =>
+        rest.apps.listReposAccessibleToInstallation({ ...paging }),
+      ),
+    );
+    return (await tolerate(asked, "not_found")) ?? [];
   }
 
   // Asked for by route, because `octokit.auth()` ignores Probot's base URL and would go to the public GitHub.
@@ -120,20 +120,17 @@ export class GitHubApp {
   }
 
   async #request<T>(schema: z.ZodType<T>, route: string, parameters: Record<string, unknown> = {}): Promise<T> {
+    return (await this.#answer(schema, route, parameters)).data;
+  }
+
+  async #answer<T>(schema: z.ZodType<T>, route: string, parameters: Record<string, unknown>): Promise<Answer<T>> {
     try {
       const octokit = await this.probot.auth();
       const request = { signal: AbortSignal.timeout(15_000) };
-      return schema.parse((await octokit.request(route, { ...parameters, request })).data);
+      const { data, headers } = await octokit.request(route, { ...parameters, request });
+      return { data: schema.parse(data), headers };
     } catch (error) {
       throw toGitHubError(error);
     }
   }
-}
-
-async function untilShortPage<T>(read: (paging: { page: number; per_page: number }) => Promise<T[]>): Promise<T[]> {
-  const all: T[] = [];
-  for (let page = 1; all.length === (page - 1) * PAGE_SIZE; page += 1) {
-    all.push(...(await read({ page, per_page: PAGE_SIZE })));
-  }
-  return all;
 }

@@ -94,9 +94,10 @@ export class Comments extends RepoScope {
 
   #page(issue: number, page: number, since?: string, size?: number): Promise<Page<Comment>> {
     return readPage(
-      this.github,
-      Comment,
-      (paging) => (rest) => rest.issues.listComments({ ...this.at, issue_number: issue, since, ...paging }),
+      this.pager(
+        Comment,
+        (paging) => (rest) => rest.issues.listComments({ ...this.at, issue_number: issue, since, ...paging }),
+      ),
       page,
       size,
     );

@@ -9,7 +9,7 @@ export interface Identity {
   id?: number;
 }
 
-const ACTIONS_BOT: User = { id: 41_898_282, login: "github-actions[bot]" };
+export const ACTIONS_BOT: User = { id: 41_898_282, login: "github-actions[bot]" };
 
 const Viewer = z.object({ data: z.object({ viewer: z.object({ login: z.string(), databaseId: z.number() }) }) });
 
@@ -32,10 +32,13 @@ export async function identifyToken(github: Connection, token: string): Promise<
 /** The accounts whose records are genuine. */
 export class ClerkAccounts {
   readonly #self: Identity;
+  readonly #bots: string[];
   #others: ReadonlySet<number> = new Set();
 
-  constructor(self: Identity) {
+  /** `bots` are trusted by login, since a bot's id differs on Enterprise Server and no person can have its login. */
+  constructor(self: Identity, bots: string[] = []) {
     this.#self = self;
+    this.#bots = bots;
   }
 
   /** The `clerks` of the repo's config. */
@@ -55,6 +58,6 @@ export class ClerkAccounts {
   }
 
   has(user: User | undefined): boolean {
-    return this.isSelf(user) || (user !== undefined && this.#others.has(user.id));
+    return this.isSelf(user) || (user !== undefined && (this.#others.has(user.id) || this.#bots.includes(user.login)));
   }
 }

@@ -25,9 +25,9 @@ export class Issues extends RepoScope {
   /** Newest first. */
   pages({ label, state, since }: IssueFilter): AsyncGenerator<Issue[]> {
     const filter = { state, labels: label, since: since ? new Date(since).toISOString() : undefined };
-    return eachPage(this.github, Issue, (paging) => {
-      return (rest) => rest.issues.listForRepo({ ...this.at, ...filter, ...paging });
-    });
+    return eachPage(
+      this.pager(Issue, (paging) => (rest) => rest.issues.listForRepo({ ...this.at, ...filter, ...paging })),
+    );
   }
 
   async list(filter: IssueFilter): Promise<Issue[]> {
@@ -63,10 +63,21 @@ export class Issues extends RepoScope {
 
   /** The last time that someone added `label`. */
   async lastLabelling(number: number, label: string): Promise<IssueEvent | undefined> {
-    const events = await readAll(this.github, IssueEvent, (paging) => {
-      return (rest) => rest.issues.listEvents({ ...this.at, issue_number: number, ...paging });
-    });
+    const events = await this.#events(number);
     return events.findLast((event) => event.event === "labeled" && event.label?.toLowerCase() === label);
+  }
+
+  async lastReopening(number: number): Promise<IssueEvent | undefined> {
+    return (await this.#events(number)).findLast(({ event }) => event === "reopened");
+  }
+
+  #events(number: number): Promise<IssueEvent[]> {
+    return readAll(
+      this.pager(
+        IssueEvent,
+        (paging) => (rest) => rest.issues.listEvents({ ...this.at, issue_number: number, ...paging }),
+      ),
+    );
   }
 
   async unlock(purpose: Purpose, number: number): Promise<void> {

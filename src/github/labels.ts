@@ -16,9 +16,9 @@ export class Labels extends RepoScope {
 
   async defined(): Promise<Set<string>> {
     if (this.#defined) return this.#defined;
-    const names = await readAll(this.github, LabelName, (paging) => {
-      return (rest) => rest.issues.listLabelsForRepo({ ...this.at, ...paging });
-    });
+    const names = await readAll(
+      this.pager(LabelName, (paging) => (rest) => rest.issues.listLabelsForRepo({ ...this.at, ...paging })),
+    );
     this.#defined ??= new Set(names.map((name) => name.toLowerCase()));
     return this.#defined;
   }

@@ -1,7 +1,11 @@
-import { z } from "zod";
-import type { Call, Connection } from "./connection.ts";
+import type { Answer } from "./connection.ts";
 
 export const PAGE_SIZE = 100;
+
+export interface Paging {
+  page: number;
+  per_page: number;
+}
 
 export interface Page<T> {
   items: T[];
@@ -9,31 +13,26 @@ export interface Page<T> {
   lastPage: number;
 }
 
-export type PagedCall = (paging: { page: number; per_page: number }) => Call;
+/** Asks for one page of a list. */
+export type Pager<T> = (paging: Paging) => Promise<Answer<T[]>>;
 
-export async function readPage<T>(
-  github: Connection,
-  item: z.ZodType<T>,
-  call: PagedCall,
-  page = 1,
-  size = PAGE_SIZE,
-): Promise<Page<T>> {
-  const { data, headers } = await github.answer(z.array(item), call({ page, per_page: size }));
+export async function readPage<T>(pager: Pager<T>, page = 1, size = PAGE_SIZE): Promise<Page<T>> {
+  const { data, headers } = await pager({ page, per_page: size });
   const linked = [...(headers.link ?? "").matchAll(/[?&]page=(\d+)[^>]*>; rel="(?:next|last)"/g)];
   return { items: data, lastPage: Math.max(page, ...linked.map((match) => Number(match[1]))) };
 }
 
 /** First page to last, for lists where an item missed under a concurrent deletion does no harm. */
-export async function* eachPage<T>(github: Connection, item: z.ZodType<T>, call: PagedCall): AsyncGenerator<T[]> {
+export async function* eachPage<T>(pager: Pager<T>): AsyncGenerator<T[]> {
   for (let page = 1, lastPage = 1; page <= lastPage; page += 1) {
-    const read = await readPage(github, item, call, page);
+    const read = await readPage(pager, page);
     lastPage = read.lastPage;
     yield read.items;
   }
 }
 
-export async function readAll<T>(github: Connection, item: z.ZodType<T>, call: PagedCall): Promise<T[]> {
+export async function readAll<T>(pager: Pager<T>): Promise<T[]> {
   const all: T[] = [];
-  for await (const items of eachPage(github, item, call)) all.push(...items);
+  for await (const items of eachPage(pager)) all.push(...items);
   return all;
 }

@@ -1,4 +1,6 @@
-import type { Connection } from "./connection.ts";
+import { z } from "zod";
+import type { Call, Connection } from "./connection.ts";
+import type { Pager, Paging } from "./paging.ts";
 
 export interface RepoParams {
   owner: string;
@@ -13,5 +15,9 @@ export abstract class RepoScope {
   constructor(github: Connection, at: RepoParams) {
     this.github = github;
     this.at = at;
+  }
+
+  protected pager<T>(item: z.ZodType<T>, call: (paging: Paging) => Call): Pager<T> {
+    return (paging) => this.github.answer(z.array(item), call(paging));
   }
 }

@@ -35,6 +35,7 @@ export const Issue = z
     body: Body,
     user: Author,
     state: z.string(),
+    state_reason: z.string().nullish(),
     locked: z.boolean().default(false),
     active_lock_reason: z.string().nullish(),
     labels: z.array(LabelName).default([]),
@@ -51,6 +52,7 @@ export const Issue = z
     body: issue.body,
     author: issue.user,
     closed: issue.state === "closed",
+    reopened: issue.state_reason === "reopened",
     locked: issue.locked,
     lockReason: issue.active_lock_reason ?? undefined,
     /** In lower case: GitHub ignores the case of label names. */

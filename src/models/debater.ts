@@ -1,6 +1,8 @@
 import type { MoveOf } from "../debate/command.ts";
 import { type Debate, memberOf } from "../debate/debate.ts";
+import { roundOf } from "../debate/formats.ts";
 import { CHARACTERS } from "../debate/limits.ts";
+import { methodOf } from "../debate/methods.ts";
 import { countCharacters, countWords } from "../debate/text.ts";
 import { findSeat, seatNumberOf } from "../debate/who.ts";
 import { type Attempt, readAnswer, withoutThoughts } from "./answer.ts";
@@ -13,7 +15,7 @@ const asWritten = (text: string): string => text;
 
 function dossierFor({ debate, exhibits, member }: Assignment, blind: boolean): Dossier {
   const { snapshot } = debate;
-  const { step, seats, settings, votes } = snapshot;
+  const { step, seats, votes } = snapshot;
   const numberOf = (id: string): string => String(seatNumberOf(snapshot, id));
   const messages = debate.transcript.flatMap((entry): DossierMessage[] => {
     if (entry.type !== "argued" && entry.type !== "summarised") return [];
@@ -29,7 +31,7 @@ function dossierFor({ debate, exhibits, member }: Assignment, blind: boolean): D
     ...background(debate, exhibits, asWritten),
     seats: seats.map(({ id, side }) => {
       const { name, stance } = memberOf(debate, id);
-      const vote = settings.mode === "hybrid" && !blind ? votes[id] : undefined;
+      const vote = methodOf(snapshot).seatsVote && !blind ? votes[id] : undefined;
       return { seat: numberOf(id), name, side, stance, backs: vote && numberOf(vote) };
     }),
     messages,
@@ -48,7 +50,7 @@ function answerIn(reply: string, debate: Debate): Attempt<TurnAnswer> {
 function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
   const { value: answer, complaint } = answerIn(reply, debate);
   if (!answer) return { complaint };
-  const { wordCap = Number.POSITIVE_INFINITY, mode } = debate.snapshot.settings;
+  const { wordCap = Number.POSITIVE_INFINITY } = debate.snapshot.settings;
   const text = tidy(answer.argument);
   const words = countWords(text);
   if (words === 0) return { complaint: "It held no argument." };
@@ -58,7 +60,7 @@ function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
   const complaints = [
     words > wordCap && `It had ${words} words, and the limit is ${wordCap}.`,
     countCharacters(text) > CHARACTERS.argument && `It had more than ${CHARACTERS.argument} characters.`,
-    mode === "hybrid" && !support && 'It named no seat in "support".',
+    methodOf(debate.snapshot).seatsVote && !support && 'It named no seat in "support".',
   ];
   return {
     value: { type: "argue", text: trimTo(text, CHARACTERS.argument, wordCap), support },
@@ -69,7 +71,10 @@ function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
 export function takeTurn(assignment: Assignment): Promise<MoveOf<"argue">> {
   const { debate, member, model, caller } = assignment;
   const { snapshot } = debate;
-  const blind = snapshot.round.number === 1 && snapshot.step.kind === "turn" && snapshot.step.answers === undefined;
+  const blind =
+    roundOf(snapshot.settings.format, snapshot.round.number).blind &&
+    snapshot.step.kind === "turn" &&
+    snapshot.step.answers === undefined;
   const { prompt } = fitPrompt(
     dossierFor(assignment, blind),
     (dossier) => debaterPrompt(snapshot, member, blind, dossier),

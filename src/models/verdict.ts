@@ -1,20 +1,21 @@
 import type { MoveOf } from "../debate/command.ts";
 import { type Debate, entriesOf } from "../debate/debate.ts";
-import { CONFIDENCE_OF, type Method } from "../debate/ruling.ts";
+import { methodOf } from "../debate/methods.ts";
+import { CONFIDENCE_OF, type Judging } from "../debate/ruling.ts";
 import { tally } from "../debate/tally.ts";
+import { catalogueFor } from "../render/catalogue.ts";
 import type { Assignment } from "./assignment.ts";
 import { LENGTH } from "./checker.ts";
 import { ModelError } from "./failure.ts";
 import { makePass, type Pass } from "./pass.ts";
 import { trimTo } from "./prose.ts";
-import { tooCloseToCall } from "./too-close.ts";
 
 /** One model's rulings in the two orders. */
 type Opinion = [Pass, Pass];
 
 const MAX_READINGS = 4;
 
-function methodOf(passes: Pass[], agreeing: number): Method {
+function judgingOf(passes: Pass[], agreeing: number): Judging {
   return {
     models: [...new Set(passes.map((pass) => pass.model))],
     passes: passes.length,
@@ -40,13 +41,13 @@ function tooClose(debate: Debate, passes: Pass[]): MoveOf<"rule"> {
   const agreeing = Math.max(...passes.map((pass) => agreeWith(pass, passes).length));
   return {
     type: "rule",
-    text: tooCloseToCall(debate.snapshot.settings.language),
+    text: catalogueFor(debate.snapshot.settings.language).verdict.split,
     // One pass's reasons and claims would argue for its winner, so only what describes both sides is kept.
     findings: {
       unresolved: passes[0]?.findings.unresolved,
       sides: passes[0]?.findings.sides,
       confidence: Math.min(CONFIDENCE_OF.low, ...passes.map((pass) => pass.findings.confidence)),
-      method: { ...methodOf(passes, agreeing), readings },
+      method: { ...judgingOf(passes, agreeing), readings },
     },
   };
 }
@@ -78,7 +79,7 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
       winnerId: contested ? lead.findings.winnerId : undefined,
       consensus: debate.snapshot.round.agreed || (contested && passes.every((pass) => pass.findings.consensus)),
       confidence,
-      method: methodOf(passes, agreeing.length),
+      method: judgingOf(passes, agreeing.length),
     },
   };
 }
@@ -88,7 +89,7 @@ async function wordVotes(assignment: Assignment): Promise<MoveOf<"rule">> {
   const pass = await makePass(assignment, "forward", { winnerId });
   const share = winnerId ? (standings[0]?.count ?? 0) / votes.length : CONFIDENCE_OF.low;
   const confidence = Math.min(pass.findings.confidence, Math.round(share * 100) / 100);
-  return { type: "rule", text: pass.text, findings: { ...pass.findings, confidence, method: methodOf([pass], 1) } };
+  return { type: "rule", text: pass.text, findings: { ...pass.findings, confidence, method: judgingOf([pass], 1) } };
 }
 
 async function opinionOf(assignment: Assignment): Promise<Opinion> {
@@ -97,7 +98,7 @@ async function opinionOf(assignment: Assignment): Promise<Opinion> {
 
 /** `colleagues` are the further models of a panel. */
 export async function giveVerdict(assignment: Assignment, colleagues: string[]): Promise<MoveOf<"rule">> {
-  if (assignment.debate.snapshot.settings.mode === "hybrid") return wordVotes(assignment);
+  if (methodOf(assignment.debate.snapshot).seatsVote) return wordVotes(assignment);
   const opinions = [await opinionOf(assignment)];
   for (const model of colleagues) {
     try {

@@ -1,4 +1,5 @@
 import { type Debate, type EntryOf, entriesOf, memberOf } from "../debate/debate.ts";
+import { methodOf } from "../debate/methods.ts";
 import { Mask } from "./anonymity.ts";
 import type { Assignment } from "./assignment.ts";
 import { background, contentOf, type Dossier } from "./dossier.ts";
@@ -57,7 +58,7 @@ export function viewOf({ debate, exhibits, member }: Assignment, order: Order): 
     ...background(debate, exhibits, hide),
     seats: mask.order.map((id) => {
       const { stance } = memberOf(debate, id);
-      const vote = snapshot.settings.mode === "hybrid" ? snapshot.votes[id] : undefined;
+      const vote = methodOf(snapshot).seatsVote ? snapshot.votes[id] : undefined;
       return { seat: mask.letterOf(id), stance: stance && hide(stance), backs: vote && mask.letterOf(vote) };
     }),
     messages: messages.map((entry, index) => ({

@@ -1,5 +1,6 @@
 import { type Case, type Entry, type Gap, memberOf } from "../debate/debate.ts";
 import { FORMATS } from "../debate/formats.ts";
+import { methodOf } from "../debate/methods.ts";
 import { type Findings, NO_FINDINGS } from "../debate/ruling.ts";
 import { statusOf } from "../debate/standing.ts";
 import { tally } from "../debate/tally.ts";
@@ -66,7 +67,7 @@ function participants(debate: Case): Line[] {
 }
 
 function votes(debate: Case): Line[] {
-  if (debate.snapshot.settings.mode !== "hybrid") return [];
+  if (!methodOf(debate.snapshot).seatsVote) return [];
   const cast = tally(debate.snapshot).votes.map(({ voterId, supportsId }) => ({
     agent_id: voterId,
     agent_name: memberOf(debate, voterId).name,

@@ -1,5 +1,6 @@
 import { FORMATS } from "../debate/formats.ts";
 import { ROUNDS } from "../debate/limits.ts";
+import { methodOf } from "../debate/methods.ts";
 import type { Snapshot } from "../debate/snapshot.ts";
 import { statusOf, waitingFor } from "../debate/standing.ts";
 import { tally } from "../debate/tally.ts";
@@ -54,7 +55,7 @@ const OUTCOME_LABELS = {
 };
 
 function voteLabel(snapshot: Snapshot): string | undefined {
-  if (snapshot.settings.mode !== "hybrid") return undefined;
+  if (!methodOf(snapshot).seatsVote) return undefined;
   const { unanimous, standings } = tally(snapshot);
   if (unanimous) return "court:votes-unanimous";
   return standings.length > 1 ? "court:votes-split" : undefined;

@@ -1,4 +1,5 @@
 import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/debate.ts";
+import { methodOf } from "../debate/methods.ts";
 import { cleanLine, shorten } from "../debate/text.ts";
 import { seatNumberOf } from "../debate/who.ts";
 import { anyOf, GUARD } from "../record/quote-guards.ts";
@@ -66,7 +67,7 @@ function positions(debate: Case, width: number): string[] {
 function movement(debate: Case, width: number): string[] {
   const { snapshot } = debate;
   const argued = entriesOf(debate, "argued");
-  if (snapshot.settings.mode !== "hybrid" && !argued.some((entry) => entry.supportId)) return [];
+  if (!methodOf(snapshot).seatsVote && !argued.some((entry) => entry.supportId)) return [];
   const backed = (entry: EntryOf<"argued">): string => entry.supportId ?? entry.speakerId;
   const moves = snapshot.seats.flatMap(({ id }) => {
     const own = argued.filter((entry) => entry.speakerId === id);

@@ -1,5 +1,6 @@
 import { type Case, memberOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
+import { methodOf } from "../debate/methods.ts";
 import { tally } from "../debate/tally.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { joined, sentences } from "./markup.ts";
@@ -39,7 +40,7 @@ export function noticeText(telling: Telling, notice: Notice): string {
 export function voteOutcome({ debate, words, name, show }: Telling): string {
   const { votes, standings, unanimous, winnerId } = tally(debate.snapshot);
   const most = standings[0]?.count;
-  if (debate.snapshot.settings.mode !== "hybrid" || !most) return words.verdict.undecided;
+  if (!methodOf(debate.snapshot).seatsVote || !most) return words.verdict.undecided;
   if (!winnerId) {
     const tied = standings.filter(({ count }) => count === most);
     return words.verdict.tie(words.and(tied.map(({ seatId }) => name(seatId))));

@@ -1,5 +1,6 @@
 import { verdictOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
+import { methodOf } from "../debate/methods.ts";
 import { shorten } from "../debate/text.ts";
 import { quote } from "../record/quote.ts";
 import { caveats, textList } from "./findings.ts";
@@ -30,8 +31,10 @@ function verdictText(view: View, show: (text: string) => string): string {
 
 /** With no ruling and no deciding votes, an override replaces nothing that could be shown. */
 function overridesProposal({ debate }: View): boolean {
-  const { outcome, settings } = debate.snapshot;
-  return outcome?.state === "overridden" && (verdictOf(debate)?.type === "ruled" || settings.mode === "hybrid");
+  const { outcome } = debate.snapshot;
+  return (
+    outcome?.state === "overridden" && (verdictOf(debate)?.type === "ruled" || methodOf(debate.snapshot).seatsVote)
+  );
 }
 
 function verdictLink(view: View): string {

@@ -1,4 +1,5 @@
-import { COMMANDS, type CommandName, type Mistake } from "../commands/instruction.ts";
+import type { CommandName, Mistake } from "../commands/instruction.ts";
+import { COMMANDS } from "../commands/table.ts";
 import type { Profile } from "../debate/actor.ts";
 import type { Refusal } from "../debate/refusal.ts";
 import type { Step } from "../debate/snapshot.ts";

@@ -1,6 +1,6 @@
 import { entriesOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
-import type { Findings, Method } from "../debate/ruling.ts";
+import type { Findings, Judging } from "../debate/ruling.ts";
 import { caveats, pointLists, textList } from "./findings.ts";
 import { argumentMap } from "./map.ts";
 import { bullets, codeBlock, dotted, fold, paragraphs, section, sentences, table } from "./markup.ts";
@@ -9,7 +9,7 @@ import { voteOutcome } from "./notices.ts";
 import { inline, labelled, linkTo, some, type View, whole } from "./view.ts";
 import { votesCount, voteTable } from "./votes.ts";
 
-function readingList(view: View, readings: Method["readings"]): string {
+function readingList(view: View, readings: Judging["readings"]): string {
   if (!readings) return "";
   const { verdict, labelled: label } = view.words;
   const lines = some(view, readings, ({ winnerId, text }) =>
@@ -31,7 +31,7 @@ function tokensSpent({ debate, words }: View): string {
   return debate.snapshot.tokens > 0 ? words.verdict.tokens(debate.snapshot.tokens) : "";
 }
 
-function howChecked(view: View, method: Method | undefined): string {
+function howChecked(view: View, method: Judging | undefined): string {
   const { verdict, and } = view.words;
   const votes = votesCount(view) && verdict.votesDecide;
   if (!method) return votes || verdict.unchecked;

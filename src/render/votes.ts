@@ -1,11 +1,12 @@
 import { entriesOf } from "../debate/debate.ts";
+import { methodOf } from "../debate/methods.ts";
 import { tally } from "../debate/tally.ts";
 import { dotted, table } from "./markup.ts";
 import { nameOf } from "./names.ts";
 import { labelled, linkTo, type View } from "./view.ts";
 
 export function votesCount({ debate }: View): boolean {
-  return debate.snapshot.settings.mode === "hybrid";
+  return methodOf(debate.snapshot).seatsVote;
 }
 
 export function tallyLine(view: View): string {

@@ -1,3 +1,4 @@
+import { isOnlyWhen } from "../debate/moves.ts";
 import type { Refusal } from "../debate/refusal.ts";
 
 export type RefusalOf = { [Each in Refusal as Each["refused"]]: Each };
@@ -12,16 +13,14 @@ export function word<Result, Kind extends keyof RefusalOf>(
   return wording[refusal.refused](refusal);
 }
 
-const SEATING = ["join", "leave", "seat", "invite", "remove", "start"];
-
 type Obstacle = "not_started" | "over" | "seats_fixed" | "no_verdict" | "preparing" | "no_turn" | "ruling_due";
 
 /** What a wrong status means to the person who ran into it. */
 export function obstacleOf({ action, status }: RefusalOf["wrong_status"]): Obstacle {
   if (status === "open") return "not_started";
   if (status === "concluded") return "over";
-  if (SEATING.includes(action)) return "seats_fixed";
-  if (action === "confirm" || action === "override") return "no_verdict";
+  if (isOnlyWhen(action, "open")) return "seats_fixed";
+  if (isOnlyWhen(action, "concluded")) return "no_verdict";
   if (status === "preparing") return "preparing";
   return action === "argue" ? "no_turn" : "ruling_due";
 }

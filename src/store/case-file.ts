@@ -103,6 +103,10 @@ export class CaseFile {
     this.#derive();
   }
 
+  relabel(labels: string[]): void {
+    this.issue = { ...this.issue, labels };
+  }
+
   async #take(comments: Comment[], began: number): Promise<void> {
     const { clerks } = this.store;
     const headId = this.head?.post.id;

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Clerk } from "../../src/clerk/clerk.ts";
 import { Court } from "../../src/clerk/court.ts";
 import { noticeDelivery } from "../../src/clerk/notices.ts";
 import { Connection } from "../../src/github/connection.ts";
@@ -143,7 +144,7 @@ test("one key that opens and ends debates gets ten an hour", async () => {
 });
 
 test("no debate opens while those under way need the rest of the budget", async () => {
-  const { desk, run } = await startLimited();
+  const { github, desk, run } = await startLimited();
   const create = (by) =>
     run(desk.create(by, { question: "Why?", description: "", options: { rounds: 10, turn_timeout_sec: 86_400 } }));
   for (let count = 0; count < 28; count += 1) {
@@ -155,6 +156,9 @@ test("no debate opens while those under way need the rest of the budget", async 
     refused: "rate_limited",
     limit: expect.stringContaining("under way"),
   });
+  const { number } = await github.call("owner", "POST", "/issues", { title: "Mine?", body: "/court open" });
+  await vi.advanceTimersByTimeAsync(5_000);
+  expect((await github.comments(number)).map(({ body }) => body)).toEqual([expect.stringContaining("rate limit")]);
   // By now they have gone quiet, and hold nothing.
   await vi.advanceTimersByTimeAsync(601_000);
   expect((await create(agent("Late"))).question).toBe("Why?");
@@ -184,8 +188,8 @@ test.each([true, false])(
     const { github, court, run } = await startLimited({ webhooks });
     const { key, agent: admitted } = await run(court.door.register("Ada", undefined, "192.0.2.1"));
     github.local.setWebhook(undefined);
-    const operator = new Court({ identity: BOT, repo: court.clerk.repo, log: console, limits: true });
-    await run(operator.clerk.registry.revoke(admitted.id));
+    const operator = new Court({ identity: BOT, repo: court.clerk.context.repo, log: console, limits: true });
+    await run(operator.clerk.context.registry.revoke(admitted.id));
     expect(await run(court.door.identify(key))).toMatchObject({ name: "Ada" });
     await vi.advanceTimersByTimeAsync(59_000);
     expect(await run(court.door.identify(key))).toBe("unknown");
@@ -197,4 +201,32 @@ test("labels are right within ten seconds of a move", async () => {
   await run(desk.submit(running, agent("Ada"), { type: "argue", text: "Yes." }));
   await vi.advanceTimersByTimeAsync(10_000);
   expect(await github.labels(running)).toEqual(["court", "court:round-1", "court:running", "court:turn-2"]);
+});
+
+test("the last word closes the issue and supersedes the earlier debate while the board has no budget", async () => {
+  const { github, court, desk, run } = await startLimited();
+  const [ada, bo] = [agent("Ada"), agent("Bo")];
+  const decide = async (options) => {
+    const { number } = await run(desk.create(ada, { question: "Which?", description: "", options }));
+    await run(desk.submit(number, bo, { type: "join" }));
+    for (const type of ["start", "decide"]) await run(desk.submit(number, ada, { type }));
+    await run(desk.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));
+    return number;
+  };
+  const earlier = await decide({});
+  vi.spyOn(court.clerk.context.repo.github, "waitSec").mockImplementation((purpose) =>
+    purpose.endsWith("_view") ? 600 : 0,
+  );
+  const later = await decide({ supersedes: earlier });
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(await github.labels(later)).not.toContain("court:overridden");
+  expect((await github.issue(later)).state).toBe("closed");
+  expect((await desk.get(earlier)).snapshot.outcome.supersededBy).toBe(later);
+
+  // The board still shows no decision, so a clerk that starts now cannot learn from it that the issue was closed once.
+  await github.call("owner", "PATCH", `/issues/${later}`, { state: "open" });
+  const restarted = new Clerk({ identity: BOT, repo: court.clerk.context.repo, log: console, limits: true });
+  await run(restarted.sittings.attend(later).run(async () => {}));
+  await run(restarted.stop());
+  expect((await github.issue(later)).state).toBe("open");
 });

@@ -42,7 +42,7 @@ function handles(court, id) {
         ({ seq, kind, text, mark }) => `${seq} ${mark ?? (kind === "argument" ? text : kind)}`,
       ),
     flaws: async () => {
-      const file = await CaseFile.load(court.clerk.store, Number(id));
+      const file = await CaseFile.load(court.clerk.context.store, Number(id));
       return findFlaws(file.chain, file.debate);
     },
     /** A new process must read the same debate, and find nothing to write. */

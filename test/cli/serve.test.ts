@@ -24,6 +24,7 @@ describe("the App's key", () => {
     const path = join(tempFolder(), "app.pem");
     writeFileSync(path, PEM);
     const texts = [PEM, ...["\\n", " ", "\r\n"].map((end) => PEM.replaceAll("\n", end)), btoa(PEM), `"${PEM}"`];
+    texts.push(PEM.replaceAll("\n", "\\r\\n"), btoa(PEM).replace(/.{76}/g, "$&\n"), `"${PEM.replaceAll("\n", " ")}"`);
     for (const given of [...texts.map((PRIVATE_KEY) => ({ PRIVATE_KEY })), { PRIVATE_KEY_PATH: path }]) {
       const read = readCredentials({ APP_ID: "1", ...given });
       expect(read.privateKey).toBe(privateKey.export({ type: "pkcs8", format: "pem" }));

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseArgument } from "../../src/commands/argument.ts";
 import { parseIssue } from "../../src/commands/form.ts";
-import { COMMANDS } from "../../src/commands/instruction.ts";
 import { parseComment } from "../../src/commands/parse.ts";
+import { COMMANDS } from "../../src/commands/table.ts";
 
 const HASH = "ab".repeat(32);
 const GMAIL =

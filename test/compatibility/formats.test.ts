@@ -22,7 +22,7 @@ function clerkOver(identity, { issue, comments }) {
     issues: { get: async () => Issue.parse(issue), list: async () => [Issue.parse(issue)] },
     comments: { all: async () => comments.map((comment) => Comment.parse(comment)) },
   };
-  return new Clerk({ repo, identity, log: console, limits: false, resident: false });
+  return new Clerk({ repo, identity, log: console, limits: false, resident: false }).context;
 }
 
 describe("record version 1", () => {

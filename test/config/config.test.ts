@@ -78,7 +78,6 @@ test.each(
     "a BOM and CRLF": `\ufeff${SAMPLE.replaceAll("\n", "\r\n")}`,
     "UTF-16": Buffer.from(`\ufeff${SAMPLE}`, "utf16le"),
     "big-endian UTF-16": Buffer.from(`\ufeff${SAMPLE}`, "utf16le").swap16(),
-    "UTF-16 with no BOM": Buffer.from(SAMPLE, "utf16le"),
     "quoted numbers": SAMPLE.replace("rounds: 2", 'rounds: "2"').replace("41898282", "'41898282'"),
     yes: SAMPLE.replace("true", "Yes"),
     capitals: SAMPLE.replace("full", "Full").replace("anyone", "ANYONE"),
@@ -93,6 +92,13 @@ test.each(
   }),
 )("a file with %s reads like the clean one", (_, content) => {
   expect(parse(content)).toEqual(parse(SAMPLE));
+});
+
+test("UTF-16 with no byte order mark is refused with advice", () => {
+  expect(parse(Buffer.from(SAMPLE, "utf16le"))).toMatchObject({
+    refused: "bad_config",
+    fix: "Save the file as UTF-8.",
+  });
 });
 
 describe("a broken file is refused with line, key and fix", () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { GitHubReader } from "../../src/clerk/github-reader.ts";
 import { Exhibits, READ_LIMIT } from "../../src/evidence/exhibits.ts";
 import { repoFixture } from "../support/repo-fixture.ts";
 
@@ -24,7 +25,7 @@ async function setUp(seed = {}, files = FILES) {
   await fixture.call("POST", "/issues", { title: "Lost jobs", body: "We lost 40 jobs.\n\n<!-- hidden -->" });
   await fixture.call("POST", "/issues", { title: "The debate" });
   const issue = await fixture.repo.issues.get(2);
-  const exhibits = new Exhibits(fixture.repo);
+  const exhibits = new Exhibits(new GitHubReader(fixture.repo));
   const pin = (description, more = {}) => exhibits.pin({ description, issue, ownerHasAccess: true, ...more });
   const results = async (text, pinned) => (await exhibits.check(text, pinned)).map((check) => check.result).join(" ");
   fixture.requests.length = 0;
@@ -46,7 +47,7 @@ describe("pinning", () => {
       url: `${url}/blob/${commit}/src/queue.ts#L3-L4`,
     });
     await put("src/queue.ts", "rewritten");
-    expect((await new Exhibits(connect()).read(pinned)).map((exhibit) => exhibit.content)).toEqual([
+    expect((await new Exhibits(new GitHubReader(connect())).read(pinned)).map((exhibit) => exhibit.content)).toEqual([
       "export const RETRIES = 3;\nexport function push(job) {",
       "const more = 2;",
       "{}",
@@ -183,7 +184,7 @@ describe("checking", () => {
   it("goes on when GitHub fails", async () => {
     const { pin, connect, faults } = await setUp();
     const pinned = await pin("src/queue.ts");
-    const cold = new Exhibits(connect());
+    const cold = new Exhibits(new GitHubReader(connect()));
     faults.before = () => "unauthorized";
     expect(await cold.check("src/queue.ts:1", pinned)).toEqual([{ cited: "src/queue.ts:1", result: "unchecked" }]);
     expect(await cold.read(pinned)).toEqual(pinned);

@@ -1,7 +1,8 @@
 import { createSign } from "node:crypto";
 import { Octokit } from "@octokit/rest";
 import { onTestFinished } from "vitest";
-import { type LocalGitHub, type LocalGitHubOptions, startLocalGitHub } from "../../src/local-github/server.ts";
+import type { LocalGitHubOptions } from "../../src/local-github/options.ts";
+import { type LocalGitHub, startLocalGitHub } from "../../src/local-github/server.ts";
 
 export const repo = { owner: "local", repo: "debates" };
 export const first = { ...repo, issue_number: 1 };

@@ -79,7 +79,7 @@ export class Host {
     return new Promise((resolve) => {
       this.#launch(async (options) => {
         this.clerk = new Clerk({ ...options, resident: false });
-        const result = await work(this.clerk).catch((error) => void this.clerk?.report(undefined, error));
+        const result = await work(this.clerk).catch((error) => void this.clerk?.context.report(undefined, error));
         this.stop();
         clock.after(0, () => resolve(result));
       });
@@ -98,7 +98,7 @@ export class Host {
     this.#launch(async (options) => {
       this.#court = new Court({ ...options, registration: "open", sweepSec: SWEEP_SEC[this.kind] });
       this.clerk = this.#court.clerk;
-      await this.#court.open().catch((error) => this.clerk?.report(undefined, error));
+      await this.#court.open().catch((error) => this.clerk?.context.report(undefined, error));
     });
   }
 
@@ -113,7 +113,7 @@ export class Host {
     const began = clock.now;
     const clean = await this.runOnce(async (clerk) => {
       await new Sweeper(clerk).begin();
-      await clerk.settle();
+      await clerk.sittings.settle();
       return this.world.isAtRest(clerk);
     });
     if (clean) this.cleanRunAt = began;
@@ -133,7 +133,7 @@ export class Host {
         error: ({ err }) => world.noteError(name, err),
       };
       const spend = new Spend({ perDebate: 1e6, perRepo: 1e6, perDay: 1e6 });
-      const house = models ? { offer: { models: ["scripted"], env: {} }, spend } : undefined;
+      const house = models ? { offer: { models: ["scripted"], env: {} }, budget: spend } : undefined;
       void main({ repo: new Repo(connection, REPO), identity: { ...line.account }, log, limits, models: house });
     };
     world.clock.after(0, start, process);

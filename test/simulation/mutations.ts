@@ -69,8 +69,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 5,
     without: "the stored Idempotency-Key",
     file: "src/clerk/front-desk.ts",
-    find: "sitting.commit(file, draft, { key })",
-    replace: "sitting.commit(file, draft)",
+    find: "writer.commit(draft, { key, moverId: by.id })",
+    replace: "writer.commit(draft, { moverId: by.id })",
     bait: { fault: "answer to an agent lost", seats: "agent with key" },
   },
   {

@@ -119,15 +119,15 @@ async function reconcileAgain(world: World, healthy: Play[]) {
   const numbers = healthy.map(({ number = 0 }) => number);
   world.trace(() => "Reconciling again");
   const lookAgain = async (clerk) => {
-    for (const number of numbers) clerk.sitting(number).look("all");
-    await clerk.settle();
+    for (const number of numbers) clerk.sittings.attend(number).look("all");
+    await clerk.sittings.settle();
   };
   for (const server of world.servers) await server.call(({ clerk }) => lookAgain(clerk));
   const newcomer = new Host(world, "newcomer", "action", world.hosts[0].line.account);
   const read = await newcomer.runOnce(async (clerk) => {
     await new Sweeper(clerk).begin();
     await lookAgain(clerk);
-    return Promise.all(numbers.map((number) => clerk.read(number)));
+    return Promise.all(numbers.map((number) => clerk.context.read(number)));
   });
   const differs = numbers.find((number, position) => !isSameState(read?.[position], world.truthOf(number).debate));
   if (differs) world.violate("every reader reaches the same state", `a new clerk differs on #${differs}`);

@@ -1,4 +1,4 @@
-import { argumentIn } from "../../src/clerk/arguments.ts";
+import { argumentIn } from "../../src/clerk/argument-text.ts";
 import type { Clerk } from "../../src/clerk/clerk.ts";
 import type { Debate } from "../../src/debate/debate.ts";
 import { type Chain, type Post, readChain } from "../../src/record/chain.ts";
@@ -94,9 +94,11 @@ export class World {
 
   /** It knows of nothing that it still owes a healthy debate. */
   isAtRest(clerk: Clerk) {
-    return [...clerk.sittings.values()].every(
-      ({ number, isBusy, trouble, views }) => this.breakageOf(number) || !(isBusy || trouble || views.isPending),
-    );
+    return clerk.sittings
+      .all()
+      .every(
+        ({ number, isBusy, trouble, views }) => this.breakageOf(number) || !(isBusy || trouble || views.isPending),
+      );
   }
 
   count(what: string) {

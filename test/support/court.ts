@@ -65,10 +65,10 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
   const settle = async () => {
     if (mode === "token") await sweepAll();
     const clerks = () => server.courts().map(({ clerk }) => clerk);
-    const isBusy = (clerk) => [...clerk.sittings.values()].some((sitting) => sitting.isBusy);
+    const isBusy = (clerk) => clerk.sittings.all().some((sitting) => sitting.isBusy);
     do {
       while (github.local.isDelivering() || !github.isQuiet) await pause(1);
-      await Promise.all(clerks().map((clerk) => clerk.settle()));
+      await Promise.all(clerks().map((clerk) => clerk.sittings.settle()));
     } while (github.local.isDelivering() || !github.isQuiet || clerks().some(isBusy));
   };
   const court = {
@@ -105,7 +105,7 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
     /** Moves a frozen date on, and does what the clerk's timers would. */
     async advance(seconds) {
       vi.setSystemTime(Date.now() + seconds * 1000);
-      for (const { clerk } of server.courts()) for (const sitting of clerk.sittings.values()) sitting.look("new");
+      for (const { clerk } of server.courts()) for (const sitting of clerk.sittings.all()) sitting.look("new");
       await settle();
     },
     /** A signed webhook that the embedded GitHub does not send itself. */

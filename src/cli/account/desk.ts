@@ -44,7 +44,7 @@ export class AccountDesk implements Desk {
   list(filter: ListFilter): Promise<Case[]> {
     const { limit } = filter;
     const wantsFinished = mayListFinished(filter);
-    const pages = this.#reader.repo.issues.pages({ label: COURT_LABEL, state: wantsFinished ? "all" : "open" });
+    const pages = this.#reader.context.repo.issues.pages({ label: COURT_LABEL, state: wantsFinished ? "all" : "open" });
     return refusingFaults(async () => {
       const found: Case[] = [];
       for await (const page of pages) {
@@ -65,7 +65,7 @@ export class AccountDesk implements Desk {
 
   create(by: Profile, creation: Creation): Promise<Case> {
     return refusingFaults(async () => {
-      const body = await issueBodyFor(this.#reader, await this.#actor(by), creation);
+      const body = await issueBodyFor(this.#reader.context, await this.#actor(by), creation);
       const issue = await this.#posts.add(() => this.#outbox.issue(quoteTitle(creation.question), body));
       const debate = await this.#awaitAnswer(issue.number, answerToOpening);
       if (debate) return debate;
@@ -107,7 +107,7 @@ export class AccountDesk implements Desk {
     let told: Case | undefined;
     const poll = async (): Promise<void> => {
       // A fault is left to the next poll, and to the caller's next read.
-      const debate = await this.#reader.read(number).catch(() => null);
+      const debate = await this.#reader.context.read(number).catch(() => null);
       if (!timer) return;
       timer.refresh();
       if (debate === null || (debate && debate === told)) return;
@@ -122,15 +122,15 @@ export class AccountDesk implements Desk {
   }
 
   exhibits(debate: Case): Promise<ReadExhibit[]> {
-    return refusingFaults(() => this.#reader.exhibits.read(debate.exhibits));
+    return refusingFaults(() => this.#reader.context.exhibits.read(debate.exhibits));
   }
 
   search(query: string): Promise<FoundDecision[]> {
-    return refusingFaults(() => this.#reader.precedents.search(query));
+    return refusingFaults(() => this.#reader.context.precedents.search(query));
   }
 
   async #actor(profile: Profile): Promise<Actor> {
-    return { profile, maintainer: await this.#reader.repo.hasWriteAccess(this.#reader.account) };
+    return { profile, maintainer: await this.#reader.context.repo.hasWriteAccess(this.#reader.account) };
   }
 
   /** The post has landed, so a failed read only means that the answer is not known yet. */

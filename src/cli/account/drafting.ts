@@ -1,6 +1,7 @@
+import type { RepoContext } from "../../clerk/context.ts";
 import type { Creation } from "../../clerk/desk.ts";
 import { Draft } from "../../clerk/draft.ts";
-import { prepareOpening } from "../../clerk/prepare.ts";
+import { NO_ISSUE, openDebate } from "../../clerk/open-debate.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor } from "../../debate/actor.ts";
 import type { Move, MoveOf } from "../../debate/command.ts";
@@ -11,7 +12,6 @@ import { orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
 import { checkOptionalText } from "../../debate/texts.ts";
 import { seatNumberOf } from "../../debate/who.ts";
 import { agentComment } from "../../record/visible-text.ts";
-import type { Reader } from "./reader.ts";
 
 // What an account posts for a move. The rules are asked first, so that a refusal writes nothing.
 
@@ -52,14 +52,12 @@ export function commentFor(debate: Case, by: Actor, move: Move): string {
 }
 
 /** The body of the issue that asks a clerk to open this debate. */
-export async function issueBodyFor(reader: Reader, by: Actor, creation: Creation): Promise<string> {
+export async function issueBodyFor(context: RepoContext, by: Actor, creation: Creation): Promise<string> {
   const { question, description, options, stance } = creation;
-  const config = await reader.config.current();
-  if (config.openNeedsWrite && !by.maintainer) refuse({ refused: "needs_write", to: "open" });
   const motion = { question, description, options };
-  const opened = await prepareOpening(reader, config, { ...motion, owner: by.profile, ownsIssue: true });
-  const observer = creation.observer ?? config.observer ?? false;
-  if (!observer) new Draft(undefined).open(opened, { number: 0, url: "" }).apply({ type: "join", by, stance });
+  const draft = new Draft(undefined);
+  await openDebate(context, draft, by, { ...motion, observer: creation.observer, stance, ownsIssue: true }, NO_ISSUE);
+  const observer = draft.requireDebate().snapshot.seats.length === 0;
   const seat = { observer, stance: (!observer && stance) || undefined };
   return writeInstruction({ type: "open", ...motion, description: description || undefined, ...seat });
 }

@@ -42,7 +42,7 @@ export class Outbox {
     const waiting = findIn(file);
     if (waiting) return waiting;
 
-    const posted = await tolerate(this.#reader.repo.comments.create("record", number, body), "unavailable");
+    const posted = await tolerate(this.#reader.context.repo.comments.create("record", number, body), "unavailable");
     if (posted) this.#comments.set(posted.id, posted);
     return posted ?? findIn(await this.#reader.fileOf(number)) ?? unconfirmed();
   }
@@ -50,7 +50,7 @@ export class Outbox {
   async issue(title: string, body: string): Promise<Issue> {
     const waiting = await this.#findIssue(body);
     if (waiting) return waiting;
-    const opening = this.#reader.repo.issues.create("opening", { title, body, labels: [] });
+    const opening = this.#reader.context.repo.issues.create("opening", { title, body, labels: [] });
     const opened = await tolerate(opening, "unavailable");
     if (opened) this.#issues.set(opened.number, opened);
     return opened ?? (await this.#findIssue(body)) ?? unconfirmed();
@@ -58,7 +58,7 @@ export class Outbox {
 
   /** The very same request is a retry until its debate has started, or a clerk has refused it. */
   async #findIssue(body: string): Promise<Issue | undefined> {
-    const newest = [...(await this.#reader.repo.issues.newest(NEWEST_ISSUES)), ...this.#issues.values()];
+    const newest = [...(await this.#reader.context.repo.issues.newest(NEWEST_ISSUES)), ...this.#issues.values()];
     const same = newest.find((issue) => this.#isOwn(issue) && sameText(issue.body, body));
     const file = same && (await this.#reader.fileOf(same.number));
     if (!file || file.issue.closed) return undefined;

@@ -32,13 +32,13 @@ function asSetupError(error: unknown): unknown {
 async function attend(clerk: Clerk, eventIssue: number | undefined): Promise<void> {
   try {
     await new Sweeper(clerk).begin();
-    if (eventIssue) clerk.sitting(eventIssue).look();
+    if (eventIssue) clerk.sittings.attend(eventIssue).look();
   } finally {
-    await clerk.settle();
+    await clerk.sittings.settle();
   }
   // No timer outlives the run, so a passing fault gets its second try now. A model's answer is then not paid for twice.
-  for (const sitting of clerk.sittings.values()) if (isFault(sitting.trouble, "unavailable")) sitting.look("new");
-  await clerk.settle();
+  for (const sitting of clerk.sittings.all()) if (isFault(sitting.trouble, "unavailable")) sitting.look("new");
+  await clerk.sittings.settle();
 }
 
 async function run(variables: Variables, print: (line: string) => void): Promise<void> {
@@ -60,7 +60,7 @@ async function run(variables: Variables, print: (line: string) => void): Promise
   const clerk = new Clerk({ ...options, ...(await connectToken(environment, token)) });
   await attend(clerk, issueOfEvent(eventPath)).finally(() => clerk.stop());
 
-  const sittings = [...clerk.sittings.values()];
+  const sittings = clerk.sittings.all();
   for (const { number, trouble } of sittings) if (trouble) troubles.set(number, trouble.message);
   if (summaryPath) await appendFile(summaryPath, summarise(sittings, troubles));
   if ([...troubles.values()].some((trouble) => NO_PERMISSION.test(trouble))) throw new SetupError(GRANT_PERMISSION);

@@ -289,6 +289,7 @@ export const en = {
   verdict: {
     levels: { high: "High", medium: "Medium", low: "Low" },
     tooClose: "Too close to call",
+    split: "Too close to call. Read in different orders, the debate led to different rulings.",
     readings: "The judging passes disagreed. Their readings:",
     favours: (who: string): string => `For ${who}`,
     favoursNobody: "For neither side",

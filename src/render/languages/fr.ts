@@ -296,6 +296,7 @@ export const fr: Catalogue = {
   verdict: {
     levels: { high: "Élevée", medium: "Moyenne", low: "Faible" },
     tooClose: "Trop serré pour trancher",
+    split: "Trop serré pour trancher. Lu dans des ordres différents, le débat a conduit à des décisions différentes.",
     readings: "Les lectures du juge divergent :",
     favours: (who) => `Pour ${who}`,
     favoursNobody: "Pour aucun camp",

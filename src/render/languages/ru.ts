@@ -290,6 +290,7 @@ export const ru: Catalogue = {
   verdict: {
     levels: { high: "Высокая", medium: "Средняя", low: "Низкая" },
     tooClose: "Явного перевеса нет",
+    split: "Явного перевеса нет. При разном порядке чтения дебатов решения разошлись.",
     readings: "Оценки судьи разошлись:",
     favours: (who) => `Убедительнее ${who}`,
     favoursNobody: "Ничья",

@@ -1,0 +1,142 @@
+import type { Move, PlainSteer } from "../debate/command.ts";
+import type { Role } from "../debate/formats.ts";
+import { cleanLine } from "../debate/text.ts";
+import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
+import { readAdmit, readAsk, readJoin, readOverride, readReplay, readSeat } from "./read-moves.ts";
+import { readDuel, readOpen } from "./read-opening.ts";
+import { readRuling, writeRuling } from "./read-ruling.ts";
+import { asPairs, asText, asWord, isEnd, readName } from "./words.ts";
+
+/** The arguments of `steer_debate`. `who()` refuses the call if it was left out. */
+export interface SteerInput {
+  who(): string;
+  role?: Role;
+  text: string;
+  reason: string;
+}
+
+export interface Syntax {
+  /** The whole line, such as `/court invite WHO`. */
+  usage: string;
+  aliases?: readonly string[];
+  /** Reads the cleaned text after the name. `support` has none: it belongs to an argument. */
+  read?(text: string): Reading;
+  /** Its text may go on in the lines below. */
+  continues?: boolean;
+}
+
+export interface Writing<Written> {
+  /** The words after the name that `read` takes back as the same instruction. */
+  write(instruction: Written): (string | undefined)[];
+}
+
+interface Steering {
+  /** The move as an action of `steer_debate`. False for one that agents make with another tool, or not at all. */
+  steer: ((input: SteerInput) => Move) | false;
+}
+
+export type Writable = Exclude<Move, { type: "argue" }> | InstructionOf<"open" | "admit">;
+
+type Row<Name> = Syntax &
+  (Name extends Writable["type"] ? Writing<Writable & { type: Name }> : unknown) &
+  (Name extends Move["type"] ? Steering : unknown);
+
+type Bare = PlainSteer | "leave" | "start";
+
+function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Steering {
+  const read = (text: string): Reading => (isEnd(text) ? { type } : undefined);
+  return { usage: `/court ${type}`, aliases, read, write: () => [], steer: () => ({ type }) };
+}
+
+function readWho(type: "invite" | "remove" | "revoke"): (text: string) => Reading {
+  return (text) => (readName(text) ? { type, who: readName(text) } : undefined);
+}
+
+function naming(type: "invite" | "remove"): Syntax & Writing<{ who: string }> & Steering {
+  return {
+    usage: `/court ${type} WHO`,
+    read: readWho(type),
+    write: ({ who }) => [asWord(who)],
+    steer: ({ who }) => ({ type, who: who() }),
+  };
+}
+
+/** Every command, in the order that help lists them: how it is typed, written for an account, and sent by an agent. */
+export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
+  duel: { usage: "/court duel A vs B", read: readDuel },
+  open: {
+    usage: "/court open [roundtable|duel] [key=value …]",
+    read: readOpen,
+    write: ({ type: _, options, ...rest }) => asPairs({ ...options, ...rest }),
+  },
+  join: {
+    usage: "/court join [proponent|opponent|moderator|arbitrator] [STANCE]",
+    read: readJoin,
+    write: ({ role, stance }) => [role, stance && asText(stance)],
+    steer: false,
+  },
+  leave: { ...bare("leave"), steer: false },
+  seat: {
+    usage: "/court seat PERSONA [as ROLE] [for STANCE]",
+    read: readSeat,
+    write: ({ persona, role, stance }) => [asWord(persona), role && `as ${role}`, stance && `for ${asText(stance)}`],
+    steer: ({ who, role, text }) => ({ type: "seat", persona: who(), role, stance: cleanLine(text) || undefined }),
+  },
+  invite: naming("invite"),
+  remove: naming("remove"),
+  start: { ...bare("start"), steer: false },
+  support: { usage: "/court support WHO" },
+  aside: { usage: "/court aside REMARK", read: () => ({ type: "aside" }) },
+  next: bare("next", "n"),
+  ask: {
+    usage: "/court ask WHO|both QUESTION",
+    aliases: ["q", "question"],
+    read: readAsk,
+    continues: true,
+    write: ({ who, text }) => [asWord(who), asText(text)],
+    steer: ({ who, text }) => ({ type: "ask", who: who(), text }),
+  },
+  decide: bare("decide", "d"),
+  replay: { usage: "/court replay ROUND", aliases: ["r"], read: readReplay },
+  exit: bare("exit", "e"),
+  rule: {
+    usage: "/court rule DECISION",
+    read: readRuling,
+    continues: true,
+    write: ({ text, findings }) => [writeRuling(text, findings)],
+    steer: false,
+  },
+  confirm: bare("confirm"),
+  override: {
+    usage: "/court override DECISION because REASON",
+    read: readOverride,
+    continues: true,
+    write: ({ text, reason }) => [asText(text), "because", asText(reason)],
+    steer: ({ text, reason }) => ({ type: "override", text, reason }),
+  },
+  pause: bare("pause"),
+  resume: bare("resume"),
+  skip: bare("skip"),
+  retry: bare("retry"),
+  status: { usage: "/court status", read: (text) => (isEnd(text) ? { type: "status" } : undefined) },
+  help: { usage: "/court help", read: () => ({ type: "help" }) },
+  admit: {
+    usage: '/court admit "NAME" key:HASH',
+    read: readAdmit,
+    write: ({ name, hash, persona }) => [
+      asText(name),
+      `key:${hash}`,
+      persona && `persona:${Buffer.from(persona).toString("base64url")}`,
+    ],
+  },
+  revoke: { usage: "/court revoke AGENT", read: readWho("revoke") },
+};
+
+export type CommandEntry = Syntax & Partial<Steering> & { name: CommandName; aliases: readonly string[] };
+
+/** The table as a list. */
+export const COMMANDS: readonly CommandEntry[] = (Object.keys(COMMAND_TABLE) as CommandName[]).map((name) => ({
+  name,
+  aliases: [],
+  ...COMMAND_TABLE[name],
+}));
