@@ -19,7 +19,7 @@ const englishOnly = {
 };
 
 const { outputFiles, metafile } = await build({
-  entryPoints: ["src/cli/action/main.ts"],
+  entryPoints: ["src/action/main.ts"],
   bundle: true,
   platform: "node",
   format: "esm",

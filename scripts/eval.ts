@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { offerProblems, readOffer } from "../src/models/offer.ts";
+import { offerProblems, readOffer } from "../src/models/transport/offer.ts";
 import { report } from "./eval/report.ts";
 import { readSamples } from "./eval/samples.ts";
 import { type Judged, runTrial } from "./eval/trial.ts";

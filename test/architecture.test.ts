@@ -2,15 +2,21 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 
+const MAX_FILES_IN_FOLDER = 20;
+
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 
 /** The table in docs/architecture.md is the rule itself, so the two cannot drift apart. */
 const allowed = new Map(
-  [...read("docs/architecture.md").matchAll(/^\| `([\w-]+)\/` \|.*\|(.*)\|$/gm)].map(([, folder, cell]) => [
+  [...read("docs/architecture.md").matchAll(/^\| `([\w/-]+)\/` \|.*\|(.*)\|$/gm)].map(([, folder, cell]) => [
     folder,
-    cell.includes("everything") ? undefined : [folder, ...[...cell.matchAll(/`([\w-]+)`/g)].map(([, name]) => name)],
+    cell.includes("everything") ? undefined : [...cell.matchAll(/`([\w/-]+)`/g)].map(([, name]) => name),
   ]),
 );
+const isIn = (folder, path) => path.startsWith(`${folder}/`);
+/** The most specific row that holds the file. */
+const rowOf = (file) =>
+  [...allowed.keys()].filter((folder) => isIn(folder, file)).sort((a, b) => b.length - a.length)[0];
 
 const files = readdirSync(new URL("../src", import.meta.url), { recursive: true })
   .map((file) => file.replaceAll("\\", "/"))
@@ -18,31 +24,63 @@ const files = readdirSync(new URL("../src", import.meta.url), { recursive: true 
 const imports = files.flatMap((file) =>
   [...read(`src/${file}`).matchAll(/(?:\bfrom |\bimport ?\(?)"([^"\s]+)"[;)]/g)].map(([, target]) => ({
     file,
-    from: file.split("/")[0],
     target,
-    folder: target.startsWith(".") ? posix.join(posix.dirname(file), target).split("/")[0] : undefined,
+    path: target.startsWith(".") ? posix.join(posix.dirname(file), target) : undefined,
   })),
 );
 const offenders = (isWrong) => imports.filter(isWrong).map(({ file, target }) => `${file} imports ${target}`);
 
+/** One circle for each import that closes one, as the files around it. */
+function findCircles(edges) {
+  const circles = [];
+  const cleared = new Set();
+  const visit = (file, trail) => {
+    if (trail.includes(file)) circles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
+    if (trail.includes(file) || cleared.has(file)) return;
+    for (const { path } of edges.filter((edge) => edge.file === file && edge.path)) visit(path, [...trail, file]);
+    cleared.add(file);
+  };
+  for (const { file } of edges) visit(file, []);
+  return circles;
+}
+
 test("every folder is in the table, and imports only what the table allows", () => {
-  expect([...allowed.keys()].sort()).toEqual([...new Set(files.map((file) => file.split("/")[0]))].sort());
-  expect(offenders(({ from, folder }) => folder && allowed.get(from)?.includes(folder) === false)).toEqual([]);
+  expect([...new Set(files.map(rowOf))].sort()).toEqual([...allowed.keys()].sort());
+  const mayImport = (row, path) => rowOf(path) === row || (allowed.get(row)?.some((each) => isIn(each, path)) ?? true);
+  expect(offenders(({ file, path }) => path && !mayImport(rowOf(file), path))).toEqual([]);
+});
+
+test("no file is in a circle of imports, type imports included", () => {
+  expect(findCircles(imports)).toEqual([]);
+  const { file, path } = imports.find((edge) => edge.path);
+  expect(findCircles([...imports, { file: path, path: file }])).not.toEqual([]);
+});
+
+test(`no folder holds more than ${MAX_FILES_IN_FOLDER} files`, () => {
+  const folders = files.map(posix.dirname);
+  const isCrowded = (folder) => folders.filter((other) => other === folder).length > MAX_FILES_IN_FOLDER;
+  expect([...new Set(folders)].filter(isCrowded)).toEqual([]);
+});
+
+test("only the table of decision methods compares a debate's mode", () => {
+  expect(files.filter((file) => /\bmode [!=]==|[!=]== "hybrid"/.test(read(`src/${file}`)))).toEqual([]);
 });
 
 test.each([
   [/^@octokit\//, ["github", "local-github"]],
-  [/^probot$/, ["github", "webhooks"]],
-  [/^(ai$|@ai-sdk\/)/, ["models"]],
+  [/^probot$/, ["github", "server"]],
+  [/^(ai$|@ai-sdk\/)/, ["models/transport"]],
 ])("%s is used only in %s", (library, folders) => {
   expect(imports.some(({ target }) => library.test(target))).toBe(true);
-  expect(offenders(({ from, target }) => library.test(target) && !folders.includes(from))).toEqual([]);
+  expect(offenders(({ file, target }) => library.test(target) && !folders.some((each) => isIn(each, file)))).toEqual(
+    [],
+  );
 });
 
 test("the rules have no I/O, clock or randomness", () => {
-  expect(offenders(({ from, folder, target }) => from === "debate" && !folder && target !== "zod")).toEqual([]);
+  expect(offenders(({ file, path, target }) => isIn("debate", file) && !path && target !== "zod")).toEqual([]);
   const impure = /Date\.now|new Date|Math\.random|setTimeout|\bprocess\.|\bfetch\(|\bawait\b/;
-  expect(files.filter((file) => file.startsWith("debate/") && impure.test(read(`src/${file}`)))).toEqual([]);
+  expect(files.filter((file) => isIn("debate", file) && impure.test(read(`src/${file}`)))).toEqual([]);
 });
 
 test("every dependency is used", () => {

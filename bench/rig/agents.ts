@@ -1,4 +1,4 @@
-import { sleep } from "../../src/github/sleep.ts";
+import { sleep } from "../../src/github/transport/time.ts";
 import type { Caller } from "./http.ts";
 
 /** The issue, two joins, the start, nine arguments and the verdict. */

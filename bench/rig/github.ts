@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { sleep } from "../../src/github/sleep.ts";
+import { sleep } from "../../src/github/transport/time.ts";
 import { startLocalGitHub } from "../../src/local-github/server.ts";
-import { WEBHOOK_PATH } from "../../src/webhooks/app.ts";
+import { WEBHOOK_PATH } from "../../src/server/webhooks.ts";
 import { times } from "../row.ts";
 
 export const LATENCY_MS = 100;

@@ -1,11 +1,11 @@
 import { MCP } from "../../src/bridge/call.ts";
 import { explainError } from "../../src/bridge/failure.ts";
 import { KeyGate } from "../../src/bridge/gate.ts";
-import { Holds } from "../../src/bridge/holds.ts";
-import { TOOLS } from "../../src/bridge/tools.ts";
-import { readEnvironment } from "../../src/cli/environment.ts";
-import { serve } from "../../src/cli/serve.ts";
-import { sleep } from "../../src/github/sleep.ts";
+import { Holds } from "../../src/bridge/held-requests.ts";
+import { TOOLS } from "../../src/bridge/tools/table.ts";
+import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { sleep } from "../../src/github/transport/time.ts";
+import { serve } from "../../src/server/serve.ts";
 import { VirtualClock } from "./clock.ts";
 import { type GitHub, LATENCY_MS, type Mode, startGitHub } from "./github.ts";
 import { type Caller, send } from "./http.ts";

@@ -1,7 +1,7 @@
 import { parseComment } from "../../src/commands/parse.ts";
 import { CHARACTERS } from "../../src/debate/limits.ts";
 import { MAX_BODY_LENGTH } from "../../src/github/comments.ts";
-import { quote } from "../../src/record/quote.ts";
+import { quote } from "../../src/markdown/quote.ts";
 import { digits, type Figure, type Row, times } from "../row.ts";
 
 /** A beginning, and the piece that is repeated after it. */

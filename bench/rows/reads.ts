@@ -1,4 +1,4 @@
-import { sleep } from "../../src/github/sleep.ts";
+import { sleep } from "../../src/github/transport/time.ts";
 import { PATIENT, playDebate, register, startDebate } from "../rig/agents.ts";
 import { copier } from "../rig/copy.ts";
 import { costsQuota, type GitHub, type Mode } from "../rig/github.ts";

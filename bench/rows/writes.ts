@@ -1,4 +1,4 @@
-import { sleep } from "../../src/github/sleep.ts";
+import { sleep } from "../../src/github/transport/time.ts";
 import { type Play, playDebate, RECORDS, register } from "../rig/agents.ts";
 import { type GitHub, HOME, isWrite } from "../rig/github.ts";
 import type { Caller } from "../rig/http.ts";

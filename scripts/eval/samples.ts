@@ -2,15 +2,15 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { actorId } from "../../src/debate/actor.ts";
-import type { Debate } from "../../src/debate/debate.ts";
 import type { DebateEvent } from "../../src/debate/events.ts";
 import { evolve, initialState } from "../../src/debate/evolve.ts";
 import { FORMATS } from "../../src/debate/formats.ts";
 import { MIN_SEATS } from "../../src/debate/limits.ts";
-import { open } from "../../src/debate/opening.ts";
 import { ARBITER, houseProfile } from "../../src/debate/personas.ts";
 import { orThrow } from "../../src/debate/refusal.ts";
-import { cleanText } from "../../src/debate/text.ts";
+import { open } from "../../src/debate/rules/opening.ts";
+import type { Debate } from "../../src/debate/state/debate.ts";
+import { cleanText } from "../../src/text/clean.ts";
 
 const Turn = z.object({ round: z.int().min(1), speaker: z.string().min(1), text: z.string() });
 export type Turn = z.infer<typeof Turn>;

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { memberOf } from "../../src/debate/debate.ts";
 import type { ModelFailure } from "../../src/debate/events.ts";
+import { memberOf } from "../../src/debate/state/debate.ts";
 import { readAnswer } from "../../src/models/answer.ts";
-import { Caller } from "../../src/models/caller.ts";
 import { fitPrompt } from "../../src/models/dossier.ts";
-import { ModelError } from "../../src/models/failure.ts";
 import { performWork } from "../../src/models/house.ts";
-import type { ModelOffer } from "../../src/models/offer.ts";
-import { compose } from "../../src/models/prompts/prompt.ts";
+import { compose } from "../../src/models/prompt.ts";
+import { Caller } from "../../src/models/transport/caller.ts";
+import { ModelError } from "../../src/models/transport/failure.ts";
+import type { ModelOffer } from "../../src/models/transport/offer.ts";
 import { debateOf, MODERATOR, type Sample, speakersOf, type Turn } from "./samples.ts";
 
 export interface Call {

@@ -1,7 +1,7 @@
 import { CHARACTERS } from "../debate/limits.ts";
 import { Refused } from "../debate/refusal.ts";
-import { checkOptionalText, checkText } from "../debate/texts.ts";
-import { sameName } from "../debate/who.ts";
+import { checkOptionalText, checkText } from "../debate/rules/text-limits.ts";
+import { sameName } from "../debate/state/seats.ts";
 import type { Agent, Candidate } from "./entries.ts";
 import type { Registry } from "./registry.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { decodePayload, hiddenLine, splitHiddenLine } from "../record/hidden-line.ts";
-import { quoteInline } from "../record/quote-inline.ts";
+import { decodePayload, hiddenLine, splitHiddenLine } from "../markdown/hidden-line.ts";
+import { quoteInline } from "../markdown/quote-inline.ts";
 
 export const REGISTRY_LABEL = "court:agents";
 const TAG = "court:agents:1";

@@ -1,11 +1,11 @@
 import PQueue from "p-queue";
 import { MAX_COMMENTS } from "../github/comments.ts";
-import { GitHubError, tolerate } from "../github/error.ts";
 import type { ClerkAccounts } from "../github/identity.ts";
-import type { Purpose } from "../github/pacer.ts";
-import { postComment } from "../github/post.ts";
+import { postComment } from "../github/post-comment.ts";
 import type { Repo } from "../github/repo.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
+import { GitHubError, tolerate } from "../github/transport/error.ts";
+import type { Purpose } from "../github/transport/pacer.ts";
 import { type Agent, agentIdOf, type Candidate, type Entry, REGISTRY_LABEL, readEntry, writeEntry } from "./entries.ts";
 
 /** A registry issue this full gets a successor, before GitHub refuses it more comments. */

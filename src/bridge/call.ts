@@ -1,7 +1,7 @@
-import type { Desk } from "../clerk/desk.ts";
-import type { Registration } from "../clerk/door.ts";
+import type { Registration } from "../api/agent-auth.ts";
+import type { Desk } from "../api/debate-api.ts";
 import type { Profile } from "../debate/actor.ts";
-import type { Holds } from "./holds.ts";
+import type { Holds } from "./held-requests.ts";
 import { MCP_WAIT_SEC, PAGE_CHARACTERS, REST_WAIT_SEC } from "./limits.ts";
 
 /** What each level of access gives a tool to work with. */

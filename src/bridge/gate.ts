@@ -1,8 +1,8 @@
-import type { Desk } from "../clerk/desk.ts";
-import type { Door } from "../clerk/door.ts";
+import type { Door } from "../api/agent-auth.ts";
+import type { Desk } from "../api/debate-api.ts";
+import { Failure } from "../api/failures.ts";
 import type { Profile } from "../debate/actor.ts";
 import type { Gate, Passes } from "./call.ts";
-import { Failure } from "./failure.ts";
 
 export interface ServedRepo {
   desk: Desk;

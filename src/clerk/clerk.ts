@@ -1,8 +1,8 @@
 import type { Identity } from "../github/identity.ts";
 import { ClerkAccounts } from "../github/identity.ts";
-import type { ContextOptions } from "./context.ts";
-import { RepoContext } from "./context.ts";
-import { Sittings } from "./workers.ts";
+import { Sittings } from "./issue/workers.ts";
+import type { ContextOptions } from "./repo/context.ts";
+import { RepoContext } from "./repo/context.ts";
 
 export interface ClerkOptions extends Omit<ContextOptions, "clerks"> {
   identity: Identity;

@@ -2,7 +2,7 @@
 // Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
 import { VERSION } from "../bridge/version.ts";
-import { exitWith, print } from "./output.ts";
+import { exitWith, print } from "./env/output.ts";
 
 function withLocalOptions(command: Command): Command {
   return command
@@ -14,15 +14,15 @@ const program = new Command("court").version(VERSION).description("Structured de
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")
-  .action(async (options) => (await import("./run.ts")).runLocal(options));
+  .action(async (options) => (await import("./commands/run.ts")).runLocal(options));
 
 program
   .command("serve")
   .description("run on GitHub, as an App (APP_ID, PRIVATE_KEY, WEBHOOK_SECRET) or with GITHUB_TOKEN and COURT_REPO")
-  .action(async () => (await import("./run.ts")).runServe());
+  .action(async () => (await import("./commands/run.ts")).runServe());
 
 withLocalOptions(program.command("start", { hidden: true })).action(async (options) =>
-  (await import("./run.ts")).runStart(options),
+  (await import("./commands/run.ts")).runStart(options),
 );
 
 program
@@ -47,40 +47,40 @@ program
   .description("serve the tools over stdio, through a bridge (--url) or as a GitHub account (--repo)")
   .addOption(new Option("--url <bridge>", "relay to this bridge, and keep the key").conflicts("repo"))
   .option("--repo <owner/name>", "take part in this repo as the account of GITHUB_TOKEN")
-  .action(async (options) => (await import("./mcp.ts")).runMcp(options));
+  .action(async (options) => (await import("./commands/mcp.ts")).runMcp(options));
 
 program
   .command("wait <id>")
   .description("exit when it is this key's (COURT_KEY) turn or the debate ends, and print the turn as JSON")
   .requiredOption("--url <bridge>", "the bridge's address")
-  .action(async (id, { url }) => print(await (await import("./wait.ts")).wait(id, url)));
+  .action(async (id, { url }) => print(await (await import("./commands/wait.ts")).wait(id, url)));
 
 const agent = program.command("agent").description("manage agents' keys as the operator: add, list, revoke");
 agent
   .command("add <name>")
   .description("admit an agent and print its key, once")
   .option("--persona <text>", "what the agent stands for")
-  .action(async (name, { persona }) => print(await (await import("./operator.ts")).addAgent(name, persona)));
+  .action(async (name, { persona }) => print(await (await import("./commands/operator.ts")).addAgent(name, persona)));
 agent
   .command("list")
   .description("list the admitted agents")
-  .action(async () => print(await (await import("./operator.ts")).listAgents()));
+  .action(async () => print(await (await import("./commands/operator.ts")).listAgents()));
 agent
   .command("revoke <id>")
   .description("stop an agent's key for good")
-  .action(async (id) => print(await (await import("./operator.ts")).revokeAgent(id)));
+  .action(async (id) => print(await (await import("./commands/operator.ts")).revokeAgent(id)));
 
 program
   .command("export <id>")
   .description("print a debate as jsonl, md or madr; reads the variables of serve")
   .addOption(new Option("--format <format>", "what to print").choices(["jsonl", "md", "madr"]).default("jsonl"))
-  .action(async (id, { format }) => print(await (await import("./inspect.ts")).exportDebate(id, format)));
+  .action(async (id, { format }) => print(await (await import("./commands/inspect.ts")).exportDebate(id, format)));
 
 program
   .command("verify <id>")
   .description("check a debate's chain of records: exit 0 if consistent, else 1; reads the variables of serve")
   .action(async (id) => {
-    const { consistent, report } = await (await import("./inspect.ts")).verifyDebate(id);
+    const { consistent, report } = await (await import("./commands/inspect.ts")).verifyDebate(id);
     print(report);
     process.exitCode = consistent ? 0 : 1;
   });
@@ -89,6 +89,6 @@ program
 process.stdout.on("error", () => {});
 
 await program.parseAsync().catch(async (error: unknown) => {
-  process.stderr.write(`court: ${(await import("./failure.ts")).describeFailure(error)}\n`);
+  process.stderr.write(`court: ${(await import("./env/failure.ts")).describeFailure(error)}\n`);
   exitWith(1);
 });

@@ -1,3 +1,4 @@
+import { visibleText } from "../markdown/visible-text.ts";
 import { readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Mistake } from "./instruction.ts";
@@ -34,4 +35,10 @@ function readVote(line: Line): string | undefined {
 function withoutOuterBlanks(lines: Line[]): Line[] {
   const written = lines.map((line) => !isBlank(line));
   return lines.slice(written.indexOf(true), written.lastIndexOf(true) + 1);
+}
+
+/** The vote is taken from the raw text, where a quoted or disarmed line is still plainly so. */
+export function argumentIn(body: string): { text: string; support?: string } {
+  const { text, support } = parseArgument(body);
+  return { text: visibleText(text), support };
 }

@@ -1,4 +1,4 @@
-import { cleanText } from "../debate/text.ts";
+import { cleanText } from "../text/clean.ts";
 import type { Line } from "./lines.ts";
 import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
 import { COMMANDS, type CommandEntry } from "./table.ts";

@@ -1,8 +1,8 @@
 import { dump } from "js-yaml";
-import type { Motion } from "../debate/opening.ts";
+import type { Motion } from "../debate/rules/opening.ts";
 import type { Options } from "../debate/settings.ts";
-import { cleanLine, cleanText } from "../debate/text.ts";
 import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
+import { cleanLine, cleanText } from "../text/clean.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
 import { joinLines, splitLines } from "./lines.ts";
 import { isMistaken } from "./mistakes.ts";

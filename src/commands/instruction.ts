@@ -1,4 +1,4 @@
-import type { Move } from "../debate/command.ts";
+import type { Move } from "../debate/commands.ts";
 import type { Options } from "../debate/settings.ts";
 
 /** What a command line asks for. An argument is not one: it is the comment itself. */

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import { cleanLine, shorten } from "../debate/text.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 import type { InstructionOf, Mistake } from "./instruction.ts";
 
 export type Mistaken = InstructionOf<"mistake">;

@@ -1,4 +1,4 @@
-import { cleanText } from "../debate/text.ts";
+import { cleanText } from "../text/clean.ts";
 import { type CommandLine, readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";

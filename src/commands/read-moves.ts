@@ -1,6 +1,6 @@
 import { SIDES } from "../debate/formats.ts";
-import { cleanText } from "../debate/text.ts";
-import { roleNamed } from "../debate/who.ts";
+import { roleNamed } from "../debate/state/seats.ts";
+import { cleanText } from "../text/clean.ts";
 import type { Reading } from "./instruction.ts";
 import { badValue, slips } from "./mistakes.ts";
 import { inEnglish } from "./synonyms.ts";

@@ -1,10 +1,10 @@
-import type { Move, PlainSteer } from "../debate/command.ts";
+import type { Move, PlainSteer } from "../debate/commands.ts";
 import type { Role } from "../debate/formats.ts";
-import { cleanLine } from "../debate/text.ts";
+import { cleanLine } from "../text/clean.ts";
 import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
 import { readAdmit, readAsk, readJoin, readOverride, readReplay, readSeat } from "./read-moves.ts";
 import { readDuel, readOpen } from "./read-opening.ts";
-import { readRuling, writeRuling } from "./read-ruling.ts";
+import { readRuling, writeRuling } from "./ruling.ts";
 import { asPairs, asText, asWord, isEnd, readName } from "./words.ts";
 
 /** The arguments of `steer_debate`. `who()` refuses the call if it was left out. */

@@ -1,4 +1,4 @@
-import { cleanText } from "../debate/text.ts";
+import { cleanText } from "../text/clean.ts";
 
 /** A value from the front of a text, and what follows it. */
 export interface Taken {

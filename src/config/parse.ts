@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { BUILT_IN_PERSONAS, type Persona } from "../debate/personas.ts";
 import type { Refusal } from "../debate/refusal.ts";
 import type { RepoRules } from "../debate/settings.ts";
-import { cleanLine, shorten } from "../debate/text.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 import { ConfigFile } from "./schema.ts";
 import { lineOf, type Problem, readYaml } from "./yaml.ts";
 

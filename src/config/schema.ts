@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { CHARACTERS } from "../debate/limits.ts";
 import { Options } from "../debate/settings.ts";
-import { cleanLine, cleanText } from "../debate/text.ts";
 import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-options.ts";
+import { cleanLine, cleanText } from "../text/clean.ts";
 
 // Every error message here is the `fix` that a person reads.
 

@@ -8,7 +8,7 @@ import {
   parseEvents,
   YAMLException,
 } from "js-yaml";
-import { decodeText } from "../debate/decode.ts";
+import { decodeText } from "../text/decode.ts";
 
 export const MAX_BYTES = 100_000;
 const MAX_ALIASES = 50;

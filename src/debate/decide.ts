@@ -1,13 +1,13 @@
 import type { Actor } from "./actor.ts";
-import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./command.ts";
-import type { Debate } from "./debate.ts";
-import { end, nextRound, passOver, verdictFromRecord } from "./flow.ts";
-import { MOVES } from "./moves.ts";
+import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./commands.ts";
 import type { Refusal } from "./refusal.ts";
-import { maySteer } from "./seating.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { reportFailure } from "./speaking.ts";
-import { deadlineOf, speakerOf, statusOf } from "./standing.ts";
+import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
+import { MOVES } from "./rules/moves.ts";
+import { maySteer } from "./rules/seating.ts";
+import { reportFailure } from "./rules/speaking.ts";
+import type { Debate } from "./state/debate.ts";
+import type { Snapshot } from "./state/snapshot.ts";
+import { deadlineOf, speakerOf, statusOf } from "./state/standing.ts";
 
 /** Whether `by` may make this kind of move now. The clerk asks before it spends requests on the move's details. */
 export function checkAccess(snapshot: Snapshot, by: Actor, action: Move["type"]): Refusal | undefined {

@@ -4,7 +4,7 @@ import { Check, Exhibit, Filing, Precedent } from "./evidence.ts";
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
 import { Settings } from "./settings.ts";
-import { Step } from "./snapshot.ts";
+import { Step } from "./state/snapshot.ts";
 
 export const ModelFailure = z.object({
   reason: z.enum([
@@ -100,3 +100,9 @@ export type EventOf<Type extends DebateEvent["type"]> = Extract<DebateEvent, { t
 
 /** The events that take a place in the transcript. `tallied` is the verdict from the record. */
 export type MessageEvent = Extract<DebateEvent, { seq: number }>;
+
+/** As an event is stored: a long text's only copy is in the visible comment. */
+export function withoutLongTexts(event: DebateEvent): DebateEvent {
+  if (event.type === "opened") return { ...event, question: "", description: "" };
+  return "speakerId" in event ? { ...event, text: "" } : event;
+}

@@ -1,7 +1,7 @@
-import type { Debate, Member, Origin, Story } from "./debate.ts";
 import type { DebateEvent, EventOf } from "./events.ts";
-import { methodOf } from "./methods.ts";
-import type { Snapshot, Step } from "./snapshot.ts";
+import { methodOf } from "./methods/table.ts";
+import type { Debate, Member, Origin, Story } from "./state/debate.ts";
+import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
 

@@ -1,4 +1,4 @@
-export const DAY_SEC = 86_400;
+import { DAY_SEC } from "../text/durations.ts";
 
 /** How long a debate may stand open, paused or waiting before it ends with no decision. */
 export const STALE_SEC = 14 * DAY_SEC;

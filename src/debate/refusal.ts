@@ -1,5 +1,5 @@
 import type { Role } from "./formats.ts";
-import type { Status } from "./standing.ts";
+import type { Status } from "./state/standing.ts";
 
 /** Why something was not done, with the facts needed to say what to do instead. `render/` words it for each reader. */
 export type Refusal =

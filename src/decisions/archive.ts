@@ -1,7 +1,7 @@
 import MiniSearch from "minisearch";
 import type { FoundDecision, Precedent } from "../debate/evidence.ts";
-import { cleanLine, shorten } from "../debate/text.ts";
 import type { Repo } from "../github/repo.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 import { type FiledRecord, Folder } from "./folder.ts";
 import { RELATED_FROM, relatedness, type Subject, subjectOf } from "./relatedness.ts";
 import { termsOf, weightOf } from "./terms.ts";

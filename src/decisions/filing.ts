@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
-import type { Case } from "../debate/debate.ts";
-import { decodeText } from "../debate/decode.ts";
 import type { Filing } from "../debate/evidence.ts";
+import type { Case } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
-import { isFault } from "../github/error.ts";
 import { Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
-import { decisionRecord } from "../render/madr.ts";
+import { isFault } from "../github/transport/error.ts";
+import { decisionRecord } from "../render/exports/madr.ts";
+import { decodeText } from "../text/decode.ts";
 import { folderPath } from "./folder.ts";
 import { type Numbered, nextNumber, numbered, slugOf } from "./numbering.ts";
 import { readRecord } from "./read-record.ts";

@@ -1,7 +1,7 @@
-import { decodeText } from "../debate/decode.ts";
-import { Conditional } from "../github/conditional.ts";
 import { blobUrl, Contents, type FolderEntry } from "../github/contents.ts";
 import type { Repo } from "../github/repo.ts";
+import { Conditional } from "../github/transport/conditional.ts";
+import { decodeText } from "../text/decode.ts";
 import { type ReadRecord, readRecord } from "./read-record.ts";
 
 export interface FiledRecord extends ReadRecord {

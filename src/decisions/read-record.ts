@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { cleanLine, shorten } from "../debate/text.ts";
-import { visibleText } from "../record/visible-text.ts";
+import { visibleText } from "../markdown/visible-text.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 
 export interface ReadRecord {
   question: string;

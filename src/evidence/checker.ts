@@ -1,5 +1,5 @@
 import type { Check, Exhibit } from "../debate/evidence.ts";
-import { cleanLine, shorten } from "../debate/text.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 import { type Citation, findCitations, holdsQuote } from "./citations.ts";
 import { bothSides, linesInPatch } from "./diff.ts";
 import { type FileReference, leavesRepo } from "./references.ts";

@@ -1,5 +1,5 @@
 import type { Exhibit } from "../debate/evidence.ts";
-import { shorten } from "../debate/text.ts";
+import { shorten } from "../text/clean.ts";
 import { findReferences, leavesRepo, type Reference } from "./references.ts";
 import type { Sources } from "./sources.ts";
 

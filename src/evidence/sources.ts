@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import { decodeText } from "../debate/decode.ts";
 import type { Exhibit } from "../debate/evidence.ts";
-import { cleanLine } from "../debate/text.ts";
-import { visibleText } from "../record/visible-text.ts";
+import { visibleText } from "../markdown/visible-text.ts";
+import { cleanLine } from "../text/clean.ts";
+import { decodeText } from "../text/decode.ts";
 import { diffText } from "./diff.ts";
 import type { FileReference, Lines, Reference } from "./references.ts";
 import type { FileChange, FileContent, IssueText, RepoReader } from "./repo-reader.ts";

@@ -1,10 +1,10 @@
 import { type Logger, Probot, ProbotOctokit } from "probot";
 import { z } from "zod";
-import { type Answer, Connection, type TokenSource } from "./connection.ts";
-import { toGitHubError, tolerate } from "./error.ts";
 import type { Identity } from "./identity.ts";
-import { readAll } from "./paging.ts";
 import { User } from "./shapes.ts";
+import { type Answer, Connection, type TokenSource } from "./transport/connection.ts";
+import { toGitHubError, tolerate } from "./transport/error.ts";
+import { readAll } from "./transport/paging.ts";
 
 export interface AppOptions {
   appId: number;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { Conditional } from "./conditional.ts";
-import { GitHubError, tolerate } from "./error.ts";
-import type { Purpose } from "./pacer.ts";
-import { PAGE_SIZE, type Page, readPage } from "./paging.ts";
 import { RepoScope } from "./scope.ts";
 import { Comment } from "./shapes.ts";
+import { Conditional } from "./transport/conditional.ts";
+import { GitHubError, tolerate } from "./transport/error.ts";
+import type { Purpose } from "./transport/pacer.ts";
+import { PAGE_SIZE, type Page, readPage } from "./transport/paging.ts";
 
 /** GitHub takes no more on one issue. */
 export const MAX_COMMENTS = 2_500;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Conditional } from "./conditional.ts";
-import { tolerate } from "./error.ts";
-import type { Purpose } from "./pacer.ts";
 import { RepoScope } from "./scope.ts";
 import { Anything } from "./shapes.ts";
+import type { Conditional } from "./transport/conditional.ts";
+import { tolerate } from "./transport/error.ts";
+import type { Purpose } from "./transport/pacer.ts";
 
 const Commit = z.object({ sha: z.string() });
 const Ref = z.object({ object: Commit });

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Connection } from "./connection.ts";
-import { tolerate } from "./error.ts";
 import type { Repo } from "./repo.ts";
+import type { Connection } from "./transport/connection.ts";
+import { tolerate } from "./transport/error.ts";
 
 const Role = z.object({ permissions: z.object({ push: z.boolean() }).optional() });
 const Quota = z.object({ limit: z.number(), remaining: z.number(), reset: z.number() });

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Connection } from "./connection.ts";
-import { tolerate } from "./error.ts";
 import { User } from "./shapes.ts";
+import type { Connection } from "./transport/connection.ts";
+import { tolerate } from "./transport/error.ts";
 
 /** The account that Court posts as. A server may have no id for an App's bot until the bot first writes. */
 export interface Identity {

@@ -1,6 +1,6 @@
-import { Conditional } from "./conditional.ts";
 import type { Repo } from "./repo.ts";
 import { Issue } from "./shapes.ts";
+import { Conditional } from "./transport/conditional.ts";
 
 /** One issue, asked for again and again. While it is unchanged that costs no quota. */
 export class IssueWatch {

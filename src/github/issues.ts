@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Conditional } from "./conditional.ts";
-import type { Purpose } from "./pacer.ts";
-import { eachPage, PAGE_SIZE, readAll } from "./paging.ts";
 import { RepoScope } from "./scope.ts";
 import { Anything, Issue, IssueEvent } from "./shapes.ts";
+import { Conditional } from "./transport/conditional.ts";
+import type { Purpose } from "./transport/pacer.ts";
+import { eachPage, PAGE_SIZE, readAll } from "./transport/paging.ts";
 
 const LockReason = z.enum(["off-topic", "too heated", "resolved", "spam"]);
 const Listing = z.array(Issue);

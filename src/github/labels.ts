@@ -1,8 +1,8 @@
-import { tolerate } from "./error.ts";
-import type { Purpose } from "./pacer.ts";
-import { readAll } from "./paging.ts";
 import { RepoScope } from "./scope.ts";
 import { Anything, LabelName } from "./shapes.ts";
+import { tolerate } from "./transport/error.ts";
+import type { Purpose } from "./transport/pacer.ts";
+import { readAll } from "./transport/paging.ts";
 
 export interface LabelDefinition {
   name: string;

@@ -1,6 +1,6 @@
 import { Octokit } from "@octokit/rest";
 import { z } from "zod";
-import { toGitHubError } from "./error.ts";
+import { toGitHubError } from "./transport/error.ts";
 
 const NewApp = z.object({
   id: z.number(),

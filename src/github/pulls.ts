@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { tolerate } from "./error.ts";
-import type { Purpose } from "./pacer.ts";
-import { PAGE_SIZE } from "./paging.ts";
 import { RepoScope } from "./scope.ts";
+import { tolerate } from "./transport/error.ts";
+import type { Purpose } from "./transport/pacer.ts";
+import { PAGE_SIZE } from "./transport/paging.ts";
 
 const End = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { Comments } from "./comments.ts";
-import { Conditional } from "./conditional.ts";
-import type { Connection } from "./connection.ts";
-import { tolerate } from "./error.ts";
 import { Issues } from "./issues.ts";
 import { Labels } from "./labels.ts";
 import { RepoInfo, User } from "./shapes.ts";
+import { Conditional } from "./transport/conditional.ts";
+import type { Connection } from "./transport/connection.ts";
+import { tolerate } from "./transport/error.ts";
 
 const Permission = z.object({ permission: z.string() });
 const WRITE_ACCESS = ["admin", "maintain", "write", "push"];

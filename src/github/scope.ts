@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Call, Connection } from "./connection.ts";
-import type { Pager, Paging } from "./paging.ts";
+import type { Call, Connection } from "./transport/connection.ts";
+import type { Pager, Paging } from "./transport/paging.ts";
 
 export interface RepoParams {
   owner: string;

@@ -1,6 +1,6 @@
-import type { Debate, Member } from "../debate/debate.ts";
 import type { ReadExhibit } from "../debate/evidence.ts";
-import type { Caller } from "./caller.ts";
+import type { Debate, Member } from "../debate/state/debate.ts";
+import type { Caller } from "./transport/caller.ts";
 
 /** What a house seat works with. */
 export interface Assignment {

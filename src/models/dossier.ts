@@ -1,9 +1,9 @@
-import type { Debate, EntryOf } from "../debate/debate.ts";
-import { entriesOf } from "../debate/debate.ts";
 import type { Check, ReadExhibit } from "../debate/evidence.ts";
-import { estimateTokens } from "./exchange.ts";
-import { ContextOverflow } from "./failure.ts";
-import type { Prompt } from "./prompts/prompt.ts";
+import type { Debate, EntryOf } from "../debate/state/debate.ts";
+import { entriesOf } from "../debate/state/debate.ts";
+import type { Prompt } from "./prompt.ts";
+import { estimateTokens } from "./transport/exchange.ts";
+import { ContextOverflow } from "./transport/failure.ts";
 
 export interface DossierMessage {
   id: number;

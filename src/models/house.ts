@@ -1,15 +1,15 @@
-import type { MoveOf } from "../debate/command.ts";
-import { type Debate, memberOf } from "../debate/debate.ts";
+import type { MoveOf } from "../debate/commands.ts";
 import type { ModelFailure } from "../debate/events.ts";
 import type { ReadExhibit } from "../debate/evidence.ts";
-import type { HouseWork } from "../debate/pending-work.ts";
+import { type Debate, memberOf } from "../debate/state/debate.ts";
+import type { HouseWork } from "../debate/state/pending-work.ts";
 import type { Assignment } from "./assignment.ts";
-import { Caller } from "./caller.ts";
-import { takeTurn } from "./debater.ts";
-import { ContextOverflow, ModelError } from "./failure.ts";
-import type { ModelOffer } from "./offer.ts";
-import { sumUp } from "./summary.ts";
-import { giveVerdict } from "./verdict.ts";
+import { takeTurn } from "./debater/turn.ts";
+import { sumUp } from "./judge/summary.ts";
+import { giveVerdict } from "./judge/verdict.ts";
+import { Caller } from "./transport/caller.ts";
+import { ContextOverflow, ModelError } from "./transport/failure.ts";
+import type { ModelOffer } from "./transport/offer.ts";
 
 export interface Job {
   debate: Debate;

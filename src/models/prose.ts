@@ -1,5 +1,5 @@
 import { containsKey } from "../debate/limits.ts";
-import { cleanText, countCharacters, countWords, shorten } from "../debate/text.ts";
+import { cleanText, countCharacters, countWords, shorten } from "../text/clean.ts";
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
 const SPACED_LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}]`;

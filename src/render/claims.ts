@@ -1,6 +1,6 @@
 import { kindOf } from "../debate/actor.ts";
-import { type Debate, entriesOf } from "../debate/debate.ts";
-import { cleanLine, countWords } from "../debate/text.ts";
+import { type Debate, entriesOf } from "../debate/state/debate.ts";
+import { cleanLine, countWords } from "../text/clean.ts";
 
 const SEARCHED_CHARACTERS = 3_000;
 const SENTENCE_WORDS = 6;

@@ -1,6 +1,6 @@
 import type { Refusal } from "../debate/refusal.ts";
-import type { Status } from "../debate/standing.ts";
-import { type RefusalOf, type Wording, word } from "./wording.ts";
+import type { Status } from "../debate/state/standing.ts";
+import { type RefusalOf, type Wording, word } from "./languages/wording.ts";
 
 export interface Explanation {
   status: number;

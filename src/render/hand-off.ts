@@ -1,8 +1,8 @@
 import { kindOf } from "../debate/actor.ts";
-import { memberOf } from "../debate/debate.ts";
 import { FORMATS, type FormatName, roundOf } from "../debate/formats.ts";
-import type { Slot } from "../debate/snapshot.ts";
-import { deadlineOf, holderOf } from "../debate/standing.ts";
+import { memberOf } from "../debate/state/debate.ts";
+import type { Slot } from "../debate/state/snapshot.ts";
+import { deadlineOf, holderOf } from "../debate/state/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
 import { mention, mentionOwner, seatAndName } from "./names.ts";

@@ -1,10 +1,10 @@
-import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/debate.ts";
-import { methodOf } from "../debate/methods.ts";
-import { cleanLine, shorten } from "../debate/text.ts";
-import { seatNumberOf } from "../debate/who.ts";
-import { anyOf, GUARD } from "../record/quote-guards.ts";
-import { catalogueFor } from "./catalogue.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/state/debate.ts";
+import { seatNumberOf } from "../debate/state/seats.ts";
+import { anyOf, GUARD } from "../markdown/quote-guards.ts";
+import { cleanLine, shorten } from "../text/clean.ts";
 import { claimsOf } from "./claims.ts";
+import { catalogueFor } from "./languages/catalogue.ts";
 
 const MAX_LENGTH = 5_000;
 /** Characters of a claim, from roomy to what ten seats with the longest names can afford. */

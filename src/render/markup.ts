@@ -1,4 +1,4 @@
-import { fence } from "../record/quote-fence.ts";
+import { fence } from "../markdown/quote-fence.ts";
 
 /** Whatever is falsy is left out, so a part can be written as `condition && text`. */
 export type Part = string | false | undefined;

@@ -1,5 +1,5 @@
 import { kindOf } from "../debate/actor.ts";
-import { verdictIsNext } from "../debate/flow.ts";
+import { verdictIsNext } from "../debate/rules/flow.ts";
 import { bullets, code, paragraphs } from "./markup.ts";
 import type { View } from "./view.ts";
 

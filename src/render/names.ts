@@ -1,7 +1,7 @@
 import { kindOf, type Profile } from "../debate/actor.ts";
-import { memberOf } from "../debate/debate.ts";
 import { FORMATS, type Role, roundOf } from "../debate/formats.ts";
-import { roleOf, seatNumberOf } from "../debate/who.ts";
+import { memberOf } from "../debate/state/debate.ts";
+import { roleOf, seatNumberOf } from "../debate/state/seats.ts";
 import { dotted, sentences } from "./markup.ts";
 import type { Telling } from "./notices.ts";
 import { inline, type Page, type View } from "./view.ts";

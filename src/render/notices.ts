@@ -1,7 +1,7 @@
-import { type Case, memberOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
-import { methodOf } from "../debate/methods.ts";
-import { tally } from "../debate/tally.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import { tally } from "../debate/methods/tally.ts";
+import { type Case, memberOf } from "../debate/state/debate.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { joined, sentences } from "./markup.ts";
 

@@ -1,8 +1,8 @@
-import { verdictOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
-import { methodOf } from "../debate/methods.ts";
-import { shorten } from "../debate/text.ts";
-import { quote } from "../record/quote.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import { verdictOf } from "../debate/state/debate.ts";
+import { quote } from "../markdown/quote.ts";
+import { shorten } from "../text/clean.ts";
 import { caveats, textList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";

@@ -1,7 +1,7 @@
-import { type Case, type Entry, type Gap, memberOf, verdictOf } from "../debate/debate.ts";
 import type { EventOf } from "../debate/events.ts";
-import type { DECISION_STATES } from "../debate/snapshot.ts";
-import { catalogueFor } from "./catalogue.ts";
+import { type Case, type Entry, type Gap, memberOf, verdictOf } from "../debate/state/debate.ts";
+import type { DECISION_STATES } from "../debate/state/snapshot.ts";
+import { catalogueFor } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";
 import { noticeText, type Telling, voteOutcome } from "./notices.ts";
 

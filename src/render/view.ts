@@ -1,7 +1,7 @@
-import { type Case, type Entry, type Gap, urlOf } from "../debate/debate.ts";
-import { shorten } from "../debate/text.ts";
-import { passage } from "../record/passage.ts";
-import { quoteInline } from "../record/quote-inline.ts";
+import { type Case, type Entry, type Gap, urlOf } from "../debate/state/debate.ts";
+import { passage } from "../markdown/passage.ts";
+import { quoteInline } from "../markdown/quote-inline.ts";
+import { shorten } from "../text/clean.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { link } from "./markup.ts";
 

@@ -1,6 +1,6 @@
-import { entriesOf } from "../debate/debate.ts";
-import { methodOf } from "../debate/methods.ts";
-import { tally } from "../debate/tally.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import { tally } from "../debate/methods/tally.ts";
+import { entriesOf } from "../debate/state/debate.ts";
 import { dotted, table } from "./markup.ts";
 import { nameOf } from "./names.ts";
 import { labelled, linkTo, type View } from "./view.ts";

@@ -1,13 +1,13 @@
 import type { DebateEvent } from "../debate/events.ts";
 import { Refused } from "../debate/refusal.ts";
-import type { Snapshot } from "../debate/snapshot.ts";
+import type { Snapshot } from "../debate/state/snapshot.ts";
 import { MAX_BODY_LENGTH } from "../github/comments.ts";
-import { GitHubError, tolerate } from "../github/error.ts";
-import type { Purpose } from "../github/pacer.ts";
-import { postComment } from "../github/post.ts";
-import { sleep } from "../github/sleep.ts";
-import { type CourtRecord, newNonce, sealSheet, supersede, writeSheet } from "../record/record.ts";
-import { type CaseFile, markOf } from "./case-file.ts";
+import { postComment } from "../github/post-comment.ts";
+import { GitHubError, tolerate } from "../github/transport/error.ts";
+import type { Purpose } from "../github/transport/pacer.ts";
+import { sleep } from "../github/transport/time.ts";
+import { type CaseFile, markOf } from "./issue-thread.ts";
+import { type CourtRecord, newNonce, sealSheet, supersede, writeSheet } from "./record.ts";
 import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS } from "./store.ts";
 
 export interface Content {

@@ -1,8 +1,8 @@
-import { GitHubError, tolerate } from "../github/error.ts";
 import type { Issue } from "../github/shapes.ts";
-import { sleep } from "../github/sleep.ts";
-import { type CourtRecord, readSheet } from "../record/record.ts";
+import { GitHubError, tolerate } from "../github/transport/error.ts";
+import { sleep } from "../github/transport/time.ts";
 import { type Content, composeBody } from "./append.ts";
+import { type CourtRecord, readSheet } from "./record.ts";
 import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS, type Store } from "./store.ts";
 
 const NEWEST = 30;

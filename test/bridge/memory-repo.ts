@@ -1,10 +1,10 @@
 import { agentIdOf } from "../../src/agents/entries.ts";
 import { hashKey, newKey } from "../../src/agents/keys.ts";
-import { pendingWork } from "../../src/debate/pending-work.ts";
 import { houseProfile } from "../../src/debate/personas.ts";
 import { orThrow, Refused } from "../../src/debate/refusal.ts";
-import { findRepeat } from "../../src/debate/repeat.ts";
-import { speakerOf, statusOf } from "../../src/debate/standing.ts";
+import { findRepeat } from "../../src/debate/rules/speaking.ts";
+import { pendingWork } from "../../src/debate/state/pending-work.ts";
+import { speakerOf, statusOf } from "../../src/debate/state/standing.ts";
 import { Scene } from "../support/scene.ts";
 
 export class MemoryDoor {

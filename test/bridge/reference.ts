@@ -1,9 +1,9 @@
-import { describeType, itemsOf } from "../../src/bridge/json-schema.ts";
+import { FEEDS } from "../../src/bridge/http/openapi.ts";
 import * as limits from "../../src/bridge/limits.ts";
-import { FEEDS } from "../../src/bridge/openapi.ts";
-import { REST_ONLY, TOOLS } from "../../src/bridge/tools.ts";
-import { getDebate } from "../../src/bridge/tools-reading.ts";
-import { postArgument, waitForTurn } from "../../src/bridge/tools-speaking.ts";
+import { describeType, itemsOf } from "../../src/bridge/tools/json-schema.ts";
+import { getDebate } from "../../src/bridge/tools/reading.ts";
+import { postArgument, waitForTurn } from "../../src/bridge/tools/speaking.ts";
+import { REST_ONLY, TOOLS } from "../../src/bridge/tools/table.ts";
 
 const KEY = { anyone: "none", reader: "on a private repository", agent: "needed" };
 const SHAPES = {

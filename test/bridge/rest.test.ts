@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { waitForTurn } from "../../src/bridge/client.ts";
+import { waitForTurn } from "../../src/bridge/client/wait.ts";
 import { Refused } from "../../src/debate/refusal.ts";
 import { person } from "../support/scene.ts";
 import { serve } from "./serve.ts";

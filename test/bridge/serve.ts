@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, vi } from "vitest";
-import { createBridge } from "../../src/bridge/http.ts";
+import { createBridge } from "../../src/bridge/http/server.ts";
 import { memoryRepo } from "./memory-repo.ts";
 
 /** Lists the tools first, which makes the client check every result against its output schema. */

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { listTools } from "../../src/bridge/mcp.ts";
-import { openApi } from "../../src/bridge/openapi.ts";
-import { hostPrompt, skillText } from "../../src/bridge/skill.ts";
-import { INSTRUCTIONS } from "../../src/bridge/tools.ts";
+import { openApi } from "../../src/bridge/http/openapi.ts";
+import { listTools } from "../../src/bridge/mcp/server.ts";
+import { INSTRUCTIONS } from "../../src/bridge/tools/table.ts";
+import { hostPrompt, skillText } from "../../src/bridge/views/skill.ts";
 import { referencePage } from "./reference.ts";
 
 const tools = listTools({ mayPend: false });

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Clerk } from "../../src/clerk/clerk.ts";
-import { Court } from "../../src/clerk/court.ts";
-import { noticeDelivery } from "../../src/clerk/notices.ts";
-import { Connection } from "../../src/github/connection.ts";
+import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
 import { Repo } from "../../src/github/repo.ts";
+import { Connection } from "../../src/github/transport/connection.ts";
+import { Court } from "../../src/server/served-repo.ts";
 import { startGitHub } from "../support/github.ts";
 
 // A fifth of GitHub's 500 writes and 5,000 requests an hour.

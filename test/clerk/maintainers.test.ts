@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findFlaws } from "../../src/record/verify.ts";
-import { CaseFile } from "../../src/store/case-file.ts";
+import { CaseFile } from "../../src/store/issue-thread.ts";
+import { findFlaws } from "../../src/store/verify.ts";
 import { startCourt, visible } from "../support/court.ts";
 import { isWrite, refusal } from "../support/github.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readEnvironment } from "../../src/cli/environment.ts";
-import { listen } from "../../src/cli/listen.ts";
-import { serveOn } from "../../src/cli/serve.ts";
-import { cleanText } from "../../src/debate/text.ts";
+import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { listen } from "../../src/server/listen.ts";
+import { serveOn } from "../../src/server/serve.ts";
+import { cleanText } from "../../src/text/clean.ts";
 import { mcpClient } from "../support/agents.ts";
 import { startCourt } from "../support/court.ts";
 import { startEmulate } from "../support/emulate.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parseArgument } from "../../src/commands/argument.ts";
 import { parseComment } from "../../src/commands/parse.ts";
 import { writeInstruction } from "../../src/commands/write.ts";
-import { cleanLine, cleanText } from "../../src/debate/text.ts";
+import { cleanLine, cleanText } from "../../src/text/clean.ts";
 
 const AWKWARD = [
   ..."\n\t \"“”'`\\|:.,=@#&<>-*",

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DebateEvent } from "../../src/debate/events.ts";
-import { pendingWork } from "../../src/debate/pending-work.ts";
 import { ARCHITECT } from "../../src/debate/personas.ts";
-import { Snapshot } from "../../src/debate/snapshot.ts";
-import { deadlineOf, holderOf, statusOf, turnIdOf } from "../../src/debate/standing.ts";
-import { seatedIds } from "../../src/debate/who.ts";
+import { pendingWork } from "../../src/debate/state/pending-work.ts";
+import { seatedIds } from "../../src/debate/state/seats.ts";
+import { Snapshot } from "../../src/debate/state/snapshot.ts";
+import { deadlineOf, holderOf, statusOf, turnIdOf } from "../../src/debate/state/standing.ts";
 import { agent, house, person, Scene } from "../support/scene.ts";
 
 const owner = person("owner", 1);

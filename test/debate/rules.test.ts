@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { open } from "../../src/debate/opening.ts";
-import { pendingWork } from "../../src/debate/pending-work.ts";
 import { ARBITER, ARCHITECT } from "../../src/debate/personas.ts";
-import { findRepeat } from "../../src/debate/repeat.ts";
-import { speakerOf, statusOf, turnIdOf, waitingFor } from "../../src/debate/standing.ts";
+import { open } from "../../src/debate/rules/opening.ts";
+import { findRepeat } from "../../src/debate/rules/speaking.ts";
+import { pendingWork } from "../../src/debate/state/pending-work.ts";
+import { speakerOf, statusOf, turnIdOf, waitingFor } from "../../src/debate/state/standing.ts";
 import { agent, house, person, Scene } from "../support/scene.ts";
 
 const [ada, bo, cy, judge] = ["Ada", "Bo", "Cy", "Judge"].map((name) => agent(name));

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Archive, rank } from "../../src/decisions/archive.ts";
 import { readRecord } from "../../src/decisions/read-record.ts";
-import { decisionRecord } from "../../src/render/madr.ts";
+import { decisionRecord } from "../../src/render/exports/madr.ts";
 import { OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
 import { repoFixture } from "../support/repo-fixture.ts";
 import { HELD_OUT, TUNING } from "./pairs.ts";

@@ -4,7 +4,7 @@ import { fileDecision } from "../../src/decisions/filing.ts";
 import { nextNumber, numbered, slugOf } from "../../src/decisions/numbering.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { Repo } from "../../src/github/repo.ts";
-import { decisionRecord } from "../../src/render/madr.ts";
+import { decisionRecord } from "../../src/render/exports/madr.ts";
 import { OWNER, ruledDuel } from "../support/decided.ts";
 import { startEmulate } from "../support/emulate.ts";
 import { repoFixture } from "../support/repo-fixture.ts";

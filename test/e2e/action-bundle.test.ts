@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { load } from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { workflowText } from "../../src/cli/setup/workflow.ts";
+import { comment, openIssue, runnerFor } from "../action/runner.ts";
 import { launch, ROOT, run, stdioHost, tempFolder } from "../cli/process.ts";
-import { comment, openIssue, runnerFor } from "../cli/runner.ts";
 import { startGitHub } from "../support/github.ts";
 import { startMockModel } from "../support/mock-model.ts";
 

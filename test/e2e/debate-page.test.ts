@@ -2,8 +2,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { readEnvironment } from "../../src/cli/environment.ts";
-import { startLocal, welcome } from "../../src/cli/local.ts";
+import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { welcome } from "../../src/cli/sample/welcome.ts";
+import { startLocal } from "../../src/server/local.ts";
 import { launchBrowser } from "./browser.ts";
 
 async function openPage({ sample }) {

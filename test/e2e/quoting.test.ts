@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cleanLine } from "../../src/debate/text.ts";
-import { passage } from "../../src/record/passage.ts";
-import { quote } from "../../src/record/quote.ts";
-import { quoteInline } from "../../src/record/quote-inline.ts";
-import { visibleText } from "../../src/record/visible-text.ts";
-import { hostileMarkdown, runs, wordsIn } from "../record/hostile-markdown.ts";
+import { passage } from "../../src/markdown/passage.ts";
+import { quote } from "../../src/markdown/quote.ts";
+import { quoteInline } from "../../src/markdown/quote-inline.ts";
+import { visibleText } from "../../src/markdown/visible-text.ts";
+import { cleanLine } from "../../src/text/clean.ts";
+import { hostileMarkdown, runs, wordsIn } from "../markdown/hostile-markdown.ts";
 
 const EXTENSIONS = ["footnotes", "table", "strikethrough", "autolink", "tasklist"].flatMap((name) => ["-e", name]);
 const MARKDOWN_TAG =

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { GitHubReader } from "../../src/clerk/github-reader.ts";
+import { GitHubReader } from "../../src/clerk/repo/github-reader.ts";
 import { Exhibits, READ_LIMIT } from "../../src/evidence/exhibits.ts";
 import { repoFixture } from "../support/repo-fixture.ts";
 

@@ -1,11 +1,11 @@
 import nock from "nock";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { Connection } from "../../src/github/connection.ts";
 import { Contents } from "../../src/github/contents.ts";
 import { identifyToken } from "../../src/github/identity.ts";
-import { postComment } from "../../src/github/post.ts";
+import { postComment } from "../../src/github/post-comment.ts";
 import { Pulls } from "../../src/github/pulls.ts";
 import { Repo } from "../../src/github/repo.ts";
+import { Connection } from "../../src/github/transport/connection.ts";
 
 const ROOT = "https://github.example.test";
 const ISSUE = "/api/v3/repos/acme/shop/issues/12";

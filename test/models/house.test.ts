@@ -1,8 +1,8 @@
 import { LLMock } from "@copilotkit/aimock";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { ARCHITECT } from "../../src/debate/personas.ts";
-import { countWords } from "../../src/debate/text.ts";
-import { offerProblems, readOffer, routeTo } from "../../src/models/offer.ts";
+import { offerProblems, readOffer, routeTo } from "../../src/models/transport/offer.ts";
+import { countWords } from "../../src/text/clean.ts";
 import { answerTo, readPrompt } from "../support/mock-model.ts";
 import { argued, houseDebate, mockModel, owner, perform, play, playOn } from "./stage.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { confidenceLevel, textsOf } from "../../src/debate/ruling.ts";
-import { Mask } from "../../src/models/anonymity.ts";
+import { Mask } from "../../src/models/judge/anonymity.ts";
 import { answerTo } from "../support/mock-model.ts";
 import { agent } from "../support/scene.ts";
 import { ada, argued, bob, cy, houseDebate, mockModel, owner, perform, play, playOn, seated } from "./stage.ts";

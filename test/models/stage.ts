@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import { pendingWork } from "../../src/debate/pending-work.ts";
 import { ARBITER, ARCHITECT, houseProfile, PRAGMATIST } from "../../src/debate/personas.ts";
+import { pendingWork } from "../../src/debate/state/pending-work.ts";
 import { performWork } from "../../src/models/house.ts";
-import { readOffer } from "../../src/models/offer.ts";
+import { readOffer } from "../../src/models/transport/offer.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { agent, person, Scene } from "../support/scene.ts";
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { evolve } from "../../src/debate/evolve.ts";
-import { readPassages } from "../../src/record/passage.ts";
-import { renderBoard } from "../../src/render/board.ts";
-import { renderComment } from "../../src/render/comment.ts";
-import { renderReplies } from "../../src/render/reply.ts";
+import { readPassages } from "../../src/markdown/passage.ts";
+import { renderBoard } from "../../src/render/board/board.ts";
+import { renderComment } from "../../src/render/comments/comment.ts";
+import { renderReplies } from "../../src/render/comments/reply.ts";
 import { REFUSALS } from "./refusals.ts";
 import {
   ada,

@@ -1,12 +1,12 @@
 import { load } from "js-yaml";
 import { JSDOM } from "jsdom";
 import { beforeAll, describe, expect, it } from "vitest";
-import { cleanText, shorten } from "../../src/debate/text.ts";
-import { parseNodes } from "../../src/record/markdown.ts";
-import { exportJsonl } from "../../src/render/export-jsonl.ts";
-import { exportMarkdown } from "../../src/render/export-markdown.ts";
-import { decisionRecord } from "../../src/render/madr.ts";
+import { parseNodes } from "../../src/markdown/parse.ts";
+import { exportJsonl } from "../../src/render/exports/jsonl.ts";
+import { decisionRecord } from "../../src/render/exports/madr.ts";
+import { exportMarkdown } from "../../src/render/exports/markdown.ts";
 import { argumentMap } from "../../src/render/map.ts";
+import { cleanText, shorten } from "../../src/text/clean.ts";
 import { HOSTILE, OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
 import { agent, person, Scene } from "../support/scene.ts";
 

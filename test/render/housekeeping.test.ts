@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { writeEntry } from "../../src/agents/entries.ts";
-import { sealSheet, supersede, writeSheet } from "../../src/record/record.ts";
-import { withdrawnReplay } from "../../src/render/replay.ts";
-import { renderReplies } from "../../src/render/reply.ts";
+import { withdrawnReplay } from "../../src/render/comments/replay.ts";
+import { renderReplies } from "../../src/render/comments/reply.ts";
+import { sealSheet, supersede, writeSheet } from "../../src/store/record.ts";
 import { person, Scene } from "../support/scene.ts";
 
 test("the registry's comments, a lost race, a withdrawn replay and a form to correct", async () => {

@@ -1,7 +1,7 @@
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { describe, expect, it } from "vitest";
-import { readPassages } from "../../src/record/passage.ts";
+import { readPassages } from "../../src/markdown/passage.ts";
 import { Scene } from "../support/scene.ts";
 import { boardOf, commentOf, owner, replyOf } from "./stage.ts";
 

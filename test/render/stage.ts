@@ -1,6 +1,6 @@
 import { ARBITER, ARCHITECT, PRAGMATIST } from "../../src/debate/personas.ts";
-import { renderBoard } from "../../src/render/board.ts";
-import { renderComment } from "../../src/render/comment.ts";
+import { renderBoard } from "../../src/render/board/board.ts";
+import { renderComment } from "../../src/render/comments/comment.ts";
 import { agent, house, person, Scene } from "../support/scene.ts";
 
 export const owner = person("dana", 1, true);

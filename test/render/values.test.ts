@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { catalogueFor } from "../../src/render/catalogue.ts";
+import { isCourtLabel, labelStyle, labelsFor } from "../../src/render/board/labels.ts";
 import { explain } from "../../src/render/explain.ts";
-import { isCourtLabel, labelStyle, labelsFor } from "../../src/render/labels.ts";
+import { catalogueFor } from "../../src/render/languages/catalogue.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../src/render/plain.ts";
 import { Scene } from "../support/scene.ts";
 import { REFUSALS } from "./refusals.ts";

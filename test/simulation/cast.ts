@@ -1,6 +1,6 @@
-import type { Court } from "../../src/clerk/court.ts";
-import type { Move } from "../../src/debate/command.ts";
-import type { Debate, Entry } from "../../src/debate/debate.ts";
+import type { Move } from "../../src/debate/commands.ts";
+import type { Debate, Entry } from "../../src/debate/state/debate.ts";
+import type { Court } from "../../src/server/served-repo.ts";
 import type { Answer } from "./host.ts";
 import type { World } from "./world.ts";
 

@@ -1,11 +1,11 @@
 import { Clerk } from "../../src/clerk/clerk.ts";
-import { Court } from "../../src/clerk/court.ts";
-import { noticeDelivery } from "../../src/clerk/notices.ts";
-import { Spend } from "../../src/clerk/spend.ts";
-import { Sweeper } from "../../src/clerk/sweep.ts";
+import { Spend } from "../../src/clerk/repo/token-budget.ts";
+import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
+import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { Refused } from "../../src/debate/refusal.ts";
-import { Connection } from "../../src/github/connection.ts";
 import { Repo } from "../../src/github/repo.ts";
+import { Connection } from "../../src/github/transport/connection.ts";
+import { Court } from "../../src/server/served-repo.ts";
 import type { Process } from "./clock.ts";
 import { type Account, REPO } from "./github.ts";
 import { Line } from "./line.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Debate } from "../../src/debate/debate.ts";
+import type { Debate } from "../../src/debate/state/debate.ts";
 import type { Testimony } from "./cast.ts";
 import type { Play } from "./play.ts";
 import type { World } from "./world.ts";

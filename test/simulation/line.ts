@@ -1,4 +1,4 @@
-import { PAGE_SIZE } from "../../src/github/paging.ts";
+import { PAGE_SIZE } from "../../src/github/transport/paging.ts";
 import type { Process } from "./clock.ts";
 import type { Account, Reply } from "./github.ts";
 import type { Request, Transport } from "./octokit.ts";

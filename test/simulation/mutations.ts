@@ -28,7 +28,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 2,
     without: "the first of two rival records winning",
-    file: "src/record/chain.ts",
+    file: "src/store/chain.ts",
     find: "return link.record.index > last.record.index && covers;",
     replace: "return true;",
     bait: { fault: "write lands after a timeout", seats: "agent with turn_id" },
@@ -52,7 +52,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 4,
     without: "the lower of two issues with one nonce winning",
-    file: "src/clerk/docket.ts",
+    file: "src/clerk/repo/debate-index.ts",
     find: "(this.#originals.get(nonce) ?? number) < number",
     replace: "false",
     bait: { fault: "write lands after a timeout", seats: "person" },
@@ -60,7 +60,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 5,
     without: "the stored turn_id",
-    file: "src/debate/repeat.ts",
+    file: "src/debate/rules/speaking.ts",
     find: "speeches.find((entry) => entry.turnId === turnId)",
     replace: "undefined",
     bait: { fault: "answer to an agent lost", seats: "agent with turn_id" },
@@ -68,7 +68,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 5,
     without: "the stored Idempotency-Key",
-    file: "src/clerk/front-desk.ts",
+    file: "src/api/local/debates.ts",
     find: "writer.commit(draft, { key, moverId: by.id })",
     replace: "writer.commit(draft, { moverId: by.id })",
     bait: { fault: "answer to an agent lost", seats: "agent with key" },

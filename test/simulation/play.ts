@@ -1,7 +1,7 @@
-import type { Move } from "../../src/debate/command.ts";
-import type { Snapshot } from "../../src/debate/snapshot.ts";
-import { speakerOf, turnIdOf } from "../../src/debate/standing.ts";
-import { seatedIds } from "../../src/debate/who.ts";
+import type { Move } from "../../src/debate/commands.ts";
+import { seatedIds } from "../../src/debate/state/seats.ts";
+import type { Snapshot } from "../../src/debate/state/snapshot.ts";
+import { speakerOf, turnIdOf } from "../../src/debate/state/standing.ts";
 import { Agent, type Player, person, type Testimony } from "./cast.ts";
 import type { Plan, Remark } from "./schedule.ts";
 import type { World } from "./world.ts";

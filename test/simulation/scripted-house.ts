@@ -1,4 +1,4 @@
-import { sleep } from "../../src/github/sleep.ts";
+import { sleep } from "../../src/github/transport/time.ts";
 import type { Job, Performance } from "../../src/models/house.ts";
 
 /** Stands in for `src/models/house.ts`. No two calls give the same text, as with a real model. */

@@ -1,4 +1,4 @@
-import { Sweeper } from "../../src/clerk/sweep.ts";
+import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { Testimony } from "./cast.ts";
 import { Host } from "./host.ts";
 import { answersTo, checkSafety, copiesOf, isSameState } from "./invariants.ts";

@@ -1,9 +1,9 @@
-import { argumentIn } from "../../src/clerk/argument-text.ts";
 import type { Clerk } from "../../src/clerk/clerk.ts";
-import type { Debate } from "../../src/debate/debate.ts";
-import { type Chain, type Post, readChain } from "../../src/record/chain.ts";
-import { readSheet } from "../../src/record/record.ts";
-import { replay } from "../../src/record/replay.ts";
+import { argumentIn } from "../../src/commands/argument.ts";
+import type { Debate } from "../../src/debate/state/debate.ts";
+import { type Chain, type Post, readChain } from "../../src/store/chain.ts";
+import { replay } from "../../src/store/rebuild.ts";
+import { readSheet } from "../../src/store/record.ts";
 import { Clock } from "./clock.ts";
 import { type Account, GitHub } from "./github.ts";
 import { Host } from "./host.ts";

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
-import { Connection } from "../../src/github/connection.ts";
-import { GitHubError } from "../../src/github/error.ts";
 import { Repo } from "../../src/github/repo.ts";
+import { Connection } from "../../src/github/transport/connection.ts";
+import { GitHubError } from "../../src/github/transport/error.ts";
 import { startLocalGitHub } from "../../src/local-github/server.ts";
 
 /** `acme/shop` on the embedded GitHub for one test, with a log of Court's requests and a way to fail them. */

@@ -1,9 +1,9 @@
 import { personProfile } from "../../src/debate/actor.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { evolve, initialState, startClock } from "../../src/debate/evolve.ts";
-import { open } from "../../src/debate/opening.ts";
 import { houseProfile } from "../../src/debate/personas.ts";
 import { isRefusal, orThrow } from "../../src/debate/refusal.ts";
+import { open } from "../../src/debate/rules/opening.ts";
 
 export const START = Date.parse("2026-03-02T09:00:00Z");
 

@@ -1,4 +1,4 @@
-import { COURT_LABEL } from "../../clerk/docket.ts";
+import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import { loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
 import type { ModelFailure } from "../../debate/events.ts";
@@ -7,11 +7,11 @@ import type { Installation } from "../../github/app.ts";
 import { readQuota } from "../../github/grants.ts";
 import type { Identity } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
-import { Caller } from "../../models/caller.ts";
-import { ModelError } from "../../models/failure.ts";
-import { type ModelOffer, routeTo } from "../../models/offer.ts";
-import { SetupError } from "../failure.ts";
-import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../requirements.ts";
+import { Caller } from "../../models/transport/caller.ts";
+import { ModelError } from "../../models/transport/failure.ts";
+import { type ModelOffer, routeTo } from "../../models/transport/offer.ts";
+import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
+import { SetupError } from "../env/failure.ts";
 
 /** A check says what it found, warns of something that Court can run without, or throws what stops it. */
 export type Finding = string | { warning: string };

@@ -1,14 +1,14 @@
 import type { GitHubApp, Installation } from "../../github/app.ts";
 import { Repo } from "../../github/repo.ts";
-import { connectApp, notInstalled } from "../connect.ts";
-import { readCredentials } from "../credentials.ts";
-import { type Environment, readEnvironment } from "../environment.ts";
-import { describeFailure, SetupError } from "../failure.ts";
-import { createLog } from "../log.ts";
-import { print } from "../output.ts";
-import { requireApp, requireWebhookSecret } from "../requirements.ts";
-import { connectToken } from "../token-access.ts";
-import { loadVariables } from "../variables.ts";
+import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
+import { connectApp, notInstalled } from "../env/connect.ts";
+import { readCredentials } from "../env/credentials.ts";
+import { type Environment, readEnvironment } from "../env/environment.ts";
+import { describeFailure, SetupError } from "../env/failure.ts";
+import { createLog } from "../env/log.ts";
+import { print } from "../env/output.ts";
+import { connectToken } from "../env/token-access.ts";
+import { loadVariables } from "../env/variables.ts";
 import * as checks from "./checks.ts";
 
 interface Target {

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { bridgeBase } from "../../bridge/address.ts";
-import { skillText } from "../../bridge/skill.ts";
+import { bridgeBase } from "../../bridge/client/address.ts";
+import { skillText } from "../../bridge/views/skill.ts";
 import { ISSUE_FORM } from "../../commands/form.ts";
 import { CONFIG_PATHS } from "../../config/load.ts";
 import { CONFIG_TEMPLATE } from "../../config/parse.ts";
-import { SetupError } from "../failure.ts";
-import { print } from "../output.ts";
-import { loadVariables } from "../variables.ts";
+import { SetupError } from "../env/failure.ts";
+import { print } from "../env/output.ts";
+import { loadVariables } from "../env/variables.ts";
 import { askTerminal, type Confirm, checkoutRoot, placeFile } from "./files.ts";
 import { ACTION_PLACEHOLDER, workflowText } from "./workflow.ts";
 

@@ -6,9 +6,9 @@ import { html } from "hono/html";
 import { load } from "js-yaml";
 import { z } from "zod";
 import { siteOf } from "../../github/manifest.ts";
-import { WEBHOOK_PATH } from "../../webhooks/app.ts";
-import { describeFailure } from "../failure.ts";
-import type { Port } from "../listen.ts";
+import type { Port } from "../../server/listen.ts";
+import { WEBHOOK_PATH } from "../../server/webhooks.ts";
+import { describeFailure } from "../env/failure.ts";
 
 export interface Flow {
   apiUrl: string;

@@ -1,6 +1,6 @@
 import { FORMATS, roundOf } from "../../debate/formats.ts";
-import { obstacleOf, type Wording } from "../wording.ts";
 import { grammarOf } from "./grammar.ts";
+import { obstacleOf, type Wording } from "./wording.ts";
 
 const { number, count, and, or, wait } = grammarOf("en-GB");
 const words = (n: number): string => count(n, { one: "word", other: "words" });

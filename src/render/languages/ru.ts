@@ -1,6 +1,6 @@
-import { obstacleOf } from "../wording.ts";
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./grammar.ts";
+import { obstacleOf } from "./wording.ts";
 
 const { number, count, and, or, wait } = grammarOf("ru");
 const counted = (n: number, one: string, few: string, other: string): string => count(n, { one, few, other });

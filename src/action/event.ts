@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { CONCLUDED_LABEL, COURT_LABEL } from "../clerk/repo/debate-index.ts";
+import { parseIssue } from "../commands/form.ts";
+import { parseComment } from "../commands/parse.ts";
+import { LabelName } from "../github/shapes.ts";
+
+const Body = z.string().nullish();
+const Event = z.object({
+  issue: z.object({ number: z.int(), body: Body, labels: z.array(LabelName).default([]) }),
+  comment: z.object({ body: Body }).optional(),
+});
+
+function readEvent(path: string): z.infer<typeof Event> | undefined {
+  try {
+    return Event.safeParse(JSON.parse(readFileSync(path, "utf8"))).data;
+  } catch {
+    // The event is only a hint: the sweep does without it.
+    return undefined;
+  }
+}
+
+/** The issue of the event that started this run, if it concerns Court. A sweep's lists may not show it yet. */
+export function issueOfEvent(path: string | undefined): number | undefined {
+  const event = path ? readEvent(path) : undefined;
+  if (!event) return undefined;
+  const { issue, comment } = event;
+  const labels = issue.labels.map((label) => label.toLowerCase());
+  const isUnfinished = labels.includes(COURT_LABEL) && !labels.includes(CONCLUDED_LABEL);
+  const { fromForm, instructions } = parseIssue("", issue.body ?? null);
+  const asks = comment ? parseComment(comment.body ?? "").length > 0 : fromForm || instructions.length > 0;
+  return isUnfinished || asks ? issue.number : undefined;
+}

@@ -1,0 +1,14 @@
+import { describeFailure } from "../cli/env/failure.ts";
+import { exitWith, print } from "../cli/env/output.ts";
+import { withoutBlanks } from "../cli/env/variables.ts";
+import { runAction } from "./run.ts";
+import { annotation, inWorkflowTerms } from "./runner.ts";
+
+// No .env is read: the working directory may be the checkout of someone's pull request.
+await runAction(withoutBlanks(process.env), print).then(
+  () => exitWith(0),
+  (error: unknown) => {
+    print(annotation("error", inWorkflowTerms(describeFailure(error))));
+    exitWith(1);
+  },
+);

@@ -1,0 +1,76 @@
+import { appendFile } from "node:fs/promises";
+import { z } from "zod";
+import { Clerk } from "../clerk/clerk.ts";
+import { Sweeper } from "../clerk/sync/sweep.ts";
+import { hasLimits, readEnvironment } from "../cli/env/environment.ts";
+import { SetupError } from "../cli/env/failure.ts";
+import { connectToken } from "../cli/env/token-access.ts";
+import type { Variables } from "../cli/env/variables.ts";
+import { isFault } from "../github/transport/error.ts";
+import { offerProblems } from "../models/transport/offer.ts";
+import { issueOfEvent } from "./event.ts";
+import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
+import { summarise } from "./summary.ts";
+
+const Facts = z.object({ issue: z.number().optional(), err: z.instanceof(Error).optional().catch(undefined) });
+
+/** How GitHub words a missing permission, as against a locked or full issue. */
+const NO_PERMISSION = /resource not accessible/i;
+const GRANT_PERMISSION =
+  "GITHUB_TOKEN lacks a permission. Give the job `issues: write`, and `pull-requests: write` for debates on pull requests.";
+
+function asSetupError(error: unknown): unknown {
+  if (isFault(error, "unauthorized")) {
+    return new SetupError("GitHub refused GITHUB_TOKEN. Leave the input out to use the workflow's own token.");
+  }
+  if (isFault(error, "not_found")) {
+    return new SetupError("GitHub cannot find the repo in COURT_REPO. Give GITHUB_TOKEN access to it.");
+  }
+  return isFault(error, "forbidden") && NO_PERMISSION.test(error.message) ? new SetupError(GRANT_PERMISSION) : error;
+}
+
+async function attend(clerk: Clerk, eventIssue: number | undefined): Promise<void> {
+  try {
+    await new Sweeper(clerk).begin();
+    if (eventIssue) clerk.sittings.attend(eventIssue).look();
+  } finally {
+    await clerk.sittings.settle();
+  }
+  // No timer outlives the run, so a passing fault gets its second try now. A model's answer is then not paid for twice.
+  for (const sitting of clerk.sittings.all()) if (isFault(sitting.trouble, "unavailable")) sitting.look("new");
+  await clerk.sittings.settle();
+}
+
+async function run(variables: Variables, print: (line: string) => void): Promise<void> {
+  const { GITHUB_TOKEN: token, GITHUB_EVENT_PATH: eventPath, GITHUB_STEP_SUMMARY: summaryPath } = variables;
+  if (!token) throw new SetupError("GITHUB_TOKEN is empty. Leave the input out to use the workflow's own token.");
+  const environment = readEnvironment(variables);
+  const { models } = environment;
+  for (const problem of models ? offerProblems(models.offer) : []) {
+    print(annotation("warning", `${inWorkflowTerms(problem)} The input model-key takes the default model's key.`));
+  }
+
+  /** The last fault of each issue. */
+  const troubles = new Map<number | undefined, string>();
+  const note = (facts: object, message: string): void => {
+    const { issue, err } = Facts.parse(facts);
+    troubles.set(issue, err ? `${message}: ${err.message}` : message);
+  };
+  const options = { log: { warn: note, error: note }, limits: hasLimits(environment), resident: false, models };
+  const clerk = new Clerk({ ...options, ...(await connectToken(environment, token)) });
+  await attend(clerk, issueOfEvent(eventPath)).finally(() => clerk.stop());
+
+  const sittings = clerk.sittings.all();
+  for (const { number, trouble } of sittings) if (trouble) troubles.set(number, trouble.message);
+  if (summaryPath) await appendFile(summaryPath, summarise(sittings, troubles));
+  if ([...troubles.values()].some((trouble) => NO_PERMISSION.test(trouble))) throw new SetupError(GRANT_PERMISSION);
+  for (const [issue, trouble] of troubles) print(annotation("warning", issue ? `Issue ${issue}: ${trouble}` : trouble));
+  print(`Debates read: ${sittings.filter(({ file }) => file?.debate).length}.`);
+}
+
+/** One run. It fails on a fault in the set-up, while one debate's trouble is a warning and waits for the next run. */
+export function runAction(runner: Variables, print: (line: string) => void): Promise<void> {
+  return run(withInputs(runner), print).catch((error: unknown) => {
+    throw asSetupError(error);
+  });
+}

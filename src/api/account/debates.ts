@@ -1,0 +1,146 @@
+import PQueue from "p-queue";
+import { CONCLUDED_LABEL, COURT_LABEL } from "../../clerk/repo/debate-index.ts";
+import type { Actor, Profile } from "../../debate/actor.ts";
+import type { Move } from "../../debate/commands.ts";
+import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
+import { findRepeat } from "../../debate/rules/speaking.ts";
+import type { Case } from "../../debate/state/debate.ts";
+import { turnIdOf } from "../../debate/state/standing.ts";
+import { tolerate } from "../../github/transport/error.ts";
+import { sleep } from "../../github/transport/time.ts";
+import { quoteTitle } from "../../markdown/quote-inline.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import type { Creation, Desk, ListFilter, Receipt } from "../debate-api.ts";
+import { Pending, refusingFaults } from "../failures.ts";
+import { listedIn, mayListFinished } from "../thread-queries.ts";
+import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
+import { commentFor, issueBodyFor } from "./drafting.ts";
+import { Outbox } from "./outbox.ts";
+import type { Reader } from "./reader.ts";
+
+export interface Timing {
+  pollSec: number;
+  /** How long a move waits for its record before it is called pending. */
+  patienceSec: number;
+}
+
+const MOST_ANSWER_POLL_SEC = 2;
+
+/** A repo's debates for an agent with a GitHub account. It comments as a person would, and a clerk elsewhere records. */
+export class AccountDesk implements Desk {
+  readonly #reader: Reader;
+  readonly #timing: Timing;
+  readonly #outbox: Outbox;
+  /** One post at a time, so that a retry finds the first attempt. */
+  readonly #posts = new PQueue({ concurrency: 1 });
+
+  constructor(reader: Reader, timing: Timing) {
+    this.#reader = reader;
+    this.#timing = timing;
+    this.#outbox = new Outbox(reader);
+  }
+
+  list(filter: ListFilter): Promise<Case[]> {
+    const { limit } = filter;
+    const wantsFinished = mayListFinished(filter);
+    const pages = this.#reader.context.repo.issues.pages({ label: COURT_LABEL, state: wantsFinished ? "all" : "open" });
+    return refusingFaults(async () => {
+      const found: Case[] = [];
+      for await (const page of pages) {
+        for (const issue of page.filter(({ labels }) => wantsFinished || !labels.includes(CONCLUDED_LABEL))) {
+          const file = await this.#reader.fileOf(issue.number, issue);
+          const debate = listedIn(file, filter);
+          if (debate) found.push(debate);
+          if (found.length === limit) return found;
+        }
+      }
+      return found;
+    });
+  }
+
+  get(number: number): Promise<Case> {
+    return refusingFaults(async () => recordedDebateIn(await this.#reader.fileOf(number)));
+  }
+
+  create(by: Profile, creation: Creation): Promise<Case> {
+    return refusingFaults(async () => {
+      const body = await issueBodyFor(this.#reader.context, await this.#actor(by), creation);
+      const issue = await this.#posts.add(() => this.#outbox.issue(quoteTitle(creation.question), body));
+      const debate = await this.#awaitAnswer(issue.number, answerToOpening);
+      if (debate) return debate;
+      const note = `The issue is open, and its debate_id will be "${issue.number}". ${silenceNote(issue.createdAt)}`;
+      throw new Pending(issue.url, note);
+    });
+  }
+
+  submit(number: number, by: Profile, move: Move): Promise<Receipt> {
+    return refusingFaults(async () => {
+      const isArgument = move.type === "argue";
+      const sent = await this.#posts.add(async () => {
+        const file = await this.#reader.fileOf(number);
+        const debate = recordedDebateIn(file);
+        const entry = move.type === "argue" || move.type === "rule" ? findRepeat(debate, by.id, move) : undefined;
+        if (entry || !file) return { debate, entry };
+        const body = commentFor(debate, await this.#actor(by), move);
+        return { debate, body, comment: await this.#outbox.comment(file, body, isArgument ? "argument" : "command") };
+      });
+      const { debate, body, comment } = sent;
+      if (!comment) return sent;
+
+      const url = `${debate.url}#issuecomment-${comment.id}`;
+      if (comment.body.trim() !== body.trim()) {
+        const note = "This text was not posted: your earlier comment is already this turn's argument.";
+        throw new Pending(url, `${note} ${silenceNote(comment.createdAt)}`);
+      }
+      const receipt = await this.#awaitAnswer(number, (file) =>
+        isArgument ? answerToArgument(file, comment.id, turnIdOf(debate.snapshot)) : answerToCommand(file, comment.id),
+      );
+      if (receipt) return receipt;
+      const note = "Your comment is posted, and the debate stands as it was until a clerk records it.";
+      throw new Pending(url, `${note} ${silenceNote(comment.createdAt)}`);
+    });
+  }
+
+  watch(number: number, listener: (debate?: Case) => void): () => void {
+    let timer: NodeJS.Timeout | undefined;
+    let told: Case | undefined;
+    const poll = async (): Promise<void> => {
+      // A fault is left to the next poll, and to the caller's next read.
+      const debate = await this.#reader.context.read(number).catch(() => null);
+      if (!timer) return;
+      timer.refresh();
+      if (debate === null || (debate && debate === told)) return;
+      told = debate;
+      listener(debate);
+    };
+    timer = setTimeout(poll, this.#timing.pollSec * 1000);
+    return () => {
+      clearTimeout(timer);
+      timer = undefined;
+    };
+  }
+
+  exhibits(debate: Case): Promise<ReadExhibit[]> {
+    return refusingFaults(() => this.#reader.context.exhibits.read(debate.exhibits));
+  }
+
+  search(query: string): Promise<FoundDecision[]> {
+    return refusingFaults(() => this.#reader.context.precedents.search(query));
+  }
+
+  async #actor(profile: Profile): Promise<Actor> {
+    return { profile, maintainer: await this.#reader.context.repo.hasWriteAccess(this.#reader.account) };
+  }
+
+  /** The post has landed, so a failed read only means that the answer is not known yet. */
+  async #awaitAnswer<T>(number: number, answerIn: (file: CaseFile) => T | undefined): Promise<T | undefined> {
+    const { pollSec, patienceSec } = this.#timing;
+    const until = performance.now() + patienceSec * 1000;
+    for (;;) {
+      const file = await tolerate(this.#reader.fileOf(number), "unavailable", "rate_limited");
+      const answer = file && answerIn(file);
+      if (answer || performance.now() >= until) return answer;
+      await sleep(Math.min(pollSec, MOST_ANSWER_POLL_SEC) * 1000);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { Draft } from "../../clerk/moves/draft.ts";
+import { NO_ISSUE, openDebate } from "../../clerk/moves/open-debate.ts";
+import type { RepoContext } from "../../clerk/repo/context.ts";
+import { writeInstruction } from "../../commands/write.ts";
+import type { Actor } from "../../debate/actor.ts";
+import type { Move, MoveOf } from "../../debate/commands.ts";
+import { checkAccess, decide } from "../../debate/decide.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import { orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
+import { checkOptionalText } from "../../debate/rules/text-limits.ts";
+import type { Case } from "../../debate/state/debate.ts";
+import { seatNumberOf } from "../../debate/state/seats.ts";
+import { agentComment } from "../../markdown/visible-text.ts";
+import type { Creation } from "../debate-api.ts";
+
+// What an account posts for a move. The rules are asked first, so that a refusal writes nothing.
+
+function refuse(refusal: Refusal | undefined): void {
+  if (refusal) throw new Refused(refusal);
+}
+
+function argumentComment(debate: Case, by: Actor, move: MoveOf<"argue">): string {
+  const argued = orThrow(decide(debate, { ...move, by }, Date.now())).find((event) => event.type === "argued");
+  const limit = debate.snapshot.settings.wordCap;
+  // The rules take a person's long argument and mark it. An agent can try again.
+  if (limit && argued?.overCap) refuse({ refused: "over_word_cap", limit, words: argued.overCap });
+  const vote = argued?.supportId && `/court support ${seatNumberOf(debate.snapshot, argued.supportId)}`;
+  return [agentComment(move.text), vote].filter(Boolean).join("\n\n");
+}
+
+export function commentFor(debate: Case, by: Actor, move: Move): string {
+  switch (move.type) {
+    case "argue":
+      return argumentComment(debate, by, move);
+    // Only the clerk knows its models and its agents, so it has the last word on these two.
+    case "seat":
+      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkOptionalText("who", move.persona, CHARACTERS.name));
+      refuse(checkOptionalText("stance", move.stance, CHARACTERS.stance));
+      break;
+    case "invite":
+      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkOptionalText("who", move.who, CHARACTERS.name));
+      break;
+    case "start":
+      orThrow(decide(debate, { ...move, by, exhibits: [] }, Date.now()));
+      break;
+    default:
+      orThrow(decide(debate, { ...move, by }, Date.now()));
+  }
+  return writeInstruction(move);
+}
+
+/** The body of the issue that asks a clerk to open this debate. */
+export async function issueBodyFor(context: RepoContext, by: Actor, creation: Creation): Promise<string> {
+  const { question, description, options, stance } = creation;
+  const motion = { question, description, options };
+  const draft = new Draft(undefined);
+  await openDebate(context, draft, by, { ...motion, observer: creation.observer, stance, ownsIssue: true }, NO_ISSUE);
+  const observer = draft.requireDebate().snapshot.seats.length === 0;
+  const seat = { observer, stance: (!observer && stance) || undefined };
+  return writeInstruction({ type: "open", ...motion, description: description || undefined, ...seat });
+}

@@ -1,0 +1,20 @@
+import type { Agent } from "../agents/entries.ts";
+
+export type Registration =
+  | { outcome: "closed" }
+  | { outcome: "admitted"; agent: Agent; key: string }
+  /** Nothing was written: a maintainer must post `comment`, which `url` fills in for them. */
+  | { outcome: "pending"; agent: Agent; key: string; comment: string; url: string };
+
+/** Who may come in to one repo. Bad names and spent limits are a thrown `Refused`. */
+export interface Door {
+  /** Then even reading needs a key. */
+  isPrivate(): Promise<boolean>;
+  /** `address` is the caller's, for the hourly limit. */
+  register(name: string, persona: string | undefined, address: string): Promise<Registration>;
+  identify(key: string): Promise<Agent | "pending" | "unknown">;
+}
+
+export const REGISTRATION_POLICIES = ["open", "approval", "closed"] as const;
+
+export type RegistrationPolicy = (typeof REGISTRATION_POLICIES)[number];

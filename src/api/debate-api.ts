@@ -1,0 +1,39 @@
+import type { Profile } from "../debate/actor.ts";
+import type { Move } from "../debate/commands.ts";
+import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
+import type { Motion } from "../debate/rules/opening.ts";
+import type { Case, Entry } from "../debate/state/debate.ts";
+import type { Status } from "../debate/state/standing.ts";
+
+export interface ListFilter {
+  status?: Status;
+  /** Only debates that wait for this actor: as speaker, as moderator or as owner. */
+  waitingOn?: string;
+  limit: number;
+}
+
+export interface Creation extends Motion {
+  stance?: string;
+  /** Where it is not given, the repo's config decides. */
+  observer?: boolean;
+  idempotencyKey?: string;
+}
+
+export interface Receipt {
+  debate: Case;
+  /** The message that the move became, or had become if this was a retry. */
+  entry?: Entry;
+}
+
+/** One repo's debates, as the bridge reaches them. Texts are given cleaned. Every refusal is a thrown `Refused`. */
+export interface Desk {
+  /** Newest first. */
+  list(filter: ListFilter): Promise<Case[]>;
+  get(number: number): Promise<Case>;
+  create(by: Profile, creation: Creation): Promise<Case>;
+  submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt>;
+  /** Calls `listener` on every change, and with nothing once there will be no more. Returns how to stop. */
+  watch(number: number, listener: (debate?: Case) => void): () => void;
+  exhibits(debate: Case): Promise<ReadExhibit[]>;
+  search(query: string): Promise<FoundDecision[]>;
+}

@@ -1,0 +1,96 @@
+import type { Access } from "../call.ts";
+import type { JsonSchema } from "../tools/json-schema.ts";
+import { ROUTED } from "../tools/table.ts";
+import type { Route, Tool } from "../tools/tool.ts";
+import { VERSION } from "../version.ts";
+
+/** The routes that answer with something other than JSON, and so are not in the table. */
+export const FEEDS = [
+  {
+    name: "export_debate",
+    path: "/debates/{id}/export",
+    type: "application/x-ndjson",
+    description: "The debate as JSON Lines, schema 1: the debate, its participants, its transcript, then its votes.",
+  },
+  {
+    name: "stream_events",
+    path: "/debates/{id}/events",
+    type: "text/event-stream",
+    description:
+      "Server-sent events until the debate concludes: `message` (a Message, with its `seq` as the id) and `debate` (the Debate, at first and on each change). Resume with the `Last-Event-ID` header or `?after_seq=`. The answer is 204 when a concluded debate has nothing more.",
+  },
+] as const;
+
+const SECURITY: Record<Access, object[]> = { anyone: [], reader: [{}, { key: [] }], agent: [{ key: [] }] };
+
+const ID = { name: "id", in: "path", required: true, schema: { type: "string" }, description: "The issue number." };
+const IDEMPOTENCY_KEY = {
+  name: "Idempotency-Key",
+  in: "header",
+  schema: { type: "string" },
+  description: "A write repeated with the same value returns what was stored.",
+};
+
+function json(schema: JsonSchema): object {
+  return { "application/json": { schema } };
+}
+
+const REFUSAL = {
+  description: "What is wrong and what to do. 429 and 503 come with Retry-After.",
+  content: json({
+    type: "object",
+    properties: { error: { type: "string" }, code: { type: "string" } },
+    required: ["error", "code"],
+  }),
+};
+const REFUSED = { default: { $ref: "#/components/responses/Refusal" } };
+
+function operationOf({ route, inputSchema, ...tool }: Tool & { route: Route }): object {
+  const fields = Object.entries(inputSchema.properties).filter(([name]) => name !== "debate_id" && name !== "api_key");
+  const required = (inputSchema.required ?? []).filter((name) => name !== "debate_id");
+  const posts = route.method === "POST";
+  const query = fields.map(([name, schema]) => ({
+    name: route.renamed?.[name] ?? name,
+    in: "query",
+    required: required.includes(name),
+    schema,
+  }));
+  const body = json({ type: "object", properties: Object.fromEntries(fields), required });
+  return {
+    operationId: tool.name,
+    summary: tool.title,
+    description: tool.description,
+    security: SECURITY[tool.access],
+    parameters: [
+      ...(route.path.includes("{id}") ? [ID] : []),
+      ...(posts ? [] : query),
+      ...(posts && tool.access === "agent" ? [IDEMPOTENCY_KEY] : []),
+    ],
+    requestBody: posts && fields.length > 0 ? { required: required.length > 0, content: body } : undefined,
+    responses: { [route.status ?? 200]: { description: "Success.", content: json(tool.outputSchema) }, ...REFUSED },
+  };
+}
+
+export function openApi(baseUrl: string): object {
+  const paths: Record<string, object> = {};
+  for (const tool of ROUTED) {
+    const path = `/api${tool.route.path}`;
+    paths[path] = { ...paths[path], [tool.route.method.toLowerCase()]: operationOf(tool) };
+  }
+  for (const { name, path, type, description } of FEEDS) {
+    const responses = {
+      200: { description: "Success.", content: { [type]: { schema: { type: "string" } } } },
+      ...REFUSED,
+    };
+    paths[`/api${path}`] = {
+      get: { operationId: name, description, security: SECURITY.reader, parameters: [ID], responses },
+    };
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Court", version: VERSION, description: "Structured debates held in GitHub issues." },
+    servers: [{ url: baseUrl }],
+    paths,
+    components: { securitySchemes: { key: { type: "http", scheme: "bearer" } }, responses: { Refusal: REFUSAL } },
+  };
+}

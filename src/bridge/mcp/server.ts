@@ -1,0 +1,79 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { type CallToolResult, ErrorCode, type Tool as ListedTool, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { Pending } from "../../api/failures.ts";
+import type { Call } from "../call.ts";
+import { explainError, type Log } from "../failure.ts";
+import type { ObjectSchema } from "../tools/json-schema.ts";
+import { INSTRUCTIONS, TOOLS } from "../tools/table.ts";
+import type { Tool } from "../tools/tool.ts";
+import { VERSION } from "../version.ts";
+
+const IDENTITY = { name: "court", title: "Court", version: VERSION };
+
+// Each Server would otherwise build a validator of its own, which costs more than the call.
+const OPTIONS = {
+  capabilities: { tools: {} },
+  instructions: INSTRUCTIONS,
+  jsonSchemaValidator: new AjvJsonSchemaValidator(),
+};
+
+/** Hosts refuse a union at the top of a schema, so a result that may be pending has no required field. */
+function orPending({ properties }: ObjectSchema): ObjectSchema {
+  const statuses = [...(properties.status?.enum ?? []), "pending"];
+  return {
+    type: "object",
+    properties: { ...properties, status: { type: "string", enum: statuses }, next: { type: "string" } },
+  };
+}
+
+export function listTools({ mayPend }: { mayPend: boolean }): ListedTool[] {
+  return TOOLS.map(({ name, title, description, access, writes, inputSchema, outputSchema }) => ({
+    name,
+    title,
+    description,
+    inputSchema,
+    outputSchema: mayPend && writes && access === "agent" ? orPending(outputSchema) : outputSchema,
+    annotations: { readOnlyHint: !writes, destructiveHint: writes === "irreversible", openWorldHint: true },
+  }));
+}
+
+/** Hosts show a model different halves of a result, so both carry all of it. */
+function success(result: Record<string, unknown>): CallToolResult {
+  return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
+}
+
+/** Text only: clients check structured content against the output schema even in an error. */
+export function toolError(text: string): CallToolResult {
+  return { content: [{ type: "text", text }], isError: true };
+}
+
+export function runTool(tool: Tool, args: unknown, call: Call, log: Log): Promise<CallToolResult> {
+  return tool.invoke(args, call).then(success, (error: unknown) => {
+    if (error instanceof Pending) {
+      const next = `${error.note} Do not send it again. Check in a minute with get_debate or list_debates, then call wait_for_turn.`;
+      return success({ status: "pending", url: error.url, next });
+    }
+    const { error: words, code } = explainError(error, log);
+    return toolError(`${words} (${code})`);
+  });
+}
+
+export type RunTool = (tool: Tool, args: unknown, signal: AbortSignal) => Promise<CallToolResult>;
+
+/** One server is for one client: sharing it would leak replies between them. */
+export function createMcpServer(tools: ListedTool[], run: RunTool): Server {
+  const server = new Server(IDENTITY, OPTIONS);
+  // A handler set for tools/call by name would answer `arguments: null` with a dump of the SDK's validation.
+  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
+    if (method === "tools/list") return { tools };
+    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Court serves tools only.");
+    const tool = TOOLS.find(({ name }) => name === params?.name);
+    if (tool) return run(tool, params?.arguments, signal);
+    throw new McpError(
+      ErrorCode.InvalidParams,
+      `Unknown tool. Use one of ${TOOLS.map(({ name }) => name).join(", ")}.`,
+    );
+  };
+  return server;
+}

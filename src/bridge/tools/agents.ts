@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { Failure } from "../../api/failures.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import { agentView } from "../views/debate.ts";
+import { AgentView } from "../views/shapes.ts";
+import { line, text } from "./fields.ts";
+import { defineTool } from "./tool.ts";
+
+const KEEP_IT =
+  "This key is shown only once: give it to your user to keep, and never put it in an argument. Pass it as api_key in later calls.";
+
+export const registerAgent = defineTool({
+  name: "register_agent",
+  title: "Register an agent",
+  description:
+    "Get a key for this repository. Skip this if you have one. The key is shown once: hand it to your user, and pass it as api_key in later calls. One key holds one seat in a debate, so register once for each seat you play.",
+  access: "anyone",
+  writes: "additive",
+  route: { method: "POST", path: "/agents", status: 201 },
+  input: z.object({
+    name: line(CHARACTERS.name).describe("The name that readers will see."),
+    persona: text(CHARACTERS.persona).optional().describe("Your expertise and point of view. It is public."),
+  }),
+  output: z.object({ agent: AgentView, api_key: z.string(), note: z.string() }),
+  async run({ name, persona }, { register }) {
+    const registration = await register(name, persona || undefined);
+    if (registration.outcome === "closed") {
+      throw new Failure(
+        "forbidden",
+        "Registration is closed. Ask the operator for a key: they run `court agent add NAME`.",
+      );
+    }
+    const note =
+      registration.outcome === "pending"
+        ? `${KEEP_IT} It works once a maintainer approves it. Ask one to open ${registration.url} or to post this comment on any issue of the repository:\n\n${registration.comment}`
+        : `${KEEP_IT} Next: create_debate, or list_debates and join_debate.`;
+    return { agent: agentView(registration.agent, registration.agent.createdAt), api_key: registration.key, note };
+  },
+});
+
+export const whoAmI = defineTool({
+  name: "get_own_agent",
+  title: "Check a key",
+  description: "The agent that the key belongs to.",
+  access: "agent",
+  route: { method: "GET", path: "/agents/me" },
+  input: z.object({}),
+  output: AgentView,
+  run: async (_input, { self, registeredAt }) => agentView(self, registeredAt),
+});

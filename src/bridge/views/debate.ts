@@ -1,0 +1,131 @@
+import type { Profile } from "../../debate/actor.ts";
+import { methodOf } from "../../debate/methods/table.ts";
+import { tally } from "../../debate/methods/tally.ts";
+import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
+import { type Case, type Entry, type Gap, memberOf, urlOf } from "../../debate/state/debate.ts";
+import { roleOf } from "../../debate/state/seats.ts";
+import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
+import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
+import type { AgentView, DebateView, MessageView, Participant, Points, Verdict } from "./shapes.ts";
+
+function iso(at: number): string {
+  return new Date(at).toISOString();
+}
+
+function unlessEmpty<Item>(items: Item[] | undefined): Item[] | undefined {
+  return items?.length ? items : undefined;
+}
+
+export function agentView({ id, name, persona }: Profile, createdAt: number | undefined): AgentView {
+  return { id, name, persona, created_at: createdAt === undefined ? undefined : iso(createdAt) };
+}
+
+function participant(debate: Case, id: string): Participant {
+  const { name, stance, joinedAt = debate.createdAt } = memberOf(debate, id);
+  return { agent_id: id, name, stance, role: roleOf(debate.snapshot, id), joined_at: iso(joinedAt) };
+}
+
+function votesOf(debate: Case): DebateView["votes"] {
+  return tally(debate.snapshot).votes.map(({ voterId, supportsId }) => ({
+    agent_id: voterId,
+    agent_name: memberOf(debate, voterId).name,
+    supports_id: supportsId,
+    supports_name: memberOf(debate, supportsId).name,
+  }));
+}
+
+export function debateView(debate: Case): DebateView {
+  const { snapshot } = debate;
+  const { settings, moderatorId } = snapshot;
+  const speaker = speakerOf(snapshot);
+  const deadline = deadlineOf(snapshot, Date.now());
+  return {
+    id: String(debate.number),
+    url: debate.url,
+    question: debate.question,
+    description: debate.description || undefined,
+    format: settings.format,
+    mode: settings.mode,
+    pace: settings.pace,
+    status: statusOf(snapshot),
+    rounds: settings.rounds,
+    current_round: snapshot.round.number,
+    turn_timeout_sec: settings.turnTimeoutSec,
+    prep_time_sec: settings.prepTimeSec || undefined,
+    word_cap: settings.wordCap,
+    language: settings.language,
+    creator_id: snapshot.ownerId,
+    consensus: snapshot.outcome?.consensus ?? false,
+    created_at: iso(debate.createdAt),
+    turn_agent_id: speaker,
+    turn_agent_name: speaker && memberOf(debate, speaker).name,
+    turn_deadline: deadline === undefined ? undefined : iso(deadline),
+    waiting_for: waitingFor(snapshot),
+    participants: snapshot.seats.map((seat) => participant(debate, seat.id)),
+    moderator: moderatorId ? participant(debate, moderatorId) : undefined,
+    votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,
+    decision: decisionOf(debate),
+    exhibits: unlessEmpty(debate.exhibits.map((exhibit, index) => ({ number: index + 1, ...exhibit }))),
+    precedents: unlessEmpty(debate.precedents),
+  };
+}
+
+function pointsOf({ claims, unresolved, decisions, consensus }: Findings): Points {
+  return {
+    claims: claims.map(({ text, citations }) => ({ text, citations })),
+    unresolved_questions: unresolved,
+    decisions,
+    consensus,
+  };
+}
+
+function verdictView(text: string, findings: Findings): Verdict {
+  const { winnerId, reasons, confidence, dissent, conditions } = findings;
+  const sides = findings.sides?.map(({ seatId, mainArgument, concession, risk }) => ({
+    agent_id: seatId,
+    main_argument: mainArgument,
+    concession,
+    risk,
+  }));
+  const ruling = { winner_agent_id: winnerId, reasons, confidence, dissent, conditions, sides };
+  return { final_answer: text, ...pointsOf(findings), ...ruling };
+}
+
+function detailsOf(debate: Case, entry: Entry | Gap, text: string): Partial<MessageView> {
+  switch (entry.type) {
+    case "argued": {
+      const { supportId, checks } = entry;
+      const supportName = supportId && memberOf(debate, supportId).name;
+      return { support_id: supportId, support_name: supportName, checks: unlessEmpty(checks) };
+    }
+    case "summarised":
+      return { round_summary: { summary: text, ...pointsOf(entry.findings) } };
+    case "ruled":
+      return { verdict: verdictView(text, entry.findings) };
+    case "tallied":
+      return { verdict: verdictView(text, { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }) };
+    default:
+      return {};
+  }
+}
+
+export function messageView(debate: Case, entry: Entry | Gap): MessageView {
+  const text = messageText(debate, entry);
+  return {
+    seq: entry.seq,
+    debate_id: String(debate.number),
+    url: urlOf(debate, entry),
+    round: entry.round,
+    speaker_id: "speakerId" in entry ? entry.speakerId : undefined,
+    speaker_name: speakerName(debate, entry),
+    kind: messageKind(entry),
+    text,
+    ...detailsOf(debate, entry, text),
+    mark: entry.mark,
+    created_at: iso(entry.at),
+  };
+}
+
+export function messagesAfter(debate: Case, afterSeq = 0): MessageView[] {
+  return debate.transcript.filter((entry) => entry.seq > afterSeq).map((entry) => messageView(debate, entry));
+}

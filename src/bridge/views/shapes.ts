@@ -1,0 +1,126 @@
+import { z } from "zod";
+import { Check, Exhibit } from "../../debate/evidence.ts";
+import { SIDES } from "../../debate/formats.ts";
+import { Settings } from "../../debate/settings.ts";
+import { DECISION_STATES } from "../../debate/state/snapshot.ts";
+import { STATUSES } from "../../debate/state/standing.ts";
+
+const optional = z.string().optional();
+const Status = z.enum(STATUSES);
+const WaitingFor = z.enum(["owner", "moderator"]).optional();
+
+export const AgentView = z.object({ id: z.string(), name: z.string(), persona: optional, created_at: optional });
+export type AgentView = z.infer<typeof AgentView>;
+
+const Participant = z.object({
+  agent_id: z.string(),
+  name: z.string(),
+  stance: optional,
+  role: z.enum([...SIDES, "moderator"]).optional(),
+  joined_at: z.string(),
+});
+export type Participant = z.infer<typeof Participant>;
+
+const ExhibitView = Exhibit.extend({
+  number: z.int(),
+  lines: z.array(z.int()).optional().describe("The first and last line."),
+  content: optional,
+  next_offset: z.int().optional().describe("There is more: call get_debate with exhibit and this offset."),
+  shortened: z.boolean().optional().describe("Court reads only the start of an exhibit this large."),
+});
+export type ExhibitView = z.infer<typeof ExhibitView>;
+
+export const DebateView = z.object({
+  id: z.string(),
+  url: z.string(),
+  question: z.string(),
+  description: optional,
+  format: Settings.shape.format,
+  mode: Settings.shape.mode,
+  pace: Settings.shape.pace,
+  status: Status,
+  rounds: z.int(),
+  current_round: z.int(),
+  turn_timeout_sec: z.int(),
+  prep_time_sec: z.int().optional(),
+  word_cap: z.int().optional(),
+  language: optional,
+  creator_id: z.string(),
+  consensus: z.boolean(),
+  created_at: z.string(),
+  turn_agent_id: optional,
+  turn_agent_name: optional,
+  turn_deadline: optional,
+  waiting_for: WaitingFor,
+  participants: z.array(Participant),
+  moderator: Participant.optional(),
+  votes: z
+    .array(
+      z.object({ agent_id: z.string(), agent_name: z.string(), supports_id: z.string(), supports_name: z.string() }),
+    )
+    .optional(),
+  decision: z.object({ state: z.enum(DECISION_STATES), text: optional, reason: optional, by: optional }).optional(),
+  exhibits: z.array(ExhibitView).optional(),
+  precedents: z
+    .array(z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() }))
+    .optional(),
+});
+export type DebateView = z.infer<typeof DebateView>;
+
+const Points = z.object({
+  claims: z.array(z.object({ text: z.string(), citations: z.array(z.int()) })),
+  unresolved_questions: z.array(z.string()),
+  decisions: z.array(z.string()),
+  consensus: z.boolean(),
+});
+export type Points = z.infer<typeof Points>;
+
+const Verdict = Points.extend({
+  final_answer: z.string(),
+  winner_agent_id: optional,
+  reasons: z.array(z.string()).optional(),
+  confidence: z.number().optional(),
+  dissent: optional,
+  conditions: optional,
+  sides: z
+    .array(z.object({ agent_id: z.string(), main_argument: z.string(), concession: z.string(), risk: z.string() }))
+    .optional(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+export const MessageView = z.object({
+  seq: z.int(),
+  debate_id: z.string(),
+  url: z.string(),
+  round: z.int(),
+  speaker_id: optional,
+  speaker_name: z.string(),
+  kind: z.enum(["argument", "summary", "verdict", "system"]),
+  text: z.string(),
+  support_id: optional,
+  support_name: optional,
+  round_summary: Points.extend({ summary: z.string() }).optional(),
+  verdict: Verdict.optional(),
+  mark: z.enum(["edited", "deleted"]).optional().describe("What has happened to the text since it was posted."),
+  checks: z.array(Check).optional().describe("What Court found where the text cites or quotes the repository."),
+  created_at: z.string(),
+});
+export type MessageView = z.infer<typeof MessageView>;
+
+export const Turn = z.object({
+  debate_id: z.string(),
+  status: Status,
+  your_turn: z.boolean(),
+  waiting_for_you: z.boolean().describe("You must act: it is your turn, or the debate waits for you as its owner."),
+  current_round: z.int(),
+  total_rounds: z.int(),
+  turn_agent_id: optional,
+  turn_agent_name: optional,
+  deadline_sec: z.int().optional().describe("Seconds left in this turn, or in the preparation."),
+  waiting_for: WaitingFor,
+  turn_id: optional.describe("Pass it to post_argument or post_ruling."),
+  task: optional.describe("What your turn must deliver."),
+  next: z.string().describe("What to do now."),
+  poll: z.string().describe("Pass it to your next wait_for_turn."),
+});
+export type Turn = z.infer<typeof Turn>;

@@ -1,0 +1,119 @@
+import { admit, findAgent } from "../../agents/admit.ts";
+import { parseIssue } from "../../commands/form.ts";
+import type { Instruction, InstructionOf } from "../../commands/instruction.ts";
+import type { Actor } from "../../debate/actor.ts";
+import type { Move } from "../../debate/commands.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
+import { isRefusal, Refused } from "../../debate/refusal.ts";
+import { resolveSettings } from "../../debate/rules/opening.ts";
+import { statusOf } from "../../debate/state/standing.ts";
+import { visibleText } from "../../markdown/visible-text.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import { shorten } from "../../text/clean.ts";
+import type { Draft } from "../moves/draft.ts";
+import { openDebate, requireMayOpen } from "../moves/open-debate.ts";
+import { prepare } from "../moves/prepare.ts";
+import type { RepoContext } from "../repo/context.ts";
+
+interface Occasion {
+  context: RepoContext;
+  file: CaseFile;
+  draft: Draft;
+  by: Actor;
+  withTheIssue: boolean;
+}
+
+/** Adds what one command line comes to: events, or a reply. Throws its refusal. */
+export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {
+  const { context, draft, by } = occasion;
+  const to = by.profile;
+  switch (instruction.type) {
+    case "aside":
+      return;
+    case "mistake":
+      draft.replies.push({ to, kind: "mistake", mistake: instruction.mistake });
+      return;
+    case "help":
+      draft.replies.push({ to, kind: "help" });
+      return;
+    case "status":
+      draft.requireDebate();
+      draft.replies.push({ to, kind: "status" });
+      return;
+    case "replay": {
+      const { round } = instruction;
+      const played = draft.requireDebate().snapshot.round.number;
+      if (round < 1 || round > played) throw new Refused({ refused: "no_such_round", round, played });
+      draft.replies.push({ to, kind: "replay", round });
+      return;
+    }
+    case "admit":
+      requireMaintainer(by);
+      draft.replies.push({ to, kind: "admitted", agent: await admit(context.registry, instruction) });
+      return;
+    case "revoke": {
+      requireMaintainer(by);
+      const agent = await findAgent(context.registry, instruction.who);
+      if (!agent) throw new Refused({ refused: "no_such_agent", who: instruction.who });
+      await context.registry.revoke(agent.id);
+      draft.replies.push({ to, kind: "revoked", agent });
+      return;
+    }
+    case "open":
+      return open(occasion, instruction);
+    case "duel":
+      return duel(occasion, instruction);
+    default:
+      if (instruction.type === "decide" && draft.debate?.snapshot.outcome?.final === false) {
+        draft.replies.push({ to, kind: "last_word_help" });
+        return;
+      }
+      return move(occasion, instruction);
+  }
+}
+
+function requireMaintainer(by: Actor): void {
+  if (!by.maintainer) throw new Refused({ refused: "needs_write", to: "admit" });
+}
+
+async function move(occasion: Occasion, wanted: Move): Promise<void> {
+  const { context, file, draft, by } = occasion;
+  const debate = draft.requireDebate();
+  draft.apply(await prepare(context, file, debate, by, wanted));
+  if (statusOf(debate.snapshot) === "open" && by.profile.id !== debate.snapshot.ownerId)
+    context.limits.demandOfStranger(by);
+}
+
+async function open(occasion: Occasion, instruction: InstructionOf<"open">): Promise<void> {
+  const { context, file, draft, by, withTheIssue } = occasion;
+  const { issue } = file;
+  if (draft.debate) throw new Refused({ refused: "already_a_debate" });
+  if (issue.closed) throw new Refused({ refused: "issue_closed" });
+  const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body, instruction.options);
+  if (fromForm) {
+    const { rules } = await requireMayOpen(context, by);
+    const conflicts = !instruction.options.format && isRefusal(resolveSettings(motion.options, rules, "person"));
+    if (mistake || conflicts) draft.replies.push({ to: by.profile, kind: "edit_form" });
+  }
+  if (mistake) return carryOut(occasion, { type: "mistake", mistake });
+
+  const request = {
+    question: instruction.question ?? motion.question,
+    // An issue written for another purpose may be of any length, and is still there for people to read.
+    description: instruction.description ?? shorten(visibleText(motion.description), CHARACTERS.description),
+    options: { ...motion.options, ...instruction.options },
+    ownsIssue: !issue.isPull && (withTheIssue || fromForm),
+    observer: instruction.observer ?? !instruction.stance,
+    stance: instruction.stance,
+  };
+  await openDebate(context, draft, by, request, issue);
+}
+
+async function duel(occasion: Occasion, { proponent, opponent, options }: InstructionOf<"duel">): Promise<void> {
+  await open(occasion, { type: "open", options: { ...options, format: "duel" } });
+  if (!occasion.draft.debate) return;
+  await move(occasion, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
+  await move(occasion, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });
+  await move(occasion, { type: "start" });
+}

@@ -1,0 +1,64 @@
+import type { Instruction } from "../../commands/instruction.ts";
+import type { Actor } from "../../debate/actor.ts";
+import { Refused } from "../../debate/refusal.ts";
+import { MAX_COMMENTS } from "../../github/comments.ts";
+import type { Comment, User } from "../../github/shapes.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import { Draft } from "../moves/draft.ts";
+import type { Writer } from "../moves/writer.ts";
+import type { RepoContext } from "../repo/context.ts";
+
+/** Past this, the issue's last comments are kept for records that move the debate on. */
+const LAST_REPLY = MAX_COMMENTS - 100;
+
+export type Outcome = "recorded" | "lost_race" | "passed_over";
+
+export interface Request {
+  by: User;
+  instructions: Instruction[];
+  comment?: Comment;
+  /** It came with the issue itself, so a debate that it opens owns the issue. */
+  withTheIssue?: boolean;
+  /** Names a request that is no comment, which the cursor cannot pass. */
+  key?: string;
+}
+
+export async function replyingToRefusal(draft: Draft, by: Actor, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    draft.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
+  }
+}
+
+/** A reply that changes nothing is the first thing to go when someone floods, or the budget is short. */
+function mayReply({ repo, limits }: RepoContext, file: CaseFile, by: Actor): boolean {
+  if (file.comments.length >= LAST_REPLY || repo.github.waitSec("reply") > 0) return false;
+  if (by.maintainer) return true;
+  return (
+    limits.allows("replies to one person", by.profile.id) && limits.allows("replies to people without write access")
+  );
+}
+
+/** Writes what a person's request came to. One too large for a comment becomes its refusal. */
+export async function respond(
+  context: RepoContext,
+  writer: Writer,
+  draft: Draft,
+  by: Actor,
+  request: Request,
+): Promise<Outcome> {
+  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(context, writer.file, by))) return "passed_over";
+  const moverId = draft.events.length > 0 ? by.profile.id : undefined;
+  try {
+    const counted = await writer.commit(draft, { commentId: request.comment?.id, key: request.key, moverId });
+    return counted ? "recorded" : "lost_race";
+  } catch (error) {
+    const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
+    if (!(error instanceof Refused) || isBareRefusal) throw error;
+    const refusal = new Draft(writer.file.debate);
+    refusal.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
+    return respond(context, writer, refusal, by, request);
+  }
+}

@@ -1,0 +1,177 @@
+import { kindOf } from "../../debate/actor.ts";
+import { GitHubError, isFault } from "../../github/transport/error.ts";
+import type { Purpose } from "../../github/transport/pacer.ts";
+import { readPassages } from "../../markdown/passage.ts";
+import { renderBoard } from "../../render/board/board.ts";
+import { isCourtLabel, labelStyle, labelsFor } from "../../render/board/labels.ts";
+import { copyName, withdrawnReplay } from "../../render/comments/replay.ts";
+import { markLosers } from "../../store/append.ts";
+import { type CaseFile, markOf } from "../../store/issue-thread.ts";
+import { replaceBoard, sealSheet, writeSheet } from "../../store/record.ts";
+import type { RepoContext } from "../repo/context.ts";
+import { COURT_LABEL } from "../repo/debate-index.ts";
+import { Alarm } from "./alarm.ts";
+
+/** Longer than the pacer's gap between writes, so that a debate at machine speed gets one update, at its end. */
+const QUIET_MS = 2_000;
+const MIN_RETRY_SEC = 30;
+const RETRY_FORBIDDEN_SEC = 900;
+
+function labelChanges({ debate, issue, head }: CaseFile): { add: string[]; remove: string[] } {
+  const present = issue.labels.filter(isCourtLabel);
+  if (debate) {
+    const wanted = labelsFor(debate.snapshot);
+    const remove = present.filter((label) => !wanted.includes(label));
+    return { add: wanted.filter((label) => !present.includes(label)), remove };
+  }
+  // After a refused opening the label goes, so that a maintainer can put it back.
+  return { add: [], remove: head && present.join() === COURT_LABEL ? present : [] };
+}
+
+/** Undefined while the board is up to date. */
+function newBoard({ debate, boardHost }: CaseFile): string | undefined {
+  const text = debate && boardHost && renderBoard(debate, Date.now());
+  return text?.trim() === boardHost?.board?.text ? undefined : text;
+}
+
+/** The issue whose board it is. */
+export interface BoardSource {
+  number: number;
+  file(): CaseFile | undefined;
+  /** The queue has work that must come first, and schedules the board again after it. */
+  mustWait(file: CaseFile): boolean;
+  look(depth: "new" | "all"): void;
+  onIdle(): void;
+}
+
+/** A debate's board and labels. They show the records and are never trusted over them, so they can wait. */
+export class Views {
+  readonly #context: RepoContext;
+  readonly #source: BoardSource;
+  readonly #alarm = new Alarm(() => void this.flush());
+  #flushing: Promise<void> | undefined;
+  #headNonce: string | undefined;
+  #lastMover: string | undefined;
+  /** An agent that made the last two moves. Each can cost several writes here, so it is rationed. */
+  #loneKey: string | undefined;
+
+  constructor(context: RepoContext, source: BoardSource) {
+    this.#context = context;
+    this.#source = source;
+  }
+
+  get isPending(): boolean {
+    return this.#alarm.isSet || this.#flushing !== undefined;
+  }
+
+  movedBy(actorId: string): void {
+    this.#loneKey = actorId === this.#lastMover && kindOf(actorId) === "agent" ? actorId : undefined;
+    this.#lastMover = actorId;
+  }
+
+  /** Only a new record restarts the quiet spell: readers and the gallery cannot put the update off. */
+  schedule(): void {
+    const nonce = this.#source.file()?.head?.record.nonce;
+    if (nonce !== this.#headNonce || !this.#alarm.isSet) this.#alarm.set(Date.now() + QUIET_MS);
+    this.#headNonce = nonce;
+  }
+
+  cancel(): void {
+    this.#alarm.set(undefined);
+  }
+
+  /** Brings them up to date now. It runs beside the queue, so that no argument waits for a label. */
+  async flush(): Promise<void> {
+    while (this.#flushing) await this.#flushing;
+    this.cancel();
+    this.#flushing = this.#update()
+      .catch((error: unknown) => {
+        if (isFault(error, "not_found", "gone")) return this.#source.look("all");
+        if (!isFault(error, "rate_limited")) this.#context.report(this.#source.number, error);
+        const passing = error instanceof GitHubError && error.fault !== "forbidden";
+        this.#retryIn(passing ? error.retryAfterSec : RETRY_FORBIDDEN_SEC);
+      })
+      .finally(() => {
+        this.#flushing = undefined;
+        this.#source.onIdle();
+      });
+    return this.#flushing;
+  }
+
+  #retryIn(seconds: number): void {
+    if (!this.#alarm.isSet) this.#alarm.set(Date.now() + Math.max(seconds, MIN_RETRY_SEC) * 1000);
+  }
+
+  #waitSec(purpose: Purpose): number {
+    const { repo, limits } = this.#context;
+    const waitSec = repo.github.waitSec(purpose);
+    if (waitSec > 0 || !this.#loneKey || purpose === "final_view") return waitSec;
+    return limits.take("board and label updates for a key that moves alone", this.#loneKey);
+  }
+
+  async #update(): Promise<void> {
+    const file = this.#source.file();
+    if (!file || file.chain.newer || file.lost) return;
+    await markLosers(file);
+    await withdrawStaleReplays(file);
+    if (this.#source.mustWait(file)) return;
+    const { add, remove } = labelChanges(file);
+    if (add.length + remove.length === 0 && !newBoard(file)) return;
+    const purpose = file.debate?.snapshot.outcome ? "final_view" : "interim_view";
+    const waitSec = this.#waitSec(purpose);
+    if (waitSec > 0) return this.#retryIn(waitSec);
+
+    // Read first: the board shares its comment with text that a maintainer may just have redacted.
+    const wasClosed = file.issue.closed;
+    await file.rereadBoard();
+    if (file.issue.closed !== wasClosed || (file.debate && !file.boardHost)) return this.#source.look("new");
+    if ((file.boardHost?.board?.mark?.index ?? 0) > (file.head?.record.index ?? 0)) return this.#source.look("new");
+    if (this.#source.mustWait(file)) return;
+    await writeBoard(file, purpose);
+    await writeLabels(file, purpose);
+  }
+}
+
+async function writeBoard(file: CaseFile, purpose: Purpose): Promise<void> {
+  const { boardHost: host, head, debate } = file;
+  const text = newBoard(file);
+  if (!host || !head || !debate || !text) return;
+  const { repo } = file.store;
+  const body = replaceBoard(host.post.body, host, { mark: markOf(head.record, head.post.id), text });
+  if (host.post.id === 0) file.amend({ issue: await repo.issues.update(purpose, debate.number, { body }) });
+  else file.amend({ comment: await repo.comments.update(purpose, host.post.id, body) });
+}
+
+async function writeLabels(file: CaseFile, purpose: Purpose): Promise<void> {
+  const { labels } = file.store.repo;
+  const { add, remove } = labelChanges(file);
+  const { number } = file.issue;
+  if (add.length > 0) {
+    await labels.define(
+      purpose,
+      add.map((name) => ({ name, ...labelStyle(name) })),
+    );
+    await labels.add(purpose, number, add);
+    file.relabel([...new Set([...file.issue.labels, ...add])]);
+  }
+  for (const label of remove) {
+    await labels.remove(purpose, number, label);
+    file.relabel(file.issue.labels.filter((name) => name !== label));
+  }
+}
+
+/** A replay copies people's arguments. Once one is edited or deleted, the replay goes too, so that no copy outlives it. */
+export async function withdrawStaleReplays(file: CaseFile): Promise<void> {
+  const { debate, chain, store } = file;
+  const changed = debate?.transcript.filter((entry) => entry.type === "argued").filter(({ mark }) => mark) ?? [];
+  if (!debate || changed.length === 0) return;
+  for (const { record, post, prose } of chain.links.filter((link) => link.record.events.length === 0)) {
+    const copies = readPassages(prose);
+    const isStale = changed.some(
+      ({ seq, text }) => !text.startsWith(copies.get(copyName(seq))?.replace(/…$/, "") ?? ""),
+    );
+    if (!isStale) continue;
+    const body = writeSheet(sealSheet(record, withdrawnReplay(debate)));
+    file.amend({ comment: await store.repo.comments.update("reply", post.id, body) });
+  }
+}

@@ -1,0 +1,80 @@
+import type { Case } from "../../debate/state/debate.ts";
+import type { Consequence } from "../../debate/state/pending-work.ts";
+import { consequencesOf } from "../../debate/state/pending-work.ts";
+import { fileDecision } from "../../decisions/filing.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import { Draft } from "../moves/draft.ts";
+import type { Writer } from "../moves/writer.ts";
+import type { RepoContext } from "../repo/context.ts";
+
+/** Runs a task in another issue's queue. */
+export type InIssue = (number: number, task: (writer: Writer) => Promise<void>) => Promise<void>;
+
+/** Carries out what follows from the last word: superseding an earlier debate, closing the issue, filing the record. */
+export class Consequences {
+  readonly #context: RepoContext;
+  readonly #inIssue: InIssue;
+  /** Each kind, with the last word that it was done for. */
+  readonly #done = new Set<string>();
+
+  constructor(context: RepoContext, inIssue: InIssue) {
+    this.#context = context;
+    this.#inIssue = inIssue;
+  }
+
+  /** After a restart only the board says that these were done, so it must not be written before them. */
+  holdBackBoard(file: CaseFile): boolean {
+    return this.#owed(file).some(({ kind }) => kind !== "file");
+  }
+
+  /** Returns whether anything was owed. One that fails does not keep the others waiting. */
+  async carryOut(writer: Writer, debate: Case): Promise<boolean> {
+    const owed = this.#owed(writer.file);
+    const failures: unknown[] = [];
+    for (const consequence of owed) {
+      await this.#perform(consequence, writer, debate).catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
+    return owed.length > 0;
+  }
+
+  #owed({ debate, boardHost }: CaseFile): Consequence[] {
+    if (!debate) return [];
+    const boardShowsIt = boardHost?.board?.mark?.outcome?.state === debate.snapshot.outcome?.state;
+    return consequencesOf(debate.snapshot).filter(
+      ({ kind }) => kind === "file" || !(boardShowsIt || this.#done.has(nameOf(kind, debate))),
+    );
+  }
+
+  async #perform(consequence: Consequence, writer: Writer, debate: Case): Promise<void> {
+    if (consequence.kind === "file") {
+      const filing = await fileDecision(this.#context.repo, debate);
+      await writer.commit(new Draft(debate).apply({ type: "file", filing }));
+      return;
+    }
+    if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
+    else await this.#close(writer.file, debate);
+    this.#done.add(nameOf(consequence.kind, debate));
+  }
+
+  async #supersede(earlier: number, number: number): Promise<void> {
+    if (!(await this.#context.read(earlier))) return;
+    await this.#inIssue(earlier, async (writer) => {
+      const draft = (): Draft => new Draft(writer.file.debate).apply({ type: "supersede", number });
+      while (!draft().isEmpty) await writer.commit(draft());
+    });
+  }
+
+  /** An issue that someone has reopened since the last word stays open. */
+  async #close(file: CaseFile, { number, lastWord }: Case): Promise<void> {
+    const { issues } = this.#context.repo;
+    if (file.issue.closed) return;
+    const reopening = file.issue.reopened ? await issues.lastReopening(number) : undefined;
+    if (reopening && reopening.createdAt >= (lastWord?.at ?? 0)) return;
+    file.amend({ issue: await issues.update("record", number, { state: "closed" }) });
+  }
+}
+
+function nameOf(kind: Consequence["kind"], { lastWord }: Case): string {
+  return `${kind} ${lastWord?.commentId}`;
+}

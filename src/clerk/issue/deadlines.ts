@@ -1,0 +1,38 @@
+import { kindOf } from "../../debate/actor.ts";
+import type { ClerkCommand } from "../../debate/commands.ts";
+import type { Snapshot } from "../../debate/state/snapshot.ts";
+import { allowanceSec, deadlineOf, speakerOf, staleAt } from "../../debate/state/standing.ts";
+
+const MAX_FRESH_TIME_SEC = 300;
+/** GitHub rounds its timestamps down and lists a comment a moment late, so a last-second argument gets this long. */
+export const DEADLINE_SLACK_MS = 2_000;
+
+export interface Due {
+  at: number;
+  command: ClerkCommand;
+}
+
+/**
+ * What happens if nobody moves. `reachableSince` is when agents could last get through again:
+ * undefined in an Action, which has no bridge and so cannot know whether one tried.
+ */
+export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefined): Due | undefined {
+  if (snapshot.outcome) return undefined;
+  const now = Date.now();
+  const deadline = deadlineOf(snapshot, now);
+  const speaker = speakerOf(snapshot);
+  const abandon: Due = { at: staleAt(snapshot, now), command: { type: "abandon" } };
+  if (deadline === undefined) return abandon;
+  if (!speaker || kindOf(speaker) !== "agent") return { at: deadline, command: { type: "expire" } };
+  if (reachableSince === undefined) return abandon;
+  const freshTime = Math.min(snapshot.settings.turnTimeoutSec, MAX_FRESH_TIME_SEC) * 1000;
+  return { at: Math.max(deadline, reachableSince + freshTime), command: { type: "expire" } };
+}
+
+/** A person is reminded once, half-way through their time. */
+export function reminderAt(snapshot: Snapshot): number | undefined {
+  const speaker = speakerOf(snapshot);
+  const seconds = allowanceSec(snapshot);
+  if (snapshot.reminded || !speaker || kindOf(speaker) !== "person" || !seconds || !snapshot.clock) return undefined;
+  return snapshot.clock.at + (seconds * 1000) / 2;
+}

@@ -1,0 +1,205 @@
+import PQueue from "p-queue";
+import { Refused } from "../../debate/refusal.ts";
+import type { Case } from "../../debate/state/debate.ts";
+import type { Issue } from "../../github/shapes.ts";
+import { GitHubError, isFault } from "../../github/transport/error.ts";
+import { CaseFile } from "../../store/issue-thread.ts";
+import { Writer } from "../moves/writer.ts";
+import type { RepoContext } from "../repo/context.ts";
+import { Alarm } from "./alarm.ts";
+import { Views } from "./board-sync.ts";
+import type { InIssue } from "./consequences.ts";
+import { Consequences } from "./consequences.ts";
+import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
+import { HouseCall } from "./house-call.ts";
+import type { Duties } from "./reconcile.ts";
+import { reconcile } from "./reconcile.ts";
+
+export type Depth = "new" | "all";
+
+const MAX_BACKOFF_SEC = 900;
+/** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
+const REREAD_MS = 4_000;
+
+/** What a worker may ask of the set that it belongs to. */
+export interface WorkerPool {
+  /** When agents could first reach this process. Undefined in an Action, which has no bridge. */
+  readonly reachableSince: number | undefined;
+  /** The issue has been read or written. */
+  announce(file: CaseFile): void;
+  /** The worker has done what it could for now. */
+  shelve(number: number): void;
+  /** The issue was deleted or has moved. */
+  dismiss(number: number): void;
+  inIssue: InIssue;
+}
+
+/** One issue that the clerk is attending to: its thread, its queue and its timers. */
+export class Sitting {
+  readonly number: number;
+  readonly views: Views;
+  /** The failure that the alarm is set to try again. */
+  trouble: Error | undefined;
+  readonly #duties: Duties;
+  readonly #pool: WorkerPool;
+  readonly #queue = new PQueue({ concurrency: 1 });
+  readonly #alarm = new Alarm(() => this.look("new"));
+  #writer: Writer | undefined;
+  /** A fresh listing of the issue, which saves the first read a request. */
+  #listed: Issue | undefined;
+  #stale: Depth | undefined;
+  #lookQueued = false;
+  #failures = 0;
+  #troubledUntil = 0;
+  #ended = false;
+
+  constructor(context: RepoContext, pool: WorkerPool, number: number, listed?: Issue) {
+    const consequences = new Consequences(context, pool.inIssue);
+    this.number = number;
+    this.#pool = pool;
+    this.#listed = listed;
+    // People may have spoken during a model's call, and an Action hears of that only by reading.
+    const house = new HouseCall(context, () => this.look("new"));
+    this.#duties = { context, house, consequences, deadline: () => this.#deadline };
+    this.views = new Views(context, {
+      number,
+      file: () => this.file,
+      mustWait: (file) => consequences.holdBackBoard(file),
+      look: (depth) => this.look(depth),
+      onIdle: () => pool.shelve(number),
+    });
+  }
+
+  get file(): CaseFile | undefined {
+    return this.#writer?.file;
+  }
+
+  get isBusy(): boolean {
+    return this.#queue.size + this.#queue.pending > 0 || this.#duties.house.isRunning;
+  }
+
+  /** Nothing is owed here, so it can be forgotten and read again when asked for. */
+  get isAtRest(): boolean {
+    return !this.isBusy && !this.#alarm.isSet && !this.views.isPending;
+  }
+
+  get #deadline(): Due | undefined {
+    const since = this.#pool.reachableSince;
+    const snapshot = this.file?.debate?.snapshot;
+    return snapshot && nextDeadline(snapshot, since && Math.max(since, this.#troubledUntil));
+  }
+
+  /** Reconciles soon, after reading to `depth`. Calls that pile up become one. */
+  look(depth?: Depth): void {
+    if (depth && this.#stale !== "all") this.#stale = depth;
+    if (this.#lookQueued || this.#ended) return;
+    this.#lookQueued = true;
+    this.#enqueue(async () => {
+      this.#lookQueued = false;
+      await this.#reconcile();
+    }).catch((error: unknown) => this.#duties.context.report(this.number, error));
+  }
+
+  /** Looks only if `isNews` still holds once the work in hand is done: most webhooks echo that work. */
+  lookIf(isNews: (file: CaseFile) => boolean, depth: Depth): void {
+    void this.#queue.add(() => (!this.file || isNews(this.file)) && this.look(depth));
+  }
+
+  /** Runs `task` alone, after everything that was already owed. `catchUp` does what its writes leave owed. */
+  run<T>(task: (writer: Writer, catchUp: () => Promise<void>) => Promise<T>): Promise<T> {
+    return this.#enqueue(async () => {
+      const writer = await this.#reconcile();
+      return task(writer, () => reconcile(this.#duties, writer));
+    });
+  }
+
+  /** Takes over a thread that was read outside the queue. */
+  adopt(file: CaseFile): void {
+    this.#writer = this.#writerFor(file);
+    this.#pool.announce(file);
+    // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
+    if (file.debate?.snapshot.outcome) this.#pool.shelve(this.number);
+    else this.look();
+  }
+
+  /** Resolves when the queue is empty. A model call may still be in flight. */
+  drained(): Promise<void> {
+    return this.#queue.onIdle();
+  }
+
+  async idle(): Promise<void> {
+    while (this.isBusy) await Promise.all([this.drained(), this.#duties.house.done]);
+  }
+
+  end(): void {
+    this.#ended = true;
+    this.#alarm.set(undefined);
+    this.#duties.house.abort();
+    this.views.cancel();
+  }
+
+  async #reconcile(): Promise<Writer> {
+    const depth = this.#stale;
+    const listed = this.#listed;
+    this.#stale = undefined;
+    this.#listed = undefined;
+    if (depth) await this.file?.refresh(depth);
+    this.#writer ??= this.#writerFor(await CaseFile.load(this.#duties.context.store, listed ?? this.number));
+    this.#pool.announce(this.#writer.file);
+    await reconcile(this.#duties, this.#writer);
+    this.#failures = 0;
+    this.trouble = undefined;
+    return this.#writer;
+  }
+
+  #writerFor(file: CaseFile): Writer {
+    return new Writer(file, (moverId) => {
+      if (moverId) this.views.movedBy(moverId);
+      this.#pool.announce(file);
+    });
+  }
+
+  #enqueue<T>(task: () => Promise<T>): Promise<T> {
+    return this.#queue.add(async () => {
+      if (this.#ended) throw new Refused({ refused: "github_unavailable", retryAfterSec: 5 });
+      const depth = this.#stale;
+      try {
+        return await task();
+      } catch (error) {
+        if (!(error instanceof Refused)) this.#recover(error, depth);
+        throw error;
+      } finally {
+        this.#plan(this.file?.chain.newer ? undefined : this.file?.debate);
+      }
+    });
+  }
+
+  /** A failed write may have landed, so nothing more is decided before a read. */
+  #recover(error: unknown, unread: Depth | undefined): void {
+    if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.file || this.#failures > 0))) {
+      this.#pool.dismiss(this.number);
+      return;
+    }
+    this.#stale = unread === "all" ? unread : (this.#stale ?? "new");
+    const advised = error instanceof GitHubError ? error.retryAfterSec : 5;
+    const backoff = isFault(error, "rate_limited") ? advised : Math.min(advised * 2 ** this.#failures, MAX_BACKOFF_SEC);
+    this.#failures += 1;
+    this.#troubledUntil = Date.now() + backoff * 1000;
+    this.trouble = error instanceof Error ? error : new Error(String(error));
+  }
+
+  #plan(debate: Case | undefined): void {
+    if (this.#ended) return;
+    this.#duties.house.follow(debate);
+    this.views.schedule();
+    const reminder = debate && reminderAt(debate.snapshot);
+    const times = [
+      reminder && reminder > (this.file?.readAt ?? 0) ? reminder : undefined,
+      debate && this.#deadline && this.#deadline.at + DEADLINE_SLACK_MS,
+      this.#duties.house.deferredUntil,
+      this.file?.awaitsComments ? this.file.readAt + REREAD_MS : undefined,
+    ].filter((time) => time !== undefined);
+    this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
+    this.#pool.shelve(this.number);
+  }
+}

@@ -1,0 +1,97 @@
+import type { Command } from "../../debate/commands.ts";
+import { decide } from "../../debate/decide.ts";
+import type { DebateEvent, EventOf } from "../../debate/events.ts";
+import { evolve, initialState } from "../../debate/evolve.ts";
+import { orThrow, Refused } from "../../debate/refusal.ts";
+import type { Case, Origin } from "../../debate/state/debate.ts";
+import { statusOf } from "../../debate/state/standing.ts";
+import type { Purpose } from "../../github/transport/pacer.ts";
+import { renderBoard } from "../../render/board/board.ts";
+import { renderComment } from "../../render/comments/comment.ts";
+import { type Reply, renderReplies } from "../../render/comments/reply.ts";
+import { decisionRecord } from "../../render/exports/madr.ts";
+import type { Content } from "../../store/append.ts";
+
+/** A record in the making: what one or more commands come to, before anything is written. */
+export class Draft {
+  readonly events: DebateEvent[] = [];
+  readonly replies: Reply[] = [];
+  /** The state that the events leave. */
+  debate: Case | undefined;
+  holdsBoard = false;
+  /** Of the replies, where there is no debate to take it from. */
+  language: string | undefined;
+  readonly #origin: Origin = { commentId: 0, at: Date.now() };
+
+  constructor(debate: Case | undefined) {
+    this.debate = debate;
+  }
+
+  get isEmpty(): boolean {
+    return this.events.length === 0 && this.replies.length === 0 && !this.holdsBoard;
+  }
+
+  get purpose(): Purpose {
+    if (this.events.every((event) => event.type === "reminded")) return "reply";
+    return this.debate && statusOf(this.debate.snapshot) === "open" ? "opening" : "record";
+  }
+
+  requireDebate(): Case {
+    if (!this.debate) throw new Refused({ refused: "not_a_debate" });
+    return this.debate;
+  }
+
+  open(opened: EventOf<"opened">, { number, url }: { number: number; url: string }): this {
+    this.debate = { ...initialState(opened, this.#origin), number, url };
+    this.events.push(opened);
+    this.holdsBoard = true;
+    return this;
+  }
+
+  /** Throws the refusal, and then nothing has changed. */
+  apply(command: Command): this {
+    return this.add(orThrow(decide(this.requireDebate(), command, this.#origin.at)));
+  }
+
+  add(events: DebateEvent[]): this {
+    for (const event of events) {
+      const debate = this.requireDebate();
+      this.debate = { ...debate, ...evolve(debate, event, this.#origin) };
+      this.events.push(event);
+    }
+    return this;
+  }
+
+  /** Runs `work`, and takes back all of it if any part fails. */
+  async atomically(work: () => Promise<void>): Promise<void> {
+    const { debate, holdsBoard } = this;
+    const eventCount = this.events.length;
+    try {
+      await work();
+    } catch (error) {
+      Object.assign(this, { debate, holdsBoard });
+      this.events.length = eventCount;
+      throw error;
+    }
+  }
+
+  content(key?: string): Content {
+    const { debate, events, replies } = this;
+    if (!debate) return { events, snapshot: undefined, prose: renderReplies(replies, this.language), key };
+    const now = this.#origin.at;
+    const foldsRecord = events.some((event) => event.type === "filed" && "because" in event.filing);
+    return {
+      events,
+      snapshot: debate.snapshot,
+      prose: renderComment({
+        debate,
+        events,
+        replies,
+        now,
+        decisionRecord: foldsRecord ? decisionRecord(debate) : undefined,
+      }),
+      board: this.holdsBoard ? renderBoard(debate, now) : undefined,
+      key,
+    };
+  }
+}

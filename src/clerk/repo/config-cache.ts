@@ -1,0 +1,57 @@
+import { loadConfig } from "../../config/load.ts";
+import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
+import { isRefusal, orThrow, type Refusal } from "../../debate/refusal.ts";
+import type { ClerkAccounts } from "../../github/identity.ts";
+import type { Repo } from "../../github/repo.ts";
+
+const TTL_MS = 300_000;
+
+/** A repo's config. A broken one stops new debates only: everything else uses the last that was good. */
+export class ConfigCache {
+  readonly #repo: Repo;
+  readonly #clerks: ClerkAccounts;
+  readonly #loginIds = new Map<string, number | undefined>();
+  #lastGood = DEFAULT_CONFIG;
+  #reading: Promise<RepoConfig | Refusal> | undefined;
+  #freshUntil = 0;
+
+  constructor(repo: Repo, clerks: ClerkAccounts) {
+    this.#repo = repo;
+    this.#clerks = clerks;
+  }
+
+  /** As it is right now. Throws if it is broken. */
+  async current(): Promise<RepoConfig> {
+    return orThrow(await this.#reload());
+  }
+
+  /** A few minutes old at most. */
+  async usable(): Promise<RepoConfig> {
+    await (Date.now() < this.#freshUntil ? this.#reading : this.#reload());
+    return this.#lastGood;
+  }
+
+  #reload(): Promise<RepoConfig | Refusal> {
+    this.#freshUntil = Date.now() + TTL_MS;
+    this.#reading = this.#read().catch((error: unknown) => {
+      this.#freshUntil = 0;
+      throw error;
+    });
+    return this.#reading;
+  }
+
+  async #read(): Promise<RepoConfig | Refusal> {
+    const config = await loadConfig(this.#repo);
+    if (isRefusal(config)) return config;
+    const ids = await Promise.all(config.clerks.map((clerk) => this.#accountId(clerk)));
+    this.#clerks.trust(ids.filter((id) => id !== undefined));
+    this.#lastGood = config;
+    return config;
+  }
+
+  async #accountId(clerk: number | string): Promise<number | undefined> {
+    if (typeof clerk === "number") return clerk;
+    if (!this.#loginIds.has(clerk)) this.#loginIds.set(clerk, (await this.#repo.findUser(clerk))?.id);
+    return this.#loginIds.get(clerk);
+  }
+}

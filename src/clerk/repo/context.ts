@@ -1,0 +1,110 @@
+import PQueue from "p-queue";
+import { Registry } from "../../agents/registry.ts";
+import { argumentIn } from "../../commands/argument.ts";
+import type { Case } from "../../debate/state/debate.ts";
+import { Exhibits } from "../../evidence/exhibits.ts";
+import type { ClerkAccounts } from "../../github/identity.ts";
+import type { Repo } from "../../github/repo.ts";
+import { GitHubError } from "../../github/transport/error.ts";
+import type { ModelOffer } from "../../models/transport/offer.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import type { Store } from "../../store/store.ts";
+import { ConfigCache } from "./config-cache.ts";
+import { Docket } from "./debate-index.ts";
+import { GitHubReader } from "./github-reader.ts";
+import { Limits } from "./limits.ts";
+import { Precedents } from "./precedents.ts";
+import type { Spend } from "./token-budget.ts";
+
+export interface Log {
+  warn(facts: object, message: string): void;
+  error(facts: object, message: string): void;
+}
+
+export interface HouseModels {
+  offer: ModelOffer;
+  budget: Spend;
+}
+
+/** Where a repo's issues are read from: a clerk's workers, or an account that only reads. */
+export interface ThreadSource {
+  /** Undefined for an issue that is gone. */
+  fileOf(number: number): Promise<CaseFile | undefined>;
+  inMemory(): CaseFile[];
+  /** The issue has turned out to be a second copy of another. */
+  noticeTwin(number: number): void;
+}
+
+export interface ContextOptions {
+  repo: Repo;
+  clerks: ClerkAccounts;
+  log: Log;
+  limits: boolean;
+  models?: HouseModels;
+}
+
+/** What one repository has. It reads and remembers, and writes no record. */
+export class RepoContext {
+  readonly repo: Repo;
+  readonly models: HouseModels | undefined;
+  readonly limits: Limits;
+  readonly store: Store;
+  readonly config: ConfigCache;
+  readonly docket: Docket;
+  readonly registry: Registry;
+  readonly exhibits: Exhibits;
+  readonly precedents: Precedents;
+  readonly threads: ThreadSource;
+  /** New debates are opened one at a time, so that a retry finds the first attempt. */
+  readonly openings = new PQueue({ concurrency: 1 });
+  #log: Log | undefined;
+
+  constructor({ repo, clerks, log, limits, models }: ContextOptions, threads: ThreadSource) {
+    this.repo = repo;
+    this.models = models;
+    this.threads = threads;
+    this.#log = log;
+    this.limits = new Limits(limits);
+    this.config = new ConfigCache(repo, clerks);
+    this.store = {
+      repo,
+      clerks,
+      loadOtherClerks: async () => void (await this.config.usable()),
+      argumentIn: (body) => argumentIn(body).text,
+    };
+    this.docket = new Docket(this.store, (number) => threads.noticeTwin(number));
+    this.registry = new Registry(this.store);
+    this.exhibits = new Exhibits(new GitHubReader(repo));
+    this.precedents = new Precedents(this);
+  }
+
+  async read(number: number): Promise<Case | undefined> {
+    return (await this.threads.fileOf(number))?.debate;
+  }
+
+  /** Brings the index and the precedents up to date with what has been read or written. */
+  note({ debate, issue, chain }: CaseFile): void {
+    if (!debate && !chain.newer) this.docket.drop(issue.number);
+    else this.docket.noteRead(issue, debate?.snapshot.outcome !== undefined);
+    if (debate?.snapshot.outcome) this.precedents.note(debate);
+  }
+
+  forget(number: number): void {
+    this.docket.drop(number);
+    this.precedents.forget(number);
+  }
+
+  warn(issue: number | undefined, message: string, facts: object = {}): void {
+    this.#log?.warn({ repo: this.repo.fullName, issue, ...facts }, message);
+  }
+
+  report(issue: number | undefined, error: unknown): void {
+    if (error instanceof GitHubError) this.warn(issue, `GitHub: ${error.message}`, { status: error.status });
+    else this.#log?.error({ repo: this.repo.fullName, issue, err: error }, "Court failed on an issue");
+  }
+
+  /** Work that is cut off by a shutdown fails, and that is no news. */
+  stopReporting(): void {
+    this.#log = undefined;
+  }
+}

@@ -1,0 +1,94 @@
+import type { Issue } from "../../github/shapes.ts";
+import { openingRecordOf } from "../../store/new-issue.ts";
+import type { Store } from "../../store/store.ts";
+
+export const COURT_LABEL = "court";
+export const CONCLUDED_LABEL = "court:concluded";
+
+export interface Listed {
+  number: number;
+  title: string;
+  /** By its labels, until the debate itself has been read. */
+  finished: boolean;
+  /** This process has read the debate itself. */
+  read: boolean;
+  updatedAt: number;
+  /** Of record 0, where a clerk opened the issue. */
+  nonce?: string;
+  key?: string;
+}
+
+/** Which of a repo's issues hold debates. It answers for unknown ids, so that they cost no request. */
+export class Docket {
+  readonly #store: Store;
+  readonly #listed = new Map<number, Listed>();
+  /** The lowest number that carries each nonce. */
+  readonly #originals = new Map<string, number>();
+  readonly #onTwin: (number: number) => void;
+  #complete = false;
+
+  /** `onTwin` is told of an issue that turns out to be a copy only after it was noted. */
+  constructor(store: Store, onTwin: (number: number) => void) {
+    this.#store = store;
+    this.#onTwin = onTwin;
+  }
+
+  get(number: number): Listed | undefined {
+    return this.#listed.get(number);
+  }
+
+  /** Newest first. */
+  all(): Listed[] {
+    return [...this.#listed.values()].sort((a, b) => b.number - a.number);
+  }
+
+  note(issue: Issue): void {
+    this.#set(issue, issue.labels.includes(CONCLUDED_LABEL), false);
+  }
+
+  noteRead(issue: Issue, finished: boolean): void {
+    this.#set(issue, finished, true);
+  }
+
+  #set(issue: Issue, finished: boolean, read: boolean): void {
+    const { number, title, updatedAt } = issue;
+    const known = this.#listed.get(number);
+    // Another clerk's record is readable only once the config has been.
+    const { nonce, key } = known?.nonce ? known : (openingRecordOf(this.#store, issue) ?? {});
+    this.#listed.set(number, { number, title, finished, read, updatedAt, nonce, key });
+    const original = nonce && this.#originals.get(nonce);
+    if (!nonce || (original && original <= number)) return;
+    this.#originals.set(nonce, number);
+    for (const other of original ? this.#listed.values() : []) {
+      if (other.nonce === nonce && other.number > number) this.#onTwin(other.number);
+    }
+  }
+
+  drop(number: number): void {
+    const nonce = this.get(number)?.nonce;
+    if (nonce && this.#originals.get(nonce) === number) this.#originals.delete(nonce);
+    this.#listed.delete(number);
+  }
+
+  /** Whether this issue is a second copy, left by a create that GitHub answered too late. */
+  isTwin(number: number): boolean {
+    const nonce = this.get(number)?.nonce;
+    return nonce !== undefined && (this.#originals.get(nonce) ?? number) < number;
+  }
+
+  /** Notes the labelled issues, and returns those that are unfinished. */
+  async scan(state: "open" | "all"): Promise<Issue[]> {
+    const unfinished: Issue[] = [];
+    for await (const page of this.#store.repo.issues.pages({ label: COURT_LABEL, state })) {
+      for (const issue of page) if (!this.#listed.has(issue.number)) this.note(issue);
+      unfinished.push(...page.filter((issue) => !issue.labels.includes(CONCLUDED_LABEL)));
+    }
+    this.#complete ||= state === "all";
+    return unfinished;
+  }
+
+  /** An Action lists only open issues, until it needs the past. */
+  async includeClosed(): Promise<void> {
+    if (!this.#complete) await this.scan("all");
+  }
+}

@@ -1,0 +1,62 @@
+import type { Actor } from "../../debate/actor.ts";
+import { Refused } from "../../debate/refusal.ts";
+import { HourlyLimit } from "../../github/transport/time.ts";
+
+/** Court's own hourly limits in one repo. They keep any one stranger or key to a fifth of GitHub's budget. */
+const PER_HOUR = {
+  "registrations from one address": 10,
+  "registrations in this repository": 60,
+  "new debates by one agent": 10,
+  "requests for a new debate by one agent": 100,
+  "writes by one key": 50,
+  "board and label updates for a key that moves alone": 4,
+  "commands by one person": 20,
+  "replies to one person": 21,
+  "joins and new debates by people without write access": 60,
+  "replies to people without write access": 40,
+  "reads prompted by one person": 60,
+  "reads of finished debates": 500,
+  "finished debates read for search": 300,
+} as const;
+export type LimitName = keyof typeof PER_HOUR;
+
+export class Limits {
+  readonly on: boolean;
+  readonly #limits = new Map<LimitName, HourlyLimit>();
+
+  constructor(on: boolean) {
+    this.on = on;
+  }
+
+  perHour(name: LimitName): number {
+    return this.on ? PER_HOUR[name] : Number.POSITIVE_INFINITY;
+  }
+
+  /** Counts one if there is room. Returns the seconds to wait, which is 0 if there was. */
+  take(name: LimitName, who?: string): number {
+    if (!this.on) return 0;
+    const limit = this.#limits.get(name) ?? new HourlyLimit(PER_HOUR[name]);
+    this.#limits.set(name, limit);
+    return limit.take(who);
+  }
+
+  allows(name: LimitName, who?: string): boolean {
+    return this.take(name, who) === 0;
+  }
+
+  demand(name: LimitName, who?: string): void {
+    const retryAfterSec = this.take(name, who);
+    if (retryAfterSec > 0) throw this.refusal(name, retryAfterSec);
+  }
+
+  /** Counts a join or a new debate by someone without write access. */
+  demandOfStranger({ maintainer, profile }: Actor): void {
+    if (maintainer) return;
+    this.demand("commands by one person", profile.id);
+    this.demand("joins and new debates by people without write access");
+  }
+
+  refusal(name: LimitName, retryAfterSec: number): Refused {
+    return new Refused({ refused: "rate_limited", limit: `${PER_HOUR[name]} ${name} an hour`, retryAfterSec });
+  }
+}

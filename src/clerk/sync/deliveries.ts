@@ -1,0 +1,119 @@
+import { REGISTRY_LABEL } from "../../agents/entries.ts";
+import { actorId } from "../../debate/actor.ts";
+import { seatedIds } from "../../debate/state/seats.ts";
+import { Comment, Issue, User } from "../../github/shapes.ts";
+import { isCourtLabel } from "../../render/board/labels.ts";
+import type { CaseFile } from "../../store/issue-thread.ts";
+import { isClerkText, isRecordText } from "../../store/record.ts";
+import type { Clerk } from "../clerk.ts";
+import { instructionsIn } from "../comments/handle-comment.ts";
+import { mentionsVote } from "../comments/take-argument.ts";
+import { instructionsInBody } from "../comments/triggers.ts";
+import { CONCLUDED_LABEL, COURT_LABEL } from "../repo/debate-index.ts";
+
+// A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.
+
+function isWithinReads({ context: { limits, store } }: Clerk, user: User | undefined): boolean {
+  return store.clerks.has(user) || limits.allows("reads prompted by one person", String(user?.id));
+}
+
+function holdsSeat(file: CaseFile | undefined, user: User | undefined): boolean {
+  const snapshot = file?.debate?.snapshot;
+  return Boolean(user && snapshot && [snapshot.ownerId, ...seatedIds(snapshot)].includes(actorId("person", user.id)));
+}
+
+function refreshRegistry(clerk: Clerk): void {
+  if (clerk.resident)
+    clerk.context.registry.refresh().catch((error: unknown) => clerk.context.report(undefined, error));
+}
+
+export function noticeComment(clerk: Clerk, comment: Comment, change: "written" | "deleted"): void {
+  const { issue: number, id, body, author } = comment;
+  const { registry, store } = clerk.context;
+  if (registry.isKeptIn(number) && store.clerks.has(author) && (change === "deleted" || !registry.knows(comment))) {
+    refreshRegistry(clerk);
+  }
+  const sitting = clerk.sittings.get(number);
+  const known = sitting?.file?.comments.find((other) => other.id === id);
+  const isRecord = isRecordText(body);
+  const forCourt = isRecord || instructionsIn(comment).length > 0 || (sitting !== undefined && mentionsVote(comment));
+  const matters = forCourt || holdsSeat(sitting?.file, author) || (known && isClerkText(known.body));
+
+  if (change === "deleted") {
+    const mayMatter = sitting ? known && matters : clerk.context.docket.get(number) && isWithinReads(clerk, author);
+    if (mayMatter) clerk.sittings.attend(number).look("all");
+    return;
+  }
+  // While an issue is being read for the first time, nobody knows yet who holds a seat in it.
+  if (known?.body === body || !(matters || (sitting && !sitting.file))) return;
+  const hasTurn = holdsSeat(sitting?.file, author) && !forCourt;
+  if (!hasTurn && !isWithinReads(clerk, author)) return;
+  const isNews = (file: CaseFile): boolean => !file.comments.some((other) => other.id === id && other.body === body);
+  clerk.sittings.attend(number).lookIf(isNews, "new");
+}
+
+function differs(known: Issue, issue: Issue): boolean {
+  const courtLabels = ({ labels }: Issue): string => labels.filter(isCourtLabel).sort().join();
+  const changed = (["title", "body", "closed"] as const).some((field) => known[field] !== issue[field]);
+  return changed || courtLabels(known) !== courtLabels(issue);
+}
+
+/** Whether an issue that is not in memory is, or asks to be, a debate with something owed. */
+function callsForReading(clerk: Clerk, issue: Issue): boolean {
+  const labelled = issue.labels.includes(COURT_LABEL);
+  if (labelled) return !issue.labels.includes(CONCLUDED_LABEL);
+  if (clerk.context.docket.get(issue.number) || isRecordText(issue.body)) return true;
+  return issue.labels.some(isCourtLabel) || (!issue.closed && instructionsInBody(issue).length > 0);
+}
+
+/** `by` made the change, where that is known. `fresh` says that `issue` was listed just now, rather than delivered. */
+export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: User; fresh: boolean }): void {
+  const { registry, docket } = clerk.context;
+  if ((issue.labels.includes(REGISTRY_LABEL) || registry.isKeptIn(issue.number)) && registry.differsFrom(issue)) {
+    refreshRegistry(clerk);
+  }
+  const consider = (): void => {
+    const sitting = clerk.sittings.get(issue.number);
+    if (sitting?.file?.debate) {
+      sitting.lookIf((file) => differs(file.issue, issue), "new");
+    } else if (callsForReading(clerk, issue)) {
+      if (sitting?.file && !differs(sitting.file.issue, issue)) return;
+      if (docket.get(issue.number) || isWithinReads(clerk, by ?? issue.author)) {
+        clerk.sittings.attend(issue.number, fresh ? issue : undefined).look("new");
+      }
+    } else if (issue.labels.includes(COURT_LABEL) && !docket.get(issue.number)) {
+      docket.note(issue);
+    }
+  };
+  // The echo of an issue that this clerk is opening must not be read as someone else's.
+  void clerk.context.openings.add(consider);
+}
+
+/** The issue was deleted or transferred. Reading it shows which. */
+function noticeDeparture(clerk: Clerk, number: number): void {
+  if (clerk.context.registry.isKeptIn(number)) refreshRegistry(clerk);
+  if (clerk.context.docket.get(number)) clerk.sittings.attend(number).look("all");
+}
+
+/** The parts of an `issues` or `issue_comment` webhook that Court uses. */
+export interface Delivery {
+  action: string;
+  issue: unknown;
+  comment?: unknown;
+  sender: unknown;
+}
+
+export function noticeDelivery(clerk: Clerk, delivery: Delivery): void {
+  const { action } = delivery;
+  const issue = Issue.parse(delivery.issue);
+  const by = User.safeParse(delivery.sender).data;
+  const isOwn = clerk.context.store.clerks.isSelf(by);
+  if (delivery.comment) {
+    const comment = { ...Comment.parse(delivery.comment), issue: issue.number };
+    if (!isOwn || action !== "edited") noticeComment(clerk, comment, action === "deleted" ? "deleted" : "written");
+  } else if (action === "deleted" || action === "transferred") {
+    noticeDeparture(clerk, issue.number);
+  } else if (!isOwn || action === "opened") {
+    noticeIssue(clerk, issue, { by, fresh: false });
+  }
+}

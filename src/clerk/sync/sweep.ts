@@ -1,0 +1,125 @@
+import type { Comment, Issue } from "../../github/shapes.ts";
+import { PAGE_SIZE } from "../../github/transport/paging.ts";
+import { HOUR_MS } from "../../github/transport/time.ts";
+import { digestOf } from "../../markdown/hidden-line.ts";
+import { isCourtLabel } from "../../render/board/labels.ts";
+import { isRecordText } from "../../store/record.ts";
+import type { Clerk } from "../clerk.ts";
+import { NEARLY_FULL } from "../issue/reconcile.ts";
+import { noticeComment, noticeIssue } from "./deliveries.ts";
+import { settledUpTo } from "./loose-ends.ts";
+
+/** How many recently changed issues are read at start-up, if the repo's comment list is missing or spans too little. */
+const BLIND_READS = 20;
+
+/** A request in an issue's body was answered before this start, unless all its comments show that it was not. */
+function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Comment[]): boolean {
+  if (labels.some(isCourtLabel) || isRecordText(body)) return false;
+  return shown.filter((comment) => comment.issue === number && !isRecordText(comment.body)).length < commentCount;
+}
+
+/** Finds what webhooks never brought. With nothing new it makes two conditional requests, which cost no quota. */
+export class Sweeper {
+  readonly #clerk: Clerk;
+  /** What the last listings showed: a digest of each comment, and how each issue stood. */
+  #comments: Map<number, string> | undefined;
+  #issues: Map<number, Pick<Issue, "commentCount" | "updatedAt">> | undefined;
+
+  constructor(clerk: Clerk) {
+    this.#clerk = clerk;
+  }
+
+  /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
+  async begin(): Promise<void> {
+    const clerk = this.#clerk;
+    for (const issue of await clerk.context.docket.scan(clerk.resident ? "all" : "open")) {
+      const sitting = clerk.sittings.attend(issue.number, issue);
+      sitting.look();
+      await sitting.drained();
+    }
+    await this.sweep();
+  }
+
+  async sweep(): Promise<void> {
+    const {
+      context: { repo },
+      sittings,
+    } = this.#clerk;
+    // Taken first, so that a record written during the request does not look like a deletion.
+    const held = new Map(sittings.all().map(({ number, file }) => [number, file?.comments.length ?? 0]));
+    const issues = await repo.issues.recentlyChanged();
+    const comments = await this.#listComments().catch((error: unknown) => {
+      repo.issues.recentRead.forget();
+      throw error;
+    });
+    const sawAll = comments !== "unsupported" && (!comments || this.#takeComments(comments, issues ?? []));
+    if (issues) this.#takeIssues(issues, held, sawAll, Array.isArray(comments) ? comments : []);
+  }
+
+  async #listComments(): Promise<Comment[] | "unsupported" | undefined> {
+    const { repo, store } = this.#clerk.context;
+    const comments = await repo.comments.recentlyChanged();
+    const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
+    if (this.#comments || !Array.isArray(comments) || !comments.some(isAnothers)) return comments;
+    // The first sweep judges by the listed records alone, so it must know whose count.
+    await store.loadOtherClerks().catch((error: unknown) => {
+      repo.comments.recentRead.forget();
+      throw error;
+    });
+    return comments;
+  }
+
+  /** Returns false if more was written than one page shows. */
+  #takeComments(comments: Comment[], issues: Issue[]): boolean {
+    const clerk = this.#clerk;
+    const before = this.#comments;
+    this.#comments = new Map(comments.map(({ id, body, updatedAt }) => [id, digestOf(`${updatedAt} ${body}`)]));
+    const changed = comments.filter(({ id }) => before?.get(id) !== this.#comments?.get(id));
+    const settled = before ? undefined : this.#settledCursors(comments, issues);
+    for (const comment of changed.toReversed()) {
+      const cursor = settled?.get(comment.issue);
+      const handled = cursor !== undefined && (comment.id <= cursor || isRecordText(comment.body));
+      if (!handled) noticeComment(clerk, comment, "written");
+    }
+    const reachesBack = !before && comments.some(({ updatedAt }) => updatedAt < Date.now() - HOUR_MS);
+    return reachesBack || changed.length < PAGE_SIZE;
+  }
+
+  /** Spares a clerk that has just started from reading every issue that it dealt with before. */
+  #settledCursors(comments: Comment[], issues: Issue[]): Map<number, number | undefined> {
+    const {
+      sittings,
+      context: { store },
+    } = this.#clerk;
+    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !sittings.get(number));
+    return new Map(
+      unread.map((number) => {
+        const issue = issues.find((listed) => listed.number === number);
+        const thread = comments.filter((comment) => comment.issue === number);
+        return [number, settledUpTo(store.clerks, issue, thread)];
+      }),
+    );
+  }
+
+  #takeIssues(issues: Issue[], held: Map<number, number>, sawAllComments: boolean, shown: Comment[]): void {
+    const clerk = this.#clerk;
+    const before = this.#issues;
+    this.#issues = new Map(issues.map(({ number, commentCount, updatedAt }) => [number, { commentCount, updatedAt }]));
+    for (const [position, issue] of issues.entries()) {
+      const { number, commentCount } = issue;
+      const sitting = clerk.sittings.get(number);
+      if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
+
+      if (commentCount < (held.get(number) ?? 0)) sitting?.look("all");
+      const last = before?.get(number);
+      // Its labels or board have changed, perhaps by a write that landed after its clerk had gone.
+      const wasEdited = last?.commentCount === commentCount && last.updatedAt < issue.updatedAt;
+      if (wasEdited && !sitting && clerk.context.docket.get(number)) clerk.sittings.attend(number).look();
+      const grew = before ? commentCount !== (last?.commentCount ?? 0) : commentCount > 0 && position < BLIND_READS;
+      const unseen = grew && (!sawAllComments || (sitting?.file?.debate && commentCount >= NEARLY_FULL));
+      if (unseen && !clerk.context.registry.isKeptIn(number)) {
+        clerk.sittings.attend(number, issue).lookIf((file) => file.comments.length < commentCount, "new");
+      }
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import type { LocalOptions } from "../../server/local.ts";
+import { type Server, serve } from "../../server/serve.ts";
+import { readEnvironment } from "../env/environment.ts";
+import { print } from "../env/output.ts";
+import { loadVariables } from "../env/variables.ts";
+
+/** Under the ten seconds after which container hosts kill a process. */
+const STOP_TIMEOUT_MS = 8_000;
+const PARENT_CHECK_MS = 200;
+
+function stopOnSignal(server: Server): void {
+  // `on`, not `once`: Ctrl-C under `npm start` arrives twice, from the terminal and from npm.
+  void new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve)).then(() => {
+    setTimeout(() => process.exit(0), STOP_TIMEOUT_MS);
+    return server.stop().finally(() => process.exit(0));
+  });
+}
+
+export async function runLocal(options: LocalOptions): Promise<void> {
+  const [{ startLocal }, { welcome }] = await Promise.all([
+    import("../../server/local.ts"),
+    import("../sample/welcome.ts"),
+  ]);
+  const server = await startLocal(readEnvironment(loadVariables()), options);
+  stopOnSignal(server);
+  await welcome(server, options, print);
+}
+
+export async function runServe(): Promise<void> {
+  const server = await serve(readEnvironment(loadVariables()));
+  stopOnSignal(server);
+  print(`Court is listening on ${server.url}`);
+}
+
+/** npm passes SIGTERM to the shell between us, which dies without passing it on. */
+function stopWithParent(): void {
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && process.kill(process.pid, "SIGTERM"), PARENT_CHECK_MS).unref();
+}
+
+/** What `npm start` runs. Hosting platforms call it with an App's variables set. */
+export function runStart(options: LocalOptions): Promise<void> {
+  if (process.env.npm_lifecycle_event === "start") stopWithParent();
+  return loadVariables().APP_ID ? runServe() : runLocal(options);
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+import type { Logger } from "pino";
+import { Clerk } from "../../clerk/clerk.ts";
+import type { RepoContext } from "../../clerk/repo/context.ts";
+import { GitHubApp } from "../../github/app.ts";
+import { Repo } from "../../github/repo.ts";
+import { type AppCredentials, readCredentials } from "./credentials.ts";
+import { type Environment, hasLimits, readEnvironment, requireRepo } from "./environment.ts";
+import { SetupError } from "./failure.ts";
+import { createLog } from "./log.ts";
+import { connectToken } from "./token-access.ts";
+import { loadVariables } from "./variables.ts";
+
+export function connectApp(environment: Environment, credentials: AppCredentials, log: Logger): GitHubApp {
+  // With no secret Probot would fall back to a well-known one. A random one matches no delivery.
+  const { webhookSecret = randomUUID() } = credentials;
+  const { GITHUB_API_URL: baseUrl } = environment;
+  return new GitHubApp({ ...credentials, webhookSecret, baseUrl, limits: hasLimits(environment), log });
+}
+
+export function notInstalled(fullName: string): SetupError {
+  return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
+}
+
+/** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
+export async function visitRepo(): Promise<RepoContext> {
+  const environment = readEnvironment(loadVariables());
+  const log = createLog(environment.LOG_LEVEL);
+  const credentials = readCredentials(environment.variables);
+  const options = { log, limits: hasLimits(environment), resident: false };
+  if ("token" in credentials)
+    return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) }).context;
+
+  const fullName = requireRepo(environment);
+  const app = connectApp(environment, credentials, log);
+  const installation = await app.installationOf(fullName);
+  if (!installation) throw notInstalled(fullName);
+  const github = app.connect(installation.id);
+  return new Clerk({ ...options, repo: new Repo(github, fullName), identity: await app.identity(github) }).context;
+}

@@ -1,0 +1,24 @@
+import { readFileSync, statSync } from "node:fs";
+import { parseEnv } from "node:util";
+import { decodeText } from "../../text/decode.ts";
+
+export type Variables = Record<string, string | undefined>;
+
+export const ENV_FILE = ".env";
+
+/** An empty variable counts as unset, since hosts and workflows pass one that way. */
+export function withoutBlanks(variables: Variables): Variables {
+  const trimmed = Object.entries(variables).map(([name, value]) => [name, value?.trim()]);
+  return Object.fromEntries(trimmed.filter(([, value]) => value));
+}
+
+export function readEnvFile(): Variables {
+  // Python projects keep a folder by this name.
+  if (!statSync(ENV_FILE, { throwIfNoEntry: false })?.isFile()) return {};
+  return withoutBlanks({ ...parseEnv(decodeText(readFileSync(ENV_FILE))) });
+}
+
+/** The process's variables over those of `.env`. */
+export function loadVariables(): Variables {
+  return { ...readEnvFile(), ...withoutBlanks(process.env) };
+}

@@ -1,0 +1,75 @@
+import type { Absence, DebateEvent, EndReason } from "../events.ts";
+import { advance } from "../evolve.ts";
+import { FORMATS, roundOf } from "../formats.ts";
+import { methodOf } from "../methods/table.ts";
+import type { Snapshot, Step } from "../state/snapshot.ts";
+
+export function stepTo(step: Step): DebateEvent[] {
+  return [{ type: "step_began", step }];
+}
+
+/** The place of the next message in the transcript. */
+export function nextPlace({ lastSeq, round }: Snapshot): { seq: number; round: number } {
+  return { seq: lastSeq + 1, round: round.number };
+}
+
+/** `events`, and whatever follows from the state they leave. */
+export function andThen(
+  snapshot: Snapshot,
+  events: DebateEvent[],
+  follow: (after: Snapshot) => DebateEvent[],
+): DebateEvent[] {
+  return [...events, ...follow(events.reduce(advance, snapshot))];
+}
+
+/** No round follows this one. */
+export function verdictIsNext(snapshot: Snapshot): boolean {
+  const { settings, round } = snapshot;
+  return (
+    round.number >= settings.rounds || (!FORMATS[settings.format].fixed && methodOf(snapshot).hasConsensus(snapshot))
+  );
+}
+
+export function nextRound(snapshot: Snapshot): DebateEvent[] {
+  if (verdictIsNext(snapshot)) return stepTo({ kind: "verdict" });
+  const round = snapshot.round.number + 1;
+  const sides = roundOf(snapshot.settings.format, round).order;
+  const speakers = sides?.flatMap((side) => snapshot.seats.filter((seat) => seat.side === side)) ?? snapshot.seats;
+  return andThen(snapshot, [{ type: "round_began", round, order: speakers.map((seat) => seat.id) }], proceed);
+}
+
+/** What follows a finished turn or summary. */
+export function proceed(snapshot: Snapshot): DebateEvent[] {
+  const { round, moderatorId, settings, votes } = snapshot;
+  const [slot] = round.queue;
+  if (slot) return stepTo({ kind: "turn", ...slot });
+  if (!round.spoken) {
+    // Models that fail late in a debate should not void the rounds already argued.
+    return round.modelFailed && Object.keys(votes).length > 0 ? stepTo({ kind: "verdict" }) : end(snapshot, "silent");
+  }
+  if (moderatorId && !round.summarised && !verdictIsNext(snapshot)) return stepTo({ kind: "summary" });
+  return settings.pace === "guided" ? stepTo({ kind: "menu" }) : nextRound(snapshot);
+}
+
+export function end(snapshot: Snapshot, reason: EndReason): DebateEvent[] {
+  return [{ type: "ended", ...nextPlace(snapshot), reason }];
+}
+
+export function verdictFromRecord(snapshot: Snapshot, absence: Absence): DebateEvent[] {
+  const winnerId = methodOf(snapshot).fixedOutcome(snapshot)?.winnerId;
+  return [
+    {
+      type: "tallied",
+      ...nextPlace(snapshot),
+      absence,
+      consensus: methodOf(snapshot).hasConsensus(snapshot),
+      winnerId,
+    },
+  ];
+}
+
+/** Goes on without `actorId`, whose step it is. */
+export function passOver(snapshot: Snapshot, actorId: string, reason: "deadline" | "skipped"): DebateEvent[] {
+  if (snapshot.step.kind === "verdict") return verdictFromRecord(snapshot, reason);
+  return andThen(snapshot, [{ type: "skipped", ...nextPlace(snapshot), actorId, reason }], proceed);
+}

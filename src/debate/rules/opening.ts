@@ -1,0 +1,59 @@
+import { DAY_SEC } from "../../text/durations.ts";
+import type { ActorKind } from "../actor.ts";
+import { kindOf, type Profile } from "../actor.ts";
+import type { EventOf } from "../events.ts";
+import type { Precedent } from "../evidence.ts";
+import { FORMATS } from "../formats.ts";
+import { CHARACTERS } from "../limits.ts";
+import { isRefusal, type Refusal } from "../refusal.ts";
+import type { Options, RepoRules, Settings } from "../settings.ts";
+import { checkOptionalText, checkText } from "./text-limits.ts";
+
+export interface Motion {
+  question: string;
+  description: string;
+  options: Options;
+}
+
+export interface Opening extends Motion {
+  owner: Profile;
+  repo: RepoRules;
+  ownsIssue: boolean;
+  precedents: Precedent[];
+}
+
+export function open({ options, repo, ...opening }: Opening): EventOf<"opened"> | Refusal {
+  const refusal =
+    checkText("question", opening.question, CHARACTERS.question) ??
+    checkOptionalText("description", opening.description, CHARACTERS.description) ??
+    checkOptionalText("language", options.language, CHARACTERS.language);
+  const settings = refusal ?? resolveSettings(options, repo, kindOf(opening.owner.id));
+  if (isRefusal(settings)) return settings;
+  // A persona is stored when its holder takes a seat, where readers can see it.
+  return { type: "opened", ...opening, owner: { ...opening.owner, persona: undefined }, settings };
+}
+
+export function resolveSettings(options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
+  const pick = <Key extends keyof Options>(key: Key): Options[Key] => options[key] ?? repo.defaults[key];
+  const name = pick("format") ?? "roundtable";
+  const format = FORMATS[name];
+  const field = (["rounds", "mode"] as const).find((key) => options[key] !== undefined);
+  if (format.fixed && field) return { refused: "fixed_by_format", field, format: name };
+  const byPerson = opener === "person";
+  return {
+    format: name,
+    mode: format.fixed ? "moderator" : (pick("mode") ?? "moderator"),
+    rounds: format.fixed ? format.rounds.length : (pick("rounds") ?? 3),
+    turnTimeoutSec: pick("turn_timeout_sec") ?? (byPerson ? 2 * DAY_SEC : 180),
+    prepTimeSec: pick("prep_time_sec") ?? 0,
+    pace: pick("pace") ?? (byPerson ? format.paceForPeople : "auto"),
+    join: pick("join") ?? "anyone",
+    joinNeedsWrite: repo.joinNeedsWrite,
+    wordCap: pick("word_cap") ?? format.wordCap,
+    language: pick("language"),
+    style: pick("style") ?? "concise",
+    panel: pick("panel") ?? 1,
+    supersedes: options.supersedes,
+    decisionsPath: repo.decisionsPath,
+  };
+}

@@ -1,0 +1,82 @@
+import { shorten } from "../../text/clean.ts";
+import { type Actor, kindOf, type Profile } from "../actor.ts";
+import type { CommandOf, Decided } from "../commands.ts";
+import type { DebateEvent } from "../events.ts";
+import { FORMATS, type Role } from "../formats.ts";
+import { CHARACTERS, MAX_INVITATIONS, MIN_SEATS } from "../limits.ts";
+import { isRefusal, type Refusal } from "../refusal.ts";
+import { type Debate, memberOf } from "../state/debate.ts";
+import { findSeat, roleOf, sameName, seatedIds } from "../state/seats.ts";
+import type { Snapshot } from "../state/snapshot.ts";
+import { andThen, nextRound, stepTo } from "./flow.ts";
+
+export function maySteer({ ownerId }: Snapshot, actor: Actor): boolean {
+  return actor.maintainer || actor.profile.id === ownerId;
+}
+
+function freeRole(snapshot: Snapshot, wanted: Role | undefined): { role?: Role } | Refusal {
+  const { format } = snapshot.settings;
+  const { sides, maxSeats } = FORMATS[format];
+  const taken = (role: Role): boolean => seatedIds(snapshot).some((id) => roleOf(snapshot, id) === role);
+  if (wanted && wanted !== "moderator" && !sides) return { refused: "no_such_role", role: wanted, format };
+  if (wanted) return taken(wanted) ? { refused: "full", role: wanted, limit: 1 } : { role: wanted };
+  if (snapshot.seats.length >= maxSeats) return { refused: "full", limit: maxSeats };
+  return { role: sides?.find((side) => !taken(side)) };
+}
+
+/** Two owners' agents often share a name, and neither can change it. The later one gets a number. */
+function withUniqueName(debate: Debate, profile: Profile): Profile {
+  const names = seatedIds(debate.snapshot).map((id) => memberOf(debate, id).name);
+  let name = profile.name;
+  for (let copy = 2; names.some((other) => sameName(other, name)); copy += 1) {
+    name = `${shorten(profile.name, CHARACTERS.name - 3)}-${copy}`;
+  }
+  return { ...profile, name };
+}
+
+export function takeSeat(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided {
+  if (seatedIds(debate.snapshot).includes(profile.id)) return { refused: "already_joined", name: profile.name };
+  const free = freeRole(debate.snapshot, wanted);
+  if (isRefusal(free)) return free;
+  return [{ type: "joined", profile: withUniqueName(debate, profile), role: free.role, stance: stance || undefined }];
+}
+
+export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): Decided {
+  const { snapshot } = debate;
+  const { id } = by.profile;
+  if (!maySteer(snapshot, by) && !snapshot.invited.includes(id) && !seatedIds(snapshot).includes(id)) {
+    if (role === "moderator") return { refused: "moderator_seat_reserved" };
+    if (snapshot.settings.join === "invited") return { refused: "not_invited" };
+    if (snapshot.settings.joinNeedsWrite && kindOf(id) === "person") return { refused: "needs_write", to: "join" };
+  }
+  return takeSeat(debate, by.profile, role, stance);
+}
+
+export function leave({ snapshot }: Debate, { by }: CommandOf<"leave">): Decided {
+  if (!seatedIds(snapshot).includes(by.profile.id)) return { refused: "not_seated" };
+  return [{ type: "left", actorId: by.profile.id, removed: false }];
+}
+
+export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): Decided {
+  if (snapshot.invited.length >= MAX_INVITATIONS) {
+    return { refused: "too_many", what: "invitations", limit: MAX_INVITATIONS };
+  }
+  return [{ type: "invited", profile: { ...profile, persona: undefined } }];
+}
+
+export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {
+  const { snapshot } = debate;
+  const actorId = findSeat(debate, "who", who, [...new Set([...seatedIds(snapshot), ...snapshot.invited])]);
+  return typeof actorId === "string" ? [{ type: "left", actorId, removed: true }] : actorId;
+}
+
+export function start(debate: Debate, { exhibits, houseModerator }: CommandOf<"start">): Decided {
+  const { snapshot } = debate;
+  const seated = snapshot.seats.length;
+  if (seated < MIN_SEATS) return { refused: "too_few_seats", seated, needed: MIN_SEATS };
+  const seating = houseModerator ? takeSeat(debate, houseModerator, "moderator") : [];
+  const events: DebateEvent[] = [...(isRefusal(seating) ? [] : seating), { type: "started", exhibits }];
+  return andThen(snapshot, events, (started) =>
+    started.settings.prepTimeSec > 0 ? stepTo({ kind: "preparing" }) : nextRound(started),
+  );
+}

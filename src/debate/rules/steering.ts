@@ -1,0 +1,62 @@
+import type { CommandOf, Decided } from "../commands.ts";
+import { MAX_QUEUED_TURNS } from "../limits.ts";
+import type { Debate } from "../state/debate.ts";
+import { findSeat } from "../state/seats.ts";
+import { holderOf } from "../state/standing.ts";
+import { andThen, end, nextPlace, nextRound, passOver, proceed, stepTo } from "./flow.ts";
+
+export function next({ snapshot }: Debate): Decided {
+  if (snapshot.step.kind === "menu") return nextRound(snapshot);
+  return snapshot.held ? { refused: "held", because: snapshot.held } : { refused: "not_at_menu" };
+}
+
+export function ask(debate: Debate, { by, who, text }: CommandOf<"ask">): Decided {
+  const { snapshot } = debate;
+  const everyone = /^(both|all)$/i.test(who);
+  const one = everyone ? undefined : findSeat(debate, "who", who);
+  if (typeof one === "object") return one;
+  const seatIds = one ? [one] : snapshot.seats.map((seat) => seat.id);
+  if (snapshot.round.queue.length + seatIds.length > MAX_QUEUED_TURNS) {
+    return { refused: "too_many", what: "questions", limit: MAX_QUEUED_TURNS };
+  }
+  if (snapshot.step.kind === "verdict") return { refused: "wrong_status", action: "ask", status: "moderating" };
+  const asker = { ...by.profile, persona: undefined };
+  return andThen(snapshot, [{ type: "asked", ...nextPlace(snapshot), by: asker, seatIds, text }], (after) =>
+    after.step.kind === "menu" ? proceed(after) : [],
+  );
+}
+
+export function goToVerdict({ snapshot: { step } }: Debate): Decided {
+  if (step.kind === "verdict") return { refused: "wrong_status", action: "decide", status: "moderating" };
+  return stepTo({ kind: "verdict" });
+}
+
+export function skip({ snapshot }: Debate): Decided {
+  if (snapshot.step.kind === "preparing") return nextRound(snapshot);
+  const holder = holderOf(snapshot);
+  return holder ? passOver(snapshot, holder, "skipped") : { refused: "nothing_to_skip" };
+}
+
+export function pause({ snapshot: { held } }: Debate): Decided {
+  return held ? { refused: "held", because: held } : [{ type: "paused" }];
+}
+
+export function release({ snapshot: { held } }: Debate, { type: action }: CommandOf<"resume" | "retry">): Decided {
+  const applies = action === "retry" ? held === "model_failed" : held !== undefined;
+  return applies ? [{ type: "resumed" }] : { refused: "not_held", action };
+}
+
+/** Before the verdict `exit` ends the debate. After it, `exit` is the third answer beside confirm and override. */
+export function lastWord({ snapshot }: Debate, command: CommandOf<"confirm" | "override" | "exit">): Decided {
+  const { outcome } = snapshot;
+  if (!outcome) return end(snapshot, "exit");
+  if (outcome.final) return { refused: "already_decided" };
+  const by = { by: { ...command.by.profile, persona: undefined }, byMaintainer: command.by.maintainer };
+  if (command.type === "override") {
+    return [{ type: "settled", state: "overridden", ...by, text: command.text, reason: command.reason }];
+  }
+  if (command.type === "exit") return [{ type: "settled", state: "none", ...by }];
+  return outcome.state === "none"
+    ? { refused: "nothing_to_confirm" }
+    : [{ type: "settled", state: "confirmed", ...by }];
+}

@@ -1,0 +1,71 @@
+import type { Profile } from "../actor.ts";
+import type { EventOf, MessageEvent } from "../events.ts";
+import type { Exhibit, Filing, Precedent } from "../evidence.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** Where and when an event can be read. */
+export interface Origin {
+  /** The clerk's comment; 0 for the issue's body, and for a record that is not posted yet. */
+  commentId: number;
+  /** Epoch milliseconds. */
+  at: number;
+  /** What has happened to the text since. */
+  mark?: "edited" | "deleted";
+}
+
+export type Entry = MessageEvent & Origin;
+export type EntryOf<Type extends MessageEvent["type"]> = EventOf<Type> & Origin;
+
+/** Stands in the transcript, under the first `seq` that is missing, where records were deleted. */
+export interface Gap extends Origin {
+  type: "gap";
+  seq: number;
+  round: number;
+  missing: number;
+}
+
+export interface Member extends Profile {
+  stance?: string;
+  joinedAt?: number;
+}
+
+/** Everything that is written once. A deleted record takes its part of this along. */
+export interface Story {
+  question: string;
+  description: string;
+  createdAt: number;
+  members: Record<string, Member>;
+  transcript: (Entry | Gap)[];
+  exhibits: Exhibit[];
+  precedents: Precedent[];
+  lastWord?: EventOf<"settled"> & Origin;
+  filing?: Filing;
+}
+
+export interface Debate extends Story {
+  snapshot: Snapshot;
+}
+
+/** A debate with its place on GitHub. */
+export interface Case extends Debate {
+  number: number;
+  url: string;
+}
+
+export function memberOf(story: Story, id: string): Member {
+  return story.members[id] ?? { id, name: id };
+}
+
+export function entriesOf<Type extends MessageEvent["type"]>(story: Story, type: Type): EntryOf<Type>[] {
+  return story.transcript.filter((entry): entry is Entry & EntryOf<Type> => entry.type === type);
+}
+
+export function verdictOf(story: Story): EntryOf<"ruled" | "tallied"> | undefined {
+  return story.transcript.findLast((entry) => entry.type === "ruled" || entry.type === "tallied");
+}
+
+/** Links to the words themselves: a person's argument is their own comment. */
+export function urlOf(debate: Case, entry: Entry | Gap): string {
+  const commentId = (entry.type === "argued" && entry.source?.commentId) || entry.commentId;
+  return commentId ? `${debate.url}#issuecomment-${commentId}` : debate.url;
+}

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { SIDES } from "../formats.ts";
+import { Settings } from "../settings.ts";
+
+/** A turn to come. `answers` is the `seq` of the question, in a cross-examination. */
+const Slot = z.object({ seatId: z.string(), answers: z.int().optional() });
+export type Slot = z.infer<typeof Slot>;
+
+/** What the debate is waiting for. */
+export const Step = z.discriminatedUnion("kind", [
+  z.object({ kind: z.enum(["joining", "preparing", "summary", "menu", "verdict", "over"]) }),
+  Slot.extend({ kind: z.literal("turn") }),
+]);
+export type Step = z.infer<typeof Step>;
+
+export const DECISION_STATES = ["proposed", "confirmed", "overridden", "none"] as const;
+
+const Seat = z.object({ id: z.string(), side: z.enum(SIDES).optional() });
+export type Seat = z.infer<typeof Seat>;
+
+/** All that the rules need to go on. It holds no outside text, so every record can carry it. */
+export const Snapshot = z.object({
+  settings: Settings,
+  ownerId: z.string(),
+  /** The issue was made for this debate, so the last word closes it. */
+  ownsIssue: z.boolean(),
+  seats: z.array(Seat),
+  moderatorId: z.string().optional(),
+  invited: z.array(z.string()),
+  step: Step,
+  /** Rises with every step, and names it: see `turnIdOf`. */
+  stepNumber: z.int(),
+  /** The record that started this step's clock. Absent in that record itself, which GitHub has yet to date. */
+  clock: z.object({ at: z.number(), commentId: z.int() }).optional(),
+  reminded: z.boolean(),
+  /** Why the step is on hold until the owner acts. */
+  held: z.enum(["paused", "model_failed"]).optional(),
+  round: z.object({
+    number: z.int(),
+    queue: z.array(Slot),
+    spoken: z.boolean(),
+    modelFailed: z.boolean(),
+    summarised: z.boolean(),
+    /** The summary found consensus and left nothing unresolved. */
+    agreed: z.boolean(),
+  }),
+  /** From each seat that has spoken to the seat it backs. */
+  votes: z.record(z.string(), z.string()),
+  lastSeq: z.int(),
+  tokens: z.int(),
+  outcome: z
+    .object({
+      state: z.enum(DECISION_STATES),
+      consensus: z.boolean(),
+      /** The owner's last word has been said, or there was no verdict to say it on. */
+      final: z.boolean(),
+      filed: z.boolean(),
+      supersededBy: z.int().optional(),
+    })
+    .optional(),
+});
+export type Snapshot = z.infer<typeof Snapshot>;

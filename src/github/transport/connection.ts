@@ -1,0 +1,126 @@
+import { Octokit } from "@octokit/rest";
+import type { z } from "zod";
+import { GitHubError, isFault, toGitHubError } from "./error.ts";
+import { Pacer, type Purpose } from "./pacer.ts";
+import { sleep } from "./time.ts";
+
+export const PUBLIC_API_URL = "https://api.github.com";
+
+const TIMEOUT_MS = 15_000;
+const READ_BACKOFF_MS = [200, 1_000];
+/** A refusal shorter than this is waited out. A longer one is passed on to the caller. */
+const SHORT_WAIT_MS = 3_000;
+
+export interface TokenSource {
+  get(): Promise<string>;
+  /** GitHub refused the token. Returns whether a new one can be had. */
+  drop(): boolean;
+}
+
+export interface ConnectionOptions {
+  baseUrl?: string;
+  token: string | TokenSource;
+  /** False lifts Court's own pacing. GitHub's refusals are obeyed either way. */
+  limits: boolean;
+}
+
+export interface Answer<T = unknown> {
+  data: T;
+  headers: { etag?: string; link?: string };
+}
+
+export type Call = (rest: Octokit["rest"], octokit: Octokit) => Promise<Answer>;
+
+const ignore = (): void => {};
+
+/**
+ * One identity's line to GitHub. It is a plain Octokit, with none of the retry or throttle plugins:
+ * they repeat a POST that may have landed.
+ */
+export class Connection {
+  readonly octokit: Octokit;
+  readonly #token: TokenSource;
+  readonly #pacer: Pacer | undefined;
+  #blockedUntil = 0;
+  #strikes = 0;
+
+  constructor({ baseUrl = PUBLIC_API_URL, token, limits }: ConnectionOptions) {
+    this.#token = typeof token === "string" ? { get: async () => token, drop: () => false } : token;
+    this.#pacer = limits ? new Pacer() : undefined;
+    this.octokit = new Octokit({
+      baseUrl,
+      userAgent: "issue-court",
+      log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+    });
+    this.octokit.hook.wrap("request", async (send, options) => {
+      options.headers.authorization = `token ${await this.#token.get()}`;
+      const timeout = new AbortController();
+      const timer = setTimeout(() => timeout.abort(new Error("GitHub did not answer in time")), TIMEOUT_MS);
+      options.request = { ...options.request, signal: timeout.signal };
+      try {
+        return await send(options);
+      } finally {
+        clearTimeout(timer);
+      }
+    });
+  }
+
+  /** Seconds until the budget has room for so many writes for `purpose`; 0 if it has now. */
+  waitSec(purpose: Purpose, writes = 1): number {
+    return Math.max(Math.ceil((this.#blockedUntil - Date.now()) / 1000), this.#pacer?.waitSec(purpose, writes) ?? 0);
+  }
+
+  async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
+    return (await this.answer(schema, call)).data;
+  }
+
+  /** A read with its headers. Reads are safe to repeat, so a passing fault is tried again. */
+  async answer<T>(schema: z.ZodType<T>, call: Call): Promise<Answer<T>> {
+    for (const pause of READ_BACKOFF_MS) {
+      try {
+        return await this.#send(schema, call);
+      } catch (error) {
+        if (!isFault(error, "unavailable")) throw error;
+        await sleep(pause);
+      }
+    }
+    return this.#send(schema, call);
+  }
+
+  /** Never repeated after an `unavailable` fault: only the caller can find out whether it landed. */
+  async write<T>(purpose: Purpose, schema: z.ZodType<T>, call: Call): Promise<T> {
+    return (await this.#send(schema, call, purpose)).data;
+  }
+
+  async #send<T>(schema: z.ZodType<T>, call: Call, purpose?: Purpose, again = true): Promise<Answer<T>> {
+    await this.#obeyBlock();
+    if (purpose && this.#pacer) {
+      await this.#pacer.admit(purpose);
+      await this.#obeyBlock();
+    }
+    try {
+      const { data, headers } = await call(this.octokit.rest, this.octokit);
+      if (purpose) this.#strikes = 0;
+      const parsed = schema.safeParse(data);
+      if (!parsed.success) throw new GitHubError("unavailable", "GitHub's reply is not in the documented shape");
+      return { data: parsed.data, headers };
+    } catch (thrown) {
+      const error = toGitHubError(thrown, this.#strikes);
+      if (error.fault === "rate_limited") {
+        this.#strikes += 1;
+        this.#blockedUntil = Date.now() + error.retryAfterSec * 1000;
+      }
+      const curable = error.fault === "rate_limited" || (error.fault === "unauthorized" && this.#token.drop());
+      if (again && curable) return this.#send(schema, call, purpose, false);
+      throw error;
+    }
+  }
+
+  async #obeyBlock(): Promise<void> {
+    const left = this.#blockedUntil - Date.now();
+    if (left > SHORT_WAIT_MS) {
+      throw new GitHubError("rate_limited", "GitHub asked Court to wait", { retryAfterSec: left / 1000 });
+    }
+    if (left > 0) await sleep(left);
+  }
+}

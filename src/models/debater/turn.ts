@@ -1,0 +1,84 @@
+import type { MoveOf } from "../../debate/commands.ts";
+import { roundOf } from "../../debate/formats.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import { methodOf } from "../../debate/methods/table.ts";
+import { type Debate, memberOf } from "../../debate/state/debate.ts";
+import { findSeat, seatNumberOf } from "../../debate/state/seats.ts";
+import { countCharacters, countWords } from "../../text/clean.ts";
+import { type Attempt, readAnswer, withoutThoughts } from "../answer.ts";
+import type { Assignment } from "../assignment.ts";
+import { background, contentOf, type Dossier, type DossierMessage, fitPrompt, questionAt } from "../dossier.ts";
+import { tidy, trimTo } from "../prose.ts";
+import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
+
+const asWritten = (text: string): string => text;
+
+function dossierFor({ debate, exhibits, member }: Assignment, blind: boolean): Dossier {
+  const { snapshot } = debate;
+  const { step, seats, votes } = snapshot;
+  const numberOf = (id: string): string => String(seatNumberOf(snapshot, id));
+  const messages = debate.transcript.flatMap((entry): DossierMessage[] => {
+    if (entry.type !== "argued" && entry.type !== "summarised") return [];
+    if (!entry.text || (blind && entry.speakerId !== member.id)) return [];
+    const place = { id: entry.seq, round: entry.round };
+    if (entry.type === "argued") {
+      return [{ ...place, seat: numberOf(entry.speakerId), ...contentOf(debate, entry, asWritten) }];
+    }
+    const open = entry.findings.unresolved.map((question) => `Open: ${question}`);
+    return [{ ...place, seat: "moderator", text: [entry.text, ...open].join("\n") }];
+  });
+  return {
+    ...background(debate, exhibits, asWritten),
+    seats: seats.map(({ id, side }) => {
+      const { name, stance } = memberOf(debate, id);
+      const vote = methodOf(snapshot).seatsVote && !blind ? votes[id] : undefined;
+      return { seat: numberOf(id), name, side, stance, backs: vote && numberOf(vote) };
+    }),
+    messages,
+    cross_examination: step.kind === "turn" ? questionAt(debate, step.answers) : undefined,
+  };
+}
+
+/** Small models often skip the JSON and just argue. */
+function answerIn(reply: string, debate: Debate): Attempt<TurnAnswer> {
+  const attempt = readAnswer(reply, turnAnswer(debate.snapshot));
+  const text = withoutThoughts(reply);
+  const meantAsJson = /^(```(json)?\s*)?(\{|\[\s*\{)|"argument"\s*:/.test(text);
+  return attempt.value || meantAsJson ? attempt : { value: { argument: text } };
+}
+
+function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
+  const { value: answer, complaint } = answerIn(reply, debate);
+  if (!answer) return { complaint };
+  const { wordCap = Number.POSITIVE_INFINITY } = debate.snapshot.settings;
+  const text = tidy(answer.argument);
+  const words = countWords(text);
+  if (words === 0) return { complaint: "It held no argument." };
+
+  const seat = findSeat(debate, "support", (answer.support ?? "").trim().replace(/^seat\s+/i, ""));
+  const support = typeof seat === "string" ? seat : undefined;
+  const complaints = [
+    words > wordCap && `It had ${words} words, and the limit is ${wordCap}.`,
+    countCharacters(text) > CHARACTERS.argument && `It had more than ${CHARACTERS.argument} characters.`,
+    methodOf(debate.snapshot).seatsVote && !support && 'It named no seat in "support".',
+  ];
+  return {
+    value: { type: "argue", text: trimTo(text, CHARACTERS.argument, wordCap), support },
+    complaint: complaints.filter(Boolean).join(" "),
+  };
+}
+
+export function takeTurn(assignment: Assignment): Promise<MoveOf<"argue">> {
+  const { debate, member, model, caller } = assignment;
+  const { snapshot } = debate;
+  const blind =
+    roundOf(snapshot.settings.format, snapshot.round.number).blind &&
+    snapshot.step.kind === "turn" &&
+    snapshot.step.answers === undefined;
+  const { prompt } = fitPrompt(
+    dossierFor(assignment, blind),
+    (dossier) => debaterPrompt(snapshot, member, blind, dossier),
+    { model, room: caller.promptRoom },
+  );
+  return caller.ask(model, prompt, (reply) => readTurn(reply, debate));
+}

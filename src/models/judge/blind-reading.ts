@@ -1,0 +1,74 @@
+import { methodOf } from "../../debate/methods/table.ts";
+import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/state/debate.ts";
+import type { Assignment } from "../assignment.ts";
+import { background, contentOf, type Dossier } from "../dossier.ts";
+import { Mask } from "./anonymity.ts";
+import type { Bench } from "./prompts.ts";
+
+const ORDERS = ["forward", "swapped"] as const;
+export type Order = (typeof ORDERS)[number];
+
+type Argument = EntryOf<"argued">;
+
+/** A debate as the moderator sees it in one pass. Earlier summaries stay out: each carries one order's bias. */
+export interface View {
+  mask: Mask;
+  /** The seats that have said something, in reading order. */
+  speakers: string[];
+  /** In reading order. The model knows each by its place here, from 1, since `seq` would tell the true order. */
+  messages: Argument[];
+  dossier: Dossier;
+  bench: Bench;
+}
+
+/** Reversed, and with nobody left in the middle: no seat keeps its place or its letter. */
+function swapped(ids: string[]): string[] {
+  const reversed = ids.toReversed();
+  if (ids.length % 2 === 0) return reversed;
+  const middle = (ids.length - 1) / 2;
+  return reversed.toSpliced(middle, 2, ...reversed.slice(middle, middle + 2).reverse());
+}
+
+function byRound(messages: Argument[], speakers: string[]): Argument[] {
+  return bySeat(messages, speakers).sort((a, b) => a.round - b.round);
+}
+
+function bySeat(messages: Argument[], speakers: string[]): Argument[] {
+  return speakers.flatMap((id) => messages.filter((message) => message.speakerId === id));
+}
+
+function arrange(debate: Debate, order: Order): Pick<View, "speakers" | "messages"> {
+  const all = entriesOf(debate, "argued").filter((entry) => entry.text);
+  const forward = debate.snapshot.seats.map(({ id }) => id).filter((id) => all.some((each) => each.speakerId === id));
+  // After a missed turn, one seat could be read first or last in both orders. Seat by seat, none can.
+  const roundsAreEven = [forward, swapped(forward)].every((ids) => {
+    const read = byRound(all, ids);
+    return read[0]?.speakerId === ids[0] && read.at(-1)?.speakerId === ids.at(-1);
+  });
+  const speakers = order === "forward" ? forward : swapped(forward);
+  return { speakers, messages: (roundsAreEven ? byRound : bySeat)(all, speakers) };
+}
+
+export function viewOf({ debate, exhibits, member }: Assignment, order: Order): View {
+  const { snapshot } = debate;
+  const { speakers, messages } = arrange(debate, order);
+  const mask = new Mask(debate, [...new Set([...speakers, ...snapshot.seats.map(({ id }) => id)])]);
+  const hide = (text: string): string => mask.hide(text);
+  const dossier: Dossier = {
+    ...background(debate, exhibits, hide),
+    seats: mask.order.map((id) => {
+      const { stance } = memberOf(debate, id);
+      const vote = methodOf(snapshot).seatsVote ? snapshot.votes[id] : undefined;
+      return { seat: mask.letterOf(id), stance: stance && hide(stance), backs: vote && mask.letterOf(vote) };
+    }),
+    messages: messages.map((entry, index) => ({
+      id: index + 1,
+      round: entry.round,
+      seat: mask.letterOf(entry.speakerId),
+      ...contentOf(debate, entry, hide),
+    })),
+  };
+  const { persona, expertise } = member;
+  const bench = { snapshot, voice: persona && hide(persona), expertise: expertise && hide(expertise) };
+  return { mask, speakers, messages, dossier, bench };
+}

@@ -1,0 +1,126 @@
+import type { Claim } from "../../debate/ruling.ts";
+import { memberOf } from "../../debate/state/debate.ts";
+import { cleanLine, countWords, shorten } from "../../text/clean.ts";
+import type { Assignment } from "../assignment.ts";
+import { tidy, trimTo, whole } from "../prose.ts";
+import type { ClaimAnswer } from "./answers.ts";
+import type { View } from "./blind-reading.ts";
+
+/** In characters. Together they keep any ruling well within what the rules allow. */
+export const LENGTH = { text: 2_000, paragraph: 500, reason: 400, line: 240, quote: 200 } as const;
+const MAX_ITEMS = 4;
+const MAX_QUOTED_WORDS = 200;
+const GAP = "[…]";
+
+const QUOTATION = new RegExp(
+  [
+    '(?<!\\d)"[^"]+"',
+    "“[^”]+”",
+    "«[^»]+»",
+    "„[^“”]+[“”]",
+    "「[^」]+」",
+    // An apostrophe within a word neither opens nor closes one.
+    "(?<![\\p{L}\\p{N}])['‘](?=\\S)(?:[^'‘’\\n]|(?<=\\p{L})['’](?=\\p{L}))+['’](?![\\p{L}\\p{N}])",
+    "^ *>.+",
+  ].join("|"),
+  "gmu",
+);
+const FOOTNOTE =
+  / ?(?:(?<![\w\]])\[(?:[a-z]+ )?#?\d+(?:, ?#?\d+)*\]|\((?:messages?|msg|id|seq) #?\d+(?:, ?#?\d+)*\))/gi;
+const MESSAGE_NUMBER = /(?<=(?:message|msg|seq|сообщени\p{L})s? )#?(\d+)/giu;
+const REFERENCE =
+  /(?:https?:\/\/|www\.)[^\s<>)\]]*[^\s<>)\].,;:!?]|[\w./-]+\.[a-z]\w*(?::|#L)\d+(?:-L?\d+)?|(?<!(?:message|msg|seq)s? )#\d+/gi;
+
+/** The passage of `source` with the same words in the same order. Case, spacing and punctuation may differ. */
+function locate(quote: string, source: string): string | undefined {
+  const words = quote.match(/[\p{L}\p{M}\p{N}]+/gu);
+  if (!words || words.length > MAX_QUOTED_WORDS) return undefined;
+  const passage = new RegExp(words.join("[^\\p{L}\\p{N}]+"), "giu");
+  const isWhole = new RegExp(whole(""), "uy");
+  const isEdge = (index: number): boolean => {
+    isWhole.lastIndex = index;
+    return isWhole.test(source);
+  };
+  return [...source.matchAll(passage)].find(({ 0: text, index }) => isEdge(index) && isEdge(index + text.length))?.[0];
+}
+
+function sourcesOf({ debate, exhibits }: Assignment): string[] {
+  const seats = debate.snapshot.seats.map(({ id }) => memberOf(debate, id));
+  return [
+    debate.question,
+    debate.description,
+    ...debate.transcript.map((entry) => (entry.type === "argued" || entry.type === "asked" ? entry.text : "")),
+    ...seats.flatMap(({ name, stance = "" }) => [name, stance]),
+    ...exhibits.flatMap(({ name, content = "" }) => [name, content]),
+    ...debate.precedents.flatMap(({ title, decision }) => [title, decision]),
+  ];
+}
+
+/** Makes one answer fit for the page: names back in, nothing invented, nothing too long. */
+export class Checker {
+  /** Quotes and citations that the debate does not hold. */
+  dropped = 0;
+  private readonly sources: string[];
+
+  constructor(
+    assignment: Assignment,
+    private readonly view: View,
+  ) {
+    this.sources = sourcesOf(assignment);
+  }
+
+  prose(text: string, length: number): string {
+    const checked = this.view.mask
+      .reveal(tidy(text))
+      .replace(QUOTATION, (quote) => (this.sources.some((source) => locate(quote, source)) ? quote : this.drop()))
+      .replace(FOOTNOTE, (note) => {
+        this.cited(note.match(/\d+/g)?.map(Number) ?? []);
+        return "";
+      })
+      .replace(REFERENCE, (reference) => (this.isReferredTo(reference) ? reference : this.drop()))
+      .replace(MESSAGE_NUMBER, (_, id: string) => String(this.cited([Number(id)])[0]?.seq ?? GAP));
+    return countWords(checked) > 0 ? trimTo(tidy(checked), length) : "";
+  }
+
+  list(texts: string[], length: number, count = MAX_ITEMS): string[] {
+    return texts
+      .slice(0, count)
+      .map((text) => cleanLine(this.prose(text, length)))
+      .filter(Boolean);
+  }
+
+  /** A claim stands only on a real message, and a quote only in a message that its claim cites. */
+  claims(answers: ClaimAnswer[]): Claim[] {
+    return answers.slice(0, MAX_ITEMS).flatMap((answer) => {
+      const cited = this.cited(answer.citations);
+      const wordings = [answer.quote, this.view.mask.reveal(answer.quote)];
+      const found = cited.flatMap(({ text }) => wordings.map((wording) => locate(wording, text))).find(Boolean);
+      if (answer.quote.trim() && !found) this.drop();
+      const text = cleanLine(this.prose(answer.text, LENGTH.line));
+      const citations = cited.map(({ seq }) => seq).sort((a, b) => a - b);
+      const quote = found && shorten(cleanLine(tidy(found)), LENGTH.quote);
+      return text && cited.length > 0 ? [{ text, citations, quote }] : [];
+    });
+  }
+
+  private cited(ids: number[]): View["messages"] {
+    const unique = [...new Set(ids)];
+    const found = unique.flatMap((id) => this.view.messages[id - 1] ?? []);
+    this.dropped += unique.length - found.length;
+    return found;
+  }
+
+  private isReferredTo(reference: string): boolean {
+    return this.sources.some((source) =>
+      source
+        .split(reference)
+        .slice(1)
+        .some((rest) => !/^\d/.test(rest)),
+    );
+  }
+
+  private drop(): string {
+    this.dropped += 1;
+    return GAP;
+  }
+}

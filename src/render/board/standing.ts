@@ -1,0 +1,46 @@
+import { FORMATS } from "../../debate/formats.ts";
+import { holderOf } from "../../debate/state/standing.ts";
+import { deadlineText, nextUp } from "../hand-off.ts";
+import { code, dotted, paragraphs, sentences } from "../markup.ts";
+import { menuCommands } from "../menu.ts";
+import { boldName, roundTitle, seatAndName } from "../names.ts";
+import type { View } from "../view.ts";
+
+function howToJoin(view: View): string {
+  const { board } = view.words;
+  const { settings, seats, ownerId } = view.debate.snapshot;
+  const { sides, maxSeats } = FORMATS[settings.format];
+  const free = sides?.filter((side) => !seats.some((seat) => seat.side === side));
+  const command = code(sentences("/court join", free?.join("|"), "STANCE"));
+  const limit = settings.join === "invited" ? board.byInvitation : settings.joinNeedsWrite && board.needsWrite;
+  return sentences(
+    seats.length < maxSeats && sentences(board.howToJoin(command), limit),
+    board.howToStart(boldName(view, ownerId)),
+  );
+}
+
+function awaited(view: View): string {
+  const { board, turn } = view.words;
+  const { snapshot } = view.debate;
+  const { step, held } = snapshot;
+  const owner = board.waitingFor(boldName(view, snapshot.ownerId));
+  if (held === "paused") return `⏸️ ${turn.paused}`;
+  if (held) return sentences(owner, dotted(code("/court retry"), code("/court skip")));
+  if (step.kind === "menu") return sentences(owner, menuCommands(view));
+  const deadline = deadlineText(view);
+  if (step.kind === "preparing") return turn.preparing(deadline);
+  const holder = holderOf(snapshot);
+  if (!holder) return turn.nextFromRecord;
+  const floor = step.kind === "turn" ? board.turnOf(seatAndName(view, holder)) : nextUp(view, holder);
+  return sentences(floor, deadline && turn.due(deadline));
+}
+
+/** Where the debate stands and who is awaited. It mentions nobody. */
+export function standing(view: View): string {
+  const { board, outcome: outcomeWords } = view.words;
+  const { step, round, outcome, ownerId } = view.debate.snapshot;
+  if (outcome)
+    return outcome.final ? "" : sentences(outcomeWords.awaiting(boldName(view, ownerId)), menuCommands(view));
+  if (step.kind === "joining") return paragraphs(`**${board.open}**`, howToJoin(view));
+  return paragraphs(`**${round.number > 0 ? roundTitle(view, round.number) : board.preparing}**`, awaited(view));
+}

@@ -1,0 +1,133 @@
+import { kindOf } from "../../debate/actor.ts";
+import type { DebateEvent } from "../../debate/events.ts";
+import { withoutLongTexts } from "../../debate/events.ts";
+import { MIN_SEATS } from "../../debate/limits.ts";
+import type { Case } from "../../debate/state/debate.ts";
+import { renderBoard } from "../board/board.ts";
+import { exhibitList } from "../evidence.ts";
+import { handOff, roundTask } from "../hand-off.ts";
+import { catalogueFor } from "../languages/catalogue.ts";
+import { paragraphs } from "../markup.ts";
+import { inMarkdown, mentionOwner, roundTitle } from "../names.ts";
+import { type Notice, noticeText } from "../notices.ts";
+import { closing, filingNotice } from "../outcome.ts";
+import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
+import { type Reply, replyList } from "./reply.ts";
+import { invitation, joining, leaving, opening } from "./seating.ts";
+import { argument, crossExamination, summary } from "./speech.ts";
+import { ruling, verdictFromRecord } from "./verdict.ts";
+
+export interface CommentInput {
+  /** The state after `events`. */
+  debate: Case;
+  events: DebateEvent[];
+  replies: Reply[];
+  now: number;
+  /** The decision record's Markdown, shown when it could not go into a pull request. */
+  decisionRecord?: string;
+}
+
+const NOTICE_ICONS: Record<Notice["type"], string> = { skipped: "⏭️", model_failed: "⚠️", ended: "⏹️", undone: "↩️" };
+
+/** Events after which someone new is awaited, or must be told again. */
+const HANDS_OFF = new Set<DebateEvent["type"]>([
+  "step_began",
+  "reminded",
+  "paused",
+  "resumed",
+  "model_failed",
+  "undone",
+  "ruled",
+  "tallied",
+]);
+
+function banner(view: View, round: number): string {
+  const full = view.debate.snapshot.settings.style === "full";
+  return paragraphs(`### ${roundTitle(view, round)}`, full && `*${roundTask(view, round)}*`);
+}
+
+function eventText(view: View, event: DebateEvent, decisionRecord: string | undefined): string {
+  switch (event.type) {
+    case "opened":
+      return opening(view, event);
+    case "joined":
+      return joining(view, event);
+    case "left":
+      return leaving(view, event);
+    case "invited":
+      return invitation(view, event);
+    case "started":
+      return exhibitList(view);
+    case "round_began":
+      return banner(view, event.round);
+    case "resumed":
+      return `▶️ ${view.words.turn.resumed}`;
+    case "argued":
+      return argument(view, event);
+    case "summarised":
+      return summary(view, event);
+    case "asked":
+      return crossExamination(view, event);
+    case "ruled":
+      return ruling(view, event);
+    case "tallied":
+      return verdictFromRecord(view, event);
+    case "skipped":
+    case "model_failed":
+    case "ended":
+    case "undone":
+      return `${NOTICE_ICONS[event.type]} ${noticeText(inMarkdown(view), event)}`;
+    case "settled":
+      return closing(view, event);
+    case "filed":
+      return filingNotice(view, event, decisionRecord);
+    case "superseded":
+      return view.words.outcome.superseded(`#${event.by}`);
+    case "step_began":
+    case "reminded":
+    case "paused":
+    case "spent":
+      return "";
+  }
+}
+
+/** Tells a person who owns the debate, once, when the seat that makes a start possible is taken. */
+function readyToStart(view: View, events: DebateEvent[]): string {
+  const { step, seats, ownerId } = view.debate.snapshot;
+  const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
+  const justEnough = step.kind === "joining" && seats.length >= MIN_SEATS && seats.length - taken < MIN_SEATS;
+  return justEnough && kindOf(ownerId) === "person" ? view.words.seating.ready(mentionOwner(view)) : "";
+}
+
+function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
+  const types = events.map((event) => event.type);
+  const next = types.some((type) => HANDS_OFF.has(type)) && handOff(view, types.includes("reminded"));
+  // A rule sets a speech apart from what follows it, unless a round's banner already does.
+  const ruledOff =
+    events.some((event) => "speakerId" in event || event.type === "tallied") && !types.includes("round_began");
+  return paragraphs(
+    ...events.map((event) => eventText(view, event, decisionRecord)),
+    cutsText(view.room) &&
+      events.some((event) => "findings" in event || event.type === "filed") &&
+      `<sub>${view.words.notices.shortened}</sub>`,
+    next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
+    readyToStart(view, events),
+    replyList(view, replies),
+  );
+}
+
+/** The hidden line holds the events in base64, all but the texts that are passages. */
+function hiddenLength(events: DebateEvent[]): number {
+  const stored = events.map(withoutLongTexts);
+  return Math.ceil((Buffer.byteLength(JSON.stringify(stored)) * 4) / 3);
+}
+
+/** The visible part of one comment by the clerk. */
+export function renderComment(input: CommentInput): string {
+  const { debate, events, replies, now } = input;
+  const words = catalogueFor(debate.snapshot.settings.language);
+  if (events.length === 0 && replies.length === 0) return words.notices.boardRestored;
+  const boardAbove = events.some((event) => event.type === "opened") ? renderBoard(debate, now).length : 0;
+  const limit = VISIBLE_LIMIT - hiddenLength(events) - boardAbove;
+  return fit(limit, (room) => comment({ debate, words, room, now, retractable: events.length === 0 }, input));
+}

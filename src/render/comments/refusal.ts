@@ -1,0 +1,69 @@
+import type { Mistake } from "../../commands/instruction.ts";
+import type { Refusal } from "../../debate/refusal.ts";
+import { word } from "../languages/wording.ts";
+import { code } from "../markup.ts";
+import { inline, type Page, some } from "../view.ts";
+
+const LONGEST_FACT = 100;
+
+/** The same refusal with its outside text quoted, and its field in the reader's words. */
+function printable(page: Page, refusal: Refusal): Refusal {
+  const show = (text: string): string => inline(page, text, LONGEST_FACT);
+  const showAll = (texts: string[]): string[] => some(page, texts, show);
+  const fields: Partial<Record<string, string>> = page.words.replies.fields;
+  switch (refusal.refused) {
+    case "missing":
+    case "too_long":
+    case "contains_key":
+      return { ...refusal, field: fields[refusal.field] ?? show(refusal.field) };
+    case "no_such_seat":
+      return { ...refusal, who: show(refusal.who), seats: showAll(refusal.seats) };
+    case "no_such_invitee":
+    case "no_such_agent":
+      return { ...refusal, who: show(refusal.who) };
+    case "ambiguous_agent":
+      return { ...refusal, who: show(refusal.who), ids: showAll(refusal.ids) };
+    case "no_such_persona":
+      return { ...refusal, who: show(refusal.who), personas: showAll(refusal.personas) };
+    case "model_not_offered":
+      return { ...refusal, model: show(refusal.model), offered: showAll(refusal.offered) };
+    case "not_your_turn":
+      return { ...refusal, speaker: show(refusal.speaker) };
+    case "already_joined":
+      return { ...refusal, name: show(refusal.name) };
+    case "bad_config":
+      return {
+        ...refusal,
+        file: show(refusal.file),
+        key: refusal.key && show(refusal.key),
+        fix: inline(
+          page,
+          refusal.fix.replace(/[.?]?$/, (end) => end || "."),
+          1_000,
+        ),
+      };
+    default:
+      return refusal;
+  }
+}
+
+export function refusalText(page: Page, refusal: Refusal): string {
+  return word(page.words.replies.refusals, printable(page, refusal));
+}
+
+export function mistakeText(page: Page, mistake: Mistake): string {
+  const { replies } = page.words;
+  const show = (text: string): string => inline(page, text, LONGEST_FACT);
+  switch (mistake.kind) {
+    case "unknown_command":
+      return replies.unknownCommand(show(mistake.typed), code(mistake.suggestion));
+    case "wrong_usage":
+      return replies.wrongUsage(code(mistake.usage));
+    case "unknown_key":
+      return replies.unknownKey(show(mistake.key), mistake.keys.map(code));
+    case "bad_value":
+      return replies.badValue(show(mistake.key), show(mistake.value), mistake.allowed.map(code));
+    case "too_many_commands":
+      return replies.tooManyCommands(mistake.limit);
+  }
+}

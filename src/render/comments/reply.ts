@@ -1,0 +1,93 @@
+import type { CommandName, Mistake } from "../../commands/instruction.ts";
+import { COMMANDS } from "../../commands/table.ts";
+import type { Profile } from "../../debate/actor.ts";
+import type { Refusal } from "../../debate/refusal.ts";
+import type { Step } from "../../debate/state/snapshot.ts";
+import { standing } from "../board/standing.ts";
+import { catalogueFor } from "../languages/catalogue.ts";
+import { bullets, code, fold, paragraphs, sentences } from "../markup.ts";
+import { menu } from "../menu.ts";
+import { boldName, mention } from "../names.ts";
+import { outcomeSummary } from "../outcome.ts";
+import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
+import { tallyLine } from "../votes.ts";
+import { mistakeText, refusalText } from "./refusal.ts";
+import { replay } from "./replay.ts";
+
+export type Reply = { to: Profile } & (
+  | { kind: "refusal"; refusal: Refusal }
+  | { kind: "mistake"; mistake: Mistake }
+  | { kind: "status" | "help" | "last_word_help" | "edit_form" }
+  | { kind: "replay"; round: number }
+  | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
+);
+
+/** The commands that help shows first, by what the debate is waiting for. */
+const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
+  no_debate: ["duel", "open"],
+  joining: ["join", "seat", "invite", "start"],
+  preparing: ["status", "skip", "pause", "exit"],
+  turn: ["status", "aside", "ask", "skip", "decide"],
+  summary: ["status", "rule", "skip", "decide"],
+  menu: ["next", "ask", "decide", "replay", "exit"],
+  verdict: ["status", "rule", "skip"],
+  over: ["status", "replay"],
+};
+
+function help({ words: { replies }, room }: Page, useful: CommandName[]): string {
+  const list = (commands: typeof COMMANDS): string =>
+    bullets(commands.map(({ name, usage }) => `${code(usage)} — ${replies.commands[name]}`));
+  return paragraphs(
+    replies.help,
+    list(COMMANDS.filter(({ name }) => useful.includes(name))),
+    room.items > 0 && fold(replies.allCommands, list(COMMANDS)),
+  );
+}
+
+function usefulIn({ debate: { snapshot } }: View): CommandName[] {
+  if (snapshot.held) return [snapshot.held === "paused" ? "resume" : "retry", "skip", "status", "exit"];
+  return snapshot.outcome?.final === false ? ["confirm", "override", "replay", "exit"] : USEFUL[snapshot.step.kind];
+}
+
+function lastWordHelp(view: View, asker: Profile): string {
+  const { outcome, ownerId } = view.debate.snapshot;
+  const to = mention(view, asker);
+  if (outcome?.final) return sentences(to, refusalText(view, { refused: "already_decided" }));
+  if (asker.id === ownerId) return menu(view, view.words.menu.afterVerdict(to));
+  return paragraphs(to, menu(view, view.words.outcome.awaiting(boldName(view, ownerId))));
+}
+
+function replyText(page: Page | View, reply: Reply): string {
+  const to = mention(page, reply.to);
+  const view = "debate" in page ? page : undefined;
+  switch (reply.kind) {
+    case "refusal":
+      return sentences(to, refusalText(page, reply.refusal));
+    case "mistake":
+      return sentences(to, mistakeText(page, reply.mistake));
+    case "edit_form":
+      return sentences(to, page.words.replies.editForm);
+    case "help":
+      return sentences(to, help(page, view ? usefulIn(view) : USEFUL.no_debate));
+    case "admitted":
+    case "revoked": {
+      const agent = `**${inline(page, reply.agent.name)}** (${inline(page, reply.agent.id)})`;
+      return sentences(to, page.words.replies[reply.kind](agent));
+    }
+  }
+  if (!view) return sentences(to, refusalText(page, { refused: "not_a_debate" }));
+  if (reply.kind === "replay") return paragraphs(to, replay(view, reply.round));
+  if (reply.kind === "last_word_help") return lastWordHelp(view, reply.to);
+  return paragraphs(to, outcomeSummary(view), standing(view), tallyLine(view));
+}
+
+/** The same reply is given once, however often one comment asked for it. */
+export function replyList(page: Page | View, replies: Reply[]): string {
+  return paragraphs(...new Set(replies.map((reply) => replyText(page, reply))));
+}
+
+/** For an issue that holds no debate. */
+export function renderReplies(replies: Reply[], language: string | undefined): string {
+  const words = catalogueFor(language);
+  return fit(VISIBLE_LIMIT, (room) => replyList({ words, room }, replies));
+}

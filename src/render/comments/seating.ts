@@ -1,0 +1,47 @@
+import { kindOf } from "../../debate/actor.ts";
+import type { EventOf } from "../../debate/events.ts";
+import { quote } from "../../markdown/quote.ts";
+import { countCharacters, shorten } from "../../text/clean.ts";
+import { fold, paragraphs, section, sentences } from "../markup.ts";
+import { authorKind, boldName, mention, seatAndName } from "../names.ts";
+import { inline, labelled, type View, whole } from "../view.ts";
+
+/** A question up to this length is whole in the issue's title and on the board. */
+export const SHORT_QUESTION = 200;
+
+/** The board stands right above, and a person's issue already shows the description. */
+export function opening(view: View, { owner, question, description }: EventOf<"opened">): string {
+  const { words } = view;
+  const showQuestion = countCharacters(question) <= SHORT_QUESTION ? fold : section;
+  const showDescription = kindOf(owner.id) === "agent" ? section : fold;
+  return paragraphs(
+    showQuestion(words.terms.question, whole(view, "question", question)),
+    showDescription(words.terms.description, description && whole(view, "description", description)),
+  );
+}
+
+export function joining(view: View, { profile, stance }: EventOf<"joined">): string {
+  const { words, room } = view;
+  const kind = authorKind(view, profile.id);
+  const character = paragraphs(
+    profile.persona && quote(shorten(profile.persona, room.characters)),
+    labelled(view, words.terms.expertise, profile.expertise && inline(view, profile.expertise)),
+  );
+  return paragraphs(
+    sentences(
+      words.seating.joined(sentences(seatAndName(view, profile.id), kind && `(${kind})`)),
+      labelled(view, words.terms.stance, stance && inline(view, stance)),
+    ),
+    fold(words.terms.persona, character),
+  );
+}
+
+export function leaving(view: View, { actorId, removed }: EventOf<"left">): string {
+  const { seating } = view.words;
+  return (removed ? seating.removed : seating.left)(boldName(view, actorId));
+}
+
+export function invitation(view: View, { profile }: EventOf<"invited">): string {
+  const { seating } = view.words;
+  return (kindOf(profile.id) === "person" ? seating.invited : seating.invitedAgent)(mention(view, profile));
+}

@@ -1,0 +1,53 @@
+import type { EventOf } from "../../debate/events.ts";
+import { quote } from "../../markdown/quote.ts";
+import { shorten } from "../../text/clean.ts";
+import { checkList } from "../evidence.ts";
+import { pointLists } from "../findings.ts";
+import { dotted, link, paragraphs } from "../markup.ts";
+import { authorKind, boldName, nameOf, seatAndName } from "../names.ts";
+import { entryAt, inline, labelled, linkTo, type View, whole } from "../view.ts";
+import { votesCount } from "../votes.ts";
+
+/** The line that opens a speech: role, name, round, and whether an agent or a house model wrote it. */
+export function byline(view: View, speech: EventOf<"argued" | "summarised">): string {
+  const { words } = view;
+  const answers = speech.type === "argued" ? speech.answers : undefined;
+  return dotted(
+    seatAndName(view, speech.speakerId),
+    words.round(speech.round),
+    speech.type === "summarised" && words.terms.summary,
+    answers !== undefined && words.turn.answering(linkTo(view, words.turn.theQuestion, entryAt(view, answers))),
+    authorKind(view, speech.speakerId),
+  );
+}
+
+export function argument(view: View, argued: EventOf<"argued">): string {
+  const { words, debate } = view;
+  const { source, overCap, speakerId, supportId } = argued;
+  const { wordCap } = debate.snapshot.settings;
+  const vote = supportId ?? (votesCount(view) ? speakerId : undefined);
+  return paragraphs(
+    source
+      ? dotted(byline(view, argued), link(words.turn.recorded, `${debate.url}#issuecomment-${source.commentId}`))
+      : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
+    overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
+    checkList(view, argued.checks),
+    labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && nameOf(view, vote)),
+  );
+}
+
+export function summary(view: View, summarised: EventOf<"summarised">): string {
+  const { findings } = summarised;
+  return paragraphs(
+    byline(view, summarised),
+    whole(view, "text", summarised.text),
+    pointLists(view, findings),
+    findings.consensus && findings.unresolved.length === 0 && `🤝 ${view.words.turn.consensus}`,
+  );
+}
+
+export function crossExamination(view: View, { by, seatIds, text }: EventOf<"asked">): string {
+  const { words, room } = view;
+  const asks = words.turn.asks(`**${inline(view, by.name)}**`, words.and(seatIds.map((id) => boldName(view, id))));
+  return paragraphs(dotted(`**❓ ${words.terms.crossExamination}**`, asks), quote(shorten(text, room.characters)));
+}

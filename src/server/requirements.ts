@@ -1,0 +1,58 @@
+import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
+import type { AppCredentials } from "../cli/env/credentials.ts";
+import { SetupError } from "../cli/env/failure.ts";
+import type { GitHubApp, Installation } from "../github/app.ts";
+import { accountWrites } from "../github/grants.ts";
+import type { Identity } from "../github/identity.ts";
+import type { Repo } from "../github/repo.ts";
+import { isFault, tolerate } from "../github/transport/error.ts";
+import { labelStyle } from "../render/board/labels.ts";
+
+// What Court cannot run without. `serve` stops at the first that fails, and `doctor` lists those that only read.
+
+export function requireWebhookSecret({ webhookSecret }: AppCredentials): void {
+  if (webhookSecret) return;
+  throw new SetupError("WEBHOOK_SECRET is not set. Set it to the webhook secret on the App's settings page.");
+}
+
+/** Returns the App's slug. */
+export async function requireApp(app: GitHubApp): Promise<string> {
+  const slug = await tolerate(app.slug(), "not_found");
+  if (slug) return slug;
+  throw new SetupError("GitHub knows no such App. Check APP_ID, and GITHUB_API_URL if it is set.");
+}
+
+export async function requireIssues(repo: Repo): Promise<void> {
+  const info = await tolerate(repo.info(), "not_found");
+  if (!info) {
+    throw new SetupError(
+      `GitHub cannot find ${repo.fullName}. Correct COURT_REPO or --repo, or give the token access to that repo.`,
+    );
+  }
+  if (!info.hasIssues) {
+    throw new SetupError(`Issues are turned off in ${info.fullName}. Turn them on under Settings, Features.`);
+  }
+}
+
+export function requireIssuesWrite({ permissions }: Installation): void {
+  if (permissions.issues === "write") return;
+  throw new SetupError(
+    "The App lacks the permission issues: write. Grant it on the App's settings page, then accept it on the installation's.",
+  );
+}
+
+export async function requireAccountWrites(repo: Repo, { login }: Identity): Promise<void> {
+  // A bot has permissions but no role, and GitHub reports none for it.
+  if (login.endsWith("[bot]") || (await accountWrites(repo)) !== false) return;
+  throw new SetupError(
+    `GITHUB_TOKEN belongs to ${login}, who lacks write permission on ${repo.fullName}. Grant it, or use another account's token.`,
+  );
+}
+
+/** GitHub does not say what a token may do, so creating the label is the first write that can show it. */
+export async function requireLabel(repo: Repo): Promise<void> {
+  if ((await repo.info()).archived) return;
+  await repo.labels.define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }]).catch((error: unknown) => {
+    if (isFault(error, "forbidden")) throw error;
+  });
+}

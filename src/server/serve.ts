@@ -1,0 +1,71 @@
+import { refusingFaults } from "../api/failures.ts";
+import { createBridge } from "../bridge/http/server.ts";
+import { type Credentials, readCredentials } from "../cli/env/credentials.ts";
+import { type Environment, hasLimits } from "../cli/env/environment.ts";
+import { createLog } from "../cli/env/log.ts";
+import { offerProblems } from "../models/transport/offer.ts";
+import { listen, type Port } from "./listen.ts";
+import type { Jurisdiction } from "./repos.ts";
+import { asApp, asToken } from "./repos.ts";
+import { requireWebhookSecret } from "./requirements.ts";
+import { WEBHOOK_PATH } from "./webhooks.ts";
+
+export interface Server extends Pick<Jurisdiction, "courts" | "allOpen"> {
+  url: string;
+  stop(): Promise<void>;
+}
+
+/** The clerk and the bridge on a port that is already open. `page` answers whatever the bridge does not. */
+export async function serveOn(
+  port: Port,
+  environment: Environment,
+  credentials: Credentials,
+  page?: (request: Request) => Response | Promise<Response>,
+): Promise<Server> {
+  const { models, COURT_REGISTRATION: registration = "approval", COURT_URL: publicUrl } = environment;
+  const log = createLog(environment.LOG_LEVEL);
+  for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
+  const options = { log, models, registration, limits: hasLimits(environment) };
+  const jurisdiction = await ("token" in credentials
+    ? asToken(environment, credentials.token, options)
+    : asApp(environment, credentials, options));
+
+  let ready = true;
+  const bridge = createBridge({
+    find: (fullName) => refusingFaults(() => jurisdiction.find(fullName)),
+    limits: options.limits,
+    trustProxy: environment.COURT_TRUST_PROXY,
+    loopback: port.loopback,
+    allowedHosts: publicUrl ? [new URL(publicUrl).host] : undefined,
+    publicUrl,
+    ready: () => ready,
+    log,
+    fallback: page,
+  });
+  port.handle((request, response) => {
+    const isWebhook = request.url?.split("?")[0] === WEBHOOK_PATH;
+    ((isWebhook && jurisdiction.webhooks) || bridge.listener)(request, response);
+  });
+  const stop = async (): Promise<void> => {
+    ready = false;
+    bridge.drain();
+    await jurisdiction.stop();
+    await port.close();
+  };
+  return { url: port.url, courts: jurisdiction.courts, allOpen: jurisdiction.allOpen, stop };
+}
+
+/** Gives the port back if `start` fails. */
+export async function onPort<T>({ HOST, PORT }: Environment, start: (port: Port) => Promise<T>): Promise<T> {
+  const port = await listen(HOST, PORT);
+  return start(port).catch(async (error: unknown) => {
+    await port.close();
+    throw error;
+  });
+}
+
+export async function serve(environment: Environment): Promise<Server> {
+  const credentials = readCredentials(environment.variables);
+  if ("appId" in credentials) requireWebhookSecret(credentials);
+  return onPort(environment, (port) => serveOn(port, environment, credentials));
+}

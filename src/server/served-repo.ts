@@ -1,0 +1,95 @@
+import type { Door, RegistrationPolicy } from "../api/agent-auth.ts";
+import type { Desk } from "../api/debate-api.ts";
+import { Admission } from "../api/local/auth.ts";
+import { FrontDesk } from "../api/local/debates.ts";
+import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
+import { Alarm } from "../clerk/issue/alarm.ts";
+import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
+import { Sweeper } from "../clerk/sync/sweep.ts";
+import { isFault } from "../github/transport/error.ts";
+import { labelStyle } from "../render/board/labels.ts";
+
+export interface CourtOptions extends Omit<ClerkOptions, "resident"> {
+  registration: RegistrationPolicy;
+  sweepSec: number;
+  /** The repo was deleted, or Court can no longer see it. */
+  onLost?(): void;
+}
+
+/** How long a repo that has turned private may go unnoticed when its webhook is lost. */
+const INFO_TTL_MS = 45_000;
+
+/** A resident clerk in one repo, with its desk, its door and its regular sweep. */
+export class Court {
+  readonly clerk: Clerk;
+  readonly desk: Desk;
+  readonly door: Door;
+  readonly #options: CourtOptions;
+  readonly #sweeper: Sweeper;
+  readonly #alarm = new Alarm(() => void this.#patrol());
+  #opening: Promise<void> | undefined;
+  #infoAt = 0;
+  #stopped = false;
+
+  constructor(options: CourtOptions) {
+    this.#options = options;
+    this.clerk = new Clerk({ ...options, resident: true });
+    this.desk = new FrontDesk(this.clerk);
+    this.door = new Admission(this.clerk.context, options.registration);
+    this.#sweeper = new Sweeper(this.clerk);
+  }
+
+  /** Resolves once the unfinished debates have been read. After a failure, the next call or sweep tries again. */
+  open(): Promise<void> {
+    this.#opening ??= this.#begin()
+      .catch((error: unknown) => {
+        this.#opening = undefined;
+        throw error;
+      })
+      .finally(() => this.#sweepIn(this.#options.sweepSec));
+    return this.#opening;
+  }
+
+  async sweep(): Promise<void> {
+    await this.open();
+    if (Date.now() >= this.#infoAt + INFO_TTL_MS) await this.#refreshInfo();
+    await this.#sweeper.sweep();
+  }
+
+  stop(): Promise<void> {
+    this.#stopped = true;
+    this.#alarm.set(undefined);
+    return this.clerk.stop();
+  }
+
+  async #begin(): Promise<void> {
+    const { clerk } = this;
+    await this.#refreshInfo();
+    await this.#sweeper.begin();
+    // An issue form applies only labels that exist. The others are made when first needed.
+    await clerk.context.repo.labels
+      .define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }])
+      .catch((error: unknown) => clerk.context.report(undefined, error));
+  }
+
+  async #refreshInfo(): Promise<void> {
+    await this.clerk.context.repo.refreshInfo();
+    this.#infoAt = Date.now();
+  }
+
+  async #patrol(): Promise<void> {
+    let seconds = this.#options.sweepSec;
+    try {
+      await this.sweep();
+    } catch (error) {
+      this.clerk.context.report(undefined, error);
+      if (isFault(error, "not_found")) this.#options.onLost?.();
+      if (isFault(error, "rate_limited")) seconds = Math.max(seconds, error.retryAfterSec);
+    }
+    this.#sweepIn(seconds);
+  }
+
+  #sweepIn(seconds: number): void {
+    if (!this.#stopped) this.#alarm.set(Date.now() + seconds * 1000);
+  }
+}

@@ -1,0 +1,89 @@
+import type { DebateEvent, EventOf } from "../debate/events.ts";
+import { emptyStory, narrate, startClock } from "../debate/evolve.ts";
+import type { Debate, Gap, Origin, Story } from "../debate/state/debate.ts";
+import { digestOf } from "../markdown/hidden-line.ts";
+import { readPassages } from "../markdown/passage.ts";
+import { cleanText } from "../text/clean.ts";
+import type { Link, Post } from "./chain.ts";
+
+export interface Thread {
+  /** Stands in for the question if the opening record is gone. */
+  title: string;
+  createdAt: number;
+  posts: Post[];
+  /** The argument in a person's comment. */
+  argumentIn(body: string): string;
+}
+
+type Told = [DebateEvent, Origin];
+
+// Each read replays the whole chain, so what was taken from an unchanged comment is kept with it.
+const told = new WeakMap<Post, Told[]>();
+const spoken = new WeakMap<Post, { digest: string; text: string }>();
+
+export function isEdited({ record, prose }: Link): boolean {
+  return digestOf(prose) !== record.digest;
+}
+
+/** A record's events, with their long texts put back from the comment as it stands now. */
+function eventsOf(link: Link, title: string): Told[] {
+  const known = told.get(link.post);
+  if (known) return known;
+  const origin = { commentId: link.post.id, at: link.post.createdAt };
+  const passages = readPassages(link.prose);
+  const text = (name: string): string => cleanText(passages.get(name) ?? "");
+  const events = link.record.events.map((event): Told => {
+    if (event.type === "opened") {
+      return [{ ...event, question: text("question") || title, description: text("description") }, origin];
+    }
+    if (!("speakerId" in event)) return [event, origin];
+    return [{ ...event, text: text("text") }, isEdited(link) ? { ...origin, mark: "edited" } : origin];
+  });
+  told.set(link.post, events);
+  return events;
+}
+
+function fromSource(event: EventOf<"argued">, origin: Origin, thread: Thread): Told {
+  if (!event.source) return [event, origin];
+  const { commentId, digest } = event.source;
+  const renumbered = commentId < (thread.posts[1]?.id ?? 0);
+  const post = thread.posts.find(({ id, body }) => (renumbered ? digestOf(body) === digest : id === commentId));
+  if (!post) {
+    return [
+      { ...event, text: "" },
+      { ...origin, mark: "deleted" },
+    ];
+  }
+  const now = spoken.get(post) ?? { digest: digestOf(post.body), text: thread.argumentIn(post.body) };
+  spoken.set(post, now);
+  return [
+    { ...event, text: now.text, source: { commentId: post.id, digest } },
+    { ...origin, at: post.createdAt, mark: now.digest === digest ? undefined : "edited" },
+  ];
+}
+
+/** Messages are numbered without holes, so a hole is a deleted record. An undo speaks for itself. */
+function markGap(story: Story, upToSeq: number, round: number, { commentId, at }: Origin): Story {
+  const last = story.transcript.at(-1);
+  const seq = last ? last.seq + (last.type === "gap" ? last.missing : 1) : 1;
+  if (upToSeq < seq) return story;
+  const gap: Gap = { type: "gap", seq, round, missing: upToSeq - seq + 1, commentId, at };
+  return { ...story, transcript: [...story.transcript, gap] };
+}
+
+/** The debate that a chain holds. The rules are not run again: the last snapshot is the state. */
+export function replay(links: Link[], thread: Thread): Debate | undefined {
+  const head = links.at(-1);
+  if (!head?.record.snapshot) return undefined;
+  let story = emptyStory(thread.title, thread.createdAt);
+  for (const link of links) {
+    for (const stored of eventsOf(link, thread.title)) {
+      const [event, origin] = stored[0].type === "argued" ? fromSource(stored[0], stored[1], thread) : stored;
+      if ("seq" in event && event.type !== "undone") story = markGap(story, event.seq - 1, event.round, origin);
+      story = narrate(story, event, origin);
+    }
+  }
+  const { snapshot } = head.record;
+  const origin = { commentId: head.post.id, at: head.post.createdAt };
+  return { ...markGap(story, snapshot.lastSeq, snapshot.round.number, origin), snapshot: startClock(snapshot, origin) };
+}

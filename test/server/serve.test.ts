@@ -1,0 +1,158 @@
+import { generateKeyPairSync } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { readCredentials } from "../../src/cli/env/credentials.ts";
+import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { describeFailure } from "../../src/cli/env/failure.ts";
+import { examine } from "../../src/cli/setup/doctor.ts";
+import { serve } from "../../src/server/serve.ts";
+import { deadEnd, serveOnLoopback, tempFolder } from "../cli/process.ts";
+import { variablesFor } from "../support/court.ts";
+import { isWrite, refusal, startGitHub } from "../support/github.ts";
+
+const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+const PEM = privateKey.export({ type: "pkcs1", format: "pem" });
+
+const rewriting =
+  (change) =>
+  async ({ forward }) =>
+    Response.json({ ...(await (await forward()).json()), ...change });
+
+describe("the App's key", () => {
+  it("is taken in every form that a host passes it in", () => {
+    const path = join(tempFolder(), "app.pem");
+    writeFileSync(path, PEM);
+    const texts = [PEM, ...["\\n", " ", "\r\n"].map((end) => PEM.replaceAll("\n", end)), btoa(PEM), `"${PEM}"`];
+    texts.push(PEM.replaceAll("\n", "\\r\\n"), btoa(PEM).replace(/.{76}/g, "$&\n"), `"${PEM.replaceAll("\n", " ")}"`);
+    for (const given of [...texts.map((PRIVATE_KEY) => ({ PRIVATE_KEY })), { PRIVATE_KEY_PATH: path }]) {
+      const read = readCredentials({ APP_ID: "1", ...given });
+      expect(read.privateKey).toBe(privateKey.export({ type: "pkcs8", format: "pem" }));
+    }
+  });
+});
+
+describe("a fault in the set-up of serve", () => {
+  const faultOf = async (github, mode, change = {}) => {
+    const variables = { ...variablesFor(github, mode), LOG_LEVEL: "silent", ...change };
+    const start = async () => (await serve(readEnvironment(variables))).stop();
+    const line = await start().then(() => "It started.", describeFailure);
+    for (const secret of ["GITHUB_TOKEN", "PRIVATE_KEY", "WEBHOOK_SECRET"]) {
+      if (variables[secret]) expect(line).not.toContain(variables[secret].slice(-40).trim());
+    }
+    expect(line).not.toContain("\n");
+    expect(
+      github
+        .takeRequests()
+        .filter(isWrite)
+        .filter(({ path }) => !path.endsWith("/labels")),
+    ).toEqual([]);
+    return line;
+  };
+
+  it.each([
+    ["token", { GITHUB_TOKEN: undefined }, /^No credentials\. Set APP_ID.*or GITHUB_TOKEN/],
+    ["token", { GITHUB_TOKEN: "ghp_wrong" }, /^GitHub refused the credentials\. Check GITHUB_TOKEN/],
+    ["token", { GITHUB_TOKEN: "ghp_two\nlines" }, /^GITHUB_TOKEN has characters/],
+    ["token", { COURT_REPO: undefined }, /^COURT_REPO is not set\. Set it/],
+    ["token", { COURT_REPO: "shop" }, /^COURT_REPO is not valid\. Set it to owner\/name/],
+    ["token", { COURT_REPO: "acme/other" }, /^GitHub cannot find acme\/other\. Correct COURT_REPO/],
+    ["token", { PORT: "http" }, /^PORT is not valid\. Set it to a port/],
+    ["token", { COURT_POLL_SEC: "0" }, /^COURT_POLL_SEC is not valid/],
+    ["token", { COURT_REGISTRATION: "maybe" }, /^COURT_REGISTRATION is not valid\. Set it to one of open/],
+    ["token", { GITHUB_API_URL: "nowhere" }, /^GITHUB_API_URL is not valid/],
+    ["token", { COURT_MODEL: "nobody" }, /^COURT_MODEL must be provider\/model/],
+    ["app", { APP_ID: "court" }, /^APP_ID is not valid/],
+    ["app", { WEBHOOK_SECRET: undefined }, /^WEBHOOK_SECRET is not set/],
+    ["app", { PRIVATE_KEY: undefined }, /^APP_ID is set but PRIVATE_KEY is not/],
+    ["app", { PRIVATE_KEY: "half-of-a-key" }, /^PRIVATE_KEY is not a private key/],
+    ["app", { PRIVATE_KEY: undefined, PRIVATE_KEY_PATH: "missing.pem" }, /^PRIVATE_KEY_PATH names a file/],
+    ["app", { COURT_REPO: "acme/other" }, /^The App is not installed on acme\/other/],
+  ])("with %s and %o is one line with the fix", async (mode, change, line) => {
+    expect(await faultOf(await startGitHub(), mode, change)).toMatch(line);
+  });
+
+  it("names another App's key, a port in use and an address that is no GitHub", async () => {
+    const github = await startGitHub();
+    expect(await faultOf(github, "app", { PRIVATE_KEY: PEM })).toMatch(/APP_ID and PRIVATE_KEY belong to the same App/);
+    const { port } = new URL(github.url);
+    expect(await faultOf(github, "token", { PORT: port })).toMatch(`Port ${port} is in use. Stop what holds it`);
+    expect(await faultOf(github, "app", { GITHUB_API_URL: await deadEnd() })).toMatch(/Check GITHUB_API_URL/);
+    const GITHUB_API_URL = await serveOnLoopback((_, response) => response.writeHead(404).end());
+    for (const mode of ["token", "app"])
+      expect(await faultOf(github, mode, { GITHUB_API_URL })).toMatch(/GITHUB_API_URL/);
+  });
+
+  it("names a missing permission, and issues that are off", async () => {
+    const github = await startGitHub();
+    expect(await faultOf(github, "token", { GITHUB_TOKEN: github.local.tokenFor("pro") })).toMatch(
+      /^GITHUB_TOKEN belongs to pro, who lacks write permission on acme\/shop/,
+    );
+    github.intercept(/^POST \S+\/labels$/, () => refusal(403, "Resource not accessible by personal access token"));
+    expect(await faultOf(github, "token")).toMatch(/read and write access to Issues/);
+    github.intercept(/\/installation$/, rewriting({ permissions: { issues: "read" } }));
+    expect(await faultOf(github, "app")).toMatch(/^The App lacks the permission issues: write\. Grant it/);
+    const closed = await startGitHub({ repos: [{ owner: "acme", name: "shop", hasIssues: false }] });
+    for (const mode of ["token", "app"]) expect(await faultOf(closed, mode)).toMatch(/^Issues are turned off/);
+  });
+});
+
+describe("court doctor", () => {
+  const doctor = async (github, mode, change = {}) => {
+    const lines = [];
+    const environment = readEnvironment({ ...variablesFor(github, mode), ...change });
+    const healthy = await examine(environment, (line) => lines.push(line.replace(/\d+ of/, "N of")));
+    expect(github.takeRequests().filter(isWrite)).toEqual([]);
+    return { healthy, lines };
+  };
+  const modelThat = async (status) => ({
+    COURT_MODEL: "small",
+    COURT_MODEL_KEY: "sk-secret",
+    COURT_MODEL_URL: await serveOnLoopback((_, response) => {
+      const reply = { choices: [{ index: 0, message: { role: "assistant", content: "OK" }, finish_reason: "stop" }] };
+      response.writeHead(status, { "content-type": "application/json" });
+      response.end(JSON.stringify(status === 200 ? reply : { error: { message: "Wrong key sk-secret" } }));
+    }),
+  });
+
+  it("passes a sound set-up, and finds an App's repos by itself", async () => {
+    expect(await doctor(await startGitHub(), "app", { COURT_REPO: undefined, ...(await modelThat(200)) })).toEqual({
+      healthy: true,
+      lines: [
+        "ok    credentials: the App court",
+        "ok    issues: on in acme/shop",
+        "ok    permissions: the App can write issues",
+        "ok    config: none found, so the defaults apply",
+        "warn  labels: The label court is missing. `court serve` creates it, and so does the first debate.",
+        "ok    quota: N of 5000 requests left this hour",
+        "ok    model: small answers",
+      ],
+    });
+  });
+
+  it("names every fix in one run", async () => {
+    const files = { ".github/court.yml": "defaults:\n  rounds: 99\n" };
+    const github = await startGitHub({ repos: [{ owner: "acme", name: "shop", files }] });
+    github.intercept(/rate_limit/, () =>
+      Response.json({ resources: { core: { limit: 5000, remaining: 3, reset: 3600 } } }),
+    );
+    const change = { GITHUB_TOKEN: github.local.tokenFor("pro"), ...(await modelThat(401)) };
+    const { healthy, lines } = await doctor(github, "token", change);
+    expect(healthy).toBe(false);
+    expect(lines.slice(2)).toEqual([
+      expect.stringMatching(/^FAIL {2}permissions: GITHUB_TOKEN belongs to pro/),
+      expect.stringMatching(/^FAIL {2}config: \.github\/court\.yml, line 2, key defaults\.rounds/),
+      expect.stringMatching(/^warn {2}labels/),
+      expect.stringMatching(/^warn {2}quota: .*Wait until 01:00 UTC/),
+      "FAIL  model: small refused the key. Correct COURT_MODEL_KEY, or the provider's own key variable.",
+    ]);
+  });
+
+  it("names what an App lacks", async () => {
+    const github = await startGitHub();
+    github.intercept(/\/installation$/, rewriting({ permissions: { issues: "write" }, events: ["issues"] }));
+    const { lines } = await doctor(github, "app", { WEBHOOK_SECRET: undefined });
+    expect(lines[0]).toMatch(/^FAIL {2}credentials: WEBHOOK_SECRET is not set/);
+    expect(lines[2]).toMatch(/^warn {2}permissions: .*issue_comment.*contents: read.*pull_requests: write/);
+  });
+});
