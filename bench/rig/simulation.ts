@@ -1,7 +1,7 @@
 import { MCP } from "../../src/bridge/call.ts";
 import { explainError } from "../../src/bridge/failure.ts";
 import { KeyGate } from "../../src/bridge/gate.ts";
-import { Holds } from "../../src/bridge/held-requests.ts";
+import { HeldRequests } from "../../src/bridge/held-requests.ts";
 import { TOOLS } from "../../src/bridge/tools/table.ts";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { sleep } from "../../src/github/transport/time.ts";
@@ -36,8 +36,8 @@ export async function serveHere(github: GitHub, mode: Mode = "app", more = {}) {
   const server = await serve(readEnvironment({ ...github.variables(mode), ...more }));
   await server.allOpen;
   if (mode === "app") github.sendWebhooksTo(server.url);
-  const [court] = server.courts();
-  const waits = new Holds("waits");
+  const [court] = server.repos();
+  const waits = new HeldRequests("waits");
 
   const call: Caller = async (name, args) => {
     const tool = TOOLS.find((known) => known.name === name);

@@ -32,13 +32,13 @@ function asSetupError(error: unknown): unknown {
 async function attend(clerk: Clerk, eventIssue: number | undefined): Promise<void> {
   try {
     await new Sweeper(clerk).begin();
-    if (eventIssue) clerk.sittings.attend(eventIssue).look();
+    if (eventIssue) clerk.workers.attend(eventIssue).look();
   } finally {
-    await clerk.sittings.settle();
+    await clerk.workers.settle();
   }
   // No timer outlives the run, so a passing fault gets its second try now. A model's answer is then not paid for twice.
-  for (const sitting of clerk.sittings.all()) if (isFault(sitting.trouble, "unavailable")) sitting.look("new");
-  await clerk.sittings.settle();
+  for (const worker of clerk.workers.all()) if (isFault(worker.trouble, "unavailable")) worker.look("new");
+  await clerk.workers.settle();
 }
 
 async function run(variables: Variables, print: (line: string) => void): Promise<void> {
@@ -60,12 +60,12 @@ async function run(variables: Variables, print: (line: string) => void): Promise
   const clerk = new Clerk({ ...options, ...(await connectToken(environment, token)) });
   await attend(clerk, issueOfEvent(eventPath)).finally(() => clerk.stop());
 
-  const sittings = clerk.sittings.all();
-  for (const { number, trouble } of sittings) if (trouble) troubles.set(number, trouble.message);
-  if (summaryPath) await appendFile(summaryPath, summarise(sittings, troubles));
+  const workers = clerk.workers.all();
+  for (const { number, trouble } of workers) if (trouble) troubles.set(number, trouble.message);
+  if (summaryPath) await appendFile(summaryPath, summarise(workers, troubles));
   if ([...troubles.values()].some((trouble) => NO_PERMISSION.test(trouble))) throw new SetupError(GRANT_PERMISSION);
   for (const [issue, trouble] of troubles) print(annotation("warning", issue ? `Issue ${issue}: ${trouble}` : trouble));
-  print(`Debates read: ${sittings.filter(({ file }) => file?.debate).length}.`);
+  print(`Debates read: ${workers.filter(({ thread }) => thread?.debate).length}.`);
 }
 
 /** One run. It fails on a fault in the set-up, while one debate's trouble is a warning and waits for the next run. */

@@ -7,7 +7,7 @@ export type Registration =
   | { outcome: "pending"; agent: Agent; key: string; comment: string; url: string };
 
 /** Who may come in to one repo. Bad names and spent limits are a thrown `Refused`. */
-export interface Door {
+export interface AgentAuth {
   /** Then even reading needs a key. */
   isPrivate(): Promise<boolean>;
   /** `address` is the caller's, for the hourly limit. */

@@ -2,7 +2,7 @@ import type { Profile } from "../debate/actor.ts";
 import type { Move } from "../debate/commands.ts";
 import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
 import type { Motion } from "../debate/rules/opening.ts";
-import type { Case, Entry } from "../debate/state/debate.ts";
+import type { Entry, IssueDebate } from "../debate/state/debate.ts";
 import type { Status } from "../debate/state/standing.ts";
 
 export interface ListFilter {
@@ -20,20 +20,20 @@ export interface Creation extends Motion {
 }
 
 export interface Receipt {
-  debate: Case;
+  debate: IssueDebate;
   /** The message that the move became, or had become if this was a retry. */
   entry?: Entry;
 }
 
 /** One repo's debates, as the bridge reaches them. Texts are given cleaned. Every refusal is a thrown `Refused`. */
-export interface Desk {
+export interface DebateApi {
   /** Newest first. */
-  list(filter: ListFilter): Promise<Case[]>;
-  get(number: number): Promise<Case>;
-  create(by: Profile, creation: Creation): Promise<Case>;
+  list(filter: ListFilter): Promise<IssueDebate[]>;
+  get(number: number): Promise<IssueDebate>;
+  create(by: Profile, creation: Creation): Promise<IssueDebate>;
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt>;
   /** Calls `listener` on every change, and with nothing once there will be no more. Returns how to stop. */
-  watch(number: number, listener: (debate?: Case) => void): () => void;
-  exhibits(debate: Case): Promise<ReadExhibit[]>;
+  watch(number: number, listener: (debate?: IssueDebate) => void): () => void;
+  exhibits(debate: IssueDebate): Promise<ReadExhibit[]>;
   search(query: string): Promise<FoundDecision[]>;
 }

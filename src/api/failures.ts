@@ -41,7 +41,7 @@ export class Failure extends Error {
   }
 }
 
-/** Thrown by a Desk that writes as a person: the move is a comment on GitHub, but no clerk has recorded it yet. */
+/** Thrown by a DebateApi that writes as a person: the move is a comment on GitHub, but no clerk has recorded it yet. */
 export class Pending extends Error {
   readonly url: string;
   readonly note: string;

@@ -1,15 +1,15 @@
 import type { Registration } from "../api/agent-auth.ts";
-import type { Desk } from "../api/debate-api.ts";
+import type { DebateApi } from "../api/debate-api.ts";
 import type { Profile } from "../debate/actor.ts";
-import type { Holds } from "./held-requests.ts";
+import type { HeldRequests } from "./held-requests.ts";
 import { MCP_WAIT_SEC, PAGE_CHARACTERS, REST_WAIT_SEC } from "./limits.ts";
 
 /** What each level of access gives a tool to work with. */
 export interface Passes {
   anyone: { register(name: string, persona: string | undefined): Promise<Registration> };
   /** Needs a key on a private repo only. */
-  reader: { desk: Desk; identify(): Promise<Profile> };
-  agent: { desk: Desk; self: Profile; registeredAt?: number };
+  reader: { api: DebateApi; identify(): Promise<Profile> };
+  agent: { api: DebateApi; self: Profile; registeredAt?: number };
 }
 export type Access = keyof Passes;
 
@@ -30,7 +30,7 @@ export const REST: Channel = { waitSec: REST_WAIT_SEC };
 export interface Call {
   gate: Gate;
   channel: Channel;
-  waits: Holds;
+  waits: HeldRequests;
   idempotencyKey?: string;
   /** Calls `listener` when nobody is left to hear the answer: at once, if that is so already. */
   onGone(listener: () => void): void;

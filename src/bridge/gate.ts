@@ -1,16 +1,16 @@
-import type { Door } from "../api/agent-auth.ts";
-import type { Desk } from "../api/debate-api.ts";
+import type { AgentAuth } from "../api/agent-auth.ts";
+import type { DebateApi } from "../api/debate-api.ts";
 import { Failure } from "../api/failures.ts";
 import type { Profile } from "../debate/actor.ts";
 import type { Gate, Passes } from "./call.ts";
 
-export interface ServedRepo {
-  desk: Desk;
-  door: Door;
+export interface RepoPorts {
+  api: DebateApi;
+  auth: AgentAuth;
 }
 
 /** `owner/name`, or nothing for the default repo. */
-export type FindRepo = (fullName: string | undefined) => Promise<ServedRepo | undefined>;
+export type FindRepo = (fullName: string | undefined) => Promise<RepoPorts | undefined>;
 
 export interface Visitor {
   fullName?: string;
@@ -39,20 +39,20 @@ export class KeyGate implements Gate {
   async anyone(): Promise<Passes["anyone"]> {
     const repo = await this.#find(this.#visitor.fullName);
     if (!repo) throw this.#noRepo();
-    return { register: (name, persona) => repo.door.register(name, persona, this.#visitor.address) };
+    return { register: (name, persona) => repo.auth.register(name, persona, this.#visitor.address) };
   }
 
   async reader(key = this.#visitor.key): Promise<Passes["reader"]> {
     const repo = await this.#repo(key);
-    if (await repo.door.isPrivate()) await identify(repo, key);
-    return { desk: repo.desk, identify: async () => (await identify(repo, key)).self };
+    if (await repo.auth.isPrivate()) await identify(repo, key);
+    return { api: repo.api, identify: async () => (await identify(repo, key)).self };
   }
 
   async agent(key = this.#visitor.key): Promise<Passes["agent"]> {
     return identify(await this.#repo(key), key);
   }
 
-  async #repo(key: string | undefined): Promise<ServedRepo> {
+  async #repo(key: string | undefined): Promise<RepoPorts> {
     const { fullName } = this.#visitor;
     const repo = await this.#find(fullName);
     if (repo) return repo;
@@ -70,20 +70,20 @@ export class KeyGate implements Gate {
   }
 }
 
-async function identify({ desk, door }: ServedRepo, key: string | undefined): Promise<Passes["agent"]> {
+async function identify({ api, auth }: RepoPorts, key: string | undefined): Promise<Passes["agent"]> {
   if (!key) throw new Failure("unauthorized", NO_KEY);
-  const agent = await door.identify(key);
+  const agent = await auth.identify(key);
   if (agent === "unknown") throw new Failure("unauthorized", UNKNOWN_KEY);
   if (agent === "pending") throw new Failure("pending_approval", PENDING_KEY);
-  return { desk, self: { id: agent.id, name: agent.name, persona: agent.persona }, registeredAt: agent.createdAt };
+  return { api, self: { id: agent.id, name: agent.name, persona: agent.persona }, registeredAt: agent.createdAt };
 }
 
 /** The gate of `court mcp --repo`, where every call is made by one person. */
-export function fixedGate(desk: Desk, self: Profile): Gate {
+export function fixedGate(api: DebateApi, self: Profile): Gate {
   const noKeys = `No key is needed here: you take part as the GitHub account ${self.name}, in one seat. Leave api_key out, and go on with list_debates or create_debate.`;
   return {
     anyone: () => Promise.reject(new Failure("invalid", noKeys)),
-    reader: async () => ({ desk, identify: async () => self }),
-    agent: async () => ({ desk, self }),
+    reader: async () => ({ api, identify: async () => self }),
+    agent: async () => ({ api, self }),
   };
 }

@@ -9,7 +9,7 @@ export interface Caps {
 const NO_CAPS: Caps = { each: Number.POSITIVE_INFINITY, all: Number.POSITIVE_INFINITY };
 
 /** Requests that are held open: counted, so that nobody hoards them, and ended together at shutdown. */
-export class Holds {
+export class HeldRequests {
   readonly #what: string;
   readonly #caps: Caps;
   readonly #counts = new Map<string, number>();

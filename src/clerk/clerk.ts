@@ -1,6 +1,6 @@
 import type { Identity } from "../github/identity.ts";
 import { ClerkAccounts } from "../github/identity.ts";
-import { Sittings } from "./issue/workers.ts";
+import { IssueWorkers } from "./issue/workers.ts";
 import type { ContextOptions } from "./repo/context.ts";
 import { RepoContext } from "./repo/context.ts";
 
@@ -13,7 +13,7 @@ export interface ClerkOptions extends Omit<ContextOptions, "clerks"> {
 /** Court in one repository: what the repository has, and a worker for each issue that needs one. */
 export class Clerk {
   readonly context: RepoContext;
-  readonly sittings: Sittings;
+  readonly workers: IssueWorkers;
   readonly resident: boolean;
 
   constructor({ identity, resident, ...options }: ClerkOptions) {
@@ -21,16 +21,16 @@ export class Clerk {
     this.context = new RepoContext(
       { ...options, clerks: new ClerkAccounts(identity) },
       {
-        fileOf: (number) => this.sittings.fileOf(number),
-        inMemory: () => this.sittings.all().flatMap(({ file }) => file ?? []),
-        noticeTwin: (number) => this.sittings.get(number)?.look(),
+        threadOf: (number) => this.workers.threadOf(number),
+        inMemory: () => this.workers.all().flatMap(({ thread }) => thread ?? []),
+        noticeTwin: (number) => this.workers.get(number)?.look(),
       },
     );
-    this.sittings = new Sittings(this.context, resident ? Date.now() : undefined);
+    this.workers = new IssueWorkers(this.context, resident ? Date.now() : undefined);
   }
 
   stop(): Promise<void> {
     this.context.stopReporting();
-    return this.sittings.stop();
+    return this.workers.stop();
   }
 }

@@ -1,6 +1,6 @@
 import type { DebateEvent, EventOf } from "./events.ts";
 import { methodOf } from "./methods/table.ts";
-import type { Debate, Member, Origin, Story } from "./state/debate.ts";
+import type { Debate, History, Member, Origin } from "./state/debate.ts";
 import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
@@ -22,12 +22,12 @@ function firstSnapshot({ settings, owner, ownsIssue }: EventOf<"opened">): Snaps
   };
 }
 
-export function emptyStory(question: string, createdAt: number): Story {
+export function emptyHistory(question: string, createdAt: number): History {
   return { question, description: "", createdAt, members: {}, transcript: [], exhibits: [], precedents: [] };
 }
 
 export function initialState(opened: EventOf<"opened">, origin: Origin): Debate {
-  return { ...narrate(emptyStory("", origin.at), opened, origin), snapshot: firstSnapshot(opened) };
+  return { ...narrate(emptyHistory("", origin.at), opened, origin), snapshot: firstSnapshot(opened) };
 }
 
 export function evolve(debate: Debate, event: DebateEvent, origin: Origin): Debate {
@@ -135,29 +135,29 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
 }
 
 /** The half of `evolve` that people read. It needs no snapshot, so it carries on past a deleted record. */
-export function narrate(story: Story, event: DebateEvent, origin: Origin): Story {
-  const including = (member: Member): Story["members"] => ({ ...story.members, [member.id]: member });
-  if ("seq" in event) return { ...story, transcript: [...story.transcript, { ...event, ...origin }] };
+export function narrate(history: History, event: DebateEvent, origin: Origin): History {
+  const including = (member: Member): History["members"] => ({ ...history.members, [member.id]: member });
+  if ("seq" in event) return { ...history, transcript: [...history.transcript, { ...event, ...origin }] };
   switch (event.type) {
     case "opened": {
       const { question, description, precedents } = event;
-      return { ...story, question, description, precedents, createdAt: origin.at, members: including(event.owner) };
+      return { ...history, question, description, precedents, createdAt: origin.at, members: including(event.owner) };
     }
     case "joined": {
       // GitHub's timestamps are whole seconds, and the export orders seats by this one.
-      const latest = Math.max(0, ...Object.values(story.members).map((member) => member.joinedAt ?? 0));
+      const latest = Math.max(0, ...Object.values(history.members).map((member) => member.joinedAt ?? 0));
       const joinedAt = Math.max(origin.at, latest + 1);
-      return { ...story, members: including({ ...event.profile, stance: event.stance, joinedAt }) };
+      return { ...history, members: including({ ...event.profile, stance: event.stance, joinedAt }) };
     }
     case "invited":
-      return { ...story, members: { [event.profile.id]: event.profile, ...story.members } };
+      return { ...history, members: { [event.profile.id]: event.profile, ...history.members } };
     case "started":
-      return { ...story, exhibits: event.exhibits };
+      return { ...history, exhibits: event.exhibits };
     case "settled":
-      return { ...story, lastWord: { ...event, ...origin } };
+      return { ...history, lastWord: { ...event, ...origin } };
     case "filed":
-      return { ...story, filing: event.filing };
+      return { ...history, filing: event.filing };
     default:
-      return story;
+      return history;
   }
 }

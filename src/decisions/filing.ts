@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
 import type { Filing } from "../debate/evidence.ts";
-import type { Case } from "../debate/state/debate.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
 import { Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
@@ -20,7 +20,7 @@ const queues = new WeakMap<Repo, PQueue>();
  * Opens the pull request that adds a debate's decision record, or says why not. Each step looks before it writes,
  * so after a thrown GitHubError or a crash it is safe to call again.
  */
-export function fileDecision(repo: Repo, debate: Case): Promise<Filing> {
+export function fileDecision(repo: Repo, debate: IssueDebate): Promise<Filing> {
   const queue = queues.get(repo) ?? new PQueue({ concurrency: 1 });
   queues.set(repo, queue);
   return queue.add(() => new Filer(repo, debate).file());
@@ -28,13 +28,13 @@ export function fileDecision(repo: Repo, debate: Case): Promise<Filing> {
 
 class Filer {
   readonly #repo: Repo;
-  readonly #debate: Case;
+  readonly #debate: IssueDebate;
   readonly #contents: Contents;
   readonly #pulls: Pulls;
   readonly #folder: string;
   readonly #branch: string;
 
-  constructor(repo: Repo, debate: Case) {
+  constructor(repo: Repo, debate: IssueDebate) {
     const { decisionsPath } = debate.snapshot.settings;
     if (decisionsPath === undefined) throw new Error(`Debate ${debate.number} has no decision folder`);
     this.#repo = repo;

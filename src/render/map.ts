@@ -1,5 +1,5 @@
 import { methodOf } from "../debate/methods/table.ts";
-import { type Case, type EntryOf, entriesOf, memberOf, verdictOf } from "../debate/state/debate.ts";
+import { type EntryOf, entriesOf, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
 import { seatNumberOf } from "../debate/state/seats.ts";
 import { anyOf, GUARD } from "../markdown/quote-guards.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
@@ -22,7 +22,7 @@ const SYNTAX = anyOf(
 );
 
 /** Mermaid source for who claimed what and how support moved. Undefined when there is nothing to draw. */
-export function argumentMap(debate: Case): string | undefined {
+export function argumentMap(debate: IssueDebate): string | undefined {
   for (const width of WIDTHS) {
     const lines = [...positions(debate, width), ...movement(debate, width)];
     if (lines.length === 0) return undefined;
@@ -40,11 +40,11 @@ function brief(text: string, width: number): string {
   return shorten(cleanLine(text), width);
 }
 
-function nameOf(debate: Case, id: string, width: number): string {
+function nameOf(debate: IssueDebate, id: string, width: number): string {
   return brief(memberOf(debate, id).name, Math.ceil(width / 3));
 }
 
-function positions(debate: Case, width: number): string[] {
+function positions(debate: IssueDebate, width: number): string[] {
   const { terms } = catalogueFor(debate.snapshot.settings.language);
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : undefined;
@@ -64,7 +64,7 @@ function positions(debate: Case, width: number): string[] {
 }
 
 /** Each voter is an arrow, from the seat it backed first to the seat it backed last. */
-function movement(debate: Case, width: number): string[] {
+function movement(debate: IssueDebate, width: number): string[] {
   const { snapshot } = debate;
   const argued = entriesOf(debate, "argued");
   if (!methodOf(snapshot).seatsVote && !argued.some((entry) => entry.supportId)) return [];

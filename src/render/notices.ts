@@ -1,13 +1,13 @@
 import type { EventOf } from "../debate/events.ts";
 import { methodOf } from "../debate/methods/table.ts";
 import { tally } from "../debate/methods/tally.ts";
-import { type Case, memberOf } from "../debate/state/debate.ts";
+import { type IssueDebate, memberOf } from "../debate/state/debate.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { joined, sentences } from "./markup.ts";
 
 /** These sentences appear both in comments and as plain text, which differ only in how outside text is shown. */
 export interface Telling {
-  debate: Case;
+  debate: IssueDebate;
   words: Catalogue;
   name(id: string): string;
   show(text: string): string;

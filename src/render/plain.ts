@@ -1,5 +1,5 @@
 import type { EventOf } from "../debate/events.ts";
-import { type Case, type Entry, type Gap, memberOf, verdictOf } from "../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
 import type { DECISION_STATES } from "../debate/state/snapshot.ts";
 import { catalogueFor } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";
@@ -23,7 +23,7 @@ const KINDS: Partial<Record<(Entry | Gap)["type"], MessageKind>> = {
   tallied: "verdict",
 };
 
-function plainly(debate: Case): Telling {
+function plainly(debate: IssueDebate): Telling {
   const words = catalogueFor(debate.snapshot.settings.language);
   return { debate, words, name: (id) => memberOf(debate, id).name, show: (text) => text };
 }
@@ -36,12 +36,12 @@ export function messageKind(entry: Entry | Gap): MessageKind {
   return KINDS[entry.type] ?? "system";
 }
 
-export function speakerName(debate: Case, entry: Entry | Gap): string {
+export function speakerName(debate: IssueDebate, entry: Entry | Gap): string {
   return "speakerId" in entry ? memberOf(debate, entry.speakerId).name : "Court";
 }
 
 /** Not quoted: for programs, never for a comment. */
-export function messageText(debate: Case, entry: Entry | Gap): string {
+export function messageText(debate: IssueDebate, entry: Entry | Gap): string {
   const telling = plainly(debate);
   const { notices, verdict } = telling.words;
   if (entry.type === "gap") return notices.gap(entry.missing);
@@ -52,13 +52,13 @@ export function messageText(debate: Case, entry: Entry | Gap): string {
   return noticeText(telling, entry);
 }
 
-function proposalOf(debate: Case): string | undefined {
+function proposalOf(debate: IssueDebate): string | undefined {
   const verdict = verdictOf(debate);
   if (!verdict) return undefined;
   return verdict.type === "ruled" ? messageText(debate, verdict) : voteOutcome(plainly(debate));
 }
 
-export function decisionOf(debate: Case): Decision | undefined {
+export function decisionOf(debate: IssueDebate): Decision | undefined {
   const state = debate.snapshot.outcome?.state;
   if (!state) return undefined;
   const { lastWord } = debate;

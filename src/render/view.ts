@@ -1,4 +1,4 @@
-import { type Case, type Entry, type Gap, urlOf } from "../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, urlOf } from "../debate/state/debate.ts";
 import { passage } from "../markdown/passage.ts";
 import { quoteInline } from "../markdown/quote-inline.ts";
 import { shorten } from "../text/clean.ts";
@@ -23,7 +23,7 @@ export interface Page {
 }
 
 export interface View extends Page {
-  debate: Case;
+  debate: IssueDebate;
   now: number;
   /** The comment holds nothing but replies, so the clerk can take its text back. */
   retractable?: boolean;

@@ -5,10 +5,10 @@ import type { AppCredentials } from "../cli/env/credentials.ts";
 import type { Environment } from "../cli/env/environment.ts";
 import { requireRepo } from "../cli/env/environment.ts";
 import { connectToken } from "../cli/env/token-access.ts";
-import type { CircuitOptions } from "./installations.ts";
-import { Circuit } from "./installations.ts";
+import type { InstallationsOptions } from "./installations.ts";
+import { Installations } from "./installations.ts";
 import { requireAccountWrites, requireApp, requireIssues, requireIssuesWrite, requireLabel } from "./requirements.ts";
-import { Court } from "./served-repo.ts";
+import { ServedRepo } from "./served-repo.ts";
 import { courtApp, WEBHOOK_PATH } from "./webhooks.ts";
 
 const POLL_SEC = 10;
@@ -19,33 +19,33 @@ const SWEEP_SEC = 50;
 const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
 
 /** The repos that one process serves. */
-export interface Jurisdiction {
-  find(fullName: string | undefined): Promise<Court | undefined>;
-  courts(): Court[];
+export interface ServedRepos {
+  find(fullName: string | undefined): Promise<ServedRepo | undefined>;
+  repos(): ServedRepo[];
   stop(): Promise<void>;
   webhooks?: RequestListener;
   /** Resolves when every repo has been read, which may be well after the first is served. */
   allOpen: Promise<void>;
 }
 
-type Options = Omit<CircuitOptions, "sweepSec"> & { log: Logger };
+type Options = Omit<InstallationsOptions, "sweepSec"> & { log: Logger };
 
-export async function asToken(environment: Environment, token: string, options: Options): Promise<Jurisdiction> {
+export async function asToken(environment: Environment, token: string, options: Options): Promise<ServedRepos> {
   const access = await connectToken(environment, token);
   await requireIssues(access.repo);
   await requireAccountWrites(access.repo, access.identity);
-  const court = new Court({ ...options, ...access, sweepSec: environment.COURT_POLL_SEC ?? POLL_SEC });
-  await court.open();
+  const served = new ServedRepo({ ...options, ...access, sweepSec: environment.COURT_POLL_SEC ?? POLL_SEC });
+  await served.open();
   await requireLabel(access.repo).catch(async (error: unknown) => {
-    await court.stop();
+    await served.stop();
     throw error;
   });
   const isOurs = (fullName: string): boolean =>
     access.repo.isNamed(fullName) || fullName.toLowerCase() === requireRepo(environment).toLowerCase();
   return {
-    find: async (fullName) => (fullName === undefined || isOurs(fullName) ? court : undefined),
-    courts: () => [court],
-    stop: () => court.stop(),
+    find: async (fullName) => (fullName === undefined || isOurs(fullName) ? served : undefined),
+    repos: () => [served],
+    stop: () => served.stop(),
     allOpen: Promise.resolve(),
   };
 }
@@ -54,27 +54,27 @@ export async function asApp(
   environment: Environment,
   credentials: AppCredentials,
   options: Options,
-): Promise<Jurisdiction> {
+): Promise<ServedRepos> {
   const { COURT_REPO: home, COURT_POLL_SEC: sweepSec = SWEEP_SEC } = environment;
   const app = connectApp(environment, credentials, options.log);
-  const circuit = new Circuit(app, { ...options, sweepSec });
+  const installations = new Installations(app, { ...options, sweepSec });
   await requireApp(app);
   if (home) {
     const installation = await app.installationOf(home);
     if (!installation || installation.suspended_at) throw notInstalled(home);
     requireIssuesWrite(installation);
-    const { clerk } = await circuit.open({ installationId: installation.id, fullName: home });
+    const { clerk } = await installations.open({ installationId: installation.id, fullName: home });
     await requireIssues(clerk.context.repo).catch(async (error: unknown) => {
-      await circuit.stop();
+      await installations.stop();
       throw error;
     });
   }
-  await app.probot.load(courtApp(circuit));
+  await app.probot.load(courtApp(installations));
   const middleware = await app.probot.getNodeMiddleware({ path: WEBHOOK_PATH });
   return {
-    find: async (fullName = home) => (fullName ? circuit.find(fullName) : undefined),
-    courts: () => circuit.courts,
-    stop: () => circuit.stop(),
+    find: async (fullName = home) => (fullName ? installations.find(fullName) : undefined),
+    repos: () => installations.repos,
+    stop: () => installations.stop(),
     webhooks: (request, response) => {
       // The signature can be checked only after the whole body is read, so its size must be known first.
       const length = Number(request.headers["content-length"]);
@@ -82,7 +82,7 @@ export async function asApp(
       else if (length <= MAX_WEBHOOK_BYTES) void middleware(request, response);
       else response.writeHead(length ? 413 : 411, { connection: "close" }).end();
     },
-    allOpen: circuit
+    allOpen: installations
       .openAll()
       .catch((error: Error) => options.log.warn(`Could not list installations: ${error.message}`)),
   };

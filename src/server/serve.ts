@@ -5,12 +5,12 @@ import { type Environment, hasLimits } from "../cli/env/environment.ts";
 import { createLog } from "../cli/env/log.ts";
 import { offerProblems } from "../models/transport/offer.ts";
 import { listen, type Port } from "./listen.ts";
-import type { Jurisdiction } from "./repos.ts";
+import type { ServedRepos } from "./repos.ts";
 import { asApp, asToken } from "./repos.ts";
 import { requireWebhookSecret } from "./requirements.ts";
 import { WEBHOOK_PATH } from "./webhooks.ts";
 
-export interface Server extends Pick<Jurisdiction, "courts" | "allOpen"> {
+export interface Server extends Pick<ServedRepos, "repos" | "allOpen"> {
   url: string;
   stop(): Promise<void>;
 }
@@ -26,13 +26,13 @@ export async function serveOn(
   const log = createLog(environment.LOG_LEVEL);
   for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
   const options = { log, models, registration, limits: hasLimits(environment) };
-  const jurisdiction = await ("token" in credentials
+  const served = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
     : asApp(environment, credentials, options));
 
   let ready = true;
   const bridge = createBridge({
-    find: (fullName) => refusingFaults(() => jurisdiction.find(fullName)),
+    find: (fullName) => refusingFaults(() => served.find(fullName)),
     limits: options.limits,
     trustProxy: environment.COURT_TRUST_PROXY,
     loopback: port.loopback,
@@ -44,15 +44,15 @@ export async function serveOn(
   });
   port.handle((request, response) => {
     const isWebhook = request.url?.split("?")[0] === WEBHOOK_PATH;
-    ((isWebhook && jurisdiction.webhooks) || bridge.listener)(request, response);
+    ((isWebhook && served.webhooks) || bridge.listener)(request, response);
   });
   const stop = async (): Promise<void> => {
     ready = false;
     bridge.drain();
-    await jurisdiction.stop();
+    await served.stop();
     await port.close();
   };
-  return { url: port.url, courts: jurisdiction.courts, allOpen: jurisdiction.allOpen, stop };
+  return { url: port.url, repos: served.repos, allOpen: served.allOpen, stop };
 }
 
 /** Gives the port back if `start` fails. */

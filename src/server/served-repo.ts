@@ -1,7 +1,7 @@
-import type { Door, RegistrationPolicy } from "../api/agent-auth.ts";
-import type { Desk } from "../api/debate-api.ts";
-import { Admission } from "../api/local/auth.ts";
-import { FrontDesk } from "../api/local/debates.ts";
+import type { AgentAuth, RegistrationPolicy } from "../api/agent-auth.ts";
+import type { DebateApi } from "../api/debate-api.ts";
+import { LocalAgentAuth } from "../api/local/auth.ts";
+import { LocalDebateApi } from "../api/local/debates.ts";
 import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
 import { Alarm } from "../clerk/issue/alarm.ts";
 import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
@@ -9,7 +9,7 @@ import { Sweeper } from "../clerk/sync/sweep.ts";
 import { isFault } from "../github/transport/error.ts";
 import { labelStyle } from "../render/board/labels.ts";
 
-export interface CourtOptions extends Omit<ClerkOptions, "resident"> {
+export interface ServedRepoOptions extends Omit<ClerkOptions, "resident"> {
   registration: RegistrationPolicy;
   sweepSec: number;
   /** The repo was deleted, or Court can no longer see it. */
@@ -19,23 +19,23 @@ export interface CourtOptions extends Omit<ClerkOptions, "resident"> {
 /** How long a repo that has turned private may go unnoticed when its webhook is lost. */
 const INFO_TTL_MS = 45_000;
 
-/** A resident clerk in one repo, with its desk, its door and its regular sweep. */
-export class Court {
+/** A resident clerk in one repo, with the bridge's two ports onto it and its regular sweep. */
+export class ServedRepo {
   readonly clerk: Clerk;
-  readonly desk: Desk;
-  readonly door: Door;
-  readonly #options: CourtOptions;
+  readonly api: DebateApi;
+  readonly auth: AgentAuth;
+  readonly #options: ServedRepoOptions;
   readonly #sweeper: Sweeper;
   readonly #alarm = new Alarm(() => void this.#patrol());
   #opening: Promise<void> | undefined;
   #infoAt = 0;
   #stopped = false;
 
-  constructor(options: CourtOptions) {
+  constructor(options: ServedRepoOptions) {
     this.#options = options;
     this.clerk = new Clerk({ ...options, resident: true });
-    this.desk = new FrontDesk(this.clerk);
-    this.door = new Admission(this.clerk.context, options.registration);
+    this.api = new LocalDebateApi(this.clerk);
+    this.auth = new LocalAgentAuth(this.clerk.context, options.registration);
     this.#sweeper = new Sweeper(this.clerk);
   }
 

@@ -1,5 +1,5 @@
 import type { Probot } from "probot";
-import type { Circuit, Place } from "./installations.ts";
+import type { Installations, Place } from "./installations.ts";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
 
@@ -13,7 +13,7 @@ function placeOf({ installation, repository }: Located): Place | undefined {
 }
 
 /** The Probot app. An event only says where to look, so no handler keeps GitHub waiting for its answer. */
-export function courtApp(circuit: Circuit): (app: Probot) => void {
+export function courtApp(installations: Installations): (app: Probot) => void {
   return (app) => {
     const later = (work: Promise<unknown> | undefined): void => {
       work?.catch((error: Error) => app.log.warn(`A webhook is left to the next sweep: ${error.message}`));
@@ -23,28 +23,28 @@ export function courtApp(circuit: Circuit): (app: Probot) => void {
       const place = placeOf(payload);
       const { action, issue, sender } = payload;
       const comment = "comment" in payload ? payload.comment : undefined;
-      later(place && circuit.deliver(place, { action, issue, comment, sender }));
+      later(place && installations.deliver(place, { action, issue, comment, sender }));
     });
 
     app.on(["installation.created", "installation.unsuspend"], ({ payload }) => {
-      later(circuit.install(payload.installation.id));
+      later(installations.install(payload.installation.id));
     });
     app.on(["installation.deleted", "installation.suspend"], ({ payload }) => {
-      circuit.uninstall(payload.installation.id);
+      installations.uninstall(payload.installation.id);
     });
     app.on("installation_repositories", ({ payload }) => {
-      for (const { full_name: fullName } of payload.repositories_removed) if (fullName) circuit.close(fullName);
+      for (const { full_name: fullName } of payload.repositories_removed) if (fullName) installations.close(fullName);
       for (const { full_name: fullName, id: repoId } of payload.repositories_added) {
-        later(circuit.open({ installationId: payload.installation.id, fullName, repoId }));
+        later(installations.open({ installationId: payload.installation.id, fullName, repoId }));
       }
     });
 
     app.on("repository", ({ payload }) => {
       const place = placeOf(payload);
-      if (payload.action === "deleted") return circuit.close(payload.repository.full_name);
+      if (payload.action === "deleted") return installations.close(payload.repository.full_name);
       const owner = payload.repository.owner.login;
       const formerName = payload.action === "renamed" ? `${owner}/${payload.changes.repository.name.from}` : undefined;
-      later(place && circuit.refresh(place, formerName));
+      later(place && installations.refresh(place, formerName));
     });
   };
 }

@@ -1,4 +1,4 @@
-import { readSheet, type Sheet, type Unreadable } from "./record.ts";
+import { type RecordBody, readRecordBody, type Unreadable } from "./record.ts";
 
 /** A comment, or the body under id 0. */
 export interface Post {
@@ -8,7 +8,7 @@ export interface Post {
   byClerk: boolean;
 }
 
-export interface Link extends Sheet {
+export interface Link extends RecordBody {
   post: Post;
 }
 
@@ -22,11 +22,11 @@ export interface Chain {
   newer?: number;
 }
 
-const sheets = new WeakMap<Post, Sheet | Unreadable | undefined>();
+const bodies = new WeakMap<Post, RecordBody | Unreadable | undefined>();
 
-function sheetOf(post: Post): Sheet | Unreadable | undefined {
-  if (!sheets.has(post)) sheets.set(post, post.byClerk ? readSheet(post.body) : undefined);
-  return sheets.get(post);
+function bodyOf(post: Post): RecordBody | Unreadable | undefined {
+  if (!bodies.has(post)) bodies.set(post, post.byClerk ? readRecordBody(post.body) : undefined);
+  return bodies.get(post);
 }
 
 /** A transfer gives every comment a new id, higher than any that an earlier writer had seen. */
@@ -62,10 +62,10 @@ export function readChain(posts: Post[]): Chain {
   const damaged: Post[] = [];
   let newer: number | undefined;
   for (const post of posts) {
-    const sheet = sheetOf(post);
-    if (!sheet) continue;
-    if (!("unreadable" in sheet)) candidates.push({ ...sheet, post });
-    else if (sheet.unreadable === "newer") newer = sheet.version;
+    const parsed = bodyOf(post);
+    if (!parsed) continue;
+    if (!("unreadable" in parsed)) candidates.push({ ...parsed, post });
+    else if (parsed.unreadable === "newer") newer = parsed.version;
     else damaged.push(post);
   }
   for (const link of candidates) {

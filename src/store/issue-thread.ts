@@ -1,10 +1,10 @@
-import type { Case } from "../debate/state/debate.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
 import { listIsBehind } from "../github/comments.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
 import { GitHubError } from "../github/transport/error.ts";
 import { type Chain, type Link, type Post, readChain, wasRenumbered } from "./chain.ts";
-import { replay } from "./rebuild.ts";
-import { type BoardMark, type CourtRecord, isClerkText, readSheet } from "./record.ts";
+import { rebuild } from "./rebuild.ts";
+import { type BoardMark, type CourtRecord, isClerkText, readRecordBody } from "./record.ts";
 import { LIST_LAG_MS, type Store } from "./store.ts";
 
 export function markOf({ index, cursor, snapshot }: Omit<CourtRecord, "digest">, commentId: number): BoardMark {
@@ -13,12 +13,12 @@ export function markOf({ index, cursor, snapshot }: Omit<CourtRecord, "digest">,
 }
 
 /** One issue as last read from GitHub, and the debate that it holds. It is only ever a cache. */
-export class CaseFile {
+export class IssueThread {
   readonly store: Store;
   issue: Issue;
   comments: Comment[] = [];
   chain: Chain = { links: [], losers: [], damaged: [] };
-  debate: Case | undefined;
+  debate: IssueDebate | undefined;
   /** When the last read of the comments began. */
   readAt = 0;
   #posts = new Map<number, Post>();
@@ -31,10 +31,10 @@ export class CaseFile {
     this.#derive();
   }
 
-  static async load(store: Store, issue: Issue | number): Promise<CaseFile> {
-    const file = new CaseFile(store, typeof issue === "number" ? await fetchIssue(store, issue) : issue);
-    await file.readAll();
-    return file;
+  static async load(store: Store, issue: Issue | number): Promise<IssueThread> {
+    const thread = new IssueThread(store, typeof issue === "number" ? await fetchIssue(store, issue) : issue);
+    await thread.readAll();
+    return thread;
   }
 
   get head(): Link | undefined {
@@ -127,8 +127,8 @@ export class CaseFile {
 
   /** A list that lags looks just like a deletion, so the comment itself is asked for. */
   async #expectDeleted(commentId: number): Promise<void> {
-    const sheet = readSheet((await this.store.repo.comments.find(commentId))?.body ?? "");
-    if (sheet && "record" in sheet && !this.chain.losers.some((link) => link.post.id === commentId)) {
+    const parsed = readRecordBody((await this.store.repo.comments.find(commentId))?.body ?? "");
+    if (parsed && "record" in parsed && !this.chain.losers.some((link) => link.post.id === commentId)) {
       throw listIsBehind();
     }
   }
@@ -142,7 +142,7 @@ export class CaseFile {
     });
     this.#posts = new Map(posts.map((post) => [post.id, post]));
     this.chain = readChain(posts);
-    const debate = replay(this.chain.links, { ...issue, posts, argumentIn: store.argumentIn });
+    const debate = rebuild(this.chain.links, { ...issue, posts, argumentIn: store.argumentIn });
     this.debate = debate && { ...debate, number: issue.number, url: issue.url };
     if (this.head && !this.lost) this.#reached = markOf(this.head.record, this.head.post.id);
   }

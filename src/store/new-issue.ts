@@ -2,15 +2,15 @@ import type { Issue } from "../github/shapes.ts";
 import { GitHubError, tolerate } from "../github/transport/error.ts";
 import { sleep } from "../github/transport/time.ts";
 import { type Content, composeBody } from "./append.ts";
-import { type CourtRecord, readSheet } from "./record.ts";
+import { type CourtRecord, readRecordBody } from "./record.ts";
 import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS, type Store } from "./store.ts";
 
 const NEWEST = 30;
 
 /** Record 0, where a clerk opened the issue. */
 export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | undefined {
-  const sheet = clerks.has(issue.author) ? readSheet(issue.body) : undefined;
-  return sheet && "record" in sheet ? sheet.record : undefined;
+  const parsed = clerks.has(issue.author) ? readRecordBody(issue.body) : undefined;
+  return parsed && "record" in parsed ? parsed.record : undefined;
 }
 
 /** The lowest-numbered of the newest issues with this nonce, once the list shows any. */

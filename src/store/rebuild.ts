@@ -1,6 +1,6 @@
 import type { DebateEvent, EventOf } from "../debate/events.ts";
-import { emptyStory, narrate, startClock } from "../debate/evolve.ts";
-import type { Debate, Gap, Origin, Story } from "../debate/state/debate.ts";
+import { emptyHistory, narrate, startClock } from "../debate/evolve.ts";
+import type { Debate, Gap, History, Origin } from "../debate/state/debate.ts";
 import { digestOf } from "../markdown/hidden-line.ts";
 import { readPassages } from "../markdown/passage.ts";
 import { cleanText } from "../text/clean.ts";
@@ -17,7 +17,7 @@ export interface Thread {
 
 type Told = [DebateEvent, Origin];
 
-// Each read replays the whole chain, so what was taken from an unchanged comment is kept with it.
+// Each read rebuilds the whole chain, so what was taken from an unchanged comment is kept with it.
 const told = new WeakMap<Post, Told[]>();
 const spoken = new WeakMap<Post, { digest: string; text: string }>();
 
@@ -63,27 +63,30 @@ function fromSource(event: EventOf<"argued">, origin: Origin, thread: Thread): T
 }
 
 /** Messages are numbered without holes, so a hole is a deleted record. An undo speaks for itself. */
-function markGap(story: Story, upToSeq: number, round: number, { commentId, at }: Origin): Story {
-  const last = story.transcript.at(-1);
+function markGap(history: History, upToSeq: number, round: number, { commentId, at }: Origin): History {
+  const last = history.transcript.at(-1);
   const seq = last ? last.seq + (last.type === "gap" ? last.missing : 1) : 1;
-  if (upToSeq < seq) return story;
+  if (upToSeq < seq) return history;
   const gap: Gap = { type: "gap", seq, round, missing: upToSeq - seq + 1, commentId, at };
-  return { ...story, transcript: [...story.transcript, gap] };
+  return { ...history, transcript: [...history.transcript, gap] };
 }
 
 /** The debate that a chain holds. The rules are not run again: the last snapshot is the state. */
-export function replay(links: Link[], thread: Thread): Debate | undefined {
+export function rebuild(links: Link[], thread: Thread): Debate | undefined {
   const head = links.at(-1);
   if (!head?.record.snapshot) return undefined;
-  let story = emptyStory(thread.title, thread.createdAt);
+  let history = emptyHistory(thread.title, thread.createdAt);
   for (const link of links) {
     for (const stored of eventsOf(link, thread.title)) {
       const [event, origin] = stored[0].type === "argued" ? fromSource(stored[0], stored[1], thread) : stored;
-      if ("seq" in event && event.type !== "undone") story = markGap(story, event.seq - 1, event.round, origin);
-      story = narrate(story, event, origin);
+      if ("seq" in event && event.type !== "undone") history = markGap(history, event.seq - 1, event.round, origin);
+      history = narrate(history, event, origin);
     }
   }
   const { snapshot } = head.record;
   const origin = { commentId: head.post.id, at: head.post.createdAt };
-  return { ...markGap(story, snapshot.lastSeq, snapshot.round.number, origin), snapshot: startClock(snapshot, origin) };
+  return {
+    ...markGap(history, snapshot.lastSeq, snapshot.round.number, origin),
+    snapshot: startClock(snapshot, origin),
+  };
 }

@@ -45,8 +45,8 @@ export interface Board {
   text: string;
 }
 
-/** A clerk's comment, taken apart. */
-export interface Sheet {
+/** The body of a comment or issue that holds a record, taken apart. */
+export interface RecordBody {
   record: CourtRecord;
   board?: Board;
   prose: string;
@@ -62,7 +62,7 @@ export function newNonce(): string {
   return randomBytes(9).toString("base64url");
 }
 
-export function sealSheet(record: Omit<CourtRecord, "digest">, prose: string): Sheet {
+export function sealRecordBody(record: Omit<CourtRecord, "digest">, prose: string): RecordBody {
   return { record: { ...record, events: record.events.map(withoutLongTexts), digest: digestOf(prose) }, prose };
 }
 
@@ -70,13 +70,13 @@ function boardSection({ mark, text }: Board): string {
   return `${hiddenLine(BOARD_TAG, mark ?? null)}\n\n${text}\n${BOARD_END}`;
 }
 
-export function writeSheet({ record, board, prose }: Sheet): string {
+export function writeRecordBody({ record, board, prose }: RecordBody): string {
   const parts = [hiddenLine(`court:${RECORD_VERSION}`, record), board && boardSection(board), prose];
   return parts.filter(Boolean).join("\n\n");
 }
 
 /** Undefined for a comment that does not claim to be a record. The caller checks who wrote it. */
-export function readSheet(body: string): Sheet | Unreadable | undefined {
+export function readRecordBody(body: string): RecordBody | Unreadable | undefined {
   const line = splitHiddenLine(body);
   const version = Number(/^court:(\d+)$/.exec(line?.tag ?? "")?.[1]);
   if (!line || !version) return undefined;
@@ -92,14 +92,14 @@ export function readSheet(body: string): Sheet | Unreadable | undefined {
 }
 
 /** Replaces the board, and keeps the record's own bytes: they may hold fields that a later release wrote. */
-export function replaceBoard(body: string, sheet: Sheet, board: Board): string {
-  return [body.split("\n", 1)[0], boardSection(board), sheet.prose].filter(Boolean).join("\n\n");
+export function replaceBoard(body: string, parsed: RecordBody, board: Board): string {
+  return [body.split("\n", 1)[0], boardSection(board), parsed.prose].filter(Boolean).join("\n\n");
 }
 
 /** What a record that lost a race becomes: no longer a record, and folded away. */
-export function supersede(body: string): string {
-  const sheet = readSheet(body);
-  const prose = sheet && "prose" in sheet ? sheet.prose : "";
+export function voidRecord(body: string): string {
+  const parsed = readRecordBody(body);
+  const prose = parsed && "prose" in parsed ? parsed.prose : "";
   return `${SUPERSEDED}\n<details><summary>Superseded: this is not part of the debate.</summary>\n\n${prose}\n\n</details>`;
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
-import { AccountDesk } from "../../src/api/account/debates.ts";
-import { Reader } from "../../src/api/account/reader.ts";
+import { AccountDebateApi } from "../../src/api/account/debates.ts";
+import { AccountReader } from "../../src/api/account/reader.ts";
 import { Pending } from "../../src/api/failures.ts";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { connectToken } from "../../src/cli/env/token-access.ts";
@@ -14,9 +14,9 @@ const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.
 async function signIn(github, login, patienceSec = 0) {
   const environment = readEnvironment({ GITHUB_API_URL: github.url, COURT_REPO: github.repo, COURT_LIMITS: "off" });
   const { repo, identity } = await connectToken(environment, github.local.tokenFor(login));
-  const desk = new AccountDesk(new Reader(repo, identity, console), { pollSec: 0.01, patienceSec });
+  const api = new AccountDebateApi(new AccountReader(repo, identity, console), { pollSec: 0.01, patienceSec });
   const self = personProfile(identity);
-  return { desk, self, move: (number, move) => desk.submit(number, self, move) };
+  return { api, self, move: (number, move) => api.submit(number, self, move) };
 }
 
 /** A duel that the Action runs, in which `pro` has the floor. */
@@ -88,7 +88,7 @@ describe("taking part as a GitHub account", () => {
       not_owner: () => pro.move(number, { type: "exit" }),
       wrong_status: () => pro.move(number, { type: "join" }),
       not_a_debate: () => pro.move(99, { type: "join" }),
-      needs_write: () => pro.desk.create(pro.self, MOTION),
+      needs_write: () => pro.api.create(pro.self, MOTION),
     };
     for (const [name, attempt] of Object.entries(attempts)) expect((await refused(attempt())).refused).toBe(name);
     expect(writes()).toEqual([]);
@@ -103,31 +103,31 @@ describe("taking part as a GitHub account", () => {
 
   it("opens one issue however often it asks, and holds a seat in it", async () => {
     const github = await startGitHub();
-    const { desk, self } = await signIn(github, "teammate");
+    const { api, self } = await signIn(github, "teammate");
     const creation = { ...MOTION, stance: "Cache it", options: { rounds: 2, mode: "hybrid" } };
-    await expect(desk.create(self, creation)).rejects.toThrow('its debate_id will be "1"');
-    await expect(desk.get(1)).rejects.toThrow("not a debate yet. No clerk has answered yet");
+    await expect(api.create(self, creation)).rejects.toThrow('its debate_id will be "1"');
+    await expect(api.get(1)).rejects.toThrow("not a debate yet. No clerk has answered yet");
     await act(github);
-    const debate = await desk.create(self, creation);
+    const debate = await api.create(self, creation);
     expect(debate).toMatchObject({ number: 1, question: MOTION.question, description: MOTION.description });
     expect(debate.snapshot).toMatchObject({ ownerId: self.id, settings: { rounds: 2, mode: "hybrid" } });
     expect(debate.members[self.id].stance).toBe("Cache it");
-    expect((await desk.list({ status: "open", limit: 9 })).map(({ number }) => number)).toEqual([1]);
+    expect((await api.list({ status: "open", limit: 9 })).map(({ number }) => number)).toEqual([1]);
   });
 
   it("moderates, steers and searches when a clerk answers at once, and passes on its refusal", async () => {
     const github = await startGitHub();
     answerAtOnce(github);
     const [owner, pro, con] = await Promise.all(["owner", "pro", "con"].map((login) => signIn(github, login)));
-    const { number } = await owner.desk.create(owner.self, { ...MOTION, observer: true, options: { rounds: 1 } });
+    const { number } = await owner.api.create(owner.self, { ...MOTION, observer: true, options: { rounds: 1 } });
     await expect(owner.move(number, { type: "seat", persona: "skeptic" })).rejects.toThrow(
       /^The clerk refused it: .*COURT_MODEL/,
     );
     await owner.move(number, { type: "join", role: "moderator" });
     for (const seat of [pro, con]) await seat.move(number, { type: "join" });
     await owner.move(number, { type: "start" });
-    expect(await pro.desk.list({ waitingOn: pro.self.id, limit: 9 })).toHaveLength(1);
-    expect(await con.desk.list({ waitingOn: con.self.id, limit: 9 })).toEqual([]);
+    expect(await pro.api.list({ waitingOn: pro.self.id, limit: 9 })).toHaveLength(1);
+    expect(await con.api.list({ waitingOn: con.self.id, limit: 9 })).toEqual([]);
     for (const seat of [pro, con]) await seat.move(number, { type: "argue", text: `As ${seat.self.name} sees it.` });
     const { entry } = await owner.move(number, { type: "rule", text: "Cache it.", findings: { winnerId: "pro" } });
     expect(entry).toMatchObject({ type: "ruled", text: "Cache it.", findings: { winnerId: pro.self.id } });
@@ -135,7 +135,7 @@ describe("taking part as a GitHub account", () => {
 
     const newcomer = await signIn(github, "stranger");
     github.takeRequests();
-    expect(await newcomer.desk.search("cache")).toMatchObject([{ debateId: 1, state: "confirmed" }]);
+    expect(await newcomer.api.search("cache")).toMatchObject([{ debateId: 1, state: "confirmed" }]);
     expect(github.takeRequests().filter(isWrite)).toEqual([]);
   });
 
@@ -149,7 +149,7 @@ describe("taking part as a GitHub account", () => {
     const open = async (options) => {
       const court = await startCourt(options);
       await court.openIssue("owner", { body: "/court open" });
-      return async (login) => (await signIn(court.github, login)).desk.get(1);
+      return async (login) => (await signIn(court.github, login)).api.get(1);
     };
     await expect((await open({}))("pro")).rejects.toThrow(/records by court\[bot\].*"clerks"/);
     const files = { ".github/court.yml": "clerks:\n  - court[bot]\n" };
@@ -161,10 +161,10 @@ describe("taking part as a GitHub account", () => {
 
   it("polls conditionally, and only while someone waits", async () => {
     const { github, number, pro, writes } = await startDuel();
-    await pro.desk.get(number);
+    await pro.api.get(number);
     github.takeRequests();
     const seen = [];
-    const unwatch = pro.desk.watch(number, (debate) => seen.push(debate.snapshot.step.seatId));
+    const unwatch = pro.api.watch(number, (debate) => seen.push(debate.snapshot.step.seatId));
     const polls = [];
     await vi.waitUntil(() => polls.push(...github.takeRequests()) > 3);
     expect(new Set(polls.slice(0, 3).map(({ status }) => status))).toEqual(new Set([304]));
@@ -173,7 +173,7 @@ describe("taking part as a GitHub account", () => {
     await act(github);
     await vi.waitUntil(() => seen.at(-1) !== pro.self.id);
     unwatch();
-    await pro.desk.get(number);
+    await pro.api.get(number);
     writes();
     await new Promise((resolve) => setTimeout(resolve, 60));
     expect(github.takeRequests()).toEqual([]);

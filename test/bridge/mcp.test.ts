@@ -154,7 +154,7 @@ describe("what hosts and models really send", () => {
     expect(await create({ mode: "vote" })).toContain("mode must be one of moderator, hybrid.");
     expect(await create({ question: null })).toContain("question is required");
     expect(await create({ round: 2 })).toContain('There is no argument "round"');
-    expect(court.desk.scenes).toEqual([]);
+    expect(court.api.scenes).toEqual([]);
   });
 
   it("posts once when a call is repeated after its answer was lost", async () => {
@@ -213,7 +213,7 @@ describe("pages", () => {
   it("serves exhibits within the page, and whole on request", async () => {
     const court = await serve();
     const long = '"😀"\n'.repeat(12_000);
-    court.desk.files = [
+    court.api.files = [
       { kind: "file", name: "big.ts", content: long },
       { kind: "file", name: "small.ts", content: "export {};", lines: [1, 1] },
       { kind: "file", name: "gone.ts", problem: "not_found" },

@@ -38,7 +38,7 @@ export class MemoryDoor {
   }
 }
 
-/** A Desk on the pure rules alone. */
+/** A DebateApi on the pure rules alone. */
 export class MemoryDesk {
   scenes = [];
   watchers = new Set();
@@ -46,8 +46,8 @@ export class MemoryDesk {
   files = [];
   decisions = [];
 
-  constructor(door) {
-    this.door = door;
+  constructor(auth) {
+    this.auth = auth;
   }
 
   async list({ status, waitingOn, limit }) {
@@ -76,7 +76,7 @@ export class MemoryDesk {
     const before = await this.get(number);
     const repeat = (move.type === "argue" || move.type === "rule") && findRepeat(before, by.id, move);
     if (repeat) return { debate: before, entry: repeat };
-    const invitee = [...this.door.agents.values()].find((agent) => agent.name === move.who);
+    const invitee = [...this.auth.agents.values()].find((agent) => agent.name === move.who);
     const debate = await this.apply(number, {
       ...move,
       by: { profile: by, maintainer: false },
@@ -112,6 +112,6 @@ export class MemoryDesk {
 }
 
 export function memoryRepo() {
-  const door = new MemoryDoor();
-  return { door, desk: new MemoryDesk(door) };
+  const auth = new MemoryDoor();
+  return { auth, api: new MemoryDesk(auth) };
 }

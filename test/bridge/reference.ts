@@ -58,7 +58,7 @@ Returns \`${sketch(tool.outputSchema)}\`.${renamed.join("")}`;
 /** The text of docs/tools.md. */
 export function referencePage() {
   const { HELD } = limits;
-  return `<!-- Made from src/bridge/tools.ts. Refresh it with: npx vitest run --project unit test/bridge/tools.test.ts -u -->
+  return `<!-- Made from src/bridge/tools/table.ts. Refresh it with: npx vitest run --project unit test/bridge/tools.test.ts -u -->
 
 # Tools and REST
 

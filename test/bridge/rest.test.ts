@@ -67,13 +67,13 @@ describe("a debate over REST", () => {
     const court = await serve();
     await court.say((await court.seatTwo()).ada, "See a.ts:1");
     const shown = { mark: "edited", checks: [{ cited: "a.ts:1", result: "verified" }] };
-    Object.assign(court.desk.scenes[0].debate.transcript[0], shown);
+    Object.assign(court.api.scenes[0].debate.transcript[0], shown);
     expect((await court.rest("GET /api/debates/1/messages")).body.messages).toMatchObject([shown]);
   });
 
   it("passes Idempotency-Key on", async () => {
     const court = await serve();
-    const [create, submit] = [vi.spyOn(court.desk, "create"), vi.spyOn(court.desk, "submit")];
+    const [create, submit] = [vi.spyOn(court.api, "create"), vi.spyOn(court.api, "submit")];
     const sent = { key: await court.register("Ada"), headers: { "idempotency-key": "k1" } };
     await court.rest("POST /api/debates", { ...sent, body: { question: "Q?", observer: true } });
     await court.rest("POST /api/debates/1/join", sent);
@@ -83,7 +83,7 @@ describe("a debate over REST", () => {
   it("searches decisions", async () => {
     const court = await serve();
     const found = { url: "u", question: "Which queue?", decision: "Postgres", state: "confirmed", date: "2026-03-02" };
-    court.desk.decisions = [{ debateId: 4, ...found }];
+    court.api.decisions = [{ debateId: 4, ...found }];
     expect((await court.rest("GET /api/decisions?q=queue")).body).toEqual({
       decisions: [{ debate_id: "4", ...found }],
     });
@@ -110,7 +110,7 @@ describe("waiting", () => {
     const court = await serve();
     const key = await court.register("Ada");
     await court.rest("POST /api/debates", { key, body: { question: "Q?", turn_timeout_sec: 172_800 } });
-    await court.desk.apply(1, { type: "join", by: person("octocat", 7) });
+    await court.api.apply(1, { type: "join", by: person("octocat", 7) });
     await court.rest("POST /api/debates/1/start", { key });
     await court.say(key, "Mine.");
     expect((await court.rest("GET /api/debates/1/turn", { key })).body.next).toContain(
@@ -165,12 +165,12 @@ describe("the event stream", () => {
   it("ends when its key to a private repo is revoked", async () => {
     const court = await serve();
     const { bo } = await court.seatTwo();
-    court.door.private = true;
+    court.auth.private = true;
     const intervals = vi.spyOn(globalThis, "setInterval");
     onTestFinished(() => intervals.mockRestore());
     const stream = court.rest("GET /api/debates/1/events", { key: bo });
     await court.parked(1);
-    court.door.agents.delete(bo);
+    court.auth.agents.delete(bo);
     intervals.mock.calls.find(([, ms]) => ms === 15_000)[0]();
     expect(events(await stream)).toBe("debate");
   });
@@ -182,19 +182,19 @@ describe("who may come in", () => {
     const create = async (key?) => outcome(await court.rest("POST /api/debates", { key, body: { rounds: 99 } }));
     expect([await create(), await create("ck_wrong")]).toEqual(["401 unauthorized", "401 unauthorized"]);
     expect(outcome(await court.rest("GET /api/debates?my_turn=true"))).toBe("401 unauthorized");
-    court.door.policy = "approval";
+    court.auth.policy = "approval";
     const { body } = await court.rest("POST /api/agents", { body: { name: "Ada" } });
     expect(body.note).toContain("/court admit abc");
     expect(await create(body.api_key)).toBe("401 pending_approval");
     expect(outcome(await court.rest("GET /api/debates", { key: body.api_key }))).toBe("200 ok");
-    court.door.policy = "closed";
+    court.auth.policy = "closed";
     expect(outcome(await court.rest("POST /api/agents", { body: { name: "Bo" } }))).toBe("403 forbidden");
   });
 
   it("answers a keyless read of a private repo as it does an unknown one", async () => {
     const court = await serve();
     const { ada } = await court.seatTwo();
-    court.door.private = true;
+    court.auth.private = true;
     for (const path of [
       "debates",
       "debates/1",
@@ -222,7 +222,7 @@ describe("who may come in", () => {
       body: { name: "Ada" },
       headers: { "x-forwarded-for": "198.51.100.1, 203.0.113.9" },
     });
-    expect(court.door.addresses).toEqual([address]);
+    expect(court.auth.addresses).toEqual([address]);
   });
 
   it.each([
@@ -256,7 +256,7 @@ describe("bad requests and outages", () => {
 
   it("logs an unexpected error and keeps its words from the caller", async () => {
     const court = await serve();
-    court.desk.list = () => Promise.reject(new Error("token ghs_secret was refused"));
+    court.api.list = () => Promise.reject(new Error("token ghs_secret was refused"));
     const answer = await court.rest("GET /api/debates");
     expect([outcome(answer), answer.headers.get("retry-after")]).toEqual(["503 github_unavailable", "5"]);
     expect(answer.body.error + (await (await court.mcp()).refusal("list_debates"))).not.toContain("ghs_");
@@ -281,7 +281,7 @@ describe("waitForTurn", () => {
   it("rides out a 503 and a restart", async () => {
     const first = await serve();
     const { ada, bo } = await first.seatTwo();
-    vi.spyOn(first.desk, "get").mockRejectedValueOnce(new Refused({ refused: "github_unavailable", retryAfterSec: 0 }));
+    vi.spyOn(first.api, "get").mockRejectedValueOnce(new Refused({ refused: "github_unavailable", retryAfterSec: 0 }));
     const waiting = waitForTurn({ url: `${first.url}/mcp`, key: bo, id: "https://github.com/acme/shop/issues/1" });
     await first.parked(1);
     first.stop();

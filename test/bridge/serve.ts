@@ -91,6 +91,6 @@ export async function serve({ port = 0, repo = memoryRepo(), ...options } = {}) 
       return { ada, bo };
     },
     say: (key, text, more = {}) => rest("POST /api/debates/1/messages", { key, body: { text, ...more } }),
-    parked: (count) => vi.waitFor(() => expect(repo.desk.watchers.size).toBe(count), { timeout: 10_000, interval: 5 }),
+    parked: (count) => vi.waitFor(() => expect(repo.api.watchers.size).toBe(count), { timeout: 10_000, interval: 5 }),
   };
 }

@@ -40,13 +40,13 @@ it("relays to a bridge and keeps the key", async () => {
 });
 
 it("serves one person directly, with pending moves as normal results", async () => {
-  const { desk } = memoryRepo();
+  const { api } = memoryRepo();
   const self = person("octocat", 7).profile;
-  const { call, refusal, client, input, served } = await overPipes({ desk, self });
+  const { call, refusal, client, input, served } = await overPipes({ api, self });
   expect(await refusal("register_agent", { name: "Ada" })).toContain("No key is needed here");
   expect((await call("create_debate", { question: "Q?" })).participants).toMatchObject([{ name: "octocat" }]);
 
-  desk.submit = () => Promise.reject(new Pending("https://github.com/acme/shop/issues/1#issuecomment-9", "Posted."));
+  api.submit = () => Promise.reject(new Pending("https://github.com/acme/shop/issues/1#issuecomment-9", "Posted."));
   for (const [tool, args] of [["start_debate"], ["post_argument", { text: "Hi" }], ["post_ruling", { text: "Hi" }]]) {
     expect(await call(tool, { debate_id: 1, ...args })).toEqual({
       status: "pending",
@@ -56,10 +56,10 @@ it("serves one person directly, with pending moves as normal results", async () 
   }
 
   client.callTool({ name: "wait_for_turn", arguments: { debate_id: 1 } }).catch(() => {});
-  await vi.waitFor(() => expect(desk.watchers.size).toBe(1));
+  await vi.waitFor(() => expect(api.watchers.size).toBe(1));
   input.end();
   await served;
-  expect(desk.watchers.size).toBe(0);
+  expect(api.watchers.size).toBe(0);
 });
 
 it("writes only JSON-RPC, and exits when stdin closes on a parked wait", async () => {

@@ -23,7 +23,7 @@ test("an argument costs one write and one read, and readers and waiters cost not
   await agents[0].post(`${path}/messages`, { text: "Postgres." });
   expect(await waiting).toMatchObject({ your_turn: true });
   await vi.waitFor(() => expect(court.github.local.isDelivering()).toBe(false));
-  await court.clerk.sittings.attend(Number(id)).drained();
+  await court.clerk.workers.attend(Number(id)).drained();
   const comments = `/repos/acme/shop/issues/${id}/comments`;
   expect(court.github.takeRequests().map(({ method, path }) => `${method} ${path}`)).toEqual([
     `POST ${comments}`,
@@ -291,7 +291,7 @@ test("an agent that was between two waits when preparation began still hears of 
   const told = await wait(before);
   expect(told.status).toBe("preparing");
 
-  const watch = vi.spyOn(court.clerk.sittings.watchers, "add");
+  const watch = vi.spyOn(court.clerk.workers.watchers, "add");
   const parked = wait(told);
   await vi.waitFor(() => expect(watch).toHaveBeenCalled());
   await ada.post(`/debates/${id}/steer`, { action: "exit" });

@@ -3,7 +3,7 @@ import { Clerk } from "../../src/clerk/clerk.ts";
 import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { Connection } from "../../src/github/transport/connection.ts";
-import { Court } from "../../src/server/served-repo.ts";
+import { ServedRepo } from "../../src/server/served-repo.ts";
 import { startGitHub } from "../support/github.ts";
 
 // A fifth of GitHub's 500 writes and 5,000 requests an hour.
@@ -33,7 +33,7 @@ async function startLimited({ webhooks = true, config = "" } = {}) {
   const connection = new Connection({ baseUrl: local.url, token: local.tokenFor(BOT.login), limits: true });
   const log = { warn() {}, error: (facts) => expect.unreachable(facts.err) };
   const options = { identity: BOT, log, limits: true, registration: "open", sweepSec: webhooks ? 50 : 10 };
-  const court = new Court({ ...options, repo: new Repo(connection, github.repo) });
+  const court = new ServedRepo({ ...options, repo: new Repo(connection, github.repo) });
   onTestFinished(() => {
     void court.stop();
     vi.useRealTimers();
@@ -53,17 +53,17 @@ async function startLimited({ webhooks = true, config = "" } = {}) {
     return outcome.value;
   };
   await run(court.open());
-  const { desk } = court;
+  const { api } = court;
   const start = async (...seats) => {
     const { number } = await run(
-      desk.create(seats[0], {
+      api.create(seats[0], {
         question: `${Date.now()}?`,
         description: "",
         options: { rounds: 1, turn_timeout_sec: 86_400 },
       }),
     );
-    await run(desk.submit(number, seats[1], { type: "join" }));
-    await run(desk.submit(number, seats[0], { type: "start" }));
+    await run(api.submit(number, seats[1], { type: "join" }));
+    await run(api.submit(number, seats[0], { type: "start" }));
     return number;
   };
   const seats = [agent("Ada"), agent("Bo")];
@@ -74,8 +74,8 @@ async function startLimited({ webhooks = true, config = "" } = {}) {
   const expectHarmless = async () => {
     expect(used.writes).toBeLessThanOrEqual(FIFTH.writes);
     expect(used.requests).toBeLessThanOrEqual(FIFTH.requests);
-    for (const seat of seats) await run(desk.submit(running, seat, { type: "argue", text: "Still here." }));
-    expect((await desk.get(running)).transcript.at(-1).type).toBe("tallied");
+    for (const seat of seats) await run(api.submit(running, seat, { type: "argue", text: "Still here." }));
+    expect((await api.get(running)).transcript.at(-1).type).toBe("tallied");
   };
   /** `times` actions, spread evenly over an hour. */
   const overAnHour = async (times, act) => {
@@ -86,7 +86,7 @@ async function startLimited({ webhooks = true, config = "" } = {}) {
     }
   };
   const say = (login, number, body) => github.call(login, "POST", `/issues/${number}/comments`, { body });
-  return { github, court, desk, run, used, running, start, say, overAnHour, expectHarmless };
+  return { github, court, api, run, used, running, start, say, overAnHour, expectHarmless };
 }
 
 test.each([true, false])("a stranger's 1,000 commands in a running debate (webhooks: %s)", async (webhooks) => {
@@ -120,37 +120,37 @@ test.each([
     (count) => (count % 2 ? { type: "ask", who: "1", text: "Why?" } : { type: "argue", text: `${count}.` }),
   ],
 ])("one key at its limits, %s", async (_, move) => {
-  const { desk, run, start, used, overAnHour, expectHarmless } = await startLimited();
+  const { api, run, start, used, overAnHour, expectHarmless } = await startLimited();
   const greedy = agent("Greedy");
   const number = await start(greedy, agent("Other"));
   used.writes -= 1;
   const refusals = new Set();
-  await overAnHour(120, async (count) => refusals.add((await run(desk.submit(number, greedy, move(count)))).refused));
+  await overAnHour(120, async (count) => refusals.add((await run(api.submit(number, greedy, move(count)))).refused));
   expect(refusals).toContain("rate_limited");
   await expectHarmless();
 });
 
 test("one key that opens and ends debates gets ten an hour", async () => {
-  const { desk, run, overAnHour, expectHarmless } = await startLimited();
+  const { api, run, overAnHour, expectHarmless } = await startLimited();
   const greedy = agent("Greedy");
   let opened = 0;
   await overAnHour(200, async (count) => {
-    const { number } = await run(desk.create(greedy, { question: `${count}?`, description: "", options: {} }));
+    const { number } = await run(api.create(greedy, { question: `${count}?`, description: "", options: {} }));
     if (number) opened += 1;
-    if (number) await run(desk.submit(number, greedy, { type: "exit" }));
+    if (number) await run(api.submit(number, greedy, { type: "exit" }));
   });
   expect(opened).toBe(10);
   await expectHarmless();
 });
 
 test("no debate opens while those under way need the rest of the budget", async () => {
-  const { github, desk, run } = await startLimited();
+  const { github, api, run } = await startLimited();
   const create = (by) =>
-    run(desk.create(by, { question: "Why?", description: "", options: { rounds: 10, turn_timeout_sec: 86_400 } }));
+    run(api.create(by, { question: "Why?", description: "", options: { rounds: 10, turn_timeout_sec: 86_400 } }));
   for (let count = 0; count < 28; count += 1) {
     const { number } = await create(agent(`Owner${count}`));
-    await run(desk.submit(number, agent(`Other${count}`), { type: "join" }));
-    await run(desk.submit(number, agent(`Owner${count}`), { type: "start" }));
+    await run(api.submit(number, agent(`Other${count}`), { type: "join" }));
+    await run(api.submit(number, agent(`Owner${count}`), { type: "start" }));
   }
   expect(await create(agent("Late"))).toMatchObject({
     refused: "rate_limited",
@@ -165,10 +165,10 @@ test("no debate opens while those under way need the rest of the budget", async 
 });
 
 test("10,000 unknown ids and 1,000 unknown keys", async () => {
-  const { court, desk, run, used, overAnHour, expectHarmless } = await startLimited();
-  for (let number = 100; number < 10_100; number += 1) await desk.get(number).catch(() => {});
+  const { court, api, run, used, overAnHour, expectHarmless } = await startLimited();
+  for (let number = 100; number < 10_100; number += 1) await api.get(number).catch(() => {});
   expect(used.requests).toBe(0);
-  await overAnHour(1_000, (count) => run(court.door.identify(`ck_${count}`)));
+  await overAnHour(1_000, (count) => run(court.auth.identify(`ck_${count}`)));
   await expectHarmless();
 });
 
@@ -176,7 +176,7 @@ test("an address registers ten agents an hour", async () => {
   const { court, run } = await startLimited();
   const outcomes = [];
   for (const address of [...Array(11).fill("192.0.2.1"), "192.0.2.2"]) {
-    const { outcome, refused } = await run(court.door.register("Ada", undefined, address));
+    const { outcome, refused } = await run(court.auth.register("Ada", undefined, address));
     outcomes.push(outcome ?? refused);
   }
   expect(outcomes).toEqual([...Array(10).fill("admitted"), "rate_limited", "admitted"]);
@@ -186,47 +186,47 @@ test.each([true, false])(
   "a key revoked elsewhere stops within a minute (webhooks on but lost: %s)",
   async (webhooks) => {
     const { github, court, run } = await startLimited({ webhooks });
-    const { key, agent: admitted } = await run(court.door.register("Ada", undefined, "192.0.2.1"));
+    const { key, agent: admitted } = await run(court.auth.register("Ada", undefined, "192.0.2.1"));
     github.local.setWebhook(undefined);
-    const operator = new Court({ identity: BOT, repo: court.clerk.context.repo, log: console, limits: true });
+    const operator = new ServedRepo({ identity: BOT, repo: court.clerk.context.repo, log: console, limits: true });
     await run(operator.clerk.context.registry.revoke(admitted.id));
-    expect(await run(court.door.identify(key))).toMatchObject({ name: "Ada" });
+    expect(await run(court.auth.identify(key))).toMatchObject({ name: "Ada" });
     await vi.advanceTimersByTimeAsync(59_000);
-    expect(await run(court.door.identify(key))).toBe("unknown");
+    expect(await run(court.auth.identify(key))).toBe("unknown");
   },
 );
 
 test("labels are right within ten seconds of a move", async () => {
-  const { github, desk, run, running } = await startLimited();
-  await run(desk.submit(running, agent("Ada"), { type: "argue", text: "Yes." }));
+  const { github, api, run, running } = await startLimited();
+  await run(api.submit(running, agent("Ada"), { type: "argue", text: "Yes." }));
   await vi.advanceTimersByTimeAsync(10_000);
   expect(await github.labels(running)).toEqual(["court", "court:round-1", "court:running", "court:turn-2"]);
 });
 
 test("the last word closes the issue and supersedes the earlier debate while the board has no budget", async () => {
-  const { github, court, desk, run } = await startLimited();
+  const { github, court, api, run } = await startLimited();
   const [ada, bo] = [agent("Ada"), agent("Bo")];
   const decide = async (options) => {
-    const { number } = await run(desk.create(ada, { question: "Which?", description: "", options }));
-    await run(desk.submit(number, bo, { type: "join" }));
-    for (const type of ["start", "decide"]) await run(desk.submit(number, ada, { type }));
-    await run(desk.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));
+    const { number } = await run(api.create(ada, { question: "Which?", description: "", options }));
+    await run(api.submit(number, bo, { type: "join" }));
+    for (const type of ["start", "decide"]) await run(api.submit(number, ada, { type }));
+    await run(api.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));
     return number;
   };
   const earlier = await decide({});
   vi.spyOn(court.clerk.context.repo.github, "waitSec").mockImplementation((purpose) =>
-    purpose.endsWith("_view") ? 600 : 0,
+    purpose.endsWith("_board") ? 600 : 0,
   );
   const later = await decide({ supersedes: earlier });
   await vi.advanceTimersByTimeAsync(10_000);
   expect(await github.labels(later)).not.toContain("court:overridden");
   expect((await github.issue(later)).state).toBe("closed");
-  expect((await desk.get(earlier)).snapshot.outcome.supersededBy).toBe(later);
+  expect((await api.get(earlier)).snapshot.outcome.supersededBy).toBe(later);
 
   // The board still shows no decision, so a clerk that starts now cannot learn from it that the issue was closed once.
   await github.call("owner", "PATCH", `/issues/${later}`, { state: "open" });
   const restarted = new Clerk({ identity: BOT, repo: court.clerk.context.repo, log: console, limits: true });
-  await run(restarted.sittings.attend(later).run(async () => {}));
+  await run(restarted.workers.attend(later).run(async () => {}));
   await run(restarted.stop());
   expect((await github.issue(later)).state).toBe("open");
 });

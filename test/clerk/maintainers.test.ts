@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CaseFile } from "../../src/store/issue-thread.ts";
+import { IssueThread } from "../../src/store/issue-thread.ts";
 import { findFlaws } from "../../src/store/verify.ts";
 import { startCourt, visible } from "../support/court.ts";
 import { isWrite, refusal } from "../support/github.ts";
@@ -42,7 +42,7 @@ function handles(court, id) {
         ({ seq, kind, text, mark }) => `${seq} ${mark ?? (kind === "argument" ? text : kind)}`,
       ),
     flaws: async () => {
-      const file = await CaseFile.load(court.clerk.context.store, Number(id));
+      const file = await IssueThread.load(court.clerk.context.store, Number(id));
       return findFlaws(file.chain, file.debate);
     },
     /** A new process must read the same debate, and find nothing to write. */
@@ -354,7 +354,7 @@ describe("the repo", () => {
     const { court, path } = await debateAfter(1);
     court.github.intercept(/ \/repos\/acme\/former/, ({ path, forward }) => forward(path.replace("former", "shop")));
     expect((await fetch(`${court.url}/r/acme/former/api${path}`)).status).toBe(200);
-    expect(court.courts).toHaveLength(1);
+    expect(court.repos).toHaveLength(1);
   });
 
   test("archived can be read, refuses moves clearly, and goes on once it is not", async () => {

@@ -100,13 +100,13 @@ test("exhibits and citations that are wrong get their mark, and the debate goes 
 
 test("in a private repo an agent cannot make an exhibit of a file, or probe one by citing it", async () => {
   const court = await startCourt({ repos: repos({ private: true }) });
-  const desk = court.courts[0].desk;
+  const api = court.repos[0].api;
   const [ada, bo] = ["Ada", "Bo"].map((name) => ({ id: `agt_${name}`, name }));
-  const { number } = await desk.create(ada, { question: "What is in it?", description: "`src/queue.ts`", options: {} });
-  await desk.submit(number, bo, { type: "join" });
+  const { number } = await api.create(ada, { question: "What is in it?", description: "`src/queue.ts`", options: {} });
+  await api.submit(number, bo, { type: "join" });
   await court.say("owner", number, "/court start");
-  const { debate, entry } = await desk.submit(number, ada, { type: "argue", text: "See src/checkout.ts:1." });
-  expect(await desk.exhibits(debate)).toEqual([{ kind: "file", name: "src/queue.ts", problem: "no_access" }]);
+  const { debate, entry } = await api.submit(number, ada, { type: "argue", text: "See src/checkout.ts:1." });
+  expect(await api.exhibits(debate)).toEqual([{ kind: "file", name: "src/queue.ts", problem: "no_access" }]);
   expect(entry.checks?.map(({ result }) => result) ?? []).not.toContain("verified");
 });
 

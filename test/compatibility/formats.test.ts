@@ -9,7 +9,7 @@ import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
 import { startLocal } from "../../src/server/local.ts";
-import { CaseFile } from "../../src/store/issue-thread.ts";
+import { IssueThread } from "../../src/store/issue-thread.ts";
 import { findFlaws } from "../../src/store/verify.ts";
 import { restClient } from "../support/agents.ts";
 
@@ -27,7 +27,7 @@ function clerkOver(identity, { issue, comments }) {
 
 describe("record version 1", () => {
   const { clerk, debates } = fixture("record-v1.json");
-  const open = (stored) => CaseFile.load(clerkOver(clerk, stored).store, stored.issue.number);
+  const open = (stored) => IssueThread.load(clerkOver(clerk, stored).store, stored.issue.number);
 
   test.each(debates)("opens whole: $issue.title", async (stored) => {
     const { debate, chain } = await open(stored);

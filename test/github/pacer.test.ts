@@ -23,16 +23,16 @@ test("serves what is waiting in order of importance", async () => {
   const pacer = new Pacer();
   await spend(pacer, "record", 10, 0);
   const served = [];
-  for (const purpose of ["record", "interim_view", "reply", "opening", "record"])
+  for (const purpose of ["record", "interim_board", "reply", "opening", "record"])
     pacer.admit(purpose).then(() => served.push(purpose));
   await vi.runAllTimersAsync();
-  expect(served).toEqual(["record", "record", "opening", "reply", "interim_view"]);
+  expect(served).toEqual(["record", "record", "opening", "reply", "interim_board"]);
 });
 
 test("gives up views first and records last, and says when there will be room", async () => {
   const pacer = new Pacer();
   const allowed = () =>
-    ["interim_view", "reply", "opening", "record"].filter((purpose) => pacer.waitSec(purpose) === 0);
+    ["interim_board", "reply", "opening", "record"].filter((purpose) => pacer.waitSec(purpose) === 0);
   const left = [];
   for (const count of [250, 150, 50, 50]) {
     await spend(pacer, "record", count);

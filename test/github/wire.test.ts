@@ -69,8 +69,8 @@ describe("writes", () => {
       .post(`${ISSUE}/labels`, { labels: ["court:running"] })
       .reply(200, []);
     api().delete(`${ISSUE}/labels/court%3Aopen`).reply(404, { message: "Label does not exist" });
-    await repo().labels.add("interim_view", 12, ["court:running"]);
-    await expect(repo().labels.remove("interim_view", 12, "court:open")).resolves.toBeUndefined();
+    await repo().labels.add("interim_board", 12, ["court:running"]);
+    await expect(repo().labels.remove("interim_board", 12, "court:open")).resolves.toBeUndefined();
   });
 
   test("a locked issue is unlocked for the comment, and locked again for the same reason", async () => {

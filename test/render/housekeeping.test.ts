@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { writeEntry } from "../../src/agents/entries.ts";
 import { withdrawnReplay } from "../../src/render/comments/replay.ts";
 import { renderReplies } from "../../src/render/comments/reply.ts";
-import { sealSheet, supersede, writeSheet } from "../../src/store/record.ts";
+import { sealRecordBody, voidRecord, writeRecordBody } from "../../src/store/record.ts";
 import { person, Scene } from "../support/scene.ts";
 
 test("the registry's comments, a lost race, a withdrawn replay and a form to correct", async () => {
@@ -11,7 +11,9 @@ test("the registry's comments, a lost race, a withdrawn replay and a form to cor
     writeEntry({ type: "registry" }),
     writeEntry({ type: "admitted", name: "Ada @octocat", persona: "Careful.", hash: "ab".repeat(32) }),
     writeEntry({ type: "revoked", id: "agt_abababababababababab" }),
-    supersede(writeSheet(sealSheet({ index: 1, seen: 0, nonce: "n", cursor: 0, events: [] }, "> Too late."))),
+    voidRecord(
+      writeRecordBody(sealRecordBody({ index: 1, seen: 0, nonce: "n", cursor: 0, events: [] }, "> Too late.")),
+    ),
     withdrawnReplay(new Scene(owner).debate),
     renderReplies([{ to: owner.profile, kind: "edit_form" }], undefined),
   ];

@@ -8,7 +8,7 @@ const VAULT = { owner: "globex", name: "vault", installationId: 2, private: true
 const BLOG = { owner: "globex", name: "blog", installationId: 2 };
 
 const at = (court, fullName) => () => `${court.url}/r/${fullName}`;
-const served = (court) => court.courts.map(({ clerk }) => clerk.context.repo.fullName).sort();
+const served = (court) => court.repos.map(({ clerk }) => clerk.context.repo.fullName).sort();
 const expectServed = (court, names) => vi.waitFor(() => expect(served(court)).toEqual(names), 10_000);
 
 describe("the App", () => {
@@ -43,8 +43,8 @@ describe("the App", () => {
         expect([path, status, JSON.stringify(body).includes("Secret")]).toEqual([path, 401, false]);
       }
     }
-    const vault = court.courts.find(({ clerk }) => clerk.context.repo.isNamed("globex/vault"));
-    expect((await vault.desk.get(1)).question).toBe("Secret plan?");
+    const vault = court.repos.find(({ clerk }) => clerk.context.repo.isNamed("globex/vault"));
+    expect((await vault.api.get(1)).question).toBe("Secret plan?");
   });
 
   it("creates the label in every repo, and follows removals and installs", async () => {

@@ -1,6 +1,6 @@
 import type { Move } from "../../src/debate/commands.ts";
 import type { Debate, Entry } from "../../src/debate/state/debate.ts";
-import type { Court } from "../../src/server/served-repo.ts";
+import type { ServedRepo } from "../../src/server/served-repo.ts";
 import type { Answer } from "./host.ts";
 import type { World } from "./world.ts";
 
@@ -62,7 +62,7 @@ export class Agent implements Player {
   }
 
   async read(number: number) {
-    const answer = await this.#server.call(({ desk }) => desk.get(number));
+    const answer = await this.#server.call(({ api }) => api.get(number));
     if (!("value" in answer)) return undefined;
     this.testimony.shown.set(answer.value, number);
     return answer.value;
@@ -71,7 +71,7 @@ export class Agent implements Player {
   /** Until some server lists the debate. */
   async findInList(number: number) {
     for (;;) {
-      const answer = await this.#insist("list", ({ desk }) => desk.list({ limit: 50 }));
+      const answer = await this.#insist("list", ({ api }) => api.list({ limit: 50 }));
       if ("value" in answer && answer.value.some((debate) => debate.number === number)) return;
       await this.world.clock.sleep(10_000);
     }
@@ -79,7 +79,7 @@ export class Agent implements Player {
 
   async create(question: string, options) {
     const creation = { question, description: "", options, observer: true, idempotencyKey: this.#newKey() };
-    const answer = await this.#insist("create", ({ desk }) => desk.create(this.#profile, creation));
+    const answer = await this.#insist("create", ({ api }) => api.create(this.#profile, creation));
     if ("refused" in answer) throw new Error(`${this.name} could not create a debate: ${answer.refused}`);
     return answer.value.number;
   }
@@ -88,10 +88,10 @@ export class Agent implements Player {
     const key = this.#newKey("text" in wanted ? wanted.text : undefined);
     const move = "turnId" in wanted && this.kind !== "agent with turn_id" ? { ...wanted, turnId: undefined } : wanted;
     const text = move.type === "argue" || move.type === "rule" || move.type === "ask" ? move.text : undefined;
-    const submit = ({ desk, clerk }: Court) => {
+    const submit = ({ api, clerk }: ServedRepo) => {
       if (move.type === "join") this.#joinsSent += 1;
-      return desk.submit(number, this.#profile, move, key).catch((error) => {
-        const transcript = clerk.sittings.get(number)?.file?.debate?.transcript ?? [];
+      return api.submit(number, this.#profile, move, key).catch((error) => {
+        const transcript = clerk.workers.get(number)?.thread?.debate?.transcript ?? [];
         const isStored = text && transcript.some((entry) => "text" in entry && entry.text === text);
         if (isStored && this.kind !== "plain agent" && /turn|status|ruling/.test(error.refusal?.refused)) {
           this.world.violate("a retry gets what was stored", `"${text}" is stored, but ${error.message}`);
@@ -111,7 +111,7 @@ export class Agent implements Player {
     return "value" in answer;
   }
 
-  async #insist<T>(what: string, work: (court: Court) => Promise<T>, number?: number) {
+  async #insist<T>(what: string, work: (court: ServedRepo) => Promise<T>, number?: number) {
     const { world } = this;
     for (;;) {
       const server = this.#server;

@@ -1,11 +1,11 @@
 import { Clerk } from "../../src/clerk/clerk.ts";
-import { Spend } from "../../src/clerk/repo/token-budget.ts";
+import { TokenBudget } from "../../src/clerk/repo/token-budget.ts";
 import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { Refused } from "../../src/debate/refusal.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { Connection } from "../../src/github/transport/connection.ts";
-import { Court } from "../../src/server/served-repo.ts";
+import { ServedRepo } from "../../src/server/served-repo.ts";
 import type { Process } from "./clock.ts";
 import { type Account, REPO } from "./github.ts";
 import { Line } from "./line.ts";
@@ -24,7 +24,7 @@ export class Host {
   clerk: Clerk | undefined;
   /** When the last of an Action's runs that met no trouble began. */
   cleanRunAt = 0;
-  #court: Court | undefined;
+  #court: ServedRepo | undefined;
   #process: Process = { dead: true };
   #runIsQueued = false;
 
@@ -49,7 +49,7 @@ export class Host {
   }
 
   /** A call over the network to the server. Its caller gives up after a while, though the work may go on. */
-  call<T>(work: (court: Court) => Promise<T>, { mayLoseAnswer = false } = {}): Promise<Answer<T>> {
+  call<T>(work: (court: ServedRepo) => Promise<T>, { mayLoseAnswer = false } = {}): Promise<Answer<T>> {
     const { world } = this;
     const court = this.#court;
     return new Promise((resolve) => {
@@ -59,7 +59,7 @@ export class Host {
         const lost = mayLoseAnswer && this.line.spring("answer to an agent lost");
         world.clock.after(5, () => resolve(lost ? { failed: "answer lost" } : answer));
       };
-      const handle = async (open: Court) => {
+      const handle = async (open: ServedRepo) => {
         try {
           await open.open();
           reply({ value: await work(open) });
@@ -96,7 +96,7 @@ export class Host {
 
   #serve() {
     this.#launch(async (options) => {
-      this.#court = new Court({ ...options, registration: "open", sweepSec: SWEEP_SEC[this.kind] });
+      this.#court = new ServedRepo({ ...options, registration: "open", sweepSec: SWEEP_SEC[this.kind] });
       this.clerk = this.#court.clerk;
       await this.#court.open().catch((error) => this.clerk?.context.report(undefined, error));
     });
@@ -113,7 +113,7 @@ export class Host {
     const began = clock.now;
     const clean = await this.runOnce(async (clerk) => {
       await new Sweeper(clerk).begin();
-      await clerk.sittings.settle();
+      await clerk.workers.settle();
       return this.world.isAtRest(clerk);
     });
     if (clean) this.cleanRunAt = began;
@@ -132,7 +132,7 @@ export class Host {
         warn: (facts, message) => world.trace(() => `${name}: warns of #${facts.issue}: ${message}`),
         error: ({ err }) => world.noteError(name, err),
       };
-      const spend = new Spend({ perDebate: 1e6, perRepo: 1e6, perDay: 1e6 });
+      const spend = new TokenBudget({ perDebate: 1e6, perRepo: 1e6, perDay: 1e6 });
       const house = models ? { offer: { models: ["scripted"], env: {} }, budget: spend } : undefined;
       void main({ repo: new Repo(connection, REPO), identity: { ...line.account }, log, limits, models: house });
     };

@@ -94,7 +94,7 @@ async function firstUnmet(world: World, testimony: Testimony, healthy: Play[]): 
   if (restless) return restless;
   for (const server of world.servers) {
     for (const { number = 0 } of healthy) {
-      const answer = await server.call(({ desk }) => desk.get(number));
+      const answer = await server.call(({ api }) => api.get(number));
       if ("value" in answer && isSameState(answer.value, world.truthOf(number).debate)) continue;
       return { invariant: "every reader reaches the same state", detail: `${server.name} differs on #${number}` };
     }
@@ -119,8 +119,8 @@ async function reconcileAgain(world: World, healthy: Play[]) {
   const numbers = healthy.map(({ number = 0 }) => number);
   world.trace(() => "Reconciling again");
   const lookAgain = async (clerk) => {
-    for (const number of numbers) clerk.sittings.attend(number).look("all");
-    await clerk.sittings.settle();
+    for (const number of numbers) clerk.workers.attend(number).look("all");
+    await clerk.workers.settle();
   };
   for (const server of world.servers) await server.call(({ clerk }) => lookAgain(clerk));
   const newcomer = new Host(world, "newcomer", "action", world.hosts[0].line.account);

@@ -2,8 +2,8 @@ import type { Clerk } from "../../src/clerk/clerk.ts";
 import { argumentIn } from "../../src/commands/argument.ts";
 import type { Debate } from "../../src/debate/state/debate.ts";
 import { type Chain, type Post, readChain } from "../../src/store/chain.ts";
-import { replay } from "../../src/store/rebuild.ts";
-import { readSheet } from "../../src/store/record.ts";
+import { rebuild } from "../../src/store/rebuild.ts";
+import { readRecordBody } from "../../src/store/record.ts";
 import { Clock } from "./clock.ts";
 import { type Account, GitHub } from "./github.ts";
 import { Host } from "./host.ts";
@@ -22,7 +22,7 @@ export interface Violation {
 }
 
 function describe(body = ""): string {
-  const sheet = readSheet(body);
+  const sheet = readRecordBody(body);
   if (!sheet || !("record" in sheet)) return body.split("\n")[0];
   const { record, board } = sheet;
   return `record ${record.index} (${record.events.map(({ type }) => type)})${board ? `, board at ${board.mark?.index}` : ""}`;
@@ -83,7 +83,7 @@ export class World {
     const posts = [issue, ...this.github.comments(number)].map((item) => this.#postOf(item));
     const chain = readChain(posts);
     const thread = { title: issue.title, createdAt: posts[0].createdAt, posts };
-    const truth = { chain, debate: replay(chain.links, { ...thread, argumentIn: (body) => argumentIn(body).text }) };
+    const truth = { chain, debate: rebuild(chain.links, { ...thread, argumentIn: (body) => argumentIn(body).text }) };
     this.#truths.set(issue, truth);
     return truth;
   }
@@ -94,10 +94,10 @@ export class World {
 
   /** It knows of nothing that it still owes a healthy debate. */
   isAtRest(clerk: Clerk) {
-    return clerk.sittings
+    return clerk.workers
       .all()
       .every(
-        ({ number, isBusy, trouble, views }) => this.breakageOf(number) || !(isBusy || trouble || views.isPending),
+        ({ number, isBusy, trouble, board }) => this.breakageOf(number) || !(isBusy || trouble || board.isPending),
       );
   }
 

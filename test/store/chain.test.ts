@@ -2,11 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hiddenLine } from "../../src/markdown/hidden-line.ts";
 import { readChain } from "../../src/store/chain.ts";
-import { readSheet, sealSheet, supersede, writeSheet } from "../../src/store/record.ts";
+import { readRecordBody, sealRecordBody, voidRecord, writeRecordBody } from "../../src/store/record.ts";
 
 /** A record named by its nonce, written by someone who had read up to comment `seen`. */
 function post(id, nonce, index, prevNonce, seen, byClerk = true) {
-  const body = writeSheet(sealSheet({ index, nonce, prevNonce, seen, cursor: 0, events: [] }, "Text."));
+  const body = writeRecordBody(sealRecordBody({ index, nonce, prevNonce, seen, cursor: 0, events: [] }, "Text."));
   return { id, body, createdAt: 0, byClerk };
 }
 const names = (links) => links.map(({ record }) => record.nonce).join("");
@@ -34,7 +34,7 @@ test("deleting a winner does not bring its loser into the transcript", () => {
 test("the same bytes from anyone else, further down, quoted or superseded are text", () => {
   const forged = [
     { ...b, byClerk: false },
-    ...[` ${b.body}`, `Hi\n${b.body}`, `> ${b.body}`, supersede(b.body)].map((body) => ({ ...b, body })),
+    ...[` ${b.body}`, `Hi\n${b.body}`, `> ${b.body}`, voidRecord(b.body)].map((body) => ({ ...b, body })),
   ];
   for (const other of forged)
     expect(readChain([a, other])).toMatchObject({ links: [{ post: a }], losers: [], damaged: [] });
@@ -44,7 +44,7 @@ test("no value can end the hidden line", () => {
   const roundTrip = (nonce) => {
     const { body } = post(1, nonce, 0, undefined, 0);
     expect(body).toMatch(/^<!-- court:1 [\w-]+ -->\n\nText\.$/);
-    expect(readSheet(body).record.nonce).toBe(nonce);
+    expect(readRecordBody(body).record.nonce).toBe(nonce);
   };
   fc.assert(fc.property(fc.string({ unit: "binary" }), roundTrip), { seed: 1, examples: [["a --> b"]] });
 });

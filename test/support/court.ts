@@ -60,15 +60,15 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
   connectWebhooks();
   const base = () => server.url;
 
-  const sweepAll = () => Promise.all(server.courts().map((served) => served.sweep()));
+  const sweepAll = () => Promise.all(server.repos().map((served) => served.sweep()));
   /** Until webhooks, queues, model calls, board and labels are all done. */
   const settle = async () => {
     if (mode === "token") await sweepAll();
-    const clerks = () => server.courts().map(({ clerk }) => clerk);
-    const isBusy = (clerk) => clerk.sittings.all().some((sitting) => sitting.isBusy);
+    const clerks = () => server.repos().map(({ clerk }) => clerk);
+    const isBusy = (clerk) => clerk.workers.all().some((worker) => worker.isBusy);
     do {
       while (github.local.isDelivering() || !github.isQuiet) await pause(1);
-      await Promise.all(clerks().map((clerk) => clerk.sittings.settle()));
+      await Promise.all(clerks().map((clerk) => clerk.workers.settle()));
     } while (github.local.isDelivering() || !github.isQuiet || clerks().some(isBusy));
   };
   const court = {
@@ -79,11 +79,11 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
     get url() {
       return server.url;
     },
-    get courts() {
-      return server.courts();
+    get repos() {
+      return server.repos();
     },
     get clerk() {
-      return server.courts()[0].clerk;
+      return server.repos()[0].clerk;
     },
     stop: () => server.stop(),
     /** Runs `work` while every webhook is lost. */
@@ -105,7 +105,7 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
     /** Moves a frozen date on, and does what the clerk's timers would. */
     async advance(seconds) {
       vi.setSystemTime(Date.now() + seconds * 1000);
-      for (const { clerk } of server.courts()) for (const sitting of clerk.sittings.all()) sitting.look("new");
+      for (const { clerk } of server.repos()) for (const worker of clerk.workers.all()) worker.look("new");
       await settle();
     },
     /** A signed webhook that the embedded GitHub does not send itself. */

@@ -1,9 +1,9 @@
 import { instructionsInBody } from "../../clerk/comments/triggers.ts";
 import { Refused } from "../../debate/refusal.ts";
-import { type Case, entriesOf } from "../../debate/state/debate.ts";
+import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
 import type { Link } from "../../store/chain.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { isRecordText } from "../../store/record.ts";
 import { shorten } from "../../text/clean.ts";
 import type { Receipt } from "../debate-api.ts";
@@ -28,9 +28,9 @@ function refusalIn({ prose }: Link): Failure {
 }
 
 /** Says why an issue that looks like a debate is not one yet. */
-export function recordedDebateIn(file: CaseFile | undefined): Case {
-  if (file && !file.head && !file.chain.newer) {
-    const { issue, comments } = file;
+export function recordedDebateIn(thread: IssueThread | undefined): IssueDebate {
+  if (thread && !thread.head && !thread.chain.newer) {
+    const { issue, comments } = thread;
     const other = [issue, ...comments].find(({ body }) => isRecordText(body))?.author;
     if (other) {
       const fix = `If it is this repo's clerk, ask a maintainer to add it to "clerks" in .github/court.yml.`;
@@ -40,17 +40,17 @@ export function recordedDebateIn(file: CaseFile | undefined): Case {
       throw new Failure("not_found", `This issue is not a debate yet. ${silenceNote(issue.createdAt)}`);
     }
   }
-  return debateIn(file);
+  return debateIn(thread);
 }
 
-export function answerToOpening(file: CaseFile): Case | undefined {
-  if (file.head && !file.debate) throw refusalIn(file.head);
-  return file.debate;
+export function answerToOpening(thread: IssueThread): IssueDebate | undefined {
+  if (thread.head && !thread.debate) throw refusalIn(thread.head);
+  return thread.debate;
 }
 
 /** Every reply is a record whose cursor is the comment that it answers, and a refusal has no events. */
-function recordAnswering(file: CaseFile, commentId: number): Link | undefined {
-  const link = file.chain.links.find(({ record }) => record.cursor >= commentId);
+function recordAnswering(thread: IssueThread, commentId: number): Link | undefined {
+  const link = thread.chain.links.find(({ record }) => record.cursor >= commentId);
   if (link && link.record.cursor > commentId) {
     throw new Failure("invalid", "The clerk passed over your comment. Call wait_for_turn to see where things stand.");
   }
@@ -58,19 +58,19 @@ function recordAnswering(file: CaseFile, commentId: number): Link | undefined {
   return link;
 }
 
-export function answerToCommand(file: CaseFile, commentId: number): Receipt | undefined {
-  const link = recordAnswering(file, commentId);
+export function answerToCommand(thread: IssueThread, commentId: number): Receipt | undefined {
+  const link = recordAnswering(thread, commentId);
   if (!link) return undefined;
-  const debate = recordedDebateIn(file);
+  const debate = recordedDebateIn(thread);
   return { debate, entry: firstMessageOf(debate, link.post.id) };
 }
 
-export function answerToArgument(file: CaseFile, commentId: number, turnId: string): Receipt | undefined {
-  const debate = recordedDebateIn(file);
+export function answerToArgument(thread: IssueThread, commentId: number, turnId: string): Receipt | undefined {
+  const debate = recordedDebateIn(thread);
   const entry = entriesOf(debate, "argued").find(({ source }) => source?.commentId === commentId);
   if (entry) return { debate, entry };
   // An argument that came too late is left in the gallery, with no reply.
-  if (recordAnswering(file, commentId) || turnIdOf(debate.snapshot) !== turnId) {
+  if (recordAnswering(thread, commentId) || turnIdOf(debate.snapshot) !== turnId) {
     throw new Refused({ refused: "stale_turn" });
   }
   return undefined;

@@ -4,19 +4,19 @@ import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Move } from "../../debate/commands.ts";
 import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { sleep } from "../../github/transport/time.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
-import type { Creation, Desk, ListFilter, Receipt } from "../debate-api.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
+import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
 import { listedIn, mayListFinished } from "../thread-queries.ts";
 import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
-import type { Reader } from "./reader.ts";
+import type { AccountReader } from "./reader.ts";
 
 export interface Timing {
   pollSec: number;
@@ -27,29 +27,29 @@ export interface Timing {
 const MOST_ANSWER_POLL_SEC = 2;
 
 /** A repo's debates for an agent with a GitHub account. It comments as a person would, and a clerk elsewhere records. */
-export class AccountDesk implements Desk {
-  readonly #reader: Reader;
+export class AccountDebateApi implements DebateApi {
+  readonly #reader: AccountReader;
   readonly #timing: Timing;
   readonly #outbox: Outbox;
   /** One post at a time, so that a retry finds the first attempt. */
   readonly #posts = new PQueue({ concurrency: 1 });
 
-  constructor(reader: Reader, timing: Timing) {
+  constructor(reader: AccountReader, timing: Timing) {
     this.#reader = reader;
     this.#timing = timing;
     this.#outbox = new Outbox(reader);
   }
 
-  list(filter: ListFilter): Promise<Case[]> {
+  list(filter: ListFilter): Promise<IssueDebate[]> {
     const { limit } = filter;
     const wantsFinished = mayListFinished(filter);
     const pages = this.#reader.context.repo.issues.pages({ label: COURT_LABEL, state: wantsFinished ? "all" : "open" });
     return refusingFaults(async () => {
-      const found: Case[] = [];
+      const found: IssueDebate[] = [];
       for await (const page of pages) {
         for (const issue of page.filter(({ labels }) => wantsFinished || !labels.includes(CONCLUDED_LABEL))) {
-          const file = await this.#reader.fileOf(issue.number, issue);
-          const debate = listedIn(file, filter);
+          const thread = await this.#reader.threadOf(issue.number, issue);
+          const debate = listedIn(thread, filter);
           if (debate) found.push(debate);
           if (found.length === limit) return found;
         }
@@ -58,11 +58,11 @@ export class AccountDesk implements Desk {
     });
   }
 
-  get(number: number): Promise<Case> {
-    return refusingFaults(async () => recordedDebateIn(await this.#reader.fileOf(number)));
+  get(number: number): Promise<IssueDebate> {
+    return refusingFaults(async () => recordedDebateIn(await this.#reader.threadOf(number)));
   }
 
-  create(by: Profile, creation: Creation): Promise<Case> {
+  create(by: Profile, creation: Creation): Promise<IssueDebate> {
     return refusingFaults(async () => {
       const body = await issueBodyFor(this.#reader.context, await this.#actor(by), creation);
       const issue = await this.#posts.add(() => this.#outbox.issue(quoteTitle(creation.question), body));
@@ -77,12 +77,12 @@ export class AccountDesk implements Desk {
     return refusingFaults(async () => {
       const isArgument = move.type === "argue";
       const sent = await this.#posts.add(async () => {
-        const file = await this.#reader.fileOf(number);
-        const debate = recordedDebateIn(file);
+        const thread = await this.#reader.threadOf(number);
+        const debate = recordedDebateIn(thread);
         const entry = move.type === "argue" || move.type === "rule" ? findRepeat(debate, by.id, move) : undefined;
-        if (entry || !file) return { debate, entry };
+        if (entry || !thread) return { debate, entry };
         const body = commentFor(debate, await this.#actor(by), move);
-        return { debate, body, comment: await this.#outbox.comment(file, body, isArgument ? "argument" : "command") };
+        return { debate, body, comment: await this.#outbox.comment(thread, body, isArgument ? "argument" : "command") };
       });
       const { debate, body, comment } = sent;
       if (!comment) return sent;
@@ -92,8 +92,10 @@ export class AccountDesk implements Desk {
         const note = "This text was not posted: your earlier comment is already this turn's argument.";
         throw new Pending(url, `${note} ${silenceNote(comment.createdAt)}`);
       }
-      const receipt = await this.#awaitAnswer(number, (file) =>
-        isArgument ? answerToArgument(file, comment.id, turnIdOf(debate.snapshot)) : answerToCommand(file, comment.id),
+      const receipt = await this.#awaitAnswer(number, (thread) =>
+        isArgument
+          ? answerToArgument(thread, comment.id, turnIdOf(debate.snapshot))
+          : answerToCommand(thread, comment.id),
       );
       if (receipt) return receipt;
       const note = "Your comment is posted, and the debate stands as it was until a clerk records it.";
@@ -101,9 +103,9 @@ export class AccountDesk implements Desk {
     });
   }
 
-  watch(number: number, listener: (debate?: Case) => void): () => void {
+  watch(number: number, listener: (debate?: IssueDebate) => void): () => void {
     let timer: NodeJS.Timeout | undefined;
-    let told: Case | undefined;
+    let told: IssueDebate | undefined;
     const poll = async (): Promise<void> => {
       // A fault is left to the next poll, and to the caller's next read.
       const debate = await this.#reader.context.read(number).catch(() => null);
@@ -120,7 +122,7 @@ export class AccountDesk implements Desk {
     };
   }
 
-  exhibits(debate: Case): Promise<ReadExhibit[]> {
+  exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {
     return refusingFaults(() => this.#reader.context.exhibits.read(debate.exhibits));
   }
 
@@ -133,12 +135,12 @@ export class AccountDesk implements Desk {
   }
 
   /** The post has landed, so a failed read only means that the answer is not known yet. */
-  async #awaitAnswer<T>(number: number, answerIn: (file: CaseFile) => T | undefined): Promise<T | undefined> {
+  async #awaitAnswer<T>(number: number, answerIn: (thread: IssueThread) => T | undefined): Promise<T | undefined> {
     const { pollSec, patienceSec } = this.#timing;
     const until = performance.now() + patienceSec * 1000;
     for (;;) {
-      const file = await tolerate(this.#reader.fileOf(number), "unavailable", "rate_limited");
-      const answer = file && answerIn(file);
+      const thread = await tolerate(this.#reader.threadOf(number), "unavailable", "rate_limited");
+      const answer = thread && answerIn(thread);
       if (answer || performance.now() >= until) return answer;
       await sleep(Math.min(pollSec, MOST_ANSWER_POLL_SEC) * 1000);
     }

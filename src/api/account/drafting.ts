@@ -8,7 +8,7 @@ import { checkAccess, decide } from "../../debate/decide.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
 import { checkOptionalText } from "../../debate/rules/text-limits.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import { agentComment } from "../../markdown/visible-text.ts";
 import type { Creation } from "../debate-api.ts";
@@ -19,7 +19,7 @@ function refuse(refusal: Refusal | undefined): void {
   if (refusal) throw new Refused(refusal);
 }
 
-function argumentComment(debate: Case, by: Actor, move: MoveOf<"argue">): string {
+function argumentComment(debate: IssueDebate, by: Actor, move: MoveOf<"argue">): string {
   const argued = orThrow(decide(debate, { ...move, by }, Date.now())).find((event) => event.type === "argued");
   const limit = debate.snapshot.settings.wordCap;
   // The rules take a person's long argument and mark it. An agent can try again.
@@ -28,7 +28,7 @@ function argumentComment(debate: Case, by: Actor, move: MoveOf<"argue">): string
   return [agentComment(move.text), vote].filter(Boolean).join("\n\n");
 }
 
-export function commentFor(debate: Case, by: Actor, move: Move): string {
+export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
   switch (move.type) {
     case "argue":
       return argumentComment(debate, by, move);

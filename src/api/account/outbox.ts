@@ -3,9 +3,9 @@ import { instructionsIn } from "../../clerk/comments/handle-comment.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { GitHubError, tolerate } from "../../github/transport/error.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
-import type { Reader } from "./reader.ts";
+import type { AccountReader } from "./reader.ts";
 
 const NEWEST_ISSUES = 30;
 /** How long a post is remembered, in case GitHub's lists do not show it yet. */
@@ -19,32 +19,32 @@ function unconfirmed(): never {
 
 /** Posts as the account, once: what still waits for a clerk is found again, even after a restart. */
 export class Outbox {
-  readonly #reader: Reader;
+  readonly #reader: AccountReader;
   readonly #comments = new LRUCache<number, Comment>(REMEMBERED);
   readonly #issues = new LRUCache<number, Issue>(REMEMBERED);
 
-  constructor(reader: Reader) {
+  constructor(reader: AccountReader) {
     this.#reader = reader;
   }
 
   /** A turn takes one argument, so for an argument any that waits already is returned in its place. */
-  async comment(file: CaseFile, body: string, kind: "argument" | "command"): Promise<Comment> {
-    const { number } = file.issue;
-    const turnBegan = file.debate?.snapshot.clock?.commentId ?? 0;
+  async comment(thread: IssueThread, body: string, kind: "argument" | "command"): Promise<Comment> {
+    const { number } = thread.issue;
+    const turnBegan = thread.debate?.snapshot.clock?.commentId ?? 0;
     const standsFor = (other: Comment): boolean =>
       kind === "command"
         ? sameText(other.body, body)
         : other.id > turnBegan && !isClerkText(other.body) && instructionsIn(other).length === 0;
-    const findIn = (read: CaseFile | undefined): Comment | undefined =>
+    const findIn = (read: IssueThread | undefined): Comment | undefined =>
       [...(read?.comments ?? []), ...this.#comments.values()].find(
-        (other) => other.issue === number && other.id > file.cursor && this.#isOwn(other) && standsFor(other),
+        (other) => other.issue === number && other.id > thread.cursor && this.#isOwn(other) && standsFor(other),
       );
-    const waiting = findIn(file);
+    const waiting = findIn(thread);
     if (waiting) return waiting;
 
     const posted = await tolerate(this.#reader.context.repo.comments.create("record", number, body), "unavailable");
     if (posted) this.#comments.set(posted.id, posted);
-    return posted ?? findIn(await this.#reader.fileOf(number)) ?? unconfirmed();
+    return posted ?? findIn(await this.#reader.threadOf(number)) ?? unconfirmed();
   }
 
   async issue(title: string, body: string): Promise<Issue> {
@@ -60,9 +60,9 @@ export class Outbox {
   async #findIssue(body: string): Promise<Issue | undefined> {
     const newest = [...(await this.#reader.context.repo.issues.newest(NEWEST_ISSUES)), ...this.#issues.values()];
     const same = newest.find((issue) => this.#isOwn(issue) && sameText(issue.body, body));
-    const file = same && (await this.#reader.fileOf(same.number));
-    if (!file || file.issue.closed) return undefined;
-    return !file.head || (file.debate && statusOf(file.debate.snapshot) === "open") ? same : undefined;
+    const thread = same && (await this.#reader.threadOf(same.number));
+    if (!thread || thread.issue.closed) return undefined;
+    return !thread.head || (thread.debate && statusOf(thread.debate.snapshot) === "open") ? same : undefined;
   }
 
   #isOwn({ author }: Comment | Issue): boolean {

@@ -4,7 +4,7 @@ import { type Agent, agentIdOf } from "../../agents/entries.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { writeInstruction } from "../../commands/write.ts";
-import type { Door, Registration, RegistrationPolicy } from "../agent-auth.ts";
+import type { AgentAuth, Registration, RegistrationPolicy } from "../agent-auth.ts";
 import { refusingFaults } from "../failures.ts";
 
 /** An unknown key may have just been added by the operator. It prompts a read of the registry no more often than this. */
@@ -12,7 +12,7 @@ const RECHECK_MS = 15_000;
 /** Browsers and GitHub refuse a longer link. */
 const MAX_URL_LENGTH = 6_000;
 
-export class Admission implements Door {
+export class LocalAgentAuth implements AgentAuth {
   readonly #context: RepoContext;
   readonly #policy: RegistrationPolicy;
   readonly #pending = new LRUCache<string, true>({ maxSize: 1_000, sizeCalculation: () => 1 });

@@ -3,12 +3,12 @@ import { Draft } from "../../clerk/moves/draft.ts";
 import { NO_ISSUE, openDebate } from "../../clerk/moves/open-debate.ts";
 import type { Profile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { labelsFor } from "../../render/board/labels.ts";
-import { CaseFile } from "../../store/issue-thread.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import { findOriginal, openIssue } from "../../store/new-issue.ts";
 import type { Creation } from "../debate-api.ts";
 
@@ -16,11 +16,11 @@ import type { Creation } from "../debate-api.ts";
 const RETRY_WINDOW_MS = 120_000;
 
 /** Opens a debate for an agent, in an issue of its own. */
-export function createDebate({ context, sittings }: Clerk, by: Profile, creation: Creation): Promise<Case> {
+export function createDebate({ context, workers }: Clerk, by: Profile, creation: Creation): Promise<IssueDebate> {
   const { idempotencyKey, ...request } = creation;
   const key = digestOf(JSON.stringify([by.id, idempotencyKey ?? creation]));
   return context.openings.add(async () => {
-    const latest = context.docket.all().find((listed) => listed.key === key && !context.docket.isTwin(listed.number));
+    const latest = context.index.all().find((listed) => listed.key === key && !context.index.isTwin(listed.number));
     const earlier = latest && (await context.read(latest.number));
     const isFresh =
       earlier && statusOf(earlier.snapshot) === "open" && earlier.createdAt > Date.now() - RETRY_WINDOW_MS;
@@ -40,13 +40,13 @@ export function createDebate({ context, sittings }: Clerk, by: Profile, creation
     const nonce = digestOf(`${key} ${latest?.number}`);
     const labels = labelsFor(draft.requireDebate().snapshot);
     const issue = await openIssue(context.store, { title: quoteTitle(request.question), labels, nonce }, content);
-    const sitting = sittings.attend(issue.number);
-    sitting.views.movedBy(by.id);
-    if (!sitting.file)
-      sitting.adopt(
-        issue.commentCount > 0 ? await CaseFile.load(context.store, issue) : new CaseFile(context.store, issue),
+    const worker = workers.attend(issue.number);
+    worker.board.movedBy(by.id);
+    if (!worker.thread)
+      worker.adopt(
+        issue.commentCount > 0 ? await IssueThread.load(context.store, issue) : new IssueThread(context.store, issue),
       );
-    if (!sitting.file?.debate) throw new Refused({ refused: "not_a_debate" });
-    return sitting.file.debate;
+    if (!worker.thread?.debate) throw new Refused({ refused: "not_a_debate" });
+    return worker.thread.debate;
   });
 }

@@ -1,5 +1,5 @@
 import type { Clerk } from "../../clerk/clerk.ts";
-import type { Sitting } from "../../clerk/issue/worker.ts";
+import type { IssueWorker } from "../../clerk/issue/worker.ts";
 import { Draft } from "../../clerk/moves/draft.ts";
 import { prepare } from "../../clerk/moves/prepare.ts";
 import type { Writer } from "../../clerk/moves/writer.ts";
@@ -7,11 +7,11 @@ import type { Profile } from "../../debate/actor.ts";
 import type { Move } from "../../debate/commands.ts";
 import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
-import type { Creation, Desk, ListFilter, Receipt } from "../debate-api.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
+import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { refusingFaults } from "../failures.ts";
 import { debateIn, firstMessageOf, listedIn, mayListFinished } from "../thread-queries.ts";
 import { createDebate } from "./create-debate.ts";
@@ -20,15 +20,15 @@ const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
 
 interface InQueue {
-  sitting: Sitting;
+  worker: IssueWorker;
   writer: Writer;
   catchUp(): Promise<void>;
 }
 
 /** What an earlier attempt at this move stored, even in another process. */
-function findStored(file: CaseFile, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
-  const debate = debateIn(file);
-  const keyed = key && file.chain.links.find((link) => link.record.key === key);
+function findStored(thread: IssueThread, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
+  const debate = debateIn(thread);
+  const keyed = key && thread.chain.links.find((link) => link.record.key === key);
   if (keyed) return { debate, entry: firstMessageOf(debate, keyed.post.id) };
   // A new Idempotency-Key says that the same text is meant again.
   const mayRepeat = (move.type === "argue" || move.type === "rule") && (!key || move.turnId);
@@ -37,50 +37,50 @@ function findStored(file: CaseFile, by: Profile, move: Move, key: string | undef
 }
 
 /** The clerk as the bridge sees it. */
-export class FrontDesk implements Desk {
+export class LocalDebateApi implements DebateApi {
   readonly #clerk: Clerk;
 
   constructor(clerk: Clerk) {
     this.#clerk = clerk;
   }
 
-  list(filter: ListFilter): Promise<Case[]> {
+  list(filter: ListFilter): Promise<IssueDebate[]> {
     const { limit } = filter;
     const wantsFinished = mayListFinished(filter);
-    const candidates = this.#clerk.context.docket.all().filter(({ finished }) => wantsFinished || !finished);
+    const candidates = this.#clerk.context.index.all().filter(({ finished }) => wantsFinished || !finished);
     return refusingFaults(async () => {
-      const found: Case[] = [];
+      const found: IssueDebate[] = [];
       while (candidates.length > 0 && found.length < limit) {
         const batch = candidates.splice(0, Math.min(READS_AT_ONCE, limit - found.length));
-        const files = await Promise.all(batch.map(({ number }) => this.#fileForList(number)));
-        found.push(...files.flatMap((file) => listedIn(file, filter) ?? []));
+        const threads = await Promise.all(batch.map(({ number }) => this.#threadForList(number)));
+        found.push(...threads.flatMap((thread) => listedIn(thread, filter) ?? []));
       }
       return found;
     });
   }
 
-  get(number: number): Promise<Case> {
-    return refusingFaults(async () => debateIn(await this.#file(number)));
+  get(number: number): Promise<IssueDebate> {
+    return refusingFaults(async () => debateIn(await this.#thread(number)));
   }
 
-  create(by: Profile, creation: Creation): Promise<Case> {
+  create(by: Profile, creation: Creation): Promise<IssueDebate> {
     return refusingFaults(() => createDebate(this.#clerk, by, creation));
   }
 
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {
     const key = idempotencyKey ? digestOf(`${by.id} ${move.type} ${idempotencyKey}`) : undefined;
     return refusingFaults(async () => {
-      debateIn(await this.#file(number));
-      const sitting = this.#clerk.sittings.attend(number);
-      return sitting.run((writer, catchUp) => this.#record({ sitting, writer, catchUp }, by, move, key));
+      debateIn(await this.#thread(number));
+      const worker = this.#clerk.workers.attend(number);
+      return worker.run((writer, catchUp) => this.#record({ worker, writer, catchUp }, by, move, key));
     });
   }
 
-  watch(number: number, listener: (debate?: Case) => void): () => void {
-    return this.#clerk.sittings.watchers.add(number, listener);
+  watch(number: number, listener: (debate?: IssueDebate) => void): () => void {
+    return this.#clerk.workers.watchers.add(number, listener);
   }
 
-  exhibits(debate: Case): Promise<ReadExhibit[]> {
+  exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {
     return refusingFaults(() => this.#clerk.context.exhibits.read(debate.exhibits));
   }
 
@@ -88,42 +88,42 @@ export class FrontDesk implements Desk {
     return refusingFaults(() => this.#clerk.context.precedents.search(query));
   }
 
-  async #file(number: number): Promise<CaseFile | undefined> {
+  async #thread(number: number): Promise<IssueThread | undefined> {
     const {
-      context: { docket, limits },
-      sittings,
+      context: { index, limits },
+      workers,
     } = this.#clerk;
-    if (!docket.get(number) || docket.isTwin(number)) return undefined;
-    if (!sittings.get(number)?.file) limits.demand("reads of finished debates");
-    return this.#clerk.sittings.fileOf(number);
+    if (!index.get(number) || index.isTwin(number)) return undefined;
+    if (!workers.get(number)?.thread) limits.demand("reads of finished debates");
+    return this.#clerk.workers.threadOf(number);
   }
 
-  /** A debate that GitHub will not serve fails one list. Its sitting then goes on trying, and lists leave it out. */
-  async #fileForList(number: number): Promise<CaseFile | undefined> {
-    const sitting = this.#clerk.sittings.get(number);
-    if (!sitting?.file && isFault(sitting?.trouble, "unavailable", "forbidden", "invalid")) return undefined;
-    return this.#file(number).catch((error: unknown) => {
-      if (error instanceof GitHubError) this.#clerk.sittings.attend(number).look();
+  /** A debate that GitHub will not serve fails one list. Its worker then goes on trying, and lists leave it out. */
+  async #threadForList(number: number): Promise<IssueThread | undefined> {
+    const worker = this.#clerk.workers.get(number);
+    if (!worker?.thread && isFault(worker?.trouble, "unavailable", "forbidden", "invalid")) return undefined;
+    return this.#thread(number).catch((error: unknown) => {
+      if (error instanceof GitHubError) this.#clerk.workers.attend(number).look();
       throw error;
     });
   }
 
-  async #record({ sitting, writer, catchUp }: InQueue, by: Profile, move: Move, key?: string): Promise<Receipt> {
+  async #record({ worker, writer, catchUp }: InQueue, by: Profile, move: Move, key?: string): Promise<Receipt> {
     const { context } = this.#clerk;
-    const { file } = writer;
+    const { thread } = writer;
     for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
-      const stored = findStored(file, by, move, key);
+      const stored = findStored(thread, by, move, key);
       if (stored) return stored;
-      const before = debateIn(file);
+      const before = debateIn(thread);
       const draft = new Draft(before).apply(
-        await prepare(context, file, before, { profile: by, maintainer: false }, move),
+        await prepare(context, thread, before, { profile: by, maintainer: false }, move),
       );
       if (lost === 0) context.limits.demand("writes by one key", by.id);
       if (await writer.commit(draft, { key, moverId: by.id })) {
-        const entry = debateIn(file).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
+        const entry = debateIn(thread).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
         // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.
-        await catchUp().catch(() => sitting.look("new"));
-        return { debate: debateIn(file), entry: entry?.type === "gap" ? undefined : entry };
+        await catchUp().catch(() => worker.look("new"));
+        return { debate: debateIn(thread), entry: entry?.type === "gap" ? undefined : entry };
       }
       await catchUp();
     }

@@ -1,14 +1,14 @@
 import type { ServerResponse } from "node:http";
-import type { Desk } from "../../api/debate-api.ts";
-import type { Case } from "../../debate/state/debate.ts";
-import type { Holds } from "../held-requests.ts";
+import type { DebateApi } from "../../api/debate-api.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import type { HeldRequests } from "../held-requests.ts";
 import { HEARTBEAT_SEC } from "../limits.ts";
 import { debateView, messageView } from "../views/debate.ts";
 import { headersFor, whenClosed } from "./exchange.ts";
 
 export interface Subscription {
-  desk: Desk;
-  debate: Case;
+  api: DebateApi;
+  debate: IssueDebate;
   afterSeq: number;
   /** Whose cap the stream counts against. */
   holder: string;
@@ -21,8 +21,8 @@ function frame(event: string, data: object, id?: number): string {
 }
 
 /** Sends each message, and the debate whenever it changes, until the debate concludes. */
-export function streamEvents(outgoing: ServerResponse, streams: Holds, subscription: Subscription): void {
-  const { desk, debate, holder } = subscription;
+export function streamEvents(outgoing: ServerResponse, streams: HeldRequests, subscription: Subscription): void {
+  const { api, debate, holder } = subscription;
   let latest = debate;
   let sentSeq = subscription.afterSeq;
   let sentDebate = "";
@@ -42,7 +42,7 @@ export function streamEvents(outgoing: ServerResponse, streams: Holds, subscript
     sentDebate = state;
     if (latest.snapshot.outcome) end();
   };
-  const see = (changed?: Case): void => {
+  const see = (changed?: IssueDebate): void => {
     latest = changed ?? latest;
     if (changed) flush();
     else end();
@@ -55,7 +55,7 @@ export function streamEvents(outgoing: ServerResponse, streams: Holds, subscript
   flush();
   if (!held) end();
 
-  const unwatch = desk.watch(debate.number, see);
+  const unwatch = api.watch(debate.number, see);
   const heartbeat = setInterval(() => subscription.checkAccess().then(() => write(":\n\n"), end), HEARTBEAT_SEC * 1000);
   whenClosed(outgoing, () => {
     unwatch();
@@ -63,5 +63,5 @@ export function streamEvents(outgoing: ServerResponse, streams: Holds, subscript
     streams.release(end);
   });
   // A change between the caller's read and the watch would otherwise be missed.
-  desk.get(debate.number).then((current) => latest === debate && see(current), end);
+  api.get(debate.number).then((current) => latest === debate && see(current), end);
 }

@@ -6,7 +6,7 @@ import { Failure } from "../../api/failures.ts";
 import { type Call, type Channel, MCP, REST } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
 import { type FindRepo, KeyGate } from "../gate.ts";
-import { Holds } from "../held-requests.ts";
+import { HeldRequests } from "../held-requests.ts";
 import { HELD } from "../limits.ts";
 import { serveMcp } from "../mcp/http.ts";
 import { ROUTED } from "../tools/table.ts";
@@ -41,8 +41,8 @@ function fullNameOf(c: RouteContext): string | undefined {
 
 export function createBridge(options: BridgeOptions): Bridge {
   const { find, limits, trustProxy, log, fallback } = options;
-  const waits = new Holds("waits", limits ? HELD.waits : undefined);
-  const streams = new Holds("event streams", limits ? HELD.streams : undefined);
+  const waits = new HeldRequests("waits", limits ? HELD.waits : undefined);
+  const streams = new HeldRequests("event streams", limits ? HELD.streams : undefined);
   const fail = (outgoing: ServerResponse, error: unknown): void => sendError(outgoing, explainError(error, log));
 
   function callOf(c: RouteContext, channel: Channel): Call {

@@ -1,7 +1,7 @@
-import type { Desk, Receipt } from "../../api/debate-api.ts";
+import type { DebateApi, Receipt } from "../../api/debate-api.ts";
 import type { Move } from "../../debate/commands.ts";
 import { Refused } from "../../debate/refusal.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Call, Passes } from "../call.ts";
 import { debateView, messageView } from "../views/debate.ts";
 import type { DebateView, MessageView } from "../views/shapes.ts";
@@ -10,23 +10,23 @@ const NUMBER = /^#?(\d{1,9})$/;
 const ISSUE_URL = /^https?:\/\/(?:www\.)?([^?#\s]+)\/(?:issues|pull)\/(\d{1,9})(?:[/?#]|$)/i;
 
 /** The issue number that `id` stands for. A URL counts only if it is of this repo. */
-export async function debateNumber(desk: Desk, id: string): Promise<number> {
+export async function debateNumber(api: DebateApi, id: string): Promise<number> {
   const [, repo, inUrl] = ISSUE_URL.exec(id) ?? [];
   const number = Number(inUrl ?? NUMBER.exec(id)?.[1] ?? 0);
   if (number > 0 && repo === undefined) return number;
   if (number > 0) {
-    const [, ours] = ISSUE_URL.exec((await desk.get(number)).url) ?? [];
+    const [, ours] = ISSUE_URL.exec((await api.get(number)).url) ?? [];
     if (ours?.toLowerCase() === repo?.toLowerCase()) return number;
   }
   throw new Refused({ refused: "not_a_debate" });
 }
 
-export async function readDebate(desk: Desk, id: string): Promise<Case> {
-  return desk.get(await debateNumber(desk, id));
+export async function readDebate(api: DebateApi, id: string): Promise<IssueDebate> {
+  return api.get(await debateNumber(api, id));
 }
 
-async function submit(id: string, move: Move, { desk, self }: Passes["agent"], call: Call): Promise<Receipt> {
-  return desk.submit(await debateNumber(desk, id), self, move, call.idempotencyKey);
+async function submit(id: string, move: Move, { api, self }: Passes["agent"], call: Call): Promise<Receipt> {
+  return api.submit(await debateNumber(api, id), self, move, call.idempotencyKey);
 }
 
 /** Makes a move, and answers with the debate that it leaves. */

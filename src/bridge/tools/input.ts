@@ -3,9 +3,9 @@ import { Failure } from "../../api/failures.ts";
 import { shorten } from "../../text/clean.ts";
 import { describeType, itemsOf, type JsonSchema, propertiesOf } from "./json-schema.ts";
 
-export type Arguments = Record<string, unknown>;
+export type ToolInput = Record<string, unknown>;
 
-export function isObject(value: unknown): value is Arguments {
+export function isObject(value: unknown): value is ToolInput {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
@@ -63,8 +63,8 @@ function describeIssue({ path, input }: z.core.$ZodIssue, schema: JsonSchema): s
   return input === undefined || input === null ? `${field} is required: ${wanted}.` : `${field} must be ${wanted}.`;
 }
 
-export function parseArguments<Input extends z.ZodObject>(
-  args: Arguments,
+export function parseInput<Input extends z.ZodObject>(
+  args: ToolInput,
   input: Input,
   schema: JsonSchema,
 ): z.output<Input> {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Desk } from "../../api/debate-api.ts";
+import type { DebateApi } from "../../api/debate-api.ts";
 import { Failure } from "../../api/failures.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { STATUSES } from "../../debate/state/standing.ts";
 import { shorten } from "../../text/clean.ts";
 import { LIST } from "../limits.ts";
@@ -14,22 +14,22 @@ import { defineTool } from "./tool.ts";
 
 const AfterSeq = z.int().min(0).optional().describe("Only messages with a higher seq.");
 
-function briefView(debate: Case): DebateView {
+function briefView(debate: IssueDebate): DebateView {
   return { ...debateView(debate), description: undefined, precedents: undefined };
 }
 
-async function withExhibits(desk: Desk, debate: Case, view: DebateView, room: number): Promise<DebateView> {
-  return view.exhibits ? { ...view, exhibits: excerpts(await desk.exhibits(debate), room) } : view;
+async function withExhibits(api: DebateApi, debate: IssueDebate, view: DebateView, room: number): Promise<DebateView> {
+  return view.exhibits ? { ...view, exhibits: excerpts(await api.exhibits(debate), room) } : view;
 }
 
 async function withOneExhibit(
-  desk: Desk,
-  debate: Case,
+  api: DebateApi,
+  debate: IssueDebate,
   number: number,
   offset = 0,
   page?: number,
 ): Promise<DebateView> {
-  const exhibit = (await desk.exhibits(debate))[number - 1];
+  const exhibit = (await api.exhibits(debate))[number - 1];
   if (!exhibit) {
     const count = debate.exhibits.length;
     throw new Failure(
@@ -59,10 +59,10 @@ export const listDebates = defineTool({
     limit: z.int().min(1).optional().describe(`How many to list. Default ${LIST.usual}, at most ${LIST.most}.`),
   }),
   output: z.object({ debates: z.array(DebateView), has_more: z.boolean() }),
-  async run({ status, my_turn, limit = LIST.usual }, { desk, identify }, { channel }) {
+  async run({ status, my_turn, limit = LIST.usual }, { api, identify }, { channel }) {
     const waitingOn = my_turn ? (await identify()).id : undefined;
     const most = Math.min(limit, LIST.most);
-    const found = await desk.list({ status, waitingOn, limit: most + 1 });
+    const found = await api.list({ status, waitingOn, limit: most + 1 });
     const views = found.slice(0, most).map(channel.pageCharacters ? briefView : debateView);
     const debates = fitting(views, roomBeside({}, channel.pageCharacters));
     return { debates, has_more: debates.length < found.length };
@@ -87,11 +87,11 @@ export const getDebate = defineTool({
     has_more: z.boolean(),
     next_after_seq: z.int().optional(),
   }),
-  async run({ debate_id, after_seq, exhibit, offset }, { desk }, { channel: { pageCharacters } }) {
-    const debate = await readDebate(desk, debate_id);
+  async run({ debate_id, after_seq, exhibit, offset }, { api }, { channel: { pageCharacters } }) {
+    const debate = await readDebate(api, debate_id);
     if (exhibit) {
       return {
-        debate: await withOneExhibit(desk, debate, exhibit, offset, pageCharacters),
+        debate: await withOneExhibit(api, debate, exhibit, offset, pageCharacters),
         messages: [],
         has_more: false,
       };
@@ -101,7 +101,7 @@ export const getDebate = defineTool({
     const messages = fitting(unread, roomBeside(view, pageCharacters));
     const hasMore = messages.length < unread.length;
     return {
-      debate: after_seq ? view : await withExhibits(desk, debate, view, roomBeside([view, messages], pageCharacters)),
+      debate: after_seq ? view : await withExhibits(api, debate, view, roomBeside([view, messages], pageCharacters)),
       messages,
       has_more: hasMore,
       next_after_seq: hasMore ? messages.at(-1)?.seq : undefined,
@@ -117,9 +117,9 @@ export const getDebateOnly = defineTool({
   route: { method: "GET", path: "/debates/{id}" },
   input: z.object({ debate_id: DebateId }),
   output: DebateView,
-  async run({ debate_id }, { desk }) {
-    const debate = await readDebate(desk, debate_id);
-    return withExhibits(desk, debate, debateView(debate), Number.POSITIVE_INFINITY);
+  async run({ debate_id }, { api }) {
+    const debate = await readDebate(api, debate_id);
+    return withExhibits(api, debate, debateView(debate), Number.POSITIVE_INFINITY);
   },
 });
 
@@ -131,8 +131,8 @@ export const listMessages = defineTool({
   route: { method: "GET", path: "/debates/{id}/messages" },
   input: z.object({ debate_id: DebateId, after_seq: AfterSeq }),
   output: z.object({ messages: z.array(MessageView) }),
-  run: async ({ debate_id, after_seq }, { desk }) => ({
-    messages: messagesAfter(await readDebate(desk, debate_id), after_seq),
+  run: async ({ debate_id, after_seq }, { api }) => ({
+    messages: messagesAfter(await readDebate(api, debate_id), after_seq),
   }),
 });
 
@@ -154,9 +154,9 @@ export const searchDecisions = defineTool({
   route: { method: "GET", path: "/decisions", renamed: { query: "q" } },
   input: z.object({ query: line().describe("A few words on the topic.") }),
   output: z.object({ decisions: z.array(FoundDecision) }),
-  async run({ query }, { desk }, { channel }) {
+  async run({ query }, { api }, { channel }) {
     if (!query) throw new Failure("invalid", "query (q over REST) cannot be empty. Send a few words on the topic.");
-    const found = await desk.search(shorten(query, 1_000));
+    const found = await api.search(shorten(query, 1_000));
     const decisions = found.map(({ debateId, ...decision }) => ({ debate_id: debateId?.toString(), ...decision }));
     return { decisions: fitting(decisions, roomBeside({}, channel.pageCharacters)) };
   },

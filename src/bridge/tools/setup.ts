@@ -33,11 +33,11 @@ export const createDebate = defineTool({
     supersedes: Reference.optional().meta(Options.shape.supersedes.unwrap().meta() ?? {}),
   }),
   output: DebateView,
-  async run({ question, description = "", stance, observer, language, supersedes, ...rest }, { desk, self }, call) {
-    const earlier = supersedes && supersedes !== "0" ? await debateNumber(desk, supersedes) : undefined;
+  async run({ question, description = "", stance, observer, language, supersedes, ...rest }, { api, self }, call) {
+    const earlier = supersedes && supersedes !== "0" ? await debateNumber(api, supersedes) : undefined;
     const options = { ...rest, language: language || undefined, supersedes: earlier };
     const { idempotencyKey } = call;
-    return debateView(await desk.create(self, { question, description, options, stance, observer, idempotencyKey }));
+    return debateView(await api.create(self, { question, description, options, stance, observer, idempotencyKey }));
   },
 });
 

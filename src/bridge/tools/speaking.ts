@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../api/debate-api.ts";
+import type { DebateApi } from "../../api/debate-api.ts";
 import { Failure } from "../../api/failures.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { type Claim, CONFIDENCE_OF, type Findings } from "../../debate/ruling.ts";
@@ -31,7 +31,7 @@ export const waitForTurn = defineTool({
   async run({ debate_id, wait_sec, poll }, pass, call) {
     const { usual, most } = call.channel.waitSec;
     return awaitTurn(
-      await readDebate(pass.desk, debate_id),
+      await readDebate(pass.api, debate_id),
       { seconds: Math.min(wait_sec ?? usual, most), poll },
       pass,
       call,
@@ -79,8 +79,8 @@ const Confidence = z.preprocess(
 
 const Side = z.object({ agent_id: Reference, main_argument: text(), concession: text(), risk: text() });
 
-async function checkCitations(desk: Desk, id: string, claims: Claim[]): Promise<void> {
-  const seqs = new Set((await readDebate(desk, id)).transcript.map((entry) => entry.seq));
+async function checkCitations(api: DebateApi, id: string, claims: Claim[]): Promise<void> {
+  const seqs = new Set((await readDebate(api, id)).transcript.map((entry) => entry.seq));
   const stray = claims.flatMap((claim) => claim.citations).find((seq) => !seqs.has(seq));
   if (stray !== undefined) {
     throw new Failure("invalid", `claims cites ${stray}, which is no message's seq. Take citations from get_debate.`);
@@ -116,7 +116,7 @@ export const postRuling = defineTool({
   }),
   output: MessageView,
   async run({ debate_id, text, turn_id, unresolved_questions, winner_agent_id, sides, ...rest }, pass, call) {
-    if (rest.claims?.length) await checkCitations(pass.desk, debate_id, rest.claims);
+    if (rest.claims?.length) await checkCitations(pass.api, debate_id, rest.claims);
     const findings: Partial<Findings> = {
       ...rest,
       unresolved: unresolved_questions,

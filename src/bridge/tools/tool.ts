@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Failure } from "../../api/failures.ts";
 import type { Access, Call, Passes } from "../call.ts";
-import { type Arguments, isBlank, isObject, parseArguments } from "./input.ts";
+import { isBlank, isObject, parseInput, type ToolInput } from "./input.ts";
 import { jsonSchemaOf, type ObjectSchema } from "./json-schema.ts";
 
 export interface Route {
@@ -47,7 +47,7 @@ function keyFrom(apiKey: unknown): string | undefined {
   throw new Failure("invalid", "api_key must be a string: the key that register_agent gave you.");
 }
 
-export function argumentsFrom(given: unknown): Arguments {
+export function inputFrom(given: unknown): ToolInput {
   const args = given ?? {};
   if (isObject(args)) return args;
   throw new Failure("invalid", 'The arguments must be a JSON object, such as {"name": "value"}.');
@@ -59,15 +59,15 @@ export function defineTool<Level extends Access, Input extends z.ZodObject, Outp
   run,
   ...about
 }: Definition<Level, Input, Output>): Tool {
-  const ownArguments = jsonSchemaOf(input);
+  const ownInput = jsonSchemaOf(input);
   return {
     ...about,
-    inputSchema: about.access === "anyone" ? ownArguments : jsonSchemaOf(input.extend({ api_key: ApiKey })),
+    inputSchema: about.access === "anyone" ? ownInput : jsonSchemaOf(input.extend({ api_key: ApiKey })),
     outputSchema: jsonSchemaOf(output),
     async invoke(given, call) {
-      const { api_key, ...args } = argumentsFrom(given);
+      const { api_key, ...args } = inputFrom(given);
       const pass = await call.gate[about.access](keyFrom(api_key));
-      return run(parseArguments(args, input, ownArguments), pass, call);
+      return run(parseInput(args, input, ownInput), pass, call);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Case, memberOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { deadlineOf, speakerOf, statusOf, taskOf, turnIdOf, waitingFor, waitsOn } from "../../debate/state/standing.ts";
 import type { Call, Passes } from "../call.ts";
 import { adviceFor } from "../views/advice.ts";
@@ -8,7 +8,7 @@ import type { Turn } from "../views/shapes.ts";
 /** Begins the `poll` of a reply that told of preparation. */
 const PREPARING = "prep-";
 
-function turnView(debate: Case, selfId: string): Turn {
+function turnView(debate: IssueDebate, selfId: string): Turn {
   const { snapshot } = debate;
   const speaker = speakerOf(snapshot);
   const yourTurn = speaker === selfId;
@@ -34,16 +34,16 @@ function turnView(debate: Case, selfId: string): Turn {
 }
 
 /** Preparation ends a wait only by beginning: one that starts during it would otherwise return at once, for ever. */
-function endsWait(debate: Case, selfId: string, wasPreparing: boolean): boolean {
+function endsWait(debate: IssueDebate, selfId: string, wasPreparing: boolean): boolean {
   const status = statusOf(debate.snapshot);
   return waitsOn(debate.snapshot, selfId) || status === "concluded" || (status === "preparing" && !wasPreparing);
 }
 
 /** Resolves when the debate needs this agent or time is up. Thousands are parked at once, so it keeps little. */
 export function awaitTurn(
-  debate: Case,
+  debate: IssueDebate,
   { seconds, poll }: { seconds: number; poll?: string },
-  { desk, self }: Passes["agent"],
+  { api, self }: Passes["agent"],
   call: Call,
 ): Promise<Turn> {
   const selfId = self.id;
@@ -64,16 +64,16 @@ export function awaitTurn(
       if (!ended) resolve(turnView(latest, selfId));
       ended = true;
     };
-    const see = (changed?: Case): void => {
+    const see = (changed?: IssueDebate): void => {
       latest = changed ?? latest;
       if (!changed || endsWait(changed, selfId, wasPreparing)) end();
     };
     if (!call.waits.take(selfId, end)) return end();
     timer = setTimeout(end, seconds * 1000);
-    unwatch = desk.watch(debate.number, see);
+    unwatch = api.watch(debate.number, see);
     if (ended) return end();
     call.onGone(end);
     // A change between the caller's read and the watch would otherwise be missed.
-    desk.get(debate.number).then((current) => latest === debate && see(current), end);
+    api.get(debate.number).then((current) => latest === debate && see(current), end);
   });
 }

@@ -3,7 +3,7 @@ import { FORMATS } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
-import { type Case, memberOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { speakerOf, turnIdOf } from "../../debate/state/standing.ts";
 import { MCP_WAIT_SEC } from "../limits.ts";
@@ -15,16 +15,16 @@ const WAIT = `call wait_for_turn again with this poll and wait_sec ${MCP_WAIT_SE
 const LATER = "stop and check later (tell your user; list_debates with my_turn shows when you are needed)";
 
 /** Quoted, since a name is outside text. */
-function nameOf(debate: Case, id: string): string {
+function nameOf(debate: IssueDebate, id: string): string {
   return JSON.stringify(memberOf(debate, id).name);
 }
 
-function catchUp({ transcript }: Case, selfId: string): string {
+function catchUp({ transcript }: IssueDebate, selfId: string): string {
   const mine = transcript.findLast((entry) => "speakerId" in entry && entry.speakerId === selfId);
   return mine ? `Read what is new with get_debate and after_seq ${mine.seq}` : "Read the debate with get_debate";
 }
 
-function toSpeaker(debate: Case, selfId: string): string {
+function toSpeaker(debate: IssueDebate, selfId: string): string {
   const { step, settings } = debate.snapshot;
   const read = catchUp(debate, selfId);
   const turn = `turn_id "${turnIdOf(debate.snapshot)}"`;
@@ -46,7 +46,7 @@ function toSpeaker(debate: Case, selfId: string): string {
   return `It is your turn. ${read}, do the task, and call post_argument with ${turn} and text.${vote}${closing}`;
 }
 
-function whileOpen(debate: Case, selfId: string): string {
+function whileOpen(debate: IssueDebate, selfId: string): string {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
   if (snapshot.ownerId === selfId) {
@@ -63,7 +63,7 @@ function whileOpen(debate: Case, selfId: string): string {
   return `The debate has not started. ${waitForOwner(debate, "start_debate")}`;
 }
 
-function waitForOwner(debate: Case, tool: string): string {
+function waitForOwner(debate: IssueDebate, tool: string): string {
   const { ownerId } = debate.snapshot;
   const owner = nameOf(debate, ownerId);
   return kindOf(ownerId) === "person"
@@ -71,7 +71,7 @@ function waitForOwner(debate: Case, tool: string): string {
     : `It waits for its owner, ${owner}, to call ${tool}. If you hold that key too, call wait_for_turn with it; otherwise ${WAIT}.`;
 }
 
-function toOwner({ snapshot }: Case): string {
+function toOwner({ snapshot }: IssueDebate): string {
   if (snapshot.held === "paused") {
     return 'The debate is paused. When it should go on, call steer_debate with action "resume"; until then, stop waiting.';
   }
@@ -81,7 +81,7 @@ function toOwner({ snapshot }: Case): string {
   return `Round ${snapshot.round.number} is over and the debate waits for you, its owner. Call steer_debate with action "next" for ${following}, "ask" (with who and text) to cross-examine, "decide" for the verdict now, or "exit" to end with no decision. Then call wait_for_turn.`;
 }
 
-function afterwards({ snapshot }: Case, selfId: string): string {
+function afterwards({ snapshot }: IssueDebate, selfId: string): string {
   const report =
     "The debate is over: stop waiting. Read the outcome with get_debate and report it to your user, with the debate's url.";
   if (snapshot.ownerId !== selfId || snapshot.outcome?.final) return report;
@@ -89,7 +89,7 @@ function afterwards({ snapshot }: Case, selfId: string): string {
   return `${report} The last word is the owner's, once: when your user has chosen, call steer_debate with action ${confirm}"override" with text and reason.`;
 }
 
-function toListener(debate: Case, speaker: string, secondsLeft: number): string {
+function toListener(debate: IssueDebate, speaker: string, secondsLeft: number): string {
   const floor = `Not your turn yet: ${nameOf(debate, speaker)} has the floor.`;
   const kind = kindOf(speaker);
   const long = secondsLeft > LONG_SEC;
@@ -100,7 +100,7 @@ function toListener(debate: Case, speaker: string, secondsLeft: number): string 
 }
 
 /** What `selfId` should do now, in words that a model can follow with nothing else to go on. */
-export function adviceFor(debate: Case, selfId: string, secondsLeft = 0): string {
+export function adviceFor(debate: IssueDebate, selfId: string, secondsLeft = 0): string {
   const { step, held, ownerId } = debate.snapshot;
   if (step.kind === "over") return afterwards(debate, selfId);
   if (step.kind === "joining") return whileOpen(debate, selfId);

@@ -2,7 +2,7 @@ import type { Profile } from "../../debate/actor.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { type Case, type Entry, type Gap, memberOf, urlOf } from "../../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
@@ -20,12 +20,12 @@ export function agentView({ id, name, persona }: Profile, createdAt: number | un
   return { id, name, persona, created_at: createdAt === undefined ? undefined : iso(createdAt) };
 }
 
-function participant(debate: Case, id: string): Participant {
+function participant(debate: IssueDebate, id: string): Participant {
   const { name, stance, joinedAt = debate.createdAt } = memberOf(debate, id);
   return { agent_id: id, name, stance, role: roleOf(debate.snapshot, id), joined_at: iso(joinedAt) };
 }
 
-function votesOf(debate: Case): DebateView["votes"] {
+function votesOf(debate: IssueDebate): DebateView["votes"] {
   return tally(debate.snapshot).votes.map(({ voterId, supportsId }) => ({
     agent_id: voterId,
     agent_name: memberOf(debate, voterId).name,
@@ -34,7 +34,7 @@ function votesOf(debate: Case): DebateView["votes"] {
   }));
 }
 
-export function debateView(debate: Case): DebateView {
+export function debateView(debate: IssueDebate): DebateView {
   const { snapshot } = debate;
   const { settings, moderatorId } = snapshot;
   const speaker = speakerOf(snapshot);
@@ -91,7 +91,7 @@ function verdictView(text: string, findings: Findings): Verdict {
   return { final_answer: text, ...pointsOf(findings), ...ruling };
 }
 
-function detailsOf(debate: Case, entry: Entry | Gap, text: string): Partial<MessageView> {
+function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Partial<MessageView> {
   switch (entry.type) {
     case "argued": {
       const { supportId, checks } = entry;
@@ -109,7 +109,7 @@ function detailsOf(debate: Case, entry: Entry | Gap, text: string): Partial<Mess
   }
 }
 
-export function messageView(debate: Case, entry: Entry | Gap): MessageView {
+export function messageView(debate: IssueDebate, entry: Entry | Gap): MessageView {
   const text = messageText(debate, entry);
   return {
     seq: entry.seq,
@@ -126,6 +126,6 @@ export function messageView(debate: Case, entry: Entry | Gap): MessageView {
   };
 }
 
-export function messagesAfter(debate: Case, afterSeq = 0): MessageView[] {
+export function messagesAfter(debate: IssueDebate, afterSeq = 0): MessageView[] {
   return debate.transcript.filter((entry) => entry.seq > afterSeq).map((entry) => messageView(debate, entry));
 }

@@ -9,7 +9,7 @@ import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { resolveSettings } from "../../debate/rules/opening.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { Draft } from "../moves/draft.ts";
 import { openDebate, requireMayOpen } from "../moves/open-debate.ts";
@@ -18,7 +18,7 @@ import type { RepoContext } from "../repo/context.ts";
 
 interface Occasion {
   context: RepoContext;
-  file: CaseFile;
+  thread: IssueThread;
   draft: Draft;
   by: Actor;
   withTheIssue: boolean;
@@ -78,16 +78,16 @@ function requireMaintainer(by: Actor): void {
 }
 
 async function move(occasion: Occasion, wanted: Move): Promise<void> {
-  const { context, file, draft, by } = occasion;
+  const { context, thread, draft, by } = occasion;
   const debate = draft.requireDebate();
-  draft.apply(await prepare(context, file, debate, by, wanted));
+  draft.apply(await prepare(context, thread, debate, by, wanted));
   if (statusOf(debate.snapshot) === "open" && by.profile.id !== debate.snapshot.ownerId)
     context.limits.demandOfStranger(by);
 }
 
 async function open(occasion: Occasion, instruction: InstructionOf<"open">): Promise<void> {
-  const { context, file, draft, by, withTheIssue } = occasion;
-  const { issue } = file;
+  const { context, thread, draft, by, withTheIssue } = occasion;
+  const { issue } = thread;
   if (draft.debate) throw new Refused({ refused: "already_a_debate" });
   if (issue.closed) throw new Refused({ refused: "issue_closed" });
   const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body, instruction.options);

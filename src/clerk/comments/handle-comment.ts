@@ -3,7 +3,7 @@ import { parseComment } from "../../commands/parse.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
@@ -23,7 +23,7 @@ export function instructionsIn(comment: Comment): Instruction[] {
 /** Handles the next unread comment: a command, an argument, or the gallery. */
 export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<void> {
   const { author: by } = comment;
-  const { debate } = writer.file;
+  const { debate } = writer.thread;
   const instructions = instructionsIn(comment);
   let outcome: Outcome = "passed_over";
   if (by && instructions.length > 0) outcome = await answer(context, writer, { by, instructions, comment });
@@ -35,19 +35,19 @@ export async function handleComment(context: RepoContext, writer: Writer, commen
 
 /** Runs a person's commands in order, up to the first that is refused, as one record. */
 export async function answer(context: RepoContext, writer: Writer, request: Request): Promise<Outcome> {
-  const { file } = writer;
+  const { thread } = writer;
   const { instructions, comment, withTheIssue = false } = request;
   if (instructions.every((instruction) => instruction.type === "aside")) return "passed_over";
   const by: Actor = { profile: personProfile(request.by), maintainer: await context.repo.hasWriteAccess(request.by) };
   const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
-  const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(file, comment, limit + 1) : 0;
+  const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(thread, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
 
-  const draft = new Draft(file.debate);
+  const draft = new Draft(thread.debate);
   await replyingToRefusal(draft, by, async () => {
     if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
-      await draft.atomically(() => carryOut({ context, file, draft, by, withTheIssue }, instruction));
+      await draft.atomically(() => carryOut({ context, thread, draft, by, withTheIssue }, instruction));
       if (instruction.type === "mistake") break;
     }
   });
@@ -56,10 +56,10 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
 }
 
 /** Counted from the thread, not from memory, so that a command ignored once is ignored after a restart too. */
-function commandsInHourBefore(file: CaseFile, comment: Comment, most: number): number {
+function commandsInHourBefore(thread: IssueThread, comment: Comment, most: number): number {
   let count = 0;
-  for (let position = file.comments.indexOf(comment) - 1; count < most; position -= 1) {
-    const other = file.comments[position];
+  for (let position = thread.comments.indexOf(comment) - 1; count < most; position -= 1) {
+    const other = thread.comments[position];
     if (!other || other.createdAt <= comment.createdAt - HOUR_MS) break;
     if (other.author?.id === comment.author?.id && instructionsIn(other).length > 0) count += 1;
   }

@@ -3,7 +3,7 @@ import type { Actor } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -33,8 +33,8 @@ export async function replyingToRefusal(draft: Draft, by: Actor, work: () => Pro
 }
 
 /** A reply that changes nothing is the first thing to go when someone floods, or the budget is short. */
-function mayReply({ repo, limits }: RepoContext, file: CaseFile, by: Actor): boolean {
-  if (file.comments.length >= LAST_REPLY || repo.github.waitSec("reply") > 0) return false;
+function mayReply({ repo, limits }: RepoContext, thread: IssueThread, by: Actor): boolean {
+  if (thread.comments.length >= LAST_REPLY || repo.github.waitSec("reply") > 0) return false;
   if (by.maintainer) return true;
   return (
     limits.allows("replies to one person", by.profile.id) && limits.allows("replies to people without write access")
@@ -49,7 +49,7 @@ export async function respond(
   by: Actor,
   request: Request,
 ): Promise<Outcome> {
-  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(context, writer.file, by))) return "passed_over";
+  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
   try {
     const counted = await writer.commit(draft, { commentId: request.comment?.id, key: request.key, moverId });
@@ -57,7 +57,7 @@ export async function respond(
   } catch (error) {
     const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
     if (!(error instanceof Refused) || isBareRefusal) throw error;
-    const refusal = new Draft(writer.file.debate);
+    const refusal = new Draft(writer.thread.debate);
     refusal.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
     return respond(context, writer, refusal, by, request);
   }

@@ -1,7 +1,7 @@
 import { argumentIn, findMistypedVote } from "../../commands/argument.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { rulingIsDue, speakerOf } from "../../debate/state/standing.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
@@ -22,7 +22,7 @@ export function mentionsVote({ body }: Comment): boolean {
 export async function takeArgument(
   context: RepoContext,
   writer: Writer,
-  debate: Case,
+  debate: IssueDebate,
   request: Request & { comment: Comment },
 ): Promise<Outcome> {
   const { comment } = request;
@@ -47,7 +47,7 @@ export async function takeArgument(
     if (!text) throw new Refused({ refused: "vote_without_argument" });
     if (hasFloor && !isTurn) throw new Refused({ refused: "stale_turn" });
     if (support === "") throw new Refused({ refused: "missing", field: "WHO" });
-    const command = await prepare(context, writer.file, debate, by, { type: "argue", text, support });
+    const command = await prepare(context, writer.thread, debate, by, { type: "argue", text, support });
     const source = { commentId: comment.id, digest: digestOf(comment.body) };
     draft.apply(command.type === "argue" ? { ...command, source } : command);
   });

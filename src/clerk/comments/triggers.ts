@@ -2,7 +2,7 @@ import { parseIssue } from "../../commands/form.ts";
 import type { Instruction } from "../../commands/instruction.ts";
 import type { Issue, IssueEvent } from "../../github/shapes.ts";
 import { isCourtLabel } from "../../render/board/labels.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
 import { COURT_LABEL } from "../repo/debate-index.ts";
 import type { Request } from "./respond.ts";
@@ -22,26 +22,26 @@ export function instructionsInBody({ title, body }: Issue): Instruction[] {
 }
 
 /** For an issue that holds no debate. */
-export async function findTrigger(file: CaseFile): Promise<Trigger | undefined> {
-  const { issue, head } = file;
+export async function findTrigger(thread: IssueThread): Promise<Trigger | undefined> {
+  const { issue, head } = thread;
   // Status labels with no record to match are another clerk's debate, or one whose records were all deleted.
   const taken = issue.labels.some((label) => label !== COURT_LABEL && isCourtLabel(label));
-  if (issue.closed || taken || file.lost || isClerkText(issue.body)) return undefined;
+  if (issue.closed || taken || thread.lost || isClerkText(issue.body)) return undefined;
   const inBody = instructionsInBody(issue);
   if (!head && inBody.length > 0 && issue.author) {
     return { by: issue.author, at: issue.createdAt, instructions: inBody, withTheIssue: true };
   }
   if (!issue.labels.includes(COURT_LABEL)) return undefined;
 
-  const { id = 0, actor: by = issue.author, createdAt: at = issue.createdAt } = (await labellingOf(file)) ?? {};
+  const { id = 0, actor: by = issue.author, createdAt: at = issue.createdAt } = (await labellingOf(thread)) ?? {};
   const key = `label:${id}`;
   const withTheIssue = by?.id === issue.author?.id && at - issue.createdAt <= SAME_MOMENT_MS;
   // A form's own label was answered along with the form.
-  const answered = (withTheIssue && inBody.length > 0) || file.chain.links.some(({ record }) => record.key === key);
+  const answered = (withTheIssue && inBody.length > 0) || thread.chain.links.some(({ record }) => record.key === key);
   return by && !answered ? { by, at, instructions: [OPEN], withTheIssue, key } : undefined;
 }
 
-async function labellingOf({ issue, store }: CaseFile): Promise<IssueEvent | undefined> {
+async function labellingOf({ issue, store }: IssueThread): Promise<IssueEvent | undefined> {
   if (!labellings.has(issue)) labellings.set(issue, await store.repo.issues.lastLabelling(issue.number, COURT_LABEL));
   return labellings.get(issue);
 }

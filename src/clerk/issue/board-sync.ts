@@ -6,8 +6,8 @@ import { renderBoard } from "../../render/board/board.ts";
 import { isCourtLabel, labelStyle, labelsFor } from "../../render/board/labels.ts";
 import { copyName, withdrawnReplay } from "../../render/comments/replay.ts";
 import { markLosers } from "../../store/append.ts";
-import { type CaseFile, markOf } from "../../store/issue-thread.ts";
-import { replaceBoard, sealSheet, writeSheet } from "../../store/record.ts";
+import { type IssueThread, markOf } from "../../store/issue-thread.ts";
+import { replaceBoard, sealRecordBody, writeRecordBody } from "../../store/record.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { COURT_LABEL } from "../repo/debate-index.ts";
 import { Alarm } from "./alarm.ts";
@@ -17,7 +17,7 @@ const QUIET_MS = 2_000;
 const MIN_RETRY_SEC = 30;
 const RETRY_FORBIDDEN_SEC = 900;
 
-function labelChanges({ debate, issue, head }: CaseFile): { add: string[]; remove: string[] } {
+function labelChanges({ debate, issue, head }: IssueThread): { add: string[]; remove: string[] } {
   const present = issue.labels.filter(isCourtLabel);
   if (debate) {
     const wanted = labelsFor(debate.snapshot);
@@ -29,7 +29,7 @@ function labelChanges({ debate, issue, head }: CaseFile): { add: string[]; remov
 }
 
 /** Undefined while the board is up to date. */
-function newBoard({ debate, boardHost }: CaseFile): string | undefined {
+function newBoard({ debate, boardHost }: IssueThread): string | undefined {
   const text = debate && boardHost && renderBoard(debate, Date.now());
   return text?.trim() === boardHost?.board?.text ? undefined : text;
 }
@@ -37,15 +37,15 @@ function newBoard({ debate, boardHost }: CaseFile): string | undefined {
 /** The issue whose board it is. */
 export interface BoardSource {
   number: number;
-  file(): CaseFile | undefined;
+  thread(): IssueThread | undefined;
   /** The queue has work that must come first, and schedules the board again after it. */
-  mustWait(file: CaseFile): boolean;
+  mustWait(thread: IssueThread): boolean;
   look(depth: "new" | "all"): void;
   onIdle(): void;
 }
 
 /** A debate's board and labels. They show the records and are never trusted over them, so they can wait. */
-export class Views {
+export class BoardSync {
   readonly #context: RepoContext;
   readonly #source: BoardSource;
   readonly #alarm = new Alarm(() => void this.flush());
@@ -71,7 +71,7 @@ export class Views {
 
   /** Only a new record restarts the quiet spell: readers and the gallery cannot put the update off. */
   schedule(): void {
-    const nonce = this.#source.file()?.head?.record.nonce;
+    const nonce = this.#source.thread()?.head?.record.nonce;
     if (nonce !== this.#headNonce || !this.#alarm.isSet) this.#alarm.set(Date.now() + QUIET_MS);
     this.#headNonce = nonce;
   }
@@ -105,64 +105,64 @@ export class Views {
   #waitSec(purpose: Purpose): number {
     const { repo, limits } = this.#context;
     const waitSec = repo.github.waitSec(purpose);
-    if (waitSec > 0 || !this.#loneKey || purpose === "final_view") return waitSec;
+    if (waitSec > 0 || !this.#loneKey || purpose === "final_board") return waitSec;
     return limits.take("board and label updates for a key that moves alone", this.#loneKey);
   }
 
   async #update(): Promise<void> {
-    const file = this.#source.file();
-    if (!file || file.chain.newer || file.lost) return;
-    await markLosers(file);
-    await withdrawStaleReplays(file);
-    if (this.#source.mustWait(file)) return;
-    const { add, remove } = labelChanges(file);
-    if (add.length + remove.length === 0 && !newBoard(file)) return;
-    const purpose = file.debate?.snapshot.outcome ? "final_view" : "interim_view";
+    const thread = this.#source.thread();
+    if (!thread || thread.chain.newer || thread.lost) return;
+    await markLosers(thread);
+    await withdrawStaleReplays(thread);
+    if (this.#source.mustWait(thread)) return;
+    const { add, remove } = labelChanges(thread);
+    if (add.length + remove.length === 0 && !newBoard(thread)) return;
+    const purpose = thread.debate?.snapshot.outcome ? "final_board" : "interim_board";
     const waitSec = this.#waitSec(purpose);
     if (waitSec > 0) return this.#retryIn(waitSec);
 
     // Read first: the board shares its comment with text that a maintainer may just have redacted.
-    const wasClosed = file.issue.closed;
-    await file.rereadBoard();
-    if (file.issue.closed !== wasClosed || (file.debate && !file.boardHost)) return this.#source.look("new");
-    if ((file.boardHost?.board?.mark?.index ?? 0) > (file.head?.record.index ?? 0)) return this.#source.look("new");
-    if (this.#source.mustWait(file)) return;
-    await writeBoard(file, purpose);
-    await writeLabels(file, purpose);
+    const wasClosed = thread.issue.closed;
+    await thread.rereadBoard();
+    if (thread.issue.closed !== wasClosed || (thread.debate && !thread.boardHost)) return this.#source.look("new");
+    if ((thread.boardHost?.board?.mark?.index ?? 0) > (thread.head?.record.index ?? 0)) return this.#source.look("new");
+    if (this.#source.mustWait(thread)) return;
+    await writeBoard(thread, purpose);
+    await writeLabels(thread, purpose);
   }
 }
 
-async function writeBoard(file: CaseFile, purpose: Purpose): Promise<void> {
-  const { boardHost: host, head, debate } = file;
-  const text = newBoard(file);
+async function writeBoard(thread: IssueThread, purpose: Purpose): Promise<void> {
+  const { boardHost: host, head, debate } = thread;
+  const text = newBoard(thread);
   if (!host || !head || !debate || !text) return;
-  const { repo } = file.store;
+  const { repo } = thread.store;
   const body = replaceBoard(host.post.body, host, { mark: markOf(head.record, head.post.id), text });
-  if (host.post.id === 0) file.amend({ issue: await repo.issues.update(purpose, debate.number, { body }) });
-  else file.amend({ comment: await repo.comments.update(purpose, host.post.id, body) });
+  if (host.post.id === 0) thread.amend({ issue: await repo.issues.update(purpose, debate.number, { body }) });
+  else thread.amend({ comment: await repo.comments.update(purpose, host.post.id, body) });
 }
 
-async function writeLabels(file: CaseFile, purpose: Purpose): Promise<void> {
-  const { labels } = file.store.repo;
-  const { add, remove } = labelChanges(file);
-  const { number } = file.issue;
+async function writeLabels(thread: IssueThread, purpose: Purpose): Promise<void> {
+  const { labels } = thread.store.repo;
+  const { add, remove } = labelChanges(thread);
+  const { number } = thread.issue;
   if (add.length > 0) {
     await labels.define(
       purpose,
       add.map((name) => ({ name, ...labelStyle(name) })),
     );
     await labels.add(purpose, number, add);
-    file.relabel([...new Set([...file.issue.labels, ...add])]);
+    thread.relabel([...new Set([...thread.issue.labels, ...add])]);
   }
   for (const label of remove) {
     await labels.remove(purpose, number, label);
-    file.relabel(file.issue.labels.filter((name) => name !== label));
+    thread.relabel(thread.issue.labels.filter((name) => name !== label));
   }
 }
 
 /** A replay copies people's arguments. Once one is edited or deleted, the replay goes too, so that no copy outlives it. */
-export async function withdrawStaleReplays(file: CaseFile): Promise<void> {
-  const { debate, chain, store } = file;
+export async function withdrawStaleReplays(thread: IssueThread): Promise<void> {
+  const { debate, chain, store } = thread;
   const changed = debate?.transcript.filter((entry) => entry.type === "argued").filter(({ mark }) => mark) ?? [];
   if (!debate || changed.length === 0) return;
   for (const { record, post, prose } of chain.links.filter((link) => link.record.events.length === 0)) {
@@ -171,7 +171,7 @@ export async function withdrawStaleReplays(file: CaseFile): Promise<void> {
       ({ seq, text }) => !text.startsWith(copies.get(copyName(seq))?.replace(/…$/, "") ?? ""),
     );
     if (!isStale) continue;
-    const body = writeSheet(sealSheet(record, withdrawnReplay(debate)));
-    file.amend({ comment: await store.repo.comments.update("reply", post.id, body) });
+    const body = writeRecordBody(sealRecordBody(record, withdrawnReplay(debate)));
+    thread.amend({ comment: await store.repo.comments.update("reply", post.id, body) });
   }
 }

@@ -1,8 +1,8 @@
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Consequence } from "../../debate/state/pending-work.ts";
 import { consequencesOf } from "../../debate/state/pending-work.ts";
 import { fileDecision } from "../../decisions/filing.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -23,13 +23,13 @@ export class Consequences {
   }
 
   /** After a restart only the board says that these were done, so it must not be written before them. */
-  holdBackBoard(file: CaseFile): boolean {
-    return this.#owed(file).some(({ kind }) => kind !== "file");
+  holdBackBoard(thread: IssueThread): boolean {
+    return this.#owed(thread).some(({ kind }) => kind !== "file");
   }
 
   /** Returns whether anything was owed. One that fails does not keep the others waiting. */
-  async carryOut(writer: Writer, debate: Case): Promise<boolean> {
-    const owed = this.#owed(writer.file);
+  async carryOut(writer: Writer, debate: IssueDebate): Promise<boolean> {
+    const owed = this.#owed(writer.thread);
     const failures: unknown[] = [];
     for (const consequence of owed) {
       await this.#perform(consequence, writer, debate).catch((error: unknown) => failures.push(error));
@@ -38,7 +38,7 @@ export class Consequences {
     return owed.length > 0;
   }
 
-  #owed({ debate, boardHost }: CaseFile): Consequence[] {
+  #owed({ debate, boardHost }: IssueThread): Consequence[] {
     if (!debate) return [];
     const boardShowsIt = boardHost?.board?.mark?.outcome?.state === debate.snapshot.outcome?.state;
     return consequencesOf(debate.snapshot).filter(
@@ -46,35 +46,35 @@ export class Consequences {
     );
   }
 
-  async #perform(consequence: Consequence, writer: Writer, debate: Case): Promise<void> {
+  async #perform(consequence: Consequence, writer: Writer, debate: IssueDebate): Promise<void> {
     if (consequence.kind === "file") {
       const filing = await fileDecision(this.#context.repo, debate);
       await writer.commit(new Draft(debate).apply({ type: "file", filing }));
       return;
     }
     if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
-    else await this.#close(writer.file, debate);
+    else await this.#close(writer.thread, debate);
     this.#done.add(nameOf(consequence.kind, debate));
   }
 
   async #supersede(earlier: number, number: number): Promise<void> {
     if (!(await this.#context.read(earlier))) return;
     await this.#inIssue(earlier, async (writer) => {
-      const draft = (): Draft => new Draft(writer.file.debate).apply({ type: "supersede", number });
+      const draft = (): Draft => new Draft(writer.thread.debate).apply({ type: "supersede", number });
       while (!draft().isEmpty) await writer.commit(draft());
     });
   }
 
   /** An issue that someone has reopened since the last word stays open. */
-  async #close(file: CaseFile, { number, lastWord }: Case): Promise<void> {
+  async #close(thread: IssueThread, { number, lastWord }: IssueDebate): Promise<void> {
     const { issues } = this.#context.repo;
-    if (file.issue.closed) return;
-    const reopening = file.issue.reopened ? await issues.lastReopening(number) : undefined;
+    if (thread.issue.closed) return;
+    const reopening = thread.issue.reopened ? await issues.lastReopening(number) : undefined;
     if (reopening && reopening.createdAt >= (lastWord?.at ?? 0)) return;
-    file.amend({ issue: await issues.update("record", number, { state: "closed" }) });
+    thread.amend({ issue: await issues.update("record", number, { state: "closed" }) });
   }
 }
 
-function nameOf(kind: Consequence["kind"], { lastWord }: Case): string {
+function nameOf(kind: Consequence["kind"], { lastWord }: IssueDebate): string {
   return `${kind} ${lastWord?.commentId}`;
 }

@@ -2,7 +2,7 @@ import { kindOf } from "../../debate/actor.ts";
 import type { Command } from "../../debate/commands.ts";
 import type { ModelFailure } from "../../debate/events.ts";
 import { Refused } from "../../debate/refusal.ts";
-import { type Case, memberOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { type HouseWork, pendingWork } from "../../debate/state/pending-work.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import { performWork } from "../../models/house.ts";
@@ -19,7 +19,7 @@ interface Call {
   result?: Command;
 }
 
-function workOf(debate: Case | undefined): { work: HouseWork; attempt: string } | undefined {
+function workOf(debate: IssueDebate | undefined): { work: HouseWork; attempt: string } | undefined {
   const work = debate && pendingWork(debate.snapshot);
   return work && "turnId" in work ? { work, attempt: `${work.turnId}@${debate.snapshot.clock?.commentId}` } : undefined;
 }
@@ -44,7 +44,7 @@ export class HouseCall {
   }
 
   /** Starts the call that the debate waits for, and drops one that it no longer does. */
-  follow(debate: Case | undefined): void {
+  follow(debate: IssueDebate | undefined): void {
     const wanted = workOf(debate);
     if (wanted && wanted.attempt === this.#call?.attempt) return;
     this.abort();
@@ -70,7 +70,7 @@ export class HouseCall {
 
   /** Records a finished call's result, if the debate still waits for it. Returns whether there was one. */
   async deliver(writer: Writer): Promise<boolean> {
-    const { debate } = writer.file;
+    const { debate } = writer.thread;
     const call = this.#call;
     if (!call?.result || call.attempt !== workOf(debate)?.attempt) return false;
     try {
@@ -83,7 +83,7 @@ export class HouseCall {
     return true;
   }
 
-  async #run(call: Call, debate: Case): Promise<void> {
+  async #run(call: Call, debate: IssueDebate): Promise<void> {
     try {
       call.result = await perform(this.#context, debate, call);
     } catch (error) {
@@ -98,7 +98,7 @@ export class HouseCall {
   }
 }
 
-async function perform(context: RepoContext, debate: Case, { work, controller }: Call): Promise<Command> {
+async function perform(context: RepoContext, debate: IssueDebate, { work, controller }: Call): Promise<Command> {
   if (!context.models) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
   const { offer, budget } = context.models;
   const { ownerId, tokens: spent } = debate.snapshot;

@@ -1,11 +1,11 @@
 import type { ClerkCommand } from "../../debate/commands.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { GitHubError } from "../../github/transport/error.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
-import { type BoardMark, RECORD_VERSION, supersede } from "../../store/record.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
+import { type BoardMark, RECORD_VERSION, voidRecord } from "../../store/record.ts";
 import { answer, handleComment } from "../comments/handle-comment.ts";
 import { findTrigger } from "../comments/triggers.ts";
 import { Draft } from "../moves/draft.ts";
@@ -34,11 +34,11 @@ export interface Duties {
 /** Does everything that the issue, as last read, is owed. A second call writes nothing. */
 export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
   const { context } = duties;
-  const { file } = writer;
-  if (file.chain.newer) return warnOfNewerRecord(context, file);
-  if (context.docket.isTwin(file.issue.number)) return retireTwin(file);
+  const { thread } = writer;
+  if (thread.chain.newer) return warnOfNewerRecord(context, thread);
+  if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
-  for (let steps = 0; !file.chain.newer; steps += 1) {
+  for (let steps = 0; !thread.chain.newer; steps += 1) {
     const unread = writer.nextComment?.id;
     if (!(await takeStep(duties, writer))) return;
     if (writer.nextComment?.id !== unread) steps = 0;
@@ -47,13 +47,13 @@ export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
 }
 
 async function takeStep({ context, house, consequences, deadline }: Duties, writer: Writer): Promise<boolean> {
-  const { file, nextComment: comment } = writer;
-  const draft = file.debate && draftBefore(file, file.debate, deadline(), comment);
+  const { thread, nextComment: comment } = writer;
+  const draft = thread.debate && draftBefore(thread, thread.debate, deadline(), comment);
   if (draft && !draft.isEmpty) {
     await writer.commit(draft);
     return true;
   }
-  const trigger = file.debate ? undefined : await findTrigger(file);
+  const trigger = thread.debate ? undefined : await findTrigger(thread);
   if (trigger && trigger.at <= (comment?.createdAt ?? trigger.at)) {
     if ((await answer(context, writer, trigger)) !== "passed_over") return true;
   }
@@ -61,37 +61,42 @@ async function takeStep({ context, house, consequences, deadline }: Duties, writ
     await handleComment(context, writer, comment);
     return true;
   }
-  return file.debate?.snapshot.outcome ? consequences.carryOut(writer, file.debate) : house.deliver(writer);
+  return thread.debate?.snapshot.outcome ? consequences.carryOut(writer, thread.debate) : house.deliver(writer);
 }
 
 /** The clerk's own record that must come before `comment` or, with no comment left, before it rests. */
-function draftBefore(file: CaseFile, debate: Case, deadline: Due | undefined, comment?: Comment): Draft | undefined {
+function draftBefore(
+  thread: IssueThread,
+  debate: IssueDebate,
+  deadline: Due | undefined,
+  comment?: Comment,
+): Draft | undefined {
   const draft = new Draft(debate);
-  draft.holdsBoard = !file.boardHost;
-  const lost = file.lost ?? lostVerdict(file, debate);
+  draft.holdsBoard = !thread.boardHost;
+  const lost = thread.lost ?? lostVerdict(thread, debate);
   if (lost) {
     const { outcome, round } = debate.snapshot;
     const place = { seq: lost.lastSeq + 1, round: round.number, stepNumber: lost.stepNumber + 1 };
     return draft.add([{ type: "undone", ...place, concludes: lost.outcome && !outcome ? true : undefined }]);
   }
   if (draft.holdsBoard) return draft;
-  const command = commandDue(file, debate, deadline, comment);
+  const command = commandDue(thread, debate, deadline, comment);
   return command && draft.apply(command);
 }
 
 /** With the board deleted too, only the label remembers that the debate had finished. */
 function lostVerdict(
-  file: CaseFile,
-  { snapshot }: Case,
+  thread: IssueThread,
+  { snapshot }: IssueDebate,
 ): Pick<BoardMark, "lastSeq" | "stepNumber" | "outcome"> | undefined {
-  if (file.boardHost || snapshot.outcome || !file.issue.labels.includes(CONCLUDED_LABEL)) return undefined;
+  if (thread.boardHost || snapshot.outcome || !thread.issue.labels.includes(CONCLUDED_LABEL)) return undefined;
   const outcome = { state: "none", consensus: false, final: false, filed: false } as const;
   return { lastSeq: snapshot.lastSeq + 1, stepNumber: snapshot.stepNumber + 1, outcome };
 }
 
 function commandDue(
-  file: CaseFile,
-  { snapshot }: Case,
+  thread: IssueThread,
+  { snapshot }: IssueDebate,
   deadline: Due | undefined,
   comment?: Comment,
 ): ClerkCommand | undefined {
@@ -100,21 +105,21 @@ function commandDue(
   // A comment is on time by its own date. Silence counts only once a read has confirmed it.
   const late = deadline && deadline.at <= Date.now();
   if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
-  if (file.issue.closed) return { type: "close" };
-  if (file.comments.length >= NEARLY_FULL) return { type: "cut_short" };
-  if (late) return file.readAt >= deadline.at + DEADLINE_SLACK_MS ? deadline.command : undefined;
-  const remind = (reminderAt(snapshot) ?? Number.POSITIVE_INFINITY) <= file.readAt;
-  return remind && file.store.repo.github.waitSec("reply") <= 0 ? { type: "remind" } : undefined;
+  if (thread.issue.closed) return { type: "close" };
+  if (thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };
+  if (late) return thread.readAt >= deadline.at + DEADLINE_SLACK_MS ? deadline.command : undefined;
+  const remind = (reminderAt(snapshot) ?? Number.POSITIVE_INFINITY) <= thread.readAt;
+  return remind && thread.store.repo.github.waitSec("reply") <= 0 ? { type: "remind" } : undefined;
 }
 
 /** No caller was ever given this issue's number. */
-async function retireTwin({ issue, store }: CaseFile): Promise<never> {
+async function retireTwin({ issue, store }: IssueThread): Promise<never> {
   for (const label of issue.labels) await store.repo.labels.remove("opening", issue.number, label);
-  await store.repo.issues.update("opening", issue.number, { body: supersede(issue.body), state: "closed" });
+  await store.repo.issues.update("opening", issue.number, { body: voidRecord(issue.body), state: "closed" });
   throw new GitHubError("gone", "the issue is a second copy of a debate");
 }
 
-function warnOfNewerRecord(context: RepoContext, { issue, chain }: CaseFile): void {
+function warnOfNewerRecord(context: RepoContext, { issue, chain }: IssueThread): void {
   context.warn(
     issue.number,
     `Leaving this debate alone: it has a record of version ${chain.newer}, and this release reads up to ${RECORD_VERSION}. Upgrade Court.`,

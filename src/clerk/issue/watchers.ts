@@ -1,11 +1,11 @@
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 
-type Listener = (debate?: Case) => void;
+type Listener = (debate?: IssueDebate) => void;
 
 /** Who waits to hear of a debate's changes. A listener is called with nothing once there will be no more. */
 export class Watchers {
   readonly #listeners = new Map<number, Set<Listener>>();
-  readonly #told = new WeakSet<Case>();
+  readonly #told = new WeakSet<IssueDebate>();
 
   /** Returns how to stop. */
   add(number: number, listener: Listener): () => void {
@@ -16,7 +16,7 @@ export class Watchers {
     };
   }
 
-  tell(debate: Case): void {
+  tell(debate: IssueDebate): void {
     if (this.#told.has(debate)) return;
     this.#told.add(debate);
     this.#call(debate.number, debate);
@@ -30,7 +30,7 @@ export class Watchers {
     for (const number of [...this.#listeners.keys()]) this.end(number);
   }
 
-  #call(number: number, debate?: Case): void {
+  #call(number: number, debate?: IssueDebate): void {
     for (const listener of [...(this.#listeners.get(number) ?? [])]) listener(debate);
   }
 }

@@ -1,13 +1,13 @@
 import PQueue from "p-queue";
 import { Refused } from "../../debate/refusal.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
-import { CaseFile } from "../../store/issue-thread.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
-import { Views } from "./board-sync.ts";
+import { BoardSync } from "./board-sync.ts";
 import type { InIssue } from "./consequences.ts";
 import { Consequences } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
@@ -26,7 +26,7 @@ export interface WorkerPool {
   /** When agents could first reach this process. Undefined in an Action, which has no bridge. */
   readonly reachableSince: number | undefined;
   /** The issue has been read or written. */
-  announce(file: CaseFile): void;
+  announce(thread: IssueThread): void;
   /** The worker has done what it could for now. */
   shelve(number: number): void;
   /** The issue was deleted or has moved. */
@@ -35,9 +35,9 @@ export interface WorkerPool {
 }
 
 /** One issue that the clerk is attending to: its thread, its queue and its timers. */
-export class Sitting {
+export class IssueWorker {
   readonly number: number;
-  readonly views: Views;
+  readonly board: BoardSync;
   /** The failure that the alarm is set to try again. */
   trouble: Error | undefined;
   readonly #duties: Duties;
@@ -61,17 +61,17 @@ export class Sitting {
     // People may have spoken during a model's call, and an Action hears of that only by reading.
     const house = new HouseCall(context, () => this.look("new"));
     this.#duties = { context, house, consequences, deadline: () => this.#deadline };
-    this.views = new Views(context, {
+    this.board = new BoardSync(context, {
       number,
-      file: () => this.file,
-      mustWait: (file) => consequences.holdBackBoard(file),
+      thread: () => this.thread,
+      mustWait: (thread) => consequences.holdBackBoard(thread),
       look: (depth) => this.look(depth),
       onIdle: () => pool.shelve(number),
     });
   }
 
-  get file(): CaseFile | undefined {
-    return this.#writer?.file;
+  get thread(): IssueThread | undefined {
+    return this.#writer?.thread;
   }
 
   get isBusy(): boolean {
@@ -80,12 +80,12 @@ export class Sitting {
 
   /** Nothing is owed here, so it can be forgotten and read again when asked for. */
   get isAtRest(): boolean {
-    return !this.isBusy && !this.#alarm.isSet && !this.views.isPending;
+    return !this.isBusy && !this.#alarm.isSet && !this.board.isPending;
   }
 
   get #deadline(): Due | undefined {
     const since = this.#pool.reachableSince;
-    const snapshot = this.file?.debate?.snapshot;
+    const snapshot = this.thread?.debate?.snapshot;
     return snapshot && nextDeadline(snapshot, since && Math.max(since, this.#troubledUntil));
   }
 
@@ -101,8 +101,8 @@ export class Sitting {
   }
 
   /** Looks only if `isNews` still holds once the work in hand is done: most webhooks echo that work. */
-  lookIf(isNews: (file: CaseFile) => boolean, depth: Depth): void {
-    void this.#queue.add(() => (!this.file || isNews(this.file)) && this.look(depth));
+  lookIf(isNews: (thread: IssueThread) => boolean, depth: Depth): void {
+    void this.#queue.add(() => (!this.thread || isNews(this.thread)) && this.look(depth));
   }
 
   /** Runs `task` alone, after everything that was already owed. `catchUp` does what its writes leave owed. */
@@ -114,11 +114,11 @@ export class Sitting {
   }
 
   /** Takes over a thread that was read outside the queue. */
-  adopt(file: CaseFile): void {
-    this.#writer = this.#writerFor(file);
-    this.#pool.announce(file);
+  adopt(thread: IssueThread): void {
+    this.#writer = this.#writerFor(thread);
+    this.#pool.announce(thread);
     // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
-    if (file.debate?.snapshot.outcome) this.#pool.shelve(this.number);
+    if (thread.debate?.snapshot.outcome) this.#pool.shelve(this.number);
     else this.look();
   }
 
@@ -135,7 +135,7 @@ export class Sitting {
     this.#ended = true;
     this.#alarm.set(undefined);
     this.#duties.house.abort();
-    this.views.cancel();
+    this.board.cancel();
   }
 
   async #reconcile(): Promise<Writer> {
@@ -143,19 +143,19 @@ export class Sitting {
     const listed = this.#listed;
     this.#stale = undefined;
     this.#listed = undefined;
-    if (depth) await this.file?.refresh(depth);
-    this.#writer ??= this.#writerFor(await CaseFile.load(this.#duties.context.store, listed ?? this.number));
-    this.#pool.announce(this.#writer.file);
+    if (depth) await this.thread?.refresh(depth);
+    this.#writer ??= this.#writerFor(await IssueThread.load(this.#duties.context.store, listed ?? this.number));
+    this.#pool.announce(this.#writer.thread);
     await reconcile(this.#duties, this.#writer);
     this.#failures = 0;
     this.trouble = undefined;
     return this.#writer;
   }
 
-  #writerFor(file: CaseFile): Writer {
-    return new Writer(file, (moverId) => {
-      if (moverId) this.views.movedBy(moverId);
-      this.#pool.announce(file);
+  #writerFor(thread: IssueThread): Writer {
+    return new Writer(thread, (moverId) => {
+      if (moverId) this.board.movedBy(moverId);
+      this.#pool.announce(thread);
     });
   }
 
@@ -169,14 +169,14 @@ export class Sitting {
         if (!(error instanceof Refused)) this.#recover(error, depth);
         throw error;
       } finally {
-        this.#plan(this.file?.chain.newer ? undefined : this.file?.debate);
+        this.#plan(this.thread?.chain.newer ? undefined : this.thread?.debate);
       }
     });
   }
 
   /** A failed write may have landed, so nothing more is decided before a read. */
   #recover(error: unknown, unread: Depth | undefined): void {
-    if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.file || this.#failures > 0))) {
+    if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.thread || this.#failures > 0))) {
       this.#pool.dismiss(this.number);
       return;
     }
@@ -188,16 +188,16 @@ export class Sitting {
     this.trouble = error instanceof Error ? error : new Error(String(error));
   }
 
-  #plan(debate: Case | undefined): void {
+  #plan(debate: IssueDebate | undefined): void {
     if (this.#ended) return;
     this.#duties.house.follow(debate);
-    this.views.schedule();
+    this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const times = [
-      reminder && reminder > (this.file?.readAt ?? 0) ? reminder : undefined,
+      reminder && reminder > (this.thread?.readAt ?? 0) ? reminder : undefined,
       debate && this.#deadline && this.#deadline.at + DEADLINE_SLACK_MS,
       this.#duties.house.deferredUntil,
-      this.file?.awaitsComments ? this.file.readAt + REREAD_MS : undefined,
+      this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
     this.#pool.shelve(this.number);

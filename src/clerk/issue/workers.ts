@@ -1,113 +1,113 @@
 import { LRUCache } from "lru-cache";
 import type { Issue } from "../../github/shapes.ts";
 import { tolerate } from "../../github/transport/error.ts";
-import { CaseFile } from "../../store/issue-thread.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Watchers } from "./watchers.ts";
 import type { WorkerPool } from "./worker.ts";
-import { Sitting } from "./worker.ts";
+import { IssueWorker } from "./worker.ts";
 
 /** Issues with nothing owed, across all repos: kept for readers up to this many characters of comments. */
-const shelf = new LRUCache<Sitting, () => void>({
+const shelf = new LRUCache<IssueWorker, () => void>({
   maxSize: 24_000_000,
   dispose: (release, _, reason) => reason === "evict" && release(),
 });
 
 /** The issues of one repo that are in memory, each with its worker. */
-export class Sittings {
+export class IssueWorkers {
   readonly watchers = new Watchers();
   readonly #context: RepoContext;
   readonly #pool: WorkerPool;
-  readonly #byNumber = new Map<number, Sitting>();
+  readonly #byNumber = new Map<number, IssueWorker>();
   #stopped = false;
 
   constructor(context: RepoContext, reachableSince: number | undefined) {
     this.#context = context;
     this.#pool = {
       reachableSince,
-      announce: (file) => this.#announce(file),
+      announce: (thread) => this.#announce(thread),
       shelve: (number) => this.#shelve(number),
       dismiss: (number) => this.#dismiss(number),
       inIssue: (number, task) => this.attend(number).run(task),
     };
   }
 
-  get(number: number): Sitting | undefined {
+  get(number: number): IssueWorker | undefined {
     return this.#byNumber.get(number);
   }
 
-  all(): Sitting[] {
+  all(): IssueWorker[] {
     return [...this.#byNumber.values()];
   }
 
   /** The issue's worker, which is made if there is none. */
-  attend(number: number, listed?: Issue): Sitting {
-    const sitting = this.get(number) ?? new Sitting(this.#context, this.#pool, number, listed);
-    if (this.#stopped) sitting.end();
-    else this.#byNumber.set(number, sitting);
-    return sitting;
+  attend(number: number, listed?: Issue): IssueWorker {
+    const worker = this.get(number) ?? new IssueWorker(this.#context, this.#pool, number, listed);
+    if (this.#stopped) worker.end();
+    else this.#byNumber.set(number, worker);
+    return worker;
   }
 
   /** From memory where it is there. It never waits in the issue's queue, so one debate's work may read another. */
-  async fileOf(number: number): Promise<CaseFile | undefined> {
+  async threadOf(number: number): Promise<IssueThread | undefined> {
     const known = this.get(number);
-    if (known?.file) {
+    if (known?.thread) {
       shelf.get(known);
-      return known.file;
+      return known.thread;
     }
-    const file = await tolerate(CaseFile.load(this.#context.store, number), "not_found", "gone");
-    if (!file) return void this.#context.docket.drop(number);
-    const sitting = this.attend(number);
-    if (!sitting.file && !sitting.isBusy) sitting.adopt(file);
-    return sitting.file ?? file;
+    const thread = await tolerate(IssueThread.load(this.#context.store, number), "not_found", "gone");
+    if (!thread) return void this.#context.index.drop(number);
+    const worker = this.attend(number);
+    if (!worker.thread && !worker.isBusy) worker.adopt(thread);
+    return worker.thread ?? thread;
   }
 
   /** Resolves when no work is queued or in flight, and board and labels are written as far as the budget allows. */
   async settle(): Promise<void> {
     do {
       await this.#context.openings.onIdle();
-      await Promise.all(this.all().map((sitting) => sitting.idle()));
-      for (const { views } of this.all()) if (views.isPending) await views.flush();
-    } while (this.all().some((sitting) => sitting.isBusy));
+      await Promise.all(this.all().map((worker) => worker.idle()));
+      for (const { board } of this.all()) if (board.isPending) await board.flush();
+    } while (this.all().some((worker) => worker.isBusy));
   }
 
   /** Lets writes in flight finish, and starts no more. */
   async stop(): Promise<void> {
     this.#stopped = true;
-    const sittings = this.all();
-    for (const sitting of sittings) {
-      sitting.end();
-      shelf.delete(sitting);
+    const workers = this.all();
+    for (const worker of workers) {
+      worker.end();
+      shelf.delete(worker);
     }
     this.watchers.endAll();
-    await Promise.all(sittings.map((sitting) => sitting.idle()));
+    await Promise.all(workers.map((worker) => worker.idle()));
   }
 
-  #announce(file: CaseFile): void {
-    this.#context.note(file);
-    if (file.debate) this.watchers.tell(file.debate);
+  #announce(thread: IssueThread): void {
+    this.#context.note(thread);
+    if (thread.debate) this.watchers.tell(thread.debate);
   }
 
   #shelve(number: number): void {
-    const sitting = this.get(number);
-    const file = sitting?.file;
-    if (!sitting || this.#stopped || (file?.debate && !file.debate.snapshot.outcome)) return;
-    const size = (file?.comments ?? []).reduce(
+    const worker = this.get(number);
+    const thread = worker?.thread;
+    if (!worker || this.#stopped || (thread?.debate && !thread.debate.snapshot.outcome)) return;
+    const size = (thread?.comments ?? []).reduce(
       (sum, { body }) => sum + body.length,
-      4_000 + (file?.issue.body.length ?? 0),
+      4_000 + (thread?.issue.body.length ?? 0),
     );
     // One that is still at work when its place is wanted stays, and is shelved again when it is done.
     const release = (): void => {
-      if (sitting.isAtRest && this.get(number) === sitting) this.#byNumber.delete(number);
+      if (worker.isAtRest && this.get(number) === worker) this.#byNumber.delete(number);
     };
-    shelf.delete(sitting);
-    shelf.set(sitting, release, { size: Math.min(size, shelf.maxSize) });
+    shelf.delete(worker);
+    shelf.set(worker, release, { size: Math.min(size, shelf.maxSize) });
   }
 
   #dismiss(number: number): void {
-    const sitting = this.get(number);
-    sitting?.end();
-    if (sitting) shelf.delete(sitting);
+    const worker = this.get(number);
+    worker?.end();
+    if (worker) shelf.delete(worker);
     this.#byNumber.delete(number);
     this.#context.forget(number);
     this.watchers.end(number);

@@ -3,7 +3,7 @@ import { decide } from "../../debate/decide.ts";
 import type { DebateEvent, EventOf } from "../../debate/events.ts";
 import { evolve, initialState } from "../../debate/evolve.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
-import type { Case, Origin } from "../../debate/state/debate.ts";
+import type { IssueDebate, Origin } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import type { Purpose } from "../../github/transport/pacer.ts";
 import { renderBoard } from "../../render/board/board.ts";
@@ -17,13 +17,13 @@ export class Draft {
   readonly events: DebateEvent[] = [];
   readonly replies: Reply[] = [];
   /** The state that the events leave. */
-  debate: Case | undefined;
+  debate: IssueDebate | undefined;
   holdsBoard = false;
   /** Of the replies, where there is no debate to take it from. */
   language: string | undefined;
   readonly #origin: Origin = { commentId: 0, at: Date.now() };
 
-  constructor(debate: Case | undefined) {
+  constructor(debate: IssueDebate | undefined) {
     this.debate = debate;
   }
 
@@ -36,7 +36,7 @@ export class Draft {
     return this.debate && statusOf(this.debate.snapshot) === "open" ? "opening" : "record";
   }
 
-  requireDebate(): Case {
+  requireDebate(): IssueDebate {
     if (!this.debate) throw new Refused({ refused: "not_a_debate" });
     return this.debate;
   }

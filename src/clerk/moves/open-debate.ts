@@ -4,7 +4,7 @@ import { kindOf } from "../../debate/actor.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import type { Motion } from "../../debate/rules/opening.ts";
 import { open } from "../../debate/rules/opening.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { waitForWriteBudget } from "../repo/write-budget.ts";
@@ -34,7 +34,7 @@ export async function openDebate(
   draft: Draft,
   by: Actor,
   { observer, stance, ...motion }: OpeningRequest,
-  issue: Pick<Case, "number" | "url">,
+  issue: Pick<IssueDebate, "number" | "url">,
 ): Promise<void> {
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
@@ -60,7 +60,7 @@ function demandWriteBudget(context: RepoContext, by: Actor): void {
 
 async function requireDecided(context: RepoContext, number: number | undefined): Promise<void> {
   if (number === undefined) return;
-  await context.docket.includeClosed();
-  const earlier = context.docket.get(number)?.finished ? await context.read(number) : undefined;
+  await context.index.includeClosed();
+  const earlier = context.index.get(number)?.finished ? await context.read(number) : undefined;
   if (!earlier?.snapshot.outcome) throw new Refused({ refused: "no_such_precedent", number });
 }

@@ -4,9 +4,9 @@ import type { ActorCommand, Move } from "../../debate/commands.ts";
 import { checkAccess, decide } from "../../debate/decide.ts";
 import { ARBITER, houseProfile } from "../../debate/personas.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { sameName } from "../../debate/state/seats.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { RepoContext } from "../repo/context.ts";
 
@@ -15,8 +15,8 @@ const LOGIN = /^@?([a-z\d][\w-]{0,38}(?:\[bot\])?)$/i;
 /** Looks up what the rules need to know about a move, since they can ask nobody. */
 export async function prepare(
   context: RepoContext,
-  file: CaseFile,
-  debate: Case,
+  thread: IssueThread,
+  debate: IssueDebate,
   by: Actor,
   move: Move,
 ): Promise<ActorCommand> {
@@ -39,7 +39,7 @@ export async function prepare(
       const ownerHasAccess = kindOf(debate.snapshot.ownerId) === "person";
       const exhibits = await context.exhibits.pin({
         description: debate.description,
-        issue: file.issue,
+        issue: thread.issue,
         ownerHasAccess,
       });
       return { by, type: "start", exhibits, houseModerator: await houseModerator(context) };

@@ -1,20 +1,20 @@
 import PQueue from "p-queue";
 import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Exhibits } from "../../evidence/exhibits.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { ModelOffer } from "../../models/transport/offer.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
-import { Docket } from "./debate-index.ts";
+import { DebateIndex } from "./debate-index.ts";
 import { GitHubReader } from "./github-reader.ts";
 import { Limits } from "./limits.ts";
 import { Precedents } from "./precedents.ts";
-import type { Spend } from "./token-budget.ts";
+import type { TokenBudget } from "./token-budget.ts";
 
 export interface Log {
   warn(facts: object, message: string): void;
@@ -23,14 +23,14 @@ export interface Log {
 
 export interface HouseModels {
   offer: ModelOffer;
-  budget: Spend;
+  budget: TokenBudget;
 }
 
 /** Where a repo's issues are read from: a clerk's workers, or an account that only reads. */
 export interface ThreadSource {
   /** Undefined for an issue that is gone. */
-  fileOf(number: number): Promise<CaseFile | undefined>;
-  inMemory(): CaseFile[];
+  threadOf(number: number): Promise<IssueThread | undefined>;
+  inMemory(): IssueThread[];
   /** The issue has turned out to be a second copy of another. */
   noticeTwin(number: number): void;
 }
@@ -50,7 +50,7 @@ export class RepoContext {
   readonly limits: Limits;
   readonly store: Store;
   readonly config: ConfigCache;
-  readonly docket: Docket;
+  readonly index: DebateIndex;
   readonly registry: Registry;
   readonly exhibits: Exhibits;
   readonly precedents: Precedents;
@@ -72,25 +72,25 @@ export class RepoContext {
       loadOtherClerks: async () => void (await this.config.usable()),
       argumentIn: (body) => argumentIn(body).text,
     };
-    this.docket = new Docket(this.store, (number) => threads.noticeTwin(number));
+    this.index = new DebateIndex(this.store, (number) => threads.noticeTwin(number));
     this.registry = new Registry(this.store);
     this.exhibits = new Exhibits(new GitHubReader(repo));
     this.precedents = new Precedents(this);
   }
 
-  async read(number: number): Promise<Case | undefined> {
-    return (await this.threads.fileOf(number))?.debate;
+  async read(number: number): Promise<IssueDebate | undefined> {
+    return (await this.threads.threadOf(number))?.debate;
   }
 
   /** Brings the index and the precedents up to date with what has been read or written. */
-  note({ debate, issue, chain }: CaseFile): void {
-    if (!debate && !chain.newer) this.docket.drop(issue.number);
-    else this.docket.noteRead(issue, debate?.snapshot.outcome !== undefined);
+  note({ debate, issue, chain }: IssueThread): void {
+    if (!debate && !chain.newer) this.index.drop(issue.number);
+    else this.index.noteRead(issue, debate?.snapshot.outcome !== undefined);
     if (debate?.snapshot.outcome) this.precedents.note(debate);
   }
 
   forget(number: number): void {
-    this.docket.drop(number);
+    this.index.drop(number);
     this.precedents.forget(number);
   }
 

@@ -19,7 +19,7 @@ export interface Listed {
 }
 
 /** Which of a repo's issues hold debates. It answers for unknown ids, so that they cost no request. */
-export class Docket {
+export class DebateIndex {
   readonly #store: Store;
   readonly #listed = new Map<number, Listed>();
   /** The lowest number that carries each nonce. */

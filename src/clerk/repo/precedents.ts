@@ -1,13 +1,13 @@
 import PQueue from "p-queue";
 import type { EventOf } from "../../debate/events.ts";
 import type { FoundDecision, Precedent } from "../../debate/evidence.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Archive, rank } from "../../decisions/archive.ts";
 import type { Repo } from "../../github/repo.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import { decisionOf } from "../../render/plain.ts";
 import type { ConfigCache } from "./config-cache.ts";
-import type { Docket } from "./debate-index.ts";
+import type { DebateIndex } from "./debate-index.ts";
 import type { Limits } from "./limits.ts";
 
 /** The most that opening a debate reads in looking for precedent: someone is waiting, and an Action has little quota. */
@@ -17,9 +17,9 @@ const READS_AT_ONCE = 8;
 interface Past {
   repo: Repo;
   config: ConfigCache;
-  docket: Docket;
+  index: DebateIndex;
   limits: Limits;
-  read(number: number): Promise<Case | undefined>;
+  read(number: number): Promise<IssueDebate | undefined>;
   report(issue: number, error: unknown): void;
 }
 
@@ -27,7 +27,7 @@ interface Past {
 export class Precedents {
   readonly #past: Past;
   readonly #archive: Archive;
-  readonly #noted = new WeakSet<Case>();
+  readonly #noted = new WeakSet<IssueDebate>();
   #folderFreshUntil = 0;
 
   constructor(past: Past) {
@@ -35,7 +35,7 @@ export class Precedents {
     this.#archive = new Archive(past.repo);
   }
 
-  note(debate: Case): void {
+  note(debate: IssueDebate): void {
     if (this.#noted.has(debate)) return;
     this.#noted.add(debate);
     const { number: debateId, url, question, description, snapshot, filing } = debate;
@@ -72,9 +72,9 @@ export class Precedents {
 
   /** Finished debates that this process has never read, those whose titles are nearest to `text` first. */
   async #unread(text: string): Promise<{ near: number[]; all: number[] }> {
-    const { docket } = this.#past;
-    await docket.includeClosed();
-    const listed = docket.all().filter(({ finished, read }) => finished && !read);
+    const { index } = this.#past;
+    await index.includeClosed();
+    const listed = index.all().filter(({ finished, read }) => finished && !read);
     const titles = listed.map(({ number, title }) => ({ id: number, text: title }));
     const near = titles.length > 0 ? rank(text, titles, ON_OPENING.debates) : [];
     return { near, all: [...new Set([...near, ...titles.map(({ id }) => id)])] };

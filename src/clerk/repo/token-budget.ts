@@ -1,8 +1,8 @@
 import type { Repo } from "../../github/repo.ts";
 import { tolerate } from "../../github/transport/error.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { DAY_SEC } from "../../text/durations.ts";
-import type { Docket } from "./debate-index.ts";
+import type { DebateIndex } from "./debate-index.ts";
 
 export interface TokenCaps {
   perDebate: number;
@@ -26,15 +26,15 @@ export interface Allowance {
 /** Where a repo's past spending is written down. */
 interface Ledger {
   repo: Repo;
-  docket: Docket;
-  threads: { fileOf(number: number): Promise<CaseFile | undefined> };
+  index: DebateIndex;
+  threads: { threadOf(number: number): Promise<IssueThread | undefined> };
 }
 
 /** One key's debates get this share of the repo's day, or one debate's worth if that is more. */
 const KEY_SHARE = 1 / 4;
 
 /** The tokens that house models have used in the last 24 hours, across every repo of this process. */
-export class Spend {
+export class TokenBudget {
   readonly #caps: TokenCaps;
   readonly #recalled = new WeakMap<Ledger, Set<number>>();
   #charges: Charge[] = [];
@@ -45,16 +45,16 @@ export class Spend {
 
   /** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
   async recall(from: Ledger): Promise<void> {
-    await from.docket.includeClosed();
+    await from.index.includeClosed();
     const done = this.#recalled.get(from) ?? new Set();
     this.#recalled.set(from, done);
-    for (const { number, updatedAt } of from.docket.all()) {
+    for (const { number, updatedAt } of from.index.all()) {
       if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
       // A debate that cannot be read must not silence the others. The next call tries it again.
-      const file = await tolerate(from.threads.fileOf(number), "unavailable", "forbidden", "invalid");
-      if (!file || done.has(number)) continue;
+      const thread = await tolerate(from.threads.threadOf(number), "unavailable", "forbidden", "invalid");
+      if (!thread || done.has(number)) continue;
       done.add(number);
-      for (const { record, post } of file.chain.links) {
+      for (const { record, post } of thread.chain.links) {
         const charge = { at: post.createdAt, repo: from.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
         for (const event of record.events) if (event.type === "spent") this.charge({ ...charge, tokens: event.tokens });
       }

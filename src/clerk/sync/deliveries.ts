@@ -3,7 +3,7 @@ import { actorId } from "../../debate/actor.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { Comment, Issue, User } from "../../github/shapes.ts";
 import { isCourtLabel } from "../../render/board/labels.ts";
-import type { CaseFile } from "../../store/issue-thread.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText, isRecordText } from "../../store/record.ts";
 import type { Clerk } from "../clerk.ts";
 import { instructionsIn } from "../comments/handle-comment.ts";
@@ -17,8 +17,8 @@ function isWithinReads({ context: { limits, store } }: Clerk, user: User | undef
   return store.clerks.has(user) || limits.allows("reads prompted by one person", String(user?.id));
 }
 
-function holdsSeat(file: CaseFile | undefined, user: User | undefined): boolean {
-  const snapshot = file?.debate?.snapshot;
+function holdsSeat(thread: IssueThread | undefined, user: User | undefined): boolean {
+  const snapshot = thread?.debate?.snapshot;
   return Boolean(user && snapshot && [snapshot.ownerId, ...seatedIds(snapshot)].includes(actorId("person", user.id)));
 }
 
@@ -33,23 +33,24 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   if (registry.isKeptIn(number) && store.clerks.has(author) && (change === "deleted" || !registry.knows(comment))) {
     refreshRegistry(clerk);
   }
-  const sitting = clerk.sittings.get(number);
-  const known = sitting?.file?.comments.find((other) => other.id === id);
+  const worker = clerk.workers.get(number);
+  const known = worker?.thread?.comments.find((other) => other.id === id);
   const isRecord = isRecordText(body);
-  const forCourt = isRecord || instructionsIn(comment).length > 0 || (sitting !== undefined && mentionsVote(comment));
-  const matters = forCourt || holdsSeat(sitting?.file, author) || (known && isClerkText(known.body));
+  const forCourt = isRecord || instructionsIn(comment).length > 0 || (worker !== undefined && mentionsVote(comment));
+  const matters = forCourt || holdsSeat(worker?.thread, author) || (known && isClerkText(known.body));
 
   if (change === "deleted") {
-    const mayMatter = sitting ? known && matters : clerk.context.docket.get(number) && isWithinReads(clerk, author);
-    if (mayMatter) clerk.sittings.attend(number).look("all");
+    const mayMatter = worker ? known && matters : clerk.context.index.get(number) && isWithinReads(clerk, author);
+    if (mayMatter) clerk.workers.attend(number).look("all");
     return;
   }
   // While an issue is being read for the first time, nobody knows yet who holds a seat in it.
-  if (known?.body === body || !(matters || (sitting && !sitting.file))) return;
-  const hasTurn = holdsSeat(sitting?.file, author) && !forCourt;
+  if (known?.body === body || !(matters || (worker && !worker.thread))) return;
+  const hasTurn = holdsSeat(worker?.thread, author) && !forCourt;
   if (!hasTurn && !isWithinReads(clerk, author)) return;
-  const isNews = (file: CaseFile): boolean => !file.comments.some((other) => other.id === id && other.body === body);
-  clerk.sittings.attend(number).lookIf(isNews, "new");
+  const isNews = (thread: IssueThread): boolean =>
+    !thread.comments.some((other) => other.id === id && other.body === body);
+  clerk.workers.attend(number).lookIf(isNews, "new");
 }
 
 function differs(known: Issue, issue: Issue): boolean {
@@ -62,27 +63,27 @@ function differs(known: Issue, issue: Issue): boolean {
 function callsForReading(clerk: Clerk, issue: Issue): boolean {
   const labelled = issue.labels.includes(COURT_LABEL);
   if (labelled) return !issue.labels.includes(CONCLUDED_LABEL);
-  if (clerk.context.docket.get(issue.number) || isRecordText(issue.body)) return true;
+  if (clerk.context.index.get(issue.number) || isRecordText(issue.body)) return true;
   return issue.labels.some(isCourtLabel) || (!issue.closed && instructionsInBody(issue).length > 0);
 }
 
 /** `by` made the change, where that is known. `fresh` says that `issue` was listed just now, rather than delivered. */
 export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: User; fresh: boolean }): void {
-  const { registry, docket } = clerk.context;
+  const { registry, index } = clerk.context;
   if ((issue.labels.includes(REGISTRY_LABEL) || registry.isKeptIn(issue.number)) && registry.differsFrom(issue)) {
     refreshRegistry(clerk);
   }
   const consider = (): void => {
-    const sitting = clerk.sittings.get(issue.number);
-    if (sitting?.file?.debate) {
-      sitting.lookIf((file) => differs(file.issue, issue), "new");
+    const worker = clerk.workers.get(issue.number);
+    if (worker?.thread?.debate) {
+      worker.lookIf((thread) => differs(thread.issue, issue), "new");
     } else if (callsForReading(clerk, issue)) {
-      if (sitting?.file && !differs(sitting.file.issue, issue)) return;
-      if (docket.get(issue.number) || isWithinReads(clerk, by ?? issue.author)) {
-        clerk.sittings.attend(issue.number, fresh ? issue : undefined).look("new");
+      if (worker?.thread && !differs(worker.thread.issue, issue)) return;
+      if (index.get(issue.number) || isWithinReads(clerk, by ?? issue.author)) {
+        clerk.workers.attend(issue.number, fresh ? issue : undefined).look("new");
       }
-    } else if (issue.labels.includes(COURT_LABEL) && !docket.get(issue.number)) {
-      docket.note(issue);
+    } else if (issue.labels.includes(COURT_LABEL) && !index.get(issue.number)) {
+      index.note(issue);
     }
   };
   // The echo of an issue that this clerk is opening must not be read as someone else's.
@@ -92,7 +93,7 @@ export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: Us
 /** The issue was deleted or transferred. Reading it shows which. */
 function noticeDeparture(clerk: Clerk, number: number): void {
   if (clerk.context.registry.isKeptIn(number)) refreshRegistry(clerk);
-  if (clerk.context.docket.get(number)) clerk.sittings.attend(number).look("all");
+  if (clerk.context.index.get(number)) clerk.workers.attend(number).look("all");
 }
 
 /** The parts of an `issues` or `issue_comment` webhook that Court uses. */

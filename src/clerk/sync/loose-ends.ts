@@ -2,14 +2,14 @@ import { pendingWork } from "../../debate/state/pending-work.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { isCourtLabel, labelsFor } from "../../render/board/labels.ts";
-import { readSheet, type Sheet } from "../../store/record.ts";
+import { type RecordBody, readRecordBody } from "../../store/record.ts";
 
-type Listed = Sheet & { isOwn: boolean };
+type Listed = RecordBody & { isOwn: boolean };
 
-function sheetsIn(clerks: ClerkAccounts, posts: (Issue | Comment)[]): Listed[] {
+function recordsIn(clerks: ClerkAccounts, posts: (Issue | Comment)[]): Listed[] {
   return posts.flatMap(({ author, body }) => {
-    const sheet = clerks.has(author) ? readSheet(body) : undefined;
-    return sheet && "record" in sheet ? [{ ...sheet, isOwn: clerks.isSelf(author) }] : [];
+    const parsed = clerks.has(author) ? readRecordBody(body) : undefined;
+    return parsed && "record" in parsed ? [{ ...parsed, isOwn: clerks.isSelf(author) }] : [];
   });
 }
 
@@ -18,17 +18,17 @@ function sheetsIn(clerks: ClerkAccounts, posts: (Issue | Comment)[]): Listed[] {
  * it is unfinished, or its clerk stopped before the board, the labels, the decision record or a lost race was seen to.
  */
 export function settledUpTo(clerks: ClerkAccounts, issue: Issue | undefined, comments: Comment[]): number | undefined {
-  const sheets = sheetsIn(clerks, [...(issue ? [issue] : []), ...comments.toSorted((a, b) => a.id - b.id)]);
+  const bodies = recordsIn(clerks, [...(issue ? [issue] : []), ...comments.toSorted((a, b) => a.id - b.id)]);
   let head: Listed | undefined;
-  for (const sheet of sheets) {
-    if (sheet.record.index > (head?.record.index ?? -1)) head = sheet;
-    else if (sheet.isOwn) return undefined;
+  for (const parsed of bodies) {
+    if (parsed.record.index > (head?.record.index ?? -1)) head = parsed;
+    else if (parsed.isOwn) return undefined;
   }
   const snapshot = head?.record.snapshot;
   if (!snapshot) return head?.record.cursor;
   if (!snapshot.outcome || pendingWork(snapshot)) return undefined;
 
-  const board = sheets.findLast((sheet) => sheet.board)?.board;
+  const board = bodies.findLast((parsed) => parsed.board)?.board;
   const boardIsBehind = board && JSON.stringify(board.mark?.outcome) !== JSON.stringify(snapshot.outcome);
   const mislabelled = issue && issue.labels.filter(isCourtLabel).sort().join() !== labelsFor(snapshot).sort().join();
   return boardIsBehind || mislabelled ? undefined : head?.record.cursor;

@@ -32,10 +32,10 @@ export class Sweeper {
   /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
   async begin(): Promise<void> {
     const clerk = this.#clerk;
-    for (const issue of await clerk.context.docket.scan(clerk.resident ? "all" : "open")) {
-      const sitting = clerk.sittings.attend(issue.number, issue);
-      sitting.look();
-      await sitting.drained();
+    for (const issue of await clerk.context.index.scan(clerk.resident ? "all" : "open")) {
+      const worker = clerk.workers.attend(issue.number, issue);
+      worker.look();
+      await worker.drained();
     }
     await this.sweep();
   }
@@ -43,10 +43,10 @@ export class Sweeper {
   async sweep(): Promise<void> {
     const {
       context: { repo },
-      sittings,
+      workers,
     } = this.#clerk;
     // Taken first, so that a record written during the request does not look like a deletion.
-    const held = new Map(sittings.all().map(({ number, file }) => [number, file?.comments.length ?? 0]));
+    const held = new Map(workers.all().map(({ number, thread }) => [number, thread?.comments.length ?? 0]));
     const issues = await repo.issues.recentlyChanged();
     const comments = await this.#listComments().catch((error: unknown) => {
       repo.issues.recentRead.forget();
@@ -88,10 +88,10 @@ export class Sweeper {
   /** Spares a clerk that has just started from reading every issue that it dealt with before. */
   #settledCursors(comments: Comment[], issues: Issue[]): Map<number, number | undefined> {
     const {
-      sittings,
+      workers,
       context: { store },
     } = this.#clerk;
-    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !sittings.get(number));
+    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !workers.get(number));
     return new Map(
       unread.map((number) => {
         const issue = issues.find((listed) => listed.number === number);
@@ -107,18 +107,18 @@ export class Sweeper {
     this.#issues = new Map(issues.map(({ number, commentCount, updatedAt }) => [number, { commentCount, updatedAt }]));
     for (const [position, issue] of issues.entries()) {
       const { number, commentCount } = issue;
-      const sitting = clerk.sittings.get(number);
+      const worker = clerk.workers.get(number);
       if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
 
-      if (commentCount < (held.get(number) ?? 0)) sitting?.look("all");
+      if (commentCount < (held.get(number) ?? 0)) worker?.look("all");
       const last = before?.get(number);
       // Its labels or board have changed, perhaps by a write that landed after its clerk had gone.
       const wasEdited = last?.commentCount === commentCount && last.updatedAt < issue.updatedAt;
-      if (wasEdited && !sitting && clerk.context.docket.get(number)) clerk.sittings.attend(number).look();
+      if (wasEdited && !worker && clerk.context.index.get(number)) clerk.workers.attend(number).look();
       const grew = before ? commentCount !== (last?.commentCount ?? 0) : commentCount > 0 && position < BLIND_READS;
-      const unseen = grew && (!sawAllComments || (sitting?.file?.debate && commentCount >= NEARLY_FULL));
+      const unseen = grew && (!sawAllComments || (worker?.thread?.debate && commentCount >= NEARLY_FULL));
       if (unseen && !clerk.context.registry.isKeptIn(number)) {
-        clerk.sittings.attend(number, issue).lookIf((file) => file.comments.length < commentCount, "new");
+        clerk.workers.attend(number, issue).lookIf((thread) => thread.comments.length < commentCount, "new");
       }
     }
   }

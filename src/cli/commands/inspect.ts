@@ -3,7 +3,7 @@ import { tolerate } from "../../github/transport/error.ts";
 import { exportJsonl } from "../../render/exports/jsonl.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { exportMarkdown } from "../../render/exports/markdown.ts";
-import { CaseFile } from "../../store/issue-thread.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import { findFlaws } from "../../store/verify.ts";
 import { visitRepo } from "../env/connect.ts";
 import { SetupError } from "../env/failure.ts";
@@ -11,43 +11,43 @@ import { SetupError } from "../env/failure.ts";
 const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
 
 /** Reads without reconciling, so these commands never write. */
-async function readFile(id: string): Promise<CaseFile> {
+async function readThread(id: string): Promise<IssueThread> {
   const [, fullName, number] =
     /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
   if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
   const { repo, store } = await visitRepo();
   if (fullName && !repo.isNamed(fullName)) throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
-  const file = await tolerate(CaseFile.load(store, Number(number)), "not_found", "gone");
-  if (!file) {
+  const thread = await tolerate(IssueThread.load(store, Number(number)), "not_found", "gone");
+  if (!thread) {
     const { fullName: home } = await repo.info();
     throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
   }
-  if (file.chain.newer) throw new Refused({ refused: "newer_record", version: file.chain.newer });
-  return file;
+  if (thread.chain.newer) throw new Refused({ refused: "newer_record", version: thread.chain.newer });
+  return thread;
 }
 
-function noDebate({ issue }: CaseFile): SetupError {
+function noDebate({ issue }: IssueThread): SetupError {
   return new SetupError(
     `Issue ${issue.number} holds no debate by this account. If another ran it, such as the Action, add that one to \`clerks\` in .github/court.yml.`,
   );
 }
 
 export async function exportDebate(id: string, format: keyof typeof EXPORTS): Promise<string> {
-  const file = await readFile(id);
-  if (!file.debate) throw noDebate(file);
-  if (format === "madr" && !file.debate.snapshot.outcome) {
+  const thread = await readThread(id);
+  if (!thread.debate) throw noDebate(thread);
+  if (format === "madr" && !thread.debate.snapshot.outcome) {
     throw new SetupError("The debate has no decision yet. Use --format md for its transcript so far.");
   }
-  return EXPORTS[format](file.debate);
+  return EXPORTS[format](thread.debate);
 }
 
 export async function verifyDebate(id: string): Promise<{ consistent: boolean; report: string }> {
-  const file = await readFile(id);
-  const flaws = findFlaws(file.chain, file.debate);
-  if (!file.debate && flaws.length === 0) throw noDebate(file);
-  const { number, url } = file.issue;
+  const thread = await readThread(id);
+  const flaws = findFlaws(thread.chain, thread.debate);
+  if (!thread.debate && flaws.length === 0) throw noDebate(thread);
+  const { number, url } = thread.issue;
   if (flaws.length === 0) {
-    return { consistent: true, report: `Debate ${number} is consistent: ${file.chain.links.length} records.` };
+    return { consistent: true, report: `Debate ${number} is consistent: ${thread.chain.links.length} records.` };
   }
   const lines = flaws.map(({ commentId, problem }) =>
     commentId

@@ -1,5 +1,5 @@
-import { AccountDesk } from "../../api/account/debates.ts";
-import { Reader } from "../../api/account/reader.ts";
+import { AccountDebateApi } from "../../api/account/debates.ts";
+import { AccountReader } from "../../api/account/reader.ts";
 import type { Direct } from "../../bridge/mcp/stdio.ts";
 import { personProfile } from "../../debate/actor.ts";
 import { isRepoName } from "../../github/repo.ts";
@@ -25,6 +25,6 @@ export async function signIn(fullName: string, variables: Variables): Promise<Di
 
   const pollSec = environment.COURT_POLL_SEC ?? POLL_SEC;
   const patienceSec = Math.min(Math.max(2 * pollSec, PATIENCE_SEC.least), PATIENCE_SEC.most);
-  const reader = new Reader(repo, identity, createLog("warn"));
-  return { desk: new AccountDesk(reader, { pollSec, patienceSec }), self: personProfile(identity) };
+  const reader = new AccountReader(repo, identity, createLog("warn"));
+  return { api: new AccountDebateApi(reader, { pollSec, patienceSec }), self: personProfile(identity) };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { REGISTRATION_POLICIES } from "../../api/agent-auth.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
-import { Spend } from "../../clerk/repo/token-budget.ts";
+import { TokenBudget } from "../../clerk/repo/token-budget.ts";
 import { isRepoName } from "../../github/repo.ts";
 import { PUBLIC_API_URL } from "../../github/transport/connection.ts";
 import { readOffer } from "../../models/transport/offer.ts";
@@ -54,7 +54,11 @@ export function readEnvironment(variables: Variables): Environment {
     COURT_TOKENS_PER_DAY: perDay,
   } = parsed.data;
   const offer = readOffer(variables);
-  return { ...parsed.data, variables, models: offer && { offer, budget: new Spend({ perDebate, perRepo, perDay }) } };
+  return {
+    ...parsed.data,
+    variables,
+    models: offer && { offer, budget: new TokenBudget({ perDebate, perRepo, perDay }) },
+  };
 }
 
 export function hasLimits({ COURT_LIMITS }: Environment): boolean {

@@ -3,18 +3,18 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { z } from "zod";
 import { admit } from "../../agents/admit.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
-import type { Court } from "../../server/served-repo.ts";
+import type { ServedRepo } from "../../server/served-repo.ts";
 import { DESCRIPTION, MODERATOR, QUESTION, SPEAKERS, SUMMARY, VERDICT } from "./script.ts";
 
 const Reply = z.looseObject({ id: z.string().optional(), url: z.string().optional(), turn_id: z.string().optional() });
 
 /** Only a repo that has never held an issue gets the sample. */
-export async function sampleIsDue({ clerk }: Court): Promise<boolean> {
+export async function sampleIsDue({ clerk }: ServedRepo): Promise<boolean> {
   return (await clerk.context.repo.issues.newest(1)).length === 0;
 }
 
 /** Plays the script through the MCP endpoint, as any agent would. Returns the verdict's address. */
-export async function playSample(bridgeUrl: string, { clerk }: Court): Promise<string | undefined> {
+export async function playSample(bridgeUrl: string, { clerk }: ServedRepo): Promise<string | undefined> {
   // Admitted as the operator would, so that the sample plays under any registration policy.
   const keys = new Map<string, string>();
   for (const { name, persona } of [MODERATOR, ...SPEAKERS]) {

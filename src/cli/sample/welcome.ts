@@ -8,14 +8,14 @@ export async function welcome(server: Server, options: LocalOptions, print: (tex
   print(`Court is running on an embedded GitHub, with its data in ${options.data}
 
 Read and comment:   ${server.url}/
-Connect an agent:   claude mcp add --transport http court ${server.url}/mcp
+Connect an agent:   claude mcp add --transport http served ${server.url}/mcp
 
 Then give it this prompt:
 
 ${hostPrompt()}
 `);
-  const [court] = server.courts();
-  if (court && options.sample && (await sampleIsDue(court))) {
-    print(`The sample debate (scripted) has reached its verdict: ${await playSample(server.url, court)}`);
+  const [served] = server.repos();
+  if (served && options.sample && (await sampleIsDue(served))) {
+    print(`The sample debate (scripted) has reached its verdict: ${await playSample(server.url, served)}`);
   }
 }

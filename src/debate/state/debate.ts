@@ -30,7 +30,7 @@ export interface Member extends Profile {
 }
 
 /** Everything that is written once. A deleted record takes its part of this along. */
-export interface Story {
+export interface History {
   question: string;
   description: string;
   createdAt: number;
@@ -42,30 +42,30 @@ export interface Story {
   filing?: Filing;
 }
 
-export interface Debate extends Story {
+export interface Debate extends History {
   snapshot: Snapshot;
 }
 
 /** A debate with its place on GitHub. */
-export interface Case extends Debate {
+export interface IssueDebate extends Debate {
   number: number;
   url: string;
 }
 
-export function memberOf(story: Story, id: string): Member {
-  return story.members[id] ?? { id, name: id };
+export function memberOf(history: History, id: string): Member {
+  return history.members[id] ?? { id, name: id };
 }
 
-export function entriesOf<Type extends MessageEvent["type"]>(story: Story, type: Type): EntryOf<Type>[] {
-  return story.transcript.filter((entry): entry is Entry & EntryOf<Type> => entry.type === type);
+export function entriesOf<Type extends MessageEvent["type"]>(history: History, type: Type): EntryOf<Type>[] {
+  return history.transcript.filter((entry): entry is Entry & EntryOf<Type> => entry.type === type);
 }
 
-export function verdictOf(story: Story): EntryOf<"ruled" | "tallied"> | undefined {
-  return story.transcript.findLast((entry) => entry.type === "ruled" || entry.type === "tallied");
+export function verdictOf(history: History): EntryOf<"ruled" | "tallied"> | undefined {
+  return history.transcript.findLast((entry) => entry.type === "ruled" || entry.type === "tallied");
 }
 
 /** Links to the words themselves: a person's argument is their own comment. */
-export function urlOf(debate: Case, entry: Entry | Gap): string {
+export function urlOf(debate: IssueDebate, entry: Entry | Gap): string {
   const commentId = (entry.type === "argued" && entry.source?.commentId) || entry.commentId;
   return commentId ? `${debate.url}#issuecomment-${commentId}` : debate.url;
 }

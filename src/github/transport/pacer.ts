@@ -13,13 +13,13 @@ const PURPOSES = {
   opening: { priority: 3, ceiling: 450, patience: 15 },
   reply: { priority: 2, ceiling: 400, patience: 10 },
   /** The board and labels of a finished debate, and of one still going. */
-  final_view: { priority: 1, ceiling: 400, patience: 5 },
-  interim_view: { priority: 0, ceiling: 250, patience: 5 },
+  final_board: { priority: 1, ceiling: 400, patience: 5 },
+  interim_board: { priority: 0, ceiling: 250, patience: 5 },
 } as const;
 export type Purpose = keyof typeof PURPOSES;
 
-/** While debates keep the installation busy, views get only this many writes an hour. */
-const VIEWS_WHEN_BUSY: Partial<Record<Purpose, number>> = { final_view: 90, interim_view: 45 };
+/** While debates keep the installation busy, boards get only this many writes an hour. */
+const BOARDS_WHEN_BUSY: Partial<Record<Purpose, number>> = { final_board: 90, interim_board: 45 };
 const BUSY = { writes: 25, withinMs: 600_000 };
 
 const BURST = 10;
@@ -31,15 +31,15 @@ const MARGIN_MS = 5_000;
 export class Pacer {
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #hour = new SlidingWindow(HOUR_MS + MARGIN_MS);
-  readonly #views = new SlidingWindow(HOUR_MS);
+  readonly #boards = new SlidingWindow(HOUR_MS);
   readonly #recent = new SlidingWindow(BUSY.withinMs);
   /** When the burst will have been earned back in full. */
   #restedAt = 0;
 
   /** Seconds until the hour's budget has room for so many writes; 0 if it has now. */
   waitSec(purpose: Purpose, writes = 1): number {
-    const share = VIEWS_WHEN_BUSY[purpose];
-    const crowdedOut = share ? Math.min(this.#views.waitSec(share), this.#recent.waitSec(BUSY.writes)) : 0;
+    const share = BOARDS_WHEN_BUSY[purpose];
+    const crowdedOut = share ? Math.min(this.#boards.waitSec(share), this.#recent.waitSec(BUSY.writes)) : 0;
     return Math.max(crowdedOut, this.#hour.waitSec(Math.max(1, PURPOSES[purpose].ceiling - writes + 1)));
   }
 
@@ -57,7 +57,7 @@ export class Pacer {
     this.#refuseFor(this.waitSec(purpose));
     this.#restedAt = Math.max(this.#restedAt, Date.now()) + GAP_MS;
     this.#hour.add();
-    (purpose in VIEWS_WHEN_BUSY ? this.#views : this.#recent).add();
+    (purpose in BOARDS_WHEN_BUSY ? this.#boards : this.#recent).add();
   }
 
   #refuseFor(retryAfterSec: number): void {

@@ -3,7 +3,7 @@ import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/sta
 import type { Assignment } from "../assignment.ts";
 import { background, contentOf, type Dossier } from "../dossier.ts";
 import { Mask } from "./anonymity.ts";
-import type { Bench } from "./prompts.ts";
+import type { JudgeBrief } from "./prompts.ts";
 
 const ORDERS = ["forward", "swapped"] as const;
 export type Order = (typeof ORDERS)[number];
@@ -11,14 +11,14 @@ export type Order = (typeof ORDERS)[number];
 type Argument = EntryOf<"argued">;
 
 /** A debate as the moderator sees it in one pass. Earlier summaries stay out: each carries one order's bias. */
-export interface View {
+export interface BlindReading {
   mask: Mask;
   /** The seats that have said something, in reading order. */
   speakers: string[];
   /** In reading order. The model knows each by its place here, from 1, since `seq` would tell the true order. */
   messages: Argument[];
   dossier: Dossier;
-  bench: Bench;
+  brief: JudgeBrief;
 }
 
 /** Reversed, and with nobody left in the middle: no seat keeps its place or its letter. */
@@ -37,7 +37,7 @@ function bySeat(messages: Argument[], speakers: string[]): Argument[] {
   return speakers.flatMap((id) => messages.filter((message) => message.speakerId === id));
 }
 
-function arrange(debate: Debate, order: Order): Pick<View, "speakers" | "messages"> {
+function arrange(debate: Debate, order: Order): Pick<BlindReading, "speakers" | "messages"> {
   const all = entriesOf(debate, "argued").filter((entry) => entry.text);
   const forward = debate.snapshot.seats.map(({ id }) => id).filter((id) => all.some((each) => each.speakerId === id));
   // After a missed turn, one seat could be read first or last in both orders. Seat by seat, none can.
@@ -49,7 +49,7 @@ function arrange(debate: Debate, order: Order): Pick<View, "speakers" | "message
   return { speakers, messages: (roundsAreEven ? byRound : bySeat)(all, speakers) };
 }
 
-export function viewOf({ debate, exhibits, member }: Assignment, order: Order): View {
+export function readBlind({ debate, exhibits, member }: Assignment, order: Order): BlindReading {
   const { snapshot } = debate;
   const { speakers, messages } = arrange(debate, order);
   const mask = new Mask(debate, [...new Set([...speakers, ...snapshot.seats.map(({ id }) => id)])]);
@@ -69,6 +69,6 @@ export function viewOf({ debate, exhibits, member }: Assignment, order: Order): 
     })),
   };
   const { persona, expertise } = member;
-  const bench = { snapshot, voice: persona && hide(persona), expertise: expertise && hide(expertise) };
-  return { mask, speakers, messages, dossier, bench };
+  const brief = { snapshot, voice: persona && hide(persona), expertise: expertise && hide(expertise) };
+  return { mask, speakers, messages, dossier, brief };
 }

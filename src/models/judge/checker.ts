@@ -4,7 +4,7 @@ import { cleanLine, countWords, shorten } from "../../text/clean.ts";
 import type { Assignment } from "../assignment.ts";
 import { tidy, trimTo, whole } from "../prose.ts";
 import type { ClaimAnswer } from "./answers.ts";
-import type { View } from "./blind-reading.ts";
+import type { BlindReading } from "./blind-reading.ts";
 
 /** In characters. Together they keep any ruling well within what the rules allow. */
 export const LENGTH = { text: 2_000, paragraph: 500, reason: 400, line: 240, quote: 200 } as const;
@@ -64,13 +64,13 @@ export class Checker {
 
   constructor(
     assignment: Assignment,
-    private readonly view: View,
+    private readonly reading: BlindReading,
   ) {
     this.sources = sourcesOf(assignment);
   }
 
   prose(text: string, length: number): string {
-    const checked = this.view.mask
+    const checked = this.reading.mask
       .reveal(tidy(text))
       .replace(QUOTATION, (quote) => (this.sources.some((source) => locate(quote, source)) ? quote : this.drop()))
       .replace(FOOTNOTE, (note) => {
@@ -93,7 +93,7 @@ export class Checker {
   claims(answers: ClaimAnswer[]): Claim[] {
     return answers.slice(0, MAX_ITEMS).flatMap((answer) => {
       const cited = this.cited(answer.citations);
-      const wordings = [answer.quote, this.view.mask.reveal(answer.quote)];
+      const wordings = [answer.quote, this.reading.mask.reveal(answer.quote)];
       const found = cited.flatMap(({ text }) => wordings.map((wording) => locate(wording, text))).find(Boolean);
       if (answer.quote.trim() && !found) this.drop();
       const text = cleanLine(this.prose(answer.text, LENGTH.line));
@@ -103,9 +103,9 @@ export class Checker {
     });
   }
 
-  private cited(ids: number[]): View["messages"] {
+  private cited(ids: number[]): BlindReading["messages"] {
     const unique = [...new Set(ids)];
-    const found = unique.flatMap((id) => this.view.messages[id - 1] ?? []);
+    const found = unique.flatMap((id) => this.reading.messages[id - 1] ?? []);
     this.dropped += unique.length - found.length;
     return found;
   }

@@ -6,7 +6,7 @@ import type { Assignment } from "../assignment.ts";
 import { type Dossier, fitPrompt } from "../dossier.ts";
 import type { Prompt } from "../prompt.ts";
 import { NO_WINNER, type VerdictAnswer, verdictAnswer } from "./answers.ts";
-import { type Order, type View, viewOf } from "./blind-reading.ts";
+import { type BlindReading, type Order, readBlind } from "./blind-reading.ts";
 import { Checker, LENGTH } from "./checker.ts";
 import { verdictPrompt, wordingPrompt } from "./prompts.ts";
 
@@ -21,9 +21,9 @@ export interface Pass {
 
 const REASONS = 3;
 
-function sidesIn(answer: VerdictAnswer, { mask, bench }: View, checker: Checker): SideSummary[] {
+function sidesIn(answer: VerdictAnswer, { mask, brief }: BlindReading, checker: Checker): SideSummary[] {
   const cell = (text: string): string => cleanLine(checker.prose(text, LENGTH.line));
-  return bench.snapshot.seats.flatMap(({ id }) => {
+  return brief.snapshot.seats.flatMap(({ id }) => {
     const side = answer.sides?.find(({ seat }) => seat === mask.letterOf(id));
     if (!side) return [];
     return {
@@ -35,39 +35,39 @@ function sidesIn(answer: VerdictAnswer, { mask, bench }: View, checker: Checker)
   });
 }
 
-function findingsIn(answer: VerdictAnswer, view: View, checker: Checker): Pass["findings"] {
+function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Checker): Pass["findings"] {
   return {
     claims: checker.claims(answer.claims),
     unresolved: checker.list(answer.unresolved_questions, LENGTH.line),
     consensus: answer.consensus,
-    winnerId: view.mask.seatOf(answer.winner),
+    winnerId: reading.mask.seatOf(answer.winner),
     reasons: checker.list(answer.reasons, LENGTH.reason, REASONS),
     confidence: answer.confidence,
     dissent: checker.prose(answer.dissent, LENGTH.paragraph) || undefined,
     conditions: checker.prose(answer.conditions, LENGTH.paragraph) || undefined,
-    sides: sidesIn(answer, view, checker),
+    sides: sidesIn(answer, reading, checker),
   };
 }
 
 /** With `voted`, the outcome is given and the model only words it. */
 export function makePass(assignment: Assignment, order: Order, voted?: { winnerId?: string }): Promise<Pass> {
   const { debate, model, caller } = assignment;
-  const view = viewOf(assignment, order);
-  const { mask, speakers, bench } = view;
+  const reading = readBlind(assignment, order);
+  const { mask, speakers, brief } = reading;
   const hasSides = FORMATS[debate.snapshot.settings.format].sides !== undefined;
   const given = voted && (voted.winnerId ? mask.letterOf(voted.winnerId) : NO_WINNER);
   const schema = verdictAnswer(given ? [given] : [...speakers.map((id) => mask.letterOf(id)), NO_WINNER], hasSides);
   const write = (dossier: Dossier): Prompt =>
-    given ? wordingPrompt(bench, given, schema, dossier) : verdictPrompt(bench, schema, dossier);
-  const { prompt, shortened } = fitPrompt(view.dossier, write, { model, room: caller.promptRoom });
+    given ? wordingPrompt(brief, given, schema, dossier) : verdictPrompt(brief, schema, dossier);
+  const { prompt, shortened } = fitPrompt(reading.dossier, write, { model, room: caller.promptRoom });
 
   return caller.ask<Pass>(model, prompt, (reply) => {
     const { value: answer, complaint } = readAnswer(reply, schema);
     if (!answer) return { complaint };
-    const checker = new Checker(assignment, view);
+    const checker = new Checker(assignment, reading);
     const text = checker.prose(answer.decision, LENGTH.text);
     if (!text) return { complaint: 'It had no "decision" in your own words.' };
-    const findings = findingsIn(answer, view, checker);
+    const findings = findingsIn(answer, reading, checker);
     const missing = [
       answer.reasons.length === 0 && "reasons",
       hasSides && !answer.dissent && "dissent",

@@ -5,7 +5,7 @@ import type { Dossier } from "../dossier.ts";
 import { compose, type Prompt, writingRule } from "../prompt.ts";
 import { NO_WINNER, SummaryAnswer } from "./answers.ts";
 
-export interface Bench {
+export interface JudgeBrief {
   snapshot: Snapshot;
   voice?: string;
   expertise?: string;
@@ -17,7 +17,7 @@ const ANONYMITY = `Names are hidden. Call a seat by its full label, such as Seat
 
 const EVIDENCE = `Code checks every quotation and citation against the debate and drops what is not there. Use quotation marks only around words copied exactly. Put message ids in "citations" only, never in prose.`;
 
-function standing({ snapshot, voice, expertise }: Bench): (string | undefined)[] {
+function standing({ snapshot, voice, expertise }: JudgeBrief): (string | undefined)[] {
   return [
     "You are the impartial moderator of a debate that will inform a real decision.",
     voice && `Your voice: ${voice}`,
@@ -29,23 +29,23 @@ function standing({ snapshot, voice, expertise }: Bench): (string | undefined)[]
   ];
 }
 
-export function summaryPrompt(bench: Bench, dossier: Dossier): Prompt {
-  const { settings, round } = bench.snapshot;
+export function summaryPrompt(brief: JudgeBrief, dossier: Dossier): Prompt {
+  const { settings, round } = brief.snapshot;
   const task = `Round ${round.number} of ${settings.rounds} has ended. ${summaryTaskOf(settings.format, round.number)} Name no winner. Consensus with no open question can end the debate, so report it only when the seats themselves have said so.`;
-  return compose([...standing(bench), task], SummaryAnswer, dossier);
+  return compose([...standing(brief), task], SummaryAnswer, dossier);
 }
 
-export function verdictPrompt(bench: Bench, answer: z.ZodType, dossier: Dossier): Prompt {
-  const task = `${FORMATS[bench.snapshot.settings.format].verdictTask} "winner" is the letter of the seat whose position your decision follows, or "${NO_WINNER}" if the seats ended in agreement or you follow none of them. "confidence" is the chance that a careful expert who read this debate would decide as you do.`;
-  return compose([...standing(bench), task], answer, dossier);
+export function verdictPrompt(brief: JudgeBrief, answer: z.ZodType, dossier: Dossier): Prompt {
+  const task = `${FORMATS[brief.snapshot.settings.format].verdictTask} "winner" is the letter of the seat whose position your decision follows, or "${NO_WINNER}" if the seats ended in agreement or you follow none of them. "confidence" is the chance that a careful expert who read this debate would decide as you do.`;
+  return compose([...standing(brief), task], answer, dossier);
 }
 
 /** In hybrid mode. `winner` is the letter of the seat that the votes chose, or `NO_WINNER`. */
-export function wordingPrompt(bench: Bench, winner: string, answer: z.ZodType, dossier: Dossier): Prompt {
+export function wordingPrompt(brief: JudgeBrief, winner: string, answer: z.ZodType, dossier: Dossier): Prompt {
   const outcome =
     winner === NO_WINNER
       ? "They are tied, so no seat won. Say that, and set out the positions between which the owner must choose."
       : `Seat ${winner} won. State its position as the decision, with the reasons its backers gave.`;
   const task = `The votes ("backs" in "seats") have decided this debate, and you only put the outcome into words. ${outcome} You cannot change the outcome: any doubt of yours belongs in "dissent".`;
-  return compose([...standing(bench), task], answer, dossier);
+  return compose([...standing(brief), task], answer, dossier);
 }

@@ -1,5 +1,5 @@
 import { FORMATS } from "../../debate/formats.ts";
-import { type Case, type Entry, type Gap, memberOf } from "../../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { SHORT_QUESTION } from "../comments/seating.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
@@ -119,7 +119,7 @@ function board(view: View): string {
 }
 
 /** The debate at a glance. It mentions nobody, and the same state always gives the same text. */
-export function renderBoard(debate: Case, now: number): string {
+export function renderBoard(debate: IssueDebate, now: number): string {
   const words = catalogueFor(debate.snapshot.settings.language);
   return fit(BOARD_LIMIT - 1, (room) => board({ debate, words, room, now }));
 }

@@ -2,7 +2,7 @@ import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
-import type { Case } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { renderBoard } from "../board/board.ts";
 import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
@@ -19,7 +19,7 @@ import { ruling, verdictFromRecord } from "./verdict.ts";
 
 export interface CommentInput {
   /** The state after `events`. */
-  debate: Case;
+  debate: IssueDebate;
   events: DebateEvent[];
   replies: Reply[];
   now: number;

@@ -1,5 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
-import type { Case, Entry, Gap } from "../../debate/state/debate.ts";
+import type { Entry, Gap, IssueDebate } from "../../debate/state/debate.ts";
 import { passage } from "../../markdown/passage.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
@@ -19,7 +19,7 @@ export function copyName(seq: number): string {
   return `copy-${seq}`;
 }
 
-export function withdrawnReplay({ snapshot }: Case): string {
+export function withdrawnReplay({ snapshot }: IssueDebate): string {
   return `*${catalogueFor(snapshot.settings.language).replies.replayWithdrawn}*`;
 }
 

@@ -2,14 +2,14 @@ import { FORMATS } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { type Case, type Entry, type Gap, memberOf } from "../../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../plain.ts";
 
 type Line = [type: string, body: object];
 
 /** Schema 1 of the original court's export. Whatever is undefined is left out. */
-export function exportJsonl(debate: Case): string {
+export function exportJsonl(debate: IssueDebate): string {
   const lines: Line[] = [
     ["debate", header(debate)],
     ...participants(debate),
@@ -24,7 +24,7 @@ function timeOf(at: number): string {
   return new Date(at).toISOString();
 }
 
-function header(debate: Case): object {
+function header(debate: IssueDebate): object {
   const { settings, round, ownerId, outcome } = debate.snapshot;
   const status = statusOf(debate.snapshot);
   return {
@@ -45,7 +45,7 @@ function header(debate: Case): object {
 }
 
 /** Who had each turn, where that is not each seat once a round in joining order. */
-function turnOrder({ snapshot, transcript }: Case): string[] | undefined {
+function turnOrder({ snapshot, transcript }: IssueDebate): string[] | undefined {
   const irregular = FORMATS[snapshot.settings.format].sides || transcript.some((entry) => entry.type === "asked");
   if (!irregular) return undefined;
   return transcript.flatMap((entry) => {
@@ -55,7 +55,7 @@ function turnOrder({ snapshot, transcript }: Case): string[] | undefined {
   });
 }
 
-function participants(debate: Case): Line[] {
+function participants(debate: IssueDebate): Line[] {
   // A seat whose record was deleted has no date, and still needs its place in the order.
   let joined = Number.NEGATIVE_INFINITY;
   const seats = debate.snapshot.seats.map(({ id, side }) => {
@@ -66,7 +66,7 @@ function participants(debate: Case): Line[] {
   return byAgent("participant", seats);
 }
 
-function votes(debate: Case): Line[] {
+function votes(debate: IssueDebate): Line[] {
   if (!methodOf(debate.snapshot).seatsVote) return [];
   const cast = tally(debate.snapshot).votes.map(({ voterId, supportsId }) => ({
     agent_id: voterId,
@@ -81,7 +81,7 @@ function byAgent(type: string, bodies: { agent_id: string }[]): Line[] {
   return bodies.toSorted((a, b) => (a.agent_id < b.agent_id ? -1 : 1)).map((body) => [type, body]);
 }
 
-function transcriptLine(debate: Case, entry: Entry | Gap): Line {
+function transcriptLine(debate: IssueDebate, entry: Entry | Gap): Line {
   const text = messageText(debate, entry);
   const place = { seq: entry.seq, round: entry.round };
   const speaker = { speaker_name: speakerName(debate, entry) };
@@ -101,7 +101,7 @@ function transcriptLine(debate: Case, entry: Entry | Gap): Line {
   return ["message", { ...place, speaker_id: speakerId, ...speaker, kind, text, ...support, ...stamp }];
 }
 
-function resultOf(debate: Case, seq: number, findings: Findings): object {
+function resultOf(debate: IssueDebate, seq: number, findings: Findings): object {
   const earlier = new Set(debate.transcript.filter((entry) => entry.seq < seq).map((entry) => entry.seq));
   return {
     claims: findings.claims.map(({ text, citations }) => ({

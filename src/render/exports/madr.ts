@@ -1,6 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { type Case, entriesOf, memberOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
+import { entriesOf, type IssueDebate, memberOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { quote } from "../../markdown/quote.ts";
 import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
@@ -23,7 +23,7 @@ const CLAIMS_PER_OPTION = 3;
  * The decision as a MADR file. Its headings stay in English, since tools look for them, and it holds nothing that
  * happens after the last word, so that it can be printed again byte for byte.
  */
-export function decisionRecord(debate: Case): string {
+export function decisionRecord(debate: IssueDebate): string {
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : NO_FINDINGS;
   const title = shorten(cleanLine(debate.question), TITLE_LENGTH);
@@ -50,7 +50,7 @@ function part(heading: string, body: Part): string {
   return body ? paragraphs(heading, body) : "";
 }
 
-function frontMatter(debate: Case): string {
+function frontMatter(debate: IssueDebate): string {
   const { lastWord, snapshot } = debate;
   // With only these characters, a name is inert whether it is read as YAML or as Markdown.
   const names = (list: string[]): string =>
@@ -67,17 +67,17 @@ function frontMatter(debate: Case): string {
   );
 }
 
-function nameOf(debate: Case, id: string): string {
+function nameOf(debate: IssueDebate, id: string): string {
   const kind = { person: "", agent: " (agent)", house: " (house model)" }[kindOf(id)];
   return quoteInline(memberOf(debate, id).name) + kind;
 }
 
-function optionOf(debate: Case, id: string): string {
+function optionOf(debate: IssueDebate, id: string): string {
   const { stance } = memberOf(debate, id);
   return stance ? quoteInline(stance) : `The position of ${nameOf(debate, id)}`;
 }
 
-function outcome(debate: Case, { reasons = [], confidence }: Findings): string {
+function outcome(debate: IssueDebate, { reasons = [], confidence }: Findings): string {
   const { state = "none", text = "", reason } = decisionOf(debate) ?? {};
   const { lastWord } = debate;
   const verdict = verdictOf(debate);
@@ -101,7 +101,7 @@ function outcome(debate: Case, { reasons = [], confidence }: Findings): string {
 }
 
 /** After an override the ruling's forecast is about an option that was not taken, and says so. */
-function consequences(debate: Case, { sides = [], winnerId, conditions, unresolved }: Findings): string {
+function consequences(debate: IssueDebate, { sides = [], winnerId, conditions, unresolved }: Findings): string {
   const winner = sides.find((side) => side.seatId === winnerId);
   const points = bullets([
     point("Good, because", winner?.mainArgument),
@@ -118,7 +118,7 @@ function point(lead: string, text: string | undefined): Part {
   return text && `${lead} ${quoteInline(text)}`;
 }
 
-function prosAndCons(debate: Case, id: string, { sides = [] }: Findings): string {
+function prosAndCons(debate: IssueDebate, id: string, { sides = [] }: Findings): string {
   const side = sides.find(({ seatId }) => seatId === id);
   const rounds = entriesOf(debate, "argued")
     .filter((entry) => entry.speakerId === id)
@@ -135,7 +135,7 @@ function prosAndCons(debate: Case, id: string, { sides = [] }: Findings): string
   );
 }
 
-function moreInformation({ url, number, exhibits, precedents, snapshot }: Case): string {
+function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueDebate): string {
   const { supersedes } = snapshot.settings;
   const earlier = url.replace(/\/(?:issues|pull)\/\d+$/, `/issues/${supersedes}`);
   const read = exhibits.filter((exhibit) => !exhibit.problem);

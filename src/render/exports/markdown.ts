@@ -1,4 +1,4 @@
-import { type Case, type Entry, type Gap, memberOf, urlOf } from "../../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { quote } from "../../markdown/quote.ts";
@@ -17,7 +17,7 @@ const UNLIMITED: Room = { extras: true, characters: Number.POSITIVE_INFINITY, it
 const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 
 /** The whole debate as one document, worded like its comments but with nothing cut. */
-export function exportMarkdown(debate: Case): string {
+export function exportMarkdown(debate: IssueDebate): string {
   const { snapshot, transcript, lastWord } = debate;
   const words = catalogueFor(snapshot.settings.language);
   const view: View = { debate, words, room: UNLIMITED, now: lastWord?.at ?? debate.createdAt };
