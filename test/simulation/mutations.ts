@@ -37,8 +37,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 3,
     without: "waiting for the list to show that a record counts",
     file: "src/store/append.ts",
-    find: "await readUntilListed(file, posted.id);",
-    replace: "await file.readNew(); return true;",
+    find: "await readUntilListed(thread, posted.id);",
+    replace: "await thread.readNew(); return true;",
     bait: { fault: "read lag", seats: "agent with turn_id" },
   },
   {
