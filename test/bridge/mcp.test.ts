@@ -1,6 +1,8 @@
 import { Client as NextClient, StreamableHTTPClientTransport as NextTransport } from "@modelcontextprotocol/client";
-import { describe, expect, it, vi } from "vitest";
-import { serve } from "./serve.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { shop } from "../support/github.ts";
+import { startMockModel } from "../support/mock-model.ts";
+import { serve, startRepo } from "./serve.ts";
 
 const rpc = (method, params?) => ({ jsonrpc: "2.0", id: 1, method, params });
 
@@ -66,28 +68,30 @@ describe("playing over MCP", () => {
     const { ada, bo } = await court.seatTwo();
     const { call, refusal } = await court.mcp(bo);
     const { body } = await court.say(bo, "Me first");
-    expect(await refusal("post_argument", { debate_id: 1, text: "Me first" })).toBe(`${body.error} (not_your_turn)`);
-    expect(await call("post_argument", { debate_id: 1, text: "Hi", api_key: ada })).toMatchObject({
+    expect(await refusal("post_argument", { debate_id: 2, text: "Me first" })).toBe(`${body.error} (not_your_turn)`);
+    expect(await call("post_argument", { debate_id: 2, text: "Hi", api_key: ada })).toMatchObject({
       speaker_name: "Ada",
     });
   });
 
   it("turns steering arguments into moves", async () => {
-    const court = await serve();
+    const model = await startMockModel();
+    onTestFinished(() => model.close());
+    const court = await serve({ repo: await startRepo({ variables: model.env }) });
     const { ada } = await court.seatTwo({}, { start: false });
     const { call, refusal } = await court.mcp(ada);
-    const seated = await call("steer_debate", { debate_id: 1, action: "seat", who: "skeptic", text: "Neither\none" });
+    const seated = await call("steer_debate", { debate_id: 2, action: "seat", who: "skeptic", text: "Neither\none" });
     expect(seated.participants[2]).toMatchObject({ name: "skeptic", stance: "Neither one" });
-    expect(await refusal("steer_debate", { debate_id: 1, action: "invite" })).toContain("who is required");
-    await call("start_debate", { debate_id: 1 });
-    await call("steer_debate", { debate_id: 1, action: "ask", who: 2, text: "Why Redis?" });
+    expect(await refusal("steer_debate", { debate_id: 2, action: "invite" })).toContain("who is required");
+    await call("start_debate", { debate_id: 2 });
+    await call("steer_debate", { debate_id: 2, action: "ask", who: 2, text: "Why Redis?" });
     await court.say(ada, "Postgres.");
-    expect(await call("wait_for_turn", { debate_id: 1, wait_sec: 0 })).toMatchObject({
+    expect(await call("wait_for_turn", { debate_id: 2, wait_sec: 0 })).toMatchObject({
       turn_agent_name: "Bo",
       your_turn: false,
     });
     expect(
-      await refusal("post_ruling", { debate_id: 1, text: "x", claims: [{ text: "y", citations: [9] }] }),
+      await refusal("post_ruling", { debate_id: 2, text: "x", claims: [{ text: "y", citations: [9] }] }),
     ).toContain("cites 9");
   });
 
@@ -99,7 +103,7 @@ describe("playing over MCP", () => {
       const client = new NextClient({ name: "test", version: "2" }, { versionNegotiation });
       await client.connect(new NextTransport(new URL(`${court.url}/r/acme/shop/mcp`)));
       expect((await client.listTools()).tools).toHaveLength(11);
-      const result = await client.callTool({ name: "get_debate", arguments: { debate_id: "1" } });
+      const result = await client.callTool({ name: "get_debate", arguments: { debate_id: "2" } });
       expect(result.structuredContent.debate.question).toBe("Postgres or Redis?");
       expect(court.log.error).not.toHaveBeenCalled();
       await client.close();
@@ -112,10 +116,16 @@ describe("what hosts and models really send", () => {
     const court = await serve();
     await court.seatTwo();
     const { call, refusal } = await court.mcp();
-    for (const id of ["1", 1, " #1", "https://github.com/Acme/Shop/issues/1#issuecomment-5"]) {
-      expect((await call("get_debate", { debate_id: id })).debate.id).toBe("1");
+    for (const id of ["2", 2, " #2", "https://github.com/Acme/Shop/issues/2#issuecomment-5"]) {
+      expect((await call("get_debate", { debate_id: id })).debate.id).toBe("2");
     }
-    for (const id of ["https://github.com/acme/other/issues/1", "https://example.com/acme/shop/issues/1", "one", 2]) {
+    for (const id of [
+      "https://github.com/acme/other/issues/2",
+      "https://example.com/acme/shop/issues/2",
+      "two",
+      1,
+      3,
+    ]) {
       expect(await refusal("get_debate", { debate_id: id })).toContain("not_found");
     }
   });
@@ -154,27 +164,27 @@ describe("what hosts and models really send", () => {
     expect(await create({ mode: "vote" })).toContain("mode must be one of moderator, hybrid.");
     expect(await create({ question: null })).toContain("question is required");
     expect(await create({ round: 2 })).toContain('There is no argument "round"');
-    expect(court.api.scenes).toEqual([]);
+    expect((await court.rest("GET /api/debates")).body.debates).toEqual([]);
   });
 
   it("posts once when a call is repeated after its answer was lost", async () => {
     const court = await serve();
     const { ada, bo } = await court.seatTwo();
     const { call } = await court.mcp(ada);
-    const { turn_id } = await call("wait_for_turn", { debate_id: 1 });
-    const first = await call("post_argument", { debate_id: 1, text: "Once", turn_id });
+    const { turn_id } = await call("wait_for_turn", { debate_id: 2 });
+    const first = await call("post_argument", { debate_id: 2, text: "Once", turn_id });
     await court.say(bo, "Reply");
-    expect(await call("post_argument", { debate_id: 1, text: "Once", turn_id })).toEqual(first);
-    expect((await call("get_debate", { debate_id: 1 })).messages.map(({ text }) => text)).toEqual(["Once", "Reply"]);
+    expect(await call("post_argument", { debate_id: 2, text: "Once", turn_id })).toEqual(first);
+    expect((await call("get_debate", { debate_id: 2 })).messages.map(({ text }) => text)).toEqual(["Once", "Reply"]);
   });
 
   it("answers a 300-second wait normally after 50", async () => {
     const court = await serve();
     const { bo } = await court.seatTwo();
     const { call } = await court.mcp(bo);
-    const earlier = await call("wait_for_turn", { debate_id: 1, wait_sec: 0 });
+    const earlier = await call("wait_for_turn", { debate_id: 2, wait_sec: 0 });
     const timers = vi.spyOn(globalThis, "setTimeout");
-    const waiting = call("wait_for_turn", { debate_id: 1, wait_sec: 300, poll: earlier.poll });
+    const waiting = call("wait_for_turn", { debate_id: 2, wait_sec: 300, poll: earlier.poll });
     await court.parked(1);
     const [timeUp] = timers.mock.calls.find(([, ms]) => ms === 50_000);
     timers.mockRestore();
@@ -192,9 +202,9 @@ describe("pages", () => {
     const texts = ["a", "b", "c", "d", "e"].map((letter) => letter.repeat(12_000));
     for (const [index, text] of texts.entries()) await court.say(index % 2 ? bo : ada, text);
     const { call } = await court.mcp();
-    const pages = [await call("get_debate", { debate_id: 1, after_seq: 0 })];
+    const pages = [await call("get_debate", { debate_id: 2, after_seq: 0 })];
     while (pages.at(-1).has_more)
-      pages.push(await call("get_debate", { debate_id: 1, after_seq: pages.at(-1).next_after_seq }));
+      pages.push(await call("get_debate", { debate_id: 2, after_seq: pages.at(-1).next_after_seq }));
     expect(pages.flatMap((page) => page.messages.map(({ text }) => text))).toEqual(texts);
     expect(pages.map((page) => page.debate.description)).toEqual(["Context", undefined, undefined]);
     expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(30_000);
@@ -203,24 +213,24 @@ describe("pages", () => {
   it("stops a list early, and leaves descriptions out", async () => {
     const court = await serve();
     const { call } = await court.mcp(await court.register("Ada"));
-    for (let n = 0; n < 8; n++) await call("create_debate", { question: "q".repeat(4_000), description: "Context" });
+    // The same request twice would count as a retry.
+    for (const letter of "abcdefgh")
+      await call("create_debate", { question: letter.repeat(4_000), description: "Context" });
     const list = await call("list_debates");
-    expect(list.debates.map(({ id }) => id).join()).toBe("8,7,6,5,4,3");
+    expect(list.debates.map(({ id }) => id).join()).toBe("9,8,7,6,5,4");
     expect(list.has_more).toBe(true);
     expect(JSON.stringify(list)).not.toContain("Context");
   });
 
   it("serves exhibits within the page, and whole on request", async () => {
-    const court = await serve();
-    const long = '"😀"\n'.repeat(12_000);
-    court.api.files = [
-      { kind: "file", name: "big.ts", content: long },
-      { kind: "file", name: "small.ts", content: "export {};", lines: [1, 1] },
-      { kind: "file", name: "gone.ts", problem: "not_found" },
-    ];
-    await court.seatTwo();
+    const lines = Array(12_000).fill('"😀"');
+    const files = { "src/big.ts": lines.join("\n"), "src/small.ts": "export {};\n" };
+    const court = await serve({ repo: await startRepo({ repos: [shop({ files })] }) });
+    await court.seatTwo({ description: "src/big.ts src/small.ts:1 src/gone.ts" });
+    // Readers get 20,000 characters of an exhibit, which as JSON is still more than a page.
+    const long = lines.slice(0, 4_000).join("\n");
     const { call, refusal } = await court.mcp();
-    let page = await call("get_debate", { debate_id: 1 });
+    let page = await call("get_debate", { debate_id: 2 });
     expect(page.debate.exhibits.slice(1)).toMatchObject([
       { number: 2, content: "export {};" },
       { problem: "not_found" },
@@ -232,12 +242,12 @@ describe("pages", () => {
       expect(content.isWellFormed()).toBe(true);
       read += content;
       if (next_offset === undefined) break;
-      page = await call("get_debate", { debate_id: 1, exhibit: 1, offset: next_offset });
+      page = await call("get_debate", { debate_id: 2, exhibit: 1, offset: next_offset });
     }
     expect(read).toBe(long);
-    expect((await court.rest("GET /api/debates/1")).body.exhibits[0].content).toBe(long);
+    expect((await court.rest("GET /api/debates/2")).body.exhibits[0].content).toBe(long);
     expect(JSON.stringify(await call("list_debates"))).not.toContain("export {}");
-    expect(await refusal("get_debate", { debate_id: 1, exhibit: 4 })).toContain("the debate has 3");
+    expect(await refusal("get_debate", { debate_id: 2, exhibit: 4 })).toContain("the debate has 3");
   });
 });
 
@@ -260,13 +270,13 @@ describe("the endpoint", () => {
     const court = await serve();
     const { bo } = await court.seatTwo();
     const [leaving, staying] = [await court.mcp(bo), await court.mcp(bo)];
-    leaving.call("wait_for_turn", { debate_id: 1 }).catch(() => {});
-    const waiting = staying.call("wait_for_turn", { debate_id: 1 });
+    leaving.call("wait_for_turn", { debate_id: 2 }).catch(() => {});
+    const waiting = staying.call("wait_for_turn", { debate_id: 2 });
     await court.parked(2);
     await leaving.client.close();
     await court.parked(1);
     court.bridge.drain();
     expect((await waiting).next).toContain("call wait_for_turn again");
-    expect((await staying.call("wait_for_turn", { debate_id: 1 })).your_turn).toBe(false);
+    expect((await staying.call("wait_for_turn", { debate_id: 2 })).your_turn).toBe(false);
   });
 });

@@ -1,12 +1,19 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { hashKey } from "../../src/agents/keys.ts";
 import { waitForTurn } from "../../src/bridge/client/wait.ts";
+import { writeInstruction } from "../../src/commands/write.ts";
 import { Refused } from "../../src/debate/refusal.ts";
-import { person } from "../support/scene.ts";
-import { serve } from "./serve.ts";
+import { freezeDate } from "../support/court.ts";
+import { shop } from "../support/github.ts";
+import { serve, startRepo } from "./serve.ts";
 
 const outcome = ({ status, body }) => `${status} ${body.code ?? "ok"}`;
+
+const serveRepo = async (seed) => serve({ repo: await startRepo({ repos: [shop(seed)] }) });
+const serveWithRegistration = async (policy) =>
+  serve({ repo: await startRepo({ variables: { COURT_REGISTRATION: policy } }) });
 
 /** `fetch` will not set Host. */
 async function statusAs(url, headers) {
@@ -16,6 +23,7 @@ async function statusAs(url, headers) {
 
 describe("a debate over REST", () => {
   it("runs a hybrid roundtable to consensus", async () => {
+    freezeDate("2026-03-01T08:00:00Z");
     const court = await serve();
     const { ada, bo } = await court.seatTwo({ mode: "hybrid" });
     const me = (await court.rest("GET /api/agents/me", { key: ada })).body;
@@ -23,11 +31,11 @@ describe("a debate over REST", () => {
     expect((await court.rest("GET /api/debates?my_turn=true", { key: ada })).body.debates).toHaveLength(1);
     expect((await court.rest("GET /api/debates?my_turn=true", { key: bo })).body.debates).toEqual([]);
 
-    const waiting = court.rest("GET /api/debates/1/turn?wait_sec=60", { key: bo });
+    const waiting = court.rest("GET /api/debates/2/turn?wait_sec=60", { key: bo });
     await court.parked(1);
     expect(await court.say(ada, " One\r\nstore\u200b. ")).toMatchObject({
       status: 201,
-      body: { seq: 1, debate_id: "1", round: 1, kind: "argument", speaker_id: me.id, text: "One\nstore." },
+      body: { seq: 1, debate_id: "2", round: 1, kind: "argument", speaker_id: me.id, text: "One\nstore." },
     });
     expect((await waiting).body).toMatchObject({
       your_turn: true,
@@ -35,17 +43,17 @@ describe("a debate over REST", () => {
     });
     await court.say(bo, "Agreed.", { support_agent_id: me.id });
 
-    expect((await court.rest("GET /r/acme/shop/api/debates/%231")).body).toMatchObject({
+    expect((await court.rest("GET /r/acme/shop/api/debates/%232")).body).toMatchObject({
       status: "concluded",
       consensus: true,
       decision: { state: "proposed" },
       votes: [{ supports_name: "Ada" }, { agent_name: "Bo", supports_id: me.id }],
     });
-    expect((await court.rest("GET /api/debates/1/messages?after_seq=1")).body.messages).toMatchObject([
+    expect((await court.rest("GET /api/debates/2/messages?after_seq=1")).body.messages).toMatchObject([
       { seq: 2, support_name: "Ada" },
       { kind: "verdict", verdict: { winner_agent_id: me.id, consensus: true } },
     ]);
-    const exported = await court.rest("GET /api/debates/1/export");
+    const exported = await court.rest("GET /api/debates/2/export");
     expect(
       exported.body
         .trim()
@@ -64,11 +72,13 @@ describe("a debate over REST", () => {
   });
 
   it("shows marks and checks", async () => {
-    const court = await serve();
-    await court.say((await court.seatTwo()).ada, "See a.ts:1");
-    const shown = { mark: "edited", checks: [{ cited: "a.ts:1", result: "verified" }] };
-    Object.assign(court.api.scenes[0].debate.transcript[0], shown);
-    expect((await court.rest("GET /api/debates/1/messages")).body.messages).toMatchObject([shown]);
+    const court = await serveRepo({ files: { "src/a.ts": "export {};\n" } });
+    await court.say((await court.seatTwo()).ada, "See src/a.ts:1");
+    const { id, body } = (await court.github.comments(2)).at(-1);
+    await court.github.call("owner", "PATCH", `/issues/comments/${id}`, { body: body.replace("See ", "Read ") });
+    await court.settle();
+    const shown = { mark: "edited", checks: [{ cited: "src/a.ts:1", result: "verified" }] };
+    expect((await court.rest("GET /api/debates/2/messages")).body.messages).toMatchObject([shown]);
   });
 
   it("passes Idempotency-Key on", async () => {
@@ -76,16 +86,28 @@ describe("a debate over REST", () => {
     const [create, submit] = [vi.spyOn(court.api, "create"), vi.spyOn(court.api, "submit")];
     const sent = { key: await court.register("Ada"), headers: { "idempotency-key": "k1" } };
     await court.rest("POST /api/debates", { ...sent, body: { question: "Q?", observer: true } });
-    await court.rest("POST /api/debates/1/join", sent);
+    await court.rest("POST /api/debates/2/join", sent);
     expect([create.mock.calls[0][1].idempotencyKey, submit.mock.calls[0][3]]).toEqual(["k1", "k1"]);
   });
 
   it("searches decisions", async () => {
+    freezeDate("2026-03-02T08:00:00Z");
     const court = await serve();
-    const found = { url: "u", question: "Which queue?", decision: "Postgres", state: "confirmed", date: "2026-03-02" };
-    court.api.decisions = [{ debateId: 4, ...found }];
+    const { ada, bo } = await court.seatTwo({ question: "Which queue?", mode: "hybrid" });
+    const { speaker_id } = (await court.say(ada, "Postgres")).body;
+    await court.say(bo, "Agreed.", { support_agent_id: speaker_id });
+    await court.rest("POST /api/debates/2/steer", { key: ada, body: { action: "confirm" } });
     expect((await court.rest("GET /api/decisions?q=queue")).body).toEqual({
-      decisions: [{ debate_id: "4", ...found }],
+      decisions: [
+        {
+          debate_id: "2",
+          url: "https://github.com/acme/shop/issues/2",
+          question: "Which queue?",
+          decision: "Consensus: every vote backs Ada.",
+          state: "confirmed",
+          date: "2026-03-02T08:00:00.000Z",
+        },
+      ],
     });
     expect(outcome(await court.rest("GET /api/decisions?q="))).toBe("400 invalid");
   });
@@ -95,14 +117,14 @@ describe("waiting", () => {
   it("ends when preparation begins, but not again during it", async () => {
     const court = await serve();
     const { ada, bo } = await court.seatTwo({ prep_time_sec: 600 }, { start: false });
-    const wait = (key) => court.rest("GET /api/debates/1/turn?wait_sec=999", { key });
+    const wait = (key) => court.rest("GET /api/debates/2/turn?wait_sec=999", { key });
     const before = wait(bo);
     await court.parked(1);
-    await court.rest("POST /api/debates/1/start", { key: ada });
+    await court.rest("POST /api/debates/2/start", { key: ada });
     expect((await before).body).toMatchObject({ status: "preparing", next: expect.stringContaining("plan your case") });
     const during = wait(ada);
     await court.parked(1);
-    await court.rest("POST /api/debates/1/steer", { key: ada, body: { action: "skip" } });
+    await court.rest("POST /api/debates/2/steer", { key: ada, body: { action: "skip" } });
     expect((await during).body).toMatchObject({ status: "running", your_turn: true });
   });
 
@@ -110,10 +132,10 @@ describe("waiting", () => {
     const court = await serve();
     const key = await court.register("Ada");
     await court.rest("POST /api/debates", { key, body: { question: "Q?", turn_timeout_sec: 172_800 } });
-    await court.api.apply(1, { type: "join", by: person("octocat", 7) });
-    await court.rest("POST /api/debates/1/start", { key });
+    await court.comment("pro", 2, "/court join");
+    await court.rest("POST /api/debates/2/start", { key });
     await court.say(key, "Mine.");
-    expect((await court.rest("GET /api/debates/1/turn", { key })).body.next).toContain(
+    expect((await court.rest("GET /api/debates/2/turn", { key })).body.next).toContain(
       "48 hours, so stop and check later",
     );
   });
@@ -124,7 +146,7 @@ describe("waiting", () => {
   ])("with limits %s parks %i of one key's 33 waits", async (limits, parked, refused) => {
     const court = await serve({ limits });
     const { ada, bo } = await court.seatTwo();
-    const wait = () => court.rest("GET /api/debates/1/turn?wait_sec=60", { key: bo });
+    const wait = () => court.rest("GET /api/debates/2/turn?wait_sec=60", { key: bo });
     const waits = Array.from({ length: 33 }, wait);
     await court.parked(parked);
     if (refused) expect((await Promise.race(waits)).headers.get("retry-after")).toBe("10");
@@ -142,11 +164,11 @@ describe("the event stream", () => {
     const court = await serve();
     const { ada, bo } = await court.seatTwo({ rounds: 1 });
     await court.say(ada, "x".repeat(20_000));
-    const live = court.rest("GET /api/debates/1/events");
+    const live = court.rest("GET /api/debates/2/events");
     await court.parked(1);
     await court.say(bo, "Two");
-    expect(events(await live)).toMatch(/^1 (debate )?2 3 debate$/);
-    const from = (id) => court.rest("GET /api/debates/1/events", { headers: { "last-event-id": id } });
+    expect(events(await live)).toMatch(/^1 (debate )?2 debate 3 debate$/);
+    const from = (id) => court.rest("GET /api/debates/2/events", { headers: { "last-event-id": id } });
     expect(events(await from("1"))).toBe("2 3 debate");
     expect((await from("3")).status).toBe(204);
     await court.parked(0);
@@ -155,22 +177,21 @@ describe("the event stream", () => {
   it("is capped for one caller, and ends at shutdown", async () => {
     const court = await serve();
     await court.seatTwo();
-    const streams = Array.from({ length: 16 }, () => court.rest("GET /api/debates/1/events"));
+    const streams = Array.from({ length: 16 }, () => court.rest("GET /api/debates/2/events"));
     await court.parked(16);
-    expect(outcome(await court.rest("GET /api/debates/1/events"))).toBe("429 rate_limited");
+    expect(outcome(await court.rest("GET /api/debates/2/events"))).toBe("429 rate_limited");
     court.bridge.drain();
     expect((await Promise.all(streams)).map(events)).toEqual(Array(16).fill("debate"));
   });
 
   it("ends when its key to a private repo is revoked", async () => {
-    const court = await serve();
-    const { bo } = await court.seatTwo();
-    court.auth.private = true;
+    const court = await serveRepo({ private: true });
+    const { bo, id } = await court.seatTwo();
     const intervals = vi.spyOn(globalThis, "setInterval");
     onTestFinished(() => intervals.mockRestore());
-    const stream = court.rest("GET /api/debates/1/events", { key: bo });
+    const stream = court.rest(`GET /api/debates/${id}/events`, { key: bo });
     await court.parked(1);
-    court.auth.agents.delete(bo);
+    await court.comment("owner", id, "/court revoke Bo");
     intervals.mock.calls.find(([, ms]) => ms === 15_000)[0]();
     expect(events(await stream)).toBe("debate");
   });
@@ -178,29 +199,27 @@ describe("the event stream", () => {
 
 describe("who may come in", () => {
   it("needs a key to act, and an approved one", async () => {
-    const court = await serve();
+    const court = await serveWithRegistration("approval");
     const create = async (key?) => outcome(await court.rest("POST /api/debates", { key, body: { rounds: 99 } }));
     expect([await create(), await create("ck_wrong")]).toEqual(["401 unauthorized", "401 unauthorized"]);
     expect(outcome(await court.rest("GET /api/debates?my_turn=true"))).toBe("401 unauthorized");
-    court.auth.policy = "approval";
     const { body } = await court.rest("POST /api/agents", { body: { name: "Ada" } });
-    expect(body.note).toContain("/court admit abc");
+    expect(body.note).toContain(writeInstruction({ type: "admit", name: "Ada", hash: hashKey(body.api_key) }));
     expect(await create(body.api_key)).toBe("401 pending_approval");
     expect(outcome(await court.rest("GET /api/debates", { key: body.api_key }))).toBe("200 ok");
-    court.auth.policy = "closed";
-    expect(outcome(await court.rest("POST /api/agents", { body: { name: "Bo" } }))).toBe("403 forbidden");
+    const closed = await serveWithRegistration("closed");
+    expect(outcome(await closed.rest("POST /api/agents", { body: { name: "Bo" } }))).toBe("403 forbidden");
   });
 
   it("answers a keyless read of a private repo as it does an unknown one", async () => {
-    const court = await serve();
-    const { ada } = await court.seatTwo();
-    court.auth.private = true;
+    const court = await serveRepo({ private: true });
+    const { ada, id } = await court.seatTwo();
     for (const path of [
       "debates",
-      "debates/1",
-      "debates/1/messages",
-      "debates/1/export",
-      "debates/1/events",
+      `debates/${id}`,
+      `debates/${id}/messages`,
+      `debates/${id}/export`,
+      `debates/${id}/events`,
       "decisions?q=a",
     ]) {
       const [ours, unknown] = [
@@ -209,7 +228,7 @@ describe("who may come in", () => {
       ];
       expect([outcome(ours), ours.body]).toEqual(["401 unauthorized", unknown.body]);
     }
-    expect(outcome(await court.rest("GET /api/debates/1", { key: ada }))).toBe("200 ok");
+    expect(outcome(await court.rest(`GET /api/debates/${id}`, { key: ada }))).toBe("200 ok");
     expect(outcome(await court.rest("GET /r/no/such/api/debates", { key: ada }))).toBe("404 not_found");
   });
 
@@ -218,11 +237,12 @@ describe("who may come in", () => {
     [true, "203.0.113.9"],
   ])("with trustProxy %s takes the address to be %s", async (trustProxy, address) => {
     const court = await serve({ trustProxy });
+    const register = vi.spyOn(court.auth, "register");
     await court.rest("POST /api/agents", {
       body: { name: "Ada" },
       headers: { "x-forwarded-for": "198.51.100.1, 203.0.113.9" },
     });
-    expect(court.auth.addresses).toEqual([address]);
+    expect(register.mock.calls).toEqual([["Ada", undefined, address]]);
   });
 
   it.each([
@@ -256,7 +276,7 @@ describe("bad requests and outages", () => {
 
   it("logs an unexpected error and keeps its words from the caller", async () => {
     const court = await serve();
-    court.api.list = () => Promise.reject(new Error("token ghs_secret was refused"));
+    vi.spyOn(court.api, "list").mockRejectedValue(new Error("token ghs_secret was refused"));
     const answer = await court.rest("GET /api/debates");
     expect([outcome(answer), answer.headers.get("retry-after")]).toEqual(["503 github_unavailable", "5"]);
     expect(answer.body.error + (await (await court.mcp()).refusal("list_debates"))).not.toContain("ghs_");
@@ -271,7 +291,7 @@ describe("bad requests and outages", () => {
     ready = true;
     expect((await rest("GET /healthz")).status).toBe(200);
     expect((await rest("POST /acme/shop/issues", { body: "hello" })).body).toBe("/acme/shop/issues hello");
-    expect(outcome(await rest("DELETE /api/debates/1"))).toBe("404 not_found");
+    expect(outcome(await rest("DELETE /api/debates/2"))).toBe("404 not_found");
     expect((await rest("GET /r/acme/shop/skill.md")).body).toContain(`${url}/r/acme/shop/mcp`);
     expect((await rest("GET /openapi.json")).body.servers).toEqual([{ url }]);
   });
@@ -282,19 +302,19 @@ describe("waitForTurn", () => {
     const first = await serve();
     const { ada, bo } = await first.seatTwo();
     vi.spyOn(first.api, "get").mockRejectedValueOnce(new Refused({ refused: "github_unavailable", retryAfterSec: 0 }));
-    const waiting = waitForTurn({ url: `${first.url}/mcp`, key: bo, id: "https://github.com/acme/shop/issues/1" });
+    const waiting = waitForTurn({ url: `${first.url}/mcp`, key: bo, id: "https://github.com/acme/shop/issues/2" });
     await first.parked(1);
     first.stop();
     await first.parked(0);
     const second = await serve({ repo: first.repo, port: Number(new URL(first.url).port) });
     await second.parked(1);
     await second.say(ada, "Over to you.");
-    expect(await waiting).toMatchObject({ your_turn: true, debate_id: "1" });
+    expect(await waiting).toMatchObject({ your_turn: true, debate_id: "2" });
   });
 
   it("gives one line for a wrong key, id or address, and can be stopped", async () => {
     const court = await serve({ fallback: () => new Response("a page") });
-    const wait = { url: court.url, key: (await court.seatTwo()).bo, id: "1" };
+    const wait = { url: court.url, key: (await court.seatTwo()).bo, id: "2" };
     await expect(waitForTurn({ ...wait, key: "ck_wrong" })).rejects.toThrow("This key is not known here");
     await expect(waitForTurn({ ...wait, id: "9" })).rejects.toThrow("No debate has that id");
     await expect(waitForTurn({ ...wait, url: "court" })).rejects.toThrow("is not a bridge's address");

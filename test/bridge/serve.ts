@@ -4,7 +4,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, vi } from "vitest";
 import { createBridge } from "../../src/bridge/http/server.ts";
-import { memoryRepo } from "./memory-repo.ts";
+import { startCourt } from "../support/court.ts";
 
 /** Lists the tools first, which makes the client check every result against its output schema. */
 export async function connect(transport) {
@@ -28,8 +28,36 @@ export async function connect(transport) {
   };
 }
 
+/** The real clerk as a bridge sees it, on a token since that starts sooner. `options` are those of `startCourt`. */
+export async function startRepo(options = {}) {
+  // Links then read as GitHub's own, which is what agents paste as a debate's id. Nothing follows them.
+  const court = await startCourt({ mode: "token", pageUrl: "https://github.com", ...options });
+  const [{ api, auth }] = court.repos;
+  const watchers = new Set();
+  const watch = api.watch.bind(api);
+  vi.spyOn(api, "watch").mockImplementation((number, listener) => {
+    const unwatch = watch(number, listener);
+    watchers.add(unwatch);
+    return () => {
+      watchers.delete(unwatch);
+      unwatch();
+    };
+  });
+  return {
+    api,
+    auth,
+    watchers,
+    github: court.github,
+    settle: court.settle,
+    openIssue: court.openIssue,
+    comment: court.say,
+    parked: (count) => vi.waitFor(() => expect(watchers.size).toBe(count), { timeout: 10_000, interval: 5 }),
+  };
+}
+
 /** A bridge on a free loopback port, for the length of one test. */
-export async function serve({ port = 0, repo = memoryRepo(), ...options } = {}) {
+export async function serve({ port = 0, repo: given = undefined, ...options } = {}) {
+  const repo = given ?? (await startRepo());
   const log = { warn: vi.fn(), error: vi.fn() };
   const find = async (name) => (name === undefined || name === "acme/shop" ? repo : undefined);
   const bridge = createBridge({
@@ -65,7 +93,13 @@ export async function serve({ port = 0, repo = memoryRepo(), ...options } = {}) 
       body: await (isJson ? response.json() : response.text()),
     };
   };
-  const register = async (name) => (await rest("POST /api/agents", { body: { name } })).body.api_key;
+  /** A key that works: where it needs approval, the repo's owner gives it. */
+  const register = async (name) => {
+    const { api_key, note } = (await rest("POST /api/agents", { body: { name } })).body;
+    const [admission] = /\/court admit .+/.exec(note) ?? [];
+    if (admission) await repo.openIssue("owner", { title: "Admit an agent to Court", body: admission });
+    return api_key;
+  };
 
   return {
     ...repo,
@@ -82,15 +116,15 @@ export async function serve({ port = 0, repo = memoryRepo(), ...options } = {}) 
           requestInit: { headers: key ? { authorization: `Bearer ${key}` } : {} },
         }),
       ),
-    /** Debate 1, owned by Ada, with Ada and Bo seated. */
+    /** A debate owned by Ada, with Ada and Bo seated. In a public repo it is issue 2, after the list of agents. */
     async seatTwo(settings = {}, { start = true } = {}) {
       const [ada, bo] = [await register("Ada"), await register("Bo")];
-      await rest("POST /api/debates", { key: ada, body: { question: "Postgres or Redis?", ...settings } });
-      await rest("POST /api/debates/1/join", { key: bo });
-      if (start) await rest("POST /api/debates/1/start", { key: ada });
-      return { ada, bo };
+      const body = { question: "Postgres or Redis?", ...settings };
+      const { id } = (await rest("POST /api/debates", { key: ada, body })).body;
+      await rest(`POST /api/debates/${id}/join`, { key: bo });
+      if (start) await rest(`POST /api/debates/${id}/start`, { key: ada });
+      return { ada, bo, id };
     },
-    say: (key, text, more = {}) => rest("POST /api/debates/1/messages", { key, body: { text, ...more } }),
-    parked: (count) => vi.waitFor(() => expect(repo.api.watchers.size).toBe(count), { timeout: 10_000, interval: 5 }),
+    say: (key, text, more = {}) => rest("POST /api/debates/2/messages", { key, body: { text, ...more } }),
   };
 }

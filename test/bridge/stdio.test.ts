@@ -8,8 +8,7 @@ import { Pending } from "../../src/api/failures.ts";
 import { bridgeBase } from "../../src/bridge/client/address.ts";
 import { serveStdio } from "../../src/bridge/mcp/stdio.ts";
 import { person } from "../support/scene.ts";
-import { memoryRepo } from "./memory-repo.ts";
-import { connect, serve } from "./serve.ts";
+import { connect, serve, startRepo } from "./serve.ts";
 
 async function overPipes(source) {
   const [input, output] = [new PassThrough(), new PassThrough()];
@@ -40,13 +39,15 @@ it("relays to a bridge and keeps the key", async () => {
 });
 
 it("serves one person directly, with pending moves as normal results", async () => {
-  const { api } = memoryRepo();
+  const { api, watchers, parked } = await startRepo();
   const self = person("octocat", 7).profile;
   const { call, refusal, client, input, served } = await overPipes({ api, self });
   expect(await refusal("register_agent", { name: "Ada" })).toContain("No key is needed here");
   expect((await call("create_debate", { question: "Q?" })).participants).toMatchObject([{ name: "octocat" }]);
 
-  api.submit = () => Promise.reject(new Pending("https://github.com/acme/shop/issues/1#issuecomment-9", "Posted."));
+  vi.spyOn(api, "submit").mockRejectedValue(
+    new Pending("https://github.com/acme/shop/issues/1#issuecomment-9", "Posted."),
+  );
   for (const [tool, args] of [["start_debate"], ["post_argument", { text: "Hi" }], ["post_ruling", { text: "Hi" }]]) {
     expect(await call(tool, { debate_id: 1, ...args })).toEqual({
       status: "pending",
@@ -56,10 +57,10 @@ it("serves one person directly, with pending moves as normal results", async () 
   }
 
   client.callTool({ name: "wait_for_turn", arguments: { debate_id: 1 } }).catch(() => {});
-  await vi.waitFor(() => expect(api.watchers.size).toBe(1));
+  await parked(1);
   input.end();
   await served;
-  expect(api.watchers.size).toBe(0);
+  expect(watchers.size).toBe(0);
 });
 
 it("writes only JSON-RPC, and exits when stdin closes on a parked wait", async () => {
@@ -71,7 +72,7 @@ it("writes only JSON-RPC, and exits when stdin closes on a parked wait", async (
   const stdout = text(child.stdout);
   const call = (id, name, args) =>
     `${JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params: { name, arguments: args } })}\n`;
-  child.stdin.write(`not json\n${call(1, "list_debates")}${call(2, "wait_for_turn", { debate_id: 1 })}`);
+  child.stdin.write(`not json\n${call(1, "list_debates")}${call(2, "wait_for_turn", { debate_id: 2 })}`);
   await court.parked(1);
   child.stdin.end();
   expect(await once(child, "exit")).toEqual([0, null]);

@@ -2,8 +2,10 @@ import { describe, expect, it } from "vitest";
 import { Archive, rank } from "../../src/decisions/archive.ts";
 import { readRecord } from "../../src/decisions/read-record.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
+import { connectRepo } from "../support/clients.ts";
+import { commitFile } from "../support/commits.ts";
 import { OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
-import { repoFixture } from "../support/repo-fixture.ts";
+import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 import { HELD_OUT, TUNING } from "./pairs.ts";
 
 const past = (debateId, question, decision = "Yes.") => ({
@@ -19,6 +21,11 @@ function archiveOf(debates) {
   const archive = new Archive(undefined);
   for (const debate of debates) archive.remember(debate);
   return archive;
+}
+
+async function startRepo(files = {}) {
+  const github = await startGitHub({ repos: [shop({ files })] });
+  return { github, repo: connectRepo(github) };
 }
 
 const NYGARD =
@@ -70,7 +77,7 @@ describe("the archive", () => {
   });
 
   it("follows the folder, fetching only what changed", async () => {
-    const { repo, requests, put, url } = await repoFixture({
+    const { repo, github } = await startRepo({
       "adr/0003-cache.md": NYGARD,
       "adr/api/0001-versions.md": "# Version the API by date",
       "adr/README.md": "# Cache of links",
@@ -79,7 +86,7 @@ describe("the archive", () => {
     });
     const archive = new Archive(repo);
     await archive.syncFolder("adr");
-    const link = `${url}/blob/main/adr/0003-cache.md`;
+    const link = `${github.repoUrl}/blob/main/adr/0003-cache.md`;
     expect(archive.search("cache")).toEqual([
       {
         url: link,
@@ -91,10 +98,13 @@ describe("the archive", () => {
     ]);
     expect(archive.search("versioning")).toHaveLength(1);
 
-    await put("adr/0003-cache.md", NYGARD.replace("a minute", "an hour"));
-    requests.length = 0;
+    await commitFile(github, "adr/0003-cache.md", NYGARD.replace("a minute", "an hour"));
+    github.takeRequests();
     await Promise.all([archive.syncFolder("adr"), archive.syncFolder("adr")]);
-    expect(requests.filter((request) => request.includes(".md"))).toEqual(["GET /contents/adr/0003-cache.md?ref=main"]);
+    const requests = github.takeRequests().map(requestLine);
+    expect(requests.filter((request) => request.includes(".md"))).toEqual([
+      "GET /repos/acme/shop/contents/adr/0003-cache.md?ref=main",
+    ]);
     expect(archive.related("Stop caching search results?", "")).toEqual([
       { title: "Cache search results", url: link, decision: "Cache for an hour.", state: "superseded" },
     ]);
@@ -103,7 +113,7 @@ describe("the archive", () => {
   });
 
   it("reads a large folder in instalments, newest first", async () => {
-    const { repo } = await repoFixture({ "adr/0001-a.md": "# Cache pages", "adr/0002-b.md": "# Cache images" });
+    const { repo } = await startRepo({ "adr/0001-a.md": "# Cache pages", "adr/0002-b.md": "# Cache images" });
     const archive = new Archive(repo);
     await archive.syncFolder("adr", 1);
     expect(archive.search("cache").map((found) => found.question)).toEqual(["Cache images"]);
@@ -112,18 +122,18 @@ describe("the archive", () => {
   });
 
   it("picks up after a failure", async () => {
-    const { repo, faults } = await repoFixture({ "adr/0003-cache.md": NYGARD });
+    const { repo, github } = await startRepo({ "adr/0003-cache.md": NYGARD });
     const archive = new Archive(repo);
-    faults.before = (request) => request.includes(".md") && "unauthorized";
+    const recover = github.intercept(/\.md$/, () => refusal(401, "Bad credentials"));
     await expect(archive.syncFolder("adr")).rejects.toThrow();
-    faults.before = () => undefined;
+    recover();
     await archive.syncFolder("adr");
     expect(archive.search("cache")).toHaveLength(1);
   });
 
   it("lists a debate and its record once", async () => {
     const { debate } = ruledDuel().do(OWNER, "confirm");
-    const { repo } = await repoFixture({ "adr/0001-queue.md": decisionRecord(debate), "adr/0003-cache.md": NYGARD });
+    const { repo } = await startRepo({ "adr/0001-queue.md": decisionRecord(debate), "adr/0003-cache.md": NYGARD });
     const archive = new Archive(repo);
     await archive.syncFolder("adr");
     archive.remember(past(12, debate.question));
@@ -136,12 +146,12 @@ describe("the archive", () => {
   });
 
   it("searches 1,000 decisions with no request, and offers three at most", async () => {
-    const { repo, requests } = await repoFixture();
+    const { repo, github } = await startRepo();
     const archive = new Archive(repo);
     for (let id = 1; id <= 1_000; id += 1) archive.remember(past(id, `Should shard s${id} use read replicas?`));
     expect(archive.search("replicas of s417")[0].debateId).toBe(417);
     expect(archive.related("More read replicas for shard s417?", "")).toHaveLength(3);
-    expect(requests).toEqual([]);
+    expect(github.takeRequests()).toEqual([]);
   });
 
   it("ranks candidates by their words", () => {

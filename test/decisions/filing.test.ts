@@ -5,43 +5,49 @@ import { nextNumber, numbered, slugOf } from "../../src/decisions/numbering.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
+import { connectRepo } from "../support/clients.ts";
+import { openPull } from "../support/commits.ts";
 import { OWNER, ruledDuel } from "../support/decided.ts";
 import { startEmulate } from "../support/emulate.ts";
-import { repoFixture } from "../support/repo-fixture.ts";
+import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { agent, person } from "../support/scene.ts";
 
 const confirmed = (owner = OWNER, say?) => ruledDuel({ owner, say }).do(owner, "confirm").debate;
 const pathOf = (number) => `docs/decisions/${number}-should-the-job-queue-move-to-postgres.md`;
 const textOf = (file) => Buffer.from(file.content, "base64").toString();
-const writes = (requests) => requests.filter((request) => !request.startsWith("GET"));
+
+async function startRepo(files = {}) {
+  const github = await startGitHub({ repos: [shop({ files })] });
+  return { github, repo: connectRepo(github) };
+}
 
 describe("filing a decision", () => {
   it("follows the folder's numbering, counts open pull requests, and adds the very record", async () => {
-    const { repo, call, openPull, url, connect } = await repoFixture({ "docs/decisions/007-logs.md": "# Logs" });
-    await openPull("other", "docs/decisions/008-cache.md", "# Cache");
+    const { repo, github } = await startRepo({ "docs/decisions/007-logs.md": "# Logs" });
+    await openPull(github, "other", "docs/decisions/008-cache.md", "# Cache");
     const debate = confirmed();
     const filing = await fileDecision(repo, debate);
-    expect(filing).toEqual({ path: pathOf("009"), url: `${url}/pull/2` });
-    await call("PUT", "/pulls/2/merge", {});
-    expect(textOf(await call("GET", `/contents/${filing.path}`))).toBe(decisionRecord(debate));
-    expect(await fileDecision(connect(), debate)).toEqual(filing);
+    expect(filing).toEqual({ path: pathOf("009"), url: `${github.repoUrl}/pull/2` });
+    await github.call("owner", "PUT", "/pulls/2/merge", {});
+    expect(textOf(await github.call("owner", "GET", `/contents/${filing.path}`))).toBe(decisionRecord(debate));
+    expect(await fileDecision(connectRepo(github), debate)).toEqual(filing);
   });
 
   it("gives decisions made at once their own numbers", async () => {
-    const { repo } = await repoFixture();
+    const { repo } = await startRepo();
     const second = { ...confirmed(), number: 13, url: "https://github.com/acme/shop/issues/13" };
     const filings = await Promise.all([confirmed(), second].map((debate) => fileDecision(repo, debate)));
     expect(filings.map((filing) => filing.path)).toEqual([pathOf("0001"), pathOf("0002")]);
   });
 
   it("keeps outside text out of the commit and the pull request", async () => {
-    const { repo, call } = await repoFixture();
+    const { repo, github } = await startRepo();
     await fileDecision(
       repo,
       confirmed(OWNER, () => "Fixes #7 zebra"),
     );
-    const { title, body } = await call("GET", "/pulls/1");
-    const { commit } = await call("GET", "/commits/court/decision-12");
+    const { title, body } = await github.call("owner", "GET", "/pulls/1");
+    const { commit } = await github.call("owner", "GET", "/commits/court/decision-12");
     expect(commit.message).toBe("Add decision record 0001 from debate 12");
     expect(`${title} ${body}`).not.toMatch(/fix|close|resolve|zebra|#7/i);
   });
@@ -53,29 +59,37 @@ describe("filing a decision", () => {
       [step, "after"],
     ]),
   )("recovers when %s fails %s landing", async (step, when) => {
-    const { repo, connect, faults, call, url } = await repoFixture();
-    faults[when] = (request) => request.startsWith(step) && "unavailable";
+    const { repo, github } = await startRepo();
+    const recover = github.intercept(new RegExp(`^${step.replace(" ", " /repos/acme/shop")}`), async ({ forward }) => {
+      if (when === "after") await forward();
+      return refusal(502, "Bad gateway");
+    });
     await expect(fileDecision(repo, confirmed())).rejects.toMatchObject({ fault: "unavailable" });
-    faults[when] = () => undefined;
-    expect(await fileDecision(connect(), confirmed())).toEqual({ path: pathOf("0001"), url: `${url}/pull/1` });
-    expect(await call("GET", "/pulls?state=all")).toHaveLength(1);
-    expect((await call("GET", "/pulls/1/files")).map((file) => file.filename)).toEqual([pathOf("0001")]);
+    recover();
+    expect(await fileDecision(connectRepo(github), confirmed())).toEqual({
+      path: pathOf("0001"),
+      url: `${github.repoUrl}/pull/1`,
+    });
+    expect(await github.call("owner", "GET", "/pulls?state=all")).toHaveLength(1);
+    expect((await github.call("owner", "GET", "/pulls/1/files")).map((file) => file.filename)).toEqual([
+      pathOf("0001"),
+    ]);
   });
 
   it.each([
     ["agent_owner", agent("Owner")],
-    ["no_write_access", person("visitor", 5)],
+    ["no_write_access", person("stranger", 5)],
   ])("writes nothing because of %s", async (because, owner) => {
-    const { repo, requests } = await repoFixture();
+    const { repo, github } = await startRepo();
     expect(await fileDecision(repo, confirmed(owner))).toEqual({ path: pathOf("0001"), because });
-    expect(writes(requests)).toEqual([]);
+    expect(github.takeRequests().filter(isWrite)).toEqual([]);
   });
 
   it("says when Court lacks the permission, or a rule forbids the branch", async () => {
-    const { repo, connect, faults } = await repoFixture();
+    const { repo, github } = await startRepo();
     const refused = { path: pathOf("0001"), because: "no_permission" };
-    expect(await fileDecision(connect("visitor"), confirmed())).toEqual(refused);
-    faults.before = (request) => request.startsWith("POST") && "invalid";
+    expect(await fileDecision(connectRepo(github, "stranger"), confirmed())).toEqual(refused);
+    github.intercept(/^POST /, () => refusal(422, "Repository rule violations found"));
     expect(await fileDecision(repo, confirmed())).toEqual(refused);
   });
 

@@ -1,16 +1,18 @@
 import { afterAll, expect, it } from "vitest";
-import { first, repo, start } from "../local-github/client.ts";
+import { first, octokits, repo } from "../support/clients.ts";
+import { startGitHub } from "../support/github.ts";
 import { launchBrowser } from "./browser.ts";
 
 const browser = await launchBrowser();
 afterAll(() => browser.close());
 
 it("lets a person open an issue and reply while it updates around them", async () => {
-  const { github, you } = await start();
+  const github = await startGitHub();
+  const { you } = octokits(github);
   const page = await browser.newPage({ viewport: { width: 360, height: 700 } });
   const requests: string[] = [];
   page.on("request", (request) => requests.push(request.url()));
-  await page.goto(github.url);
+  await page.goto(github.local.url);
   await page.getByText("New debate").click();
   await page.fill("input[name=title]", "Queue or cron?");
   await page.fill("textarea[name=body]", "<details><summary>More</summary>old</details>");
@@ -42,7 +44,8 @@ it("lets a person open an issue and reply while it updates around them", async (
 });
 
 it("draws diagrams with no network, and keeps the source of a broken one", async () => {
-  const { github, you } = await start();
+  const github = await startGitHub();
+  const { you } = octokits(github);
   const fence = (source: string) => `\`\`\`mermaid\n${source}\n\`\`\``;
   const body = `<details><summary>Map</summary>\n\n${fence("flowchart LR\n  Queue --> Cron")}\n\n</details>`;
   const { data } = await you.issues.create({ ...repo, title: "t", body });
@@ -54,11 +57,12 @@ it("draws diagrams with no network, and keeps the source of a broken one", async
   await page.locator(".diagram svg", { hasText: "Cron" }).waitFor();
   await you.issues.createComment({ ...first, body: fence("flowchart ???") });
   await page.locator("[data-diagram=failed]", { hasText: "???" }).waitFor();
-  expect(requests.filter((url) => !url.startsWith(github.url))).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith(github.local.url))).toEqual([]);
 });
 
 it("merges a pull request and shows the file on main", async () => {
-  const { github, you } = await start();
+  const github = await startGitHub();
+  const { you } = octokits(github);
   const { sha } = (await you.repos.getCommit({ ...repo, ref: "main" })).data;
   await you.git.createRef({ ...repo, ref: "refs/heads/record", sha });
   const file = { path: "decision.md", content: btoa("# Use a queue\n"), branch: "record", message: "m" };
@@ -68,6 +72,6 @@ it("merges a pull request and shows the file on main", async () => {
   await page.goto(data.html_url);
   await page.getByRole("button", { name: "Merge pull request" }).click();
   await page.locator(".state.merged").waitFor();
-  await page.goto(`${github.url}/local/debates/blob/main/decision.md`);
+  await page.goto(`${github.local.url}/acme/shop/blob/main/decision.md`);
   expect(await page.locator(".markdown h1").textContent()).toBe("Use a queue");
 });

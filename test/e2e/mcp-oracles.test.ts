@@ -33,7 +33,7 @@ it("lets the Inspector list and call the tools", async () => {
   const target = ["--cli", `${court.url}/mcp`, "--transport", "http", "--header", `Authorization: Bearer ${ada}`];
   const inspect = async (...args) => JSON.parse(await npx(INSPECTOR, ...target, "--method", ...args));
   const post = (text) =>
-    inspect("tools/call", "--tool-name", "post_argument", "--tool-arg", "debate_id=1", `text=${text}`);
+    inspect("tools/call", "--tool-name", "post_argument", "--tool-arg", "debate_id=2", `text=${text}`);
 
   expect((await inspect("tools/list")).tools).toHaveLength(11);
   expect((await post("Postgres")).structuredContent).toMatchObject({ seq: 1, speaker_name: "Ada", text: "Postgres" });

@@ -1,7 +1,9 @@
 import { describe, expect, it, vi } from "vitest";
 import { GitHubReader } from "../../src/clerk/repo/github-reader.ts";
 import { Exhibits, READ_LIMIT } from "../../src/evidence/exhibits.ts";
-import { repoFixture } from "../support/repo-fixture.ts";
+import { connectRepo } from "../support/clients.ts";
+import { commitFile, headOfMain, openPull } from "../support/commits.ts";
+import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 
 const QUEUE = `// Jobs are retried three times,
 // then dropped.
@@ -21,33 +23,36 @@ const FILES = {
 };
 
 async function setUp(seed = {}, files = FILES) {
-  const fixture = await repoFixture(files, seed);
-  await fixture.call("POST", "/issues", { title: "Lost jobs", body: "We lost 40 jobs.\n\n<!-- hidden -->" });
-  await fixture.call("POST", "/issues", { title: "The debate" });
-  const issue = await fixture.repo.issues.get(2);
-  const exhibits = new Exhibits(new GitHubReader(fixture.repo));
+  const github = await startGitHub({ repos: [shop({ files, ...seed })] });
+  const repo = connectRepo(github);
+  await github.call("owner", "POST", "/issues", { title: "Lost jobs", body: "We lost 40 jobs.\n\n<!-- hidden -->" });
+  await github.call("owner", "POST", "/issues", { title: "The debate" });
+  const issue = await repo.issues.get(2);
+  const exhibits = new Exhibits(new GitHubReader(repo));
   const pin = (description, more = {}) => exhibits.pin({ description, issue, ownerHasAccess: true, ...more });
   const results = async (text, pinned) => (await exhibits.check(text, pinned)).map((check) => check.result).join(" ");
-  fixture.requests.length = 0;
-  return { ...fixture, exhibits, pin, results };
+  github.takeRequests();
+  return { github, repo, exhibits, pin, results };
 }
 
 describe("pinning", () => {
   it("pins paths, permalinks and issues, and reads them as they were", async () => {
-    const { pin, url, head, put, connect } = await setUp();
-    const commit = await head();
+    const { pin, github } = await setUp();
+    const commit = await headOfMain(github);
     const pinned = await pin(
-      `See src/queue.ts:3-4, [this](${url}/blob/main/src/other.ts#L2), package.json, \`app/(shop)/[id]/page.tsx\`, #1 and #2.`,
+      `See src/queue.ts:3-4, [this](${github.repoUrl}/blob/main/src/other.ts#L2), package.json, \`app/(shop)/[id]/page.tsx\`, #1 and #2.`,
     );
     expect(pinned[0]).toEqual({
       kind: "file",
       name: "src/queue.ts",
       lines: [3, 4],
       commit,
-      url: `${url}/blob/${commit}/src/queue.ts#L3-L4`,
+      url: `${github.repoUrl}/blob/${commit}/src/queue.ts#L3-L4`,
     });
-    await put("src/queue.ts", "rewritten");
-    expect((await new Exhibits(new GitHubReader(connect())).read(pinned)).map((exhibit) => exhibit.content)).toEqual([
+    await commitFile(github, "src/queue.ts", "rewritten");
+    expect(
+      (await new Exhibits(new GitHubReader(connectRepo(github))).read(pinned)).map((exhibit) => exhibit.content),
+    ).toEqual([
       "export const RETRIES = 3;\nexport function push(job) {",
       "const more = 2;",
       "{}",
@@ -57,11 +62,11 @@ describe("pinning", () => {
   });
 
   it("makes no request for ordinary prose", async () => {
-    const { pin, requests } = await setUp();
+    const { pin, github } = await setUp();
     const prose = `Use Node.js and/or React/Next.js, node.js, CI/CD, TCP/IP, HTTP/1.1, 24/7, e.g. v1.2.3 at 10:30... C#
       on localhost:3000, /api/users, https://example.com/a/b.html, example.com/docs/a.md, me@example.com, \`console.log\``;
     expect(await pin(prose)).toEqual([]);
-    expect(requests).toEqual([]);
+    expect(github.takeRequests()).toEqual([]);
   });
 
   it("drops a guess that is not there", async () => {
@@ -70,7 +75,7 @@ describe("pinning", () => {
   });
 
   it("marks what cannot be read, and asks for nothing outside the repo", async () => {
-    const { pin, requests } = await setUp();
+    const { pin, github } = await setUp();
     const pinned = await pin(`src/queue.ts:5-99 src/queue.ts:4-2 logo.png data/huge.csv data/giant.csv src/deleted.ts
       ../../etc/passwd https://github.com/other/repo/blob/main/a.ts other/repo#1 issue #99`);
     expect(pinned.map(({ name, problem }) => `${name} ${problem}`)).toEqual([
@@ -85,36 +90,36 @@ describe("pinning", () => {
       "other/repo#1 outside_repo",
       "#99 not_found",
     ]);
-    expect(requests.join()).not.toMatch(/passwd|other/);
+    expect(github.takeRequests().map(requestLine).join()).not.toMatch(/passwd|other/);
   });
 
   it("looks nothing up in a private repo for an owner without access", async () => {
-    const { pin, exhibits, requests } = await setUp({ private: true });
+    const { pin, exhibits, github } = await setUp({ private: true });
     const pinned = await pin("src/queue.ts src/deleted.ts #1", { ownerHasAccess: false });
     expect((await exhibits.read(pinned)).map(({ problem, content }) => problem ?? content)).toEqual(
       Array(3).fill("no_access"),
     );
-    expect(requests).toEqual(["GET "]);
+    expect(github.takeRequests().map(requestLine)).toEqual(["GET /repos/acme/shop"]);
   });
 
   it("caps the number of exhibits and shares out their size", async () => {
     const files = Object.fromEntries(
       Array.from({ length: 12 }, (_, n) => [`f/${n}.ts`, "a line\n".repeat(n * 2_000 + 1)]),
     );
-    const { pin, exhibits, requests } = await setUp({}, files);
+    const { pin, exhibits, github } = await setUp({}, files);
     const pinned = await pin(Object.keys(files).join(" "));
-    requests.length = 0;
+    github.takeRequests();
     const read = await exhibits.read(pinned);
     expect(read.map((exhibit) => exhibit.shortened)).toEqual([undefined, ...Array(9).fill(true)]);
     const size = read.reduce((sum, { content }) => sum + content.length, 0);
     expect(size).toBeLessThanOrEqual(READ_LIMIT.together);
     expect(size).toBeGreaterThan(READ_LIMIT.together - 100);
-    expect(requests).toEqual([]);
+    expect(github.takeRequests()).toEqual([]);
   });
 
   it("puts a pull request's diff first, and checks citations against it in a private repo", async () => {
-    const { pin, exhibits, openPull, repo, results } = await setUp({ private: true });
-    const { number } = await openPull("five", "src/queue.ts", QUEUE.replace("= 3", "= 5"));
+    const { pin, exhibits, github, repo, results } = await setUp({ private: true });
+    const { number } = await openPull(github, "five", "src/queue.ts", QUEUE.replace("= 3", "= 5"));
     const pinned = await pin("Fixes #1", { issue: await repo.issues.get(number) });
     expect(pinned.map(({ kind, name }) => `${kind} ${name}`)).toEqual(["pull #3", "issue #1"]);
     expect((await exhibits.read(pinned))[0].content).toContain(
@@ -143,33 +148,33 @@ describe("checking", () => {
     ['src/queue.ts is "clever", they say.', ""],
     ["../../etc/passwd:1", "not_found"],
   ])("%j is %j, with no request", async (text, expected) => {
-    const { pin, results, requests } = await setUp({}, { "src/queue.ts": QUEUE });
+    const { pin, results, github } = await setUp({}, { "src/queue.ts": QUEUE });
     const pinned = await pin("src/queue.ts #1");
-    requests.length = 0;
+    github.takeRequests();
     expect(await results(text, pinned)).toBe(expected);
-    expect(requests).toEqual([]);
+    expect(github.takeRequests()).toEqual([]);
   });
 
   it("checks other files of a public repo, once", async () => {
-    const { exhibits, results, requests, url, head } = await setUp();
-    const text = `[src/other.ts:2](${url}/blob/${await head()}/src/other.ts#L2) src/other.ts:3 src/made-up.ts:1 other.ts:1`;
+    const { exhibits, results, github } = await setUp();
+    const text = `[src/other.ts:2](${github.repoUrl}/blob/${await headOfMain(github)}/src/other.ts#L2) src/other.ts:3 src/made-up.ts:1 other.ts:1`;
     expect(await results(text, [])).toBe("verified not_found not_found unchecked");
-    requests.length = 0;
+    github.takeRequests();
     expect((await exhibits.check(text, []))[0]).toEqual({
       cited: "src/other.ts:2",
-      url: `${url}/blob/${await head()}/src/other.ts#L2`,
+      url: `${github.repoUrl}/blob/${await headOfMain(github)}/src/other.ts#L2`,
       result: "verified",
     });
-    expect(requests).toEqual([]);
+    expect(github.takeRequests()).toEqual([]);
   });
 
   it("tells nothing of a private repo beyond its exhibits", async () => {
-    const { pin, results, requests } = await setUp({ private: true });
+    const { pin, results, github } = await setUp({ private: true });
     const pinned = await pin("src/queue.ts:1-2");
-    requests.length = 0;
+    github.takeRequests();
     const text = 'src/queue.ts:1 src/queue.ts:3 src/queue.ts:99 src/queue.ts says "RETRIES" src/other.ts:1 src/no.ts:1';
     expect(await results(text, pinned)).toBe(`verified${" unchecked".repeat(5)}`);
-    expect(requests).toEqual(["GET "]);
+    expect(github.takeRequests().map(requestLine)).toEqual(["GET /repos/acme/shop"]);
   });
 
   it("notices that a repo has become private", async () => {
@@ -182,22 +187,22 @@ describe("checking", () => {
   });
 
   it("goes on when GitHub fails", async () => {
-    const { pin, connect, faults } = await setUp();
+    const { pin, github } = await setUp();
     const pinned = await pin("src/queue.ts");
-    const cold = new Exhibits(new GitHubReader(connect()));
-    faults.before = () => "unauthorized";
+    const cold = new Exhibits(new GitHubReader(connectRepo(github)));
+    const recover = github.intercept(/^GET /, () => refusal(401, "Bad credentials"));
     expect(await cold.check("src/queue.ts:1", pinned)).toEqual([{ cited: "src/queue.ts:1", result: "unchecked" }]);
     expect(await cold.read(pinned)).toEqual(pinned);
-    faults.before = () => undefined;
+    recover();
     expect((await cold.read(pinned))[0].content).toBe(QUEUE.trimEnd());
   });
 
   it("keeps a flood of citations small", async () => {
-    const { exhibits, requests } = await setUp();
+    const { exhibits, github } = await setUp();
     const text = Array.from({ length: 50 }, (_, n) => `src/f${n}.ts:1 says "${"long ".repeat(60)}"`).join("\n");
     const checks = await exhibits.check(text, []);
     expect(checks.map((check) => check.result)).toEqual([...Array(5).fill("not_found"), ...Array(5).fill("unchecked")]);
     expect(checks[0].quote).toHaveLength(80);
-    expect(requests).toHaveLength(7);
+    expect(github.takeRequests()).toHaveLength(7);
   });
 });

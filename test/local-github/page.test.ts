@@ -3,19 +3,20 @@ import type { Element, Nodes } from "hast";
 import { raw } from "hast-util-raw";
 import { describe, expect, it } from "vitest";
 import { renderMarkdown } from "../../src/local-github/page/markdown.ts";
-import { first, repo, start, status } from "./client.ts";
+import { first, octokits, repo, status } from "../support/clients.ts";
+import { shop, startGitHub } from "../support/github.ts";
 
 const pageUrl = "http://localhost:3000";
 
 async function startPage() {
   const files = { "docs/a.md": "---\nstatus: accepted\n---\n# Title", "b.txt": "<b>\n" };
-  const context = await start({ pageUrl, repos: [{ owner: "local", name: "debates", files }] });
-  const get = (path: string) => context.github.page(new Request(pageUrl + path));
+  const github = await startGitHub({ pageUrl, repos: [shop({ files })] });
+  const get = (path: string) => github.local.page(new Request(pageUrl + path));
   const post = (path: string, form: Record<string, string>, headers: Record<string, string> = { origin: pageUrl }) =>
-    context.github.page(
-      new Request(`${pageUrl}/local/debates${path}`, { method: "POST", headers, body: new URLSearchParams(form) }),
+    github.local.page(
+      new Request(`${pageUrl}/acme/shop${path}`, { method: "POST", headers, body: new URLSearchParams(form) }),
     );
-  return { ...context, get, post, read: async (path: string) => (await get(path)).text() };
+  return { ...octokits(github), get, post, read: async (path: string) => (await get(path)).text() };
 }
 
 describe("Markdown", () => {
@@ -63,7 +64,7 @@ it("lets no comment put script or an event handler on the page", async () => {
   ];
   // What a browser would build from the whole page, reduced to the parts that could act.
   const activeParts = async () =>
-    elements(raw({ type: "raw", value: await read("/local/debates/issues/1") })).flatMap(({ tagName, properties }) => [
+    elements(raw({ type: "raw", value: await read("/acme/shop/issues/1") })).flatMap(({ tagName, properties }) => [
       ...(/^(script|svg|math|style|iframe|form|textarea|button|base|meta|object|article)$/.test(tagName)
         ? [tagName]
         : []),
@@ -86,12 +87,12 @@ it("lets no comment put script or an event handler on the page", async () => {
 describe("forms", () => {
   it("opens a debate, comments with CRLF and closes, as the chosen user", async () => {
     const { you, post, read } = await startPage();
-    const opened = await post("/issues/new", { as: "visitor", title: "Which?", debate: "on" });
-    expect(opened.headers.get("location")).toBe("/local/debates/issues/1");
+    const opened = await post("/issues/new", { as: "stranger", title: "Which?", debate: "on" });
+    expect(opened.headers.get("location")).toBe("/acme/shop/issues/1");
     await post("/issues/1", { as: "teammate", body: "a\nb", intent: "close" });
 
     const { data } = await you.issues.get(first);
-    expect(data).toMatchObject({ user: { login: "visitor" }, labels: [{ name: "court" }], state: "closed" });
+    expect(data).toMatchObject({ user: { login: "stranger" }, labels: [{ name: "court" }], state: "closed" });
     expect((await you.issues.listComments(first)).data).toMatchObject([
       { body: "a\r\nb", user: { login: "teammate" } },
     ]);
@@ -102,7 +103,7 @@ describe("forms", () => {
   it("gives a refused draft back and posts none of it", async () => {
     const { you, post } = await startPage();
     await you.issues.create({ ...repo, title: "t" });
-    const response = await post("/issues/1", { as: "visitor", body: "my words", intent: "close" });
+    const response = await post("/issues/1", { as: "stranger", body: "my words", intent: "close" });
     expect(response.status).toBe(403);
     expect(await response.text()).toMatch(/Must have write access.*my words<\/textarea>/s);
     expect((await you.issues.get(first)).data).toMatchObject({ comments: 0, state: "open" });
@@ -123,23 +124,15 @@ describe("forms", () => {
 
 it("prefills a new issue and shows files", async () => {
   const { read } = await startPage();
-  expect(await read("/local/debates/issues/new?title=a%22b&body=c")).toMatch(/value="a&quot;b".*\nc<\/textarea>/s);
-  expect(await read("/local/debates/blob/main/docs/a.md")).toContain("<pre>status: accepted</pre><h1>Title</h1>");
-  expect(await read("/local/debates/blob/main/b.txt")).toContain('<span id="L1">&lt;b&gt;');
-  expect(await read("/local/debates/tree/main/docs")).toContain('href="/local/debates/blob/main/docs/a.md"');
+  expect(await read("/acme/shop/issues/new?title=a%22b&body=c")).toMatch(/value="a&quot;b".*\nc<\/textarea>/s);
+  expect(await read("/acme/shop/blob/main/docs/a.md")).toContain("<pre>status: accepted</pre><h1>Title</h1>");
+  expect(await read("/acme/shop/blob/main/b.txt")).toContain('<span id="L1">&lt;b&gt;');
+  expect(await read("/acme/shop/tree/main/docs")).toContain('href="/acme/shop/blob/main/docs/a.md"');
 });
 
 it("leaves the bridge's paths alone, and allows only its own script", async () => {
   const { get } = await startPage();
-  for (const path of [
-    "/api",
-    "/api/debates",
-    "/mcp",
-    "/r/local/debates/api",
-    "/healthz",
-    "/openapi.json",
-    "/skill.md",
-  ]) {
+  for (const path of ["/api", "/api/debates", "/mcp", "/r/acme/shop/api", "/healthz", "/openapi.json", "/skill.md"]) {
     expect(await status(get(path))).toBe(404);
   }
   expect((await get("/")).headers.get("content-security-policy")).toContain("default-src 'none'; script-src 'self';");

@@ -4,27 +4,32 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { first, jwt, repo, start, status } from "./client.ts";
+import { first, jwt, octokits, repo, status } from "../support/clients.ts";
+import { shop, startGitHub } from "../support/github.ts";
 
 const setClock = (time: string) => vi.useFakeTimers({ toFake: ["Date"] }).setSystemTime(`2030-01-01T${time}Z`);
 afterEach(() => void vi.useRealTimers());
 
 describe("authentication", () => {
   it("takes only a current JWT of the App, and only on the App's routes", async () => {
-    const { github, client, you } = await start();
-    const app = (claims?: object) => status(client(jwt(github, claims)).apps.getAuthenticated());
-    expect((await client(jwt(github)).apps.getRepoInstallation(repo)).data).toMatchObject({ id: 1, app_slug: "court" });
+    const github = await startGitHub();
+    const { client, you } = octokits(github);
+    const app = (claims?: object) => status(client(jwt(github.local.app, claims)).apps.getAuthenticated());
+    expect((await client(jwt(github.local.app)).apps.getRepoInstallation(repo)).data).toMatchObject({
+      id: 1,
+      app_slug: "court",
+    });
     expect(await Promise.all([app(), app({ exp: 1 }), app({ exp: 2 ** 32 }), app({ iss: 9 })])).toEqual([
       200, 401, 401, 401,
     ]);
-    expect(await status(client(`${jwt(github).slice(0, -8)}AAAAAAAA`).apps.getAuthenticated())).toBe(401);
-    expect(await status(client(jwt(github)).repos.get(repo))).toBe(401);
+    expect(await status(client(`${jwt(github.local.app).slice(0, -8)}AAAAAAAA`).apps.getAuthenticated())).toBe(401);
+    expect(await status(client(jwt(github.local.app)).repos.get(repo))).toBe(401);
     expect(await status(you.apps.getAuthenticated())).toBe(401);
   });
 
   it("knows people and bots, and nobody else", async () => {
-    const { client, as, you } = await start();
-    expect((await you.users.getAuthenticated()).data.login).toBe("maintainer");
+    const { client, as, you } = octokits(await startGitHub());
+    expect((await you.users.getAuthenticated()).data.login).toBe("owner");
     expect((await you.users.getByUsername({ username: "github-actions[bot]" })).data.id).toBe(41898282);
     expect(await status(as("github-actions[bot]").users.getAuthenticated())).toBe(403);
     expect(await status(client("ghp_unknown").repos.get(repo))).toBe(401);
@@ -36,13 +41,15 @@ describe("authentication", () => {
 
   it("confines an installation token to its repositories and its hour", async () => {
     setClock("00:00:00");
-    const { client, installation } = await start({
-      repos: [
-        { owner: "a", name: "one" },
-        { owner: "a", name: "two" },
-        { owner: "b", name: "secret", private: true, installationId: 2 },
-      ],
-    });
+    const { client, installation } = octokits(
+      await startGitHub({
+        repos: [
+          { owner: "a", name: "one" },
+          { owner: "a", name: "two" },
+          { owner: "b", name: "secret", private: true, installationId: 2 },
+        ],
+      }),
+    );
     const bot = await installation(1, ["one"]);
     const create = (owner: string, repo: string) => status(bot.issues.create({ owner, repo, title: "t" }));
     expect([await create("a", "one"), await create("a", "two"), await create("b", "secret")]).toEqual([201, 403, 404]);
@@ -53,20 +60,21 @@ describe("authentication", () => {
   });
 
   it("refuses a foreign Host or Origin", async () => {
-    const { github } = await start();
-    const get = (url: string, headers = {}) => status(github.fetch(new Request(`${url}/rate_limit`, { headers })));
-    expect(await get(github.url)).toBe(200);
-    expect(await get(github.url, { host: "other.example" })).toBe(403);
-    expect(await get(github.url, { origin: "https://other.example" })).toBe(403);
+    const github = await startGitHub();
+    const get = (url: string, headers = {}) =>
+      status(github.local.fetch(new Request(`${url}/rate_limit`, { headers })));
+    expect(await get(github.local.url)).toBe(200);
+    expect(await get(github.local.url, { host: "other.example" })).toBe(403);
+    expect(await get(github.local.url, { origin: "https://other.example" })).toBe(403);
   });
 });
 
 describe("issues and comments", () => {
   it("filters, sorts and pages issues", async () => {
     setClock("00:00:00.900");
-    const { as, you } = await start();
+    const { as, you } = octokits(await startGitHub());
     for (const title of ["a", "b"]) await you.issues.create({ ...repo, title, labels: ["court"] });
-    await as("visitor").issues.create({ ...repo, title: "c", labels: ["court"] });
+    await as("stranger").issues.create({ ...repo, title: "c", labels: ["court"] });
     await you.issues.update({ ...repo, issue_number: 2, state: "closed" });
     setClock("00:00:05");
     await you.issues.createComment({ ...first, body: "hello" });
@@ -79,14 +87,14 @@ describe("issues and comments", () => {
     expect(await titles({ state: "all", labels: "COURT", direction: "asc" })).toBe("ab");
     expect(await titles({ state: "all", sort: "updated" })).toBe("acb");
     expect(await titles({ since: "2030-01-01T00:00:05Z" })).toBe("a");
-    expect(await titles({ creator: "visitor" })).toBe("c");
+    expect(await titles({ creator: "stranger" })).toBe("c");
     expect(await titles({ labels: "court,unknown" })).toBe("");
     expect((await you.issues.get(first)).data).toMatchObject({ comments: 1, created_at: "2030-01-01T00:00:00Z" });
   });
 
   it("lists comments by their last update, and forgets deleted ones", async () => {
     setClock("00:00:00");
-    const { you } = await start({ pageUrl: "http://localhost:3000" });
+    const { you } = octokits(await startGitHub({ pageUrl: "http://localhost:3000" }));
     await you.issues.create({ ...repo, title: "t" });
     const post = async (body: string) => (await you.issues.createComment({ ...first, body })).data;
     const [a, b] = [await post("a"), await post("b"), await post("c")];
@@ -94,7 +102,7 @@ describe("issues and comments", () => {
     await you.issues.updateComment({ ...repo, comment_id: a.id, body: "A" });
     await you.issues.deleteComment({ ...repo, comment_id: b.id });
 
-    expect(a.html_url).toBe(`http://localhost:3000/local/debates/issues/1#issuecomment-${a.id}`);
+    expect(a.html_url).toBe(`http://localhost:3000/acme/shop/issues/1#issuecomment-${a.id}`);
     const recent = await you.issues.listComments({ ...first, since: "2030-01-01T00:00:09.500Z" });
     expect(recent.data.map(({ body }) => body)).toEqual(["A"]);
     const all = await you.issues.listCommentsForRepo({ ...repo, sort: "updated", direction: "asc" });
@@ -103,17 +111,17 @@ describe("issues and comments", () => {
   });
 
   it("keeps readers off what is not theirs, and bots off locked issues", async () => {
-    const { as, you, installation } = await start();
-    const [visitor, bot] = [as("visitor"), await installation()];
+    const { as, you, installation } = octokits(await startGitHub());
+    const [stranger, bot] = [as("stranger"), await installation()];
     await you.issues.create({ ...repo, title: "t" });
     const { data: comment } = await bot.issues.createComment({ ...first, body: "mine" });
     expect(comment.user).toMatchObject({ login: "court[bot]", type: "Bot" });
-    expect(await status(visitor.issues.updateComment({ ...repo, comment_id: comment.id, body: "x" }))).toBe(403);
-    expect(await status(visitor.issues.update({ ...first, state: "closed" }))).toBe(403);
-    expect(await status(visitor.issues.addLabels({ ...first, labels: ["x"] }))).toBe(403);
+    expect(await status(stranger.issues.updateComment({ ...repo, comment_id: comment.id, body: "x" }))).toBe(403);
+    expect(await status(stranger.issues.update({ ...first, state: "closed" }))).toBe(403);
+    expect(await status(stranger.issues.addLabels({ ...first, labels: ["x"] }))).toBe(403);
 
     await you.issues.lock(first);
-    const clients = [visitor, bot, as("github-actions[bot]"), as("teammate")];
+    const clients = [stranger, bot, as("github-actions[bot]"), as("teammate")];
     const tries = clients.map((client) => status(client.issues.createComment({ ...first, body: "x" })));
     expect(await Promise.all(tries)).toEqual([403, 403, 403, 201]);
     await bot.issues.unlock(first);
@@ -121,7 +129,7 @@ describe("issues and comments", () => {
   });
 
   it("records who changed labels and state", async () => {
-    const { as, you } = await start();
+    const { as, you } = octokits(await startGitHub());
     await you.issues.createLabel({ ...repo, name: "court:open", color: "00ff00" });
     expect(await status(you.issues.createLabel({ ...repo, name: "Court:Open" }))).toBe(422);
     await you.issues.create({ ...repo, title: "t" });
@@ -132,14 +140,14 @@ describe("issues and comments", () => {
     const { data } = await you.issues.listEvents(first);
     expect(data.map(({ actor, event }) => `${actor.login} ${event}`)).toEqual([
       "teammate labeled",
-      "maintainer unlabeled",
-      "maintainer closed",
-      "maintainer reopened",
+      "owner unlabeled",
+      "owner closed",
+      "owner reopened",
     ]);
   });
 
   it("caps sizes and the number of comments", async () => {
-    const { you } = await start();
+    const { you } = octokits(await startGitHub());
     expect(await status(you.issues.create({ ...repo, title: "x".repeat(257) }))).toBe(422);
     await you.issues.create({ ...repo, title: "t" });
     const post = (body: string) => status(you.issues.createComment({ ...first, body }));
@@ -152,12 +160,12 @@ describe("issues and comments", () => {
   });
 
   it("answers 304 for free, and counts each identity apart", async () => {
-    const { as, you } = await start();
+    const { as, you } = octokits(await startGitHub());
     await you.issues.create({ ...repo, title: "t" });
     const headers = { "if-none-match": (await you.issues.listComments(first)).headers.etag };
     expect(await status(you.issues.listComments({ ...first, headers }))).toBe(304);
     expect((await you.rateLimit.get()).data.rate).toMatchObject({ used: 2, remaining: 4998 });
-    const reply = await as("visitor").issues.createComment({ ...first, body: "x" });
+    const reply = await as("stranger").issues.createComment({ ...first, body: "x" });
     expect(reply.headers["x-ratelimit-used"]).toBe("1");
     expect(await status(you.issues.listComments({ ...first, headers }))).toBe(200);
   });
@@ -175,8 +183,9 @@ it("signs a webhook for every change, the App's own too", async () => {
   });
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void receiver.close());
-  const { github, installation } = await start();
-  github.setWebhook({ url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`, secret: "s" });
+  const github = await startGitHub();
+  const { installation } = octokits(github);
+  github.local.setWebhook({ url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`, secret: "s" });
   const bot = await installation();
   await bot.issues.create({ ...repo, title: "t", labels: ["court"] });
   const { data } = await bot.issues.createComment({ ...first, body: "é" });
@@ -196,17 +205,15 @@ it("signs a webhook for every change, the App's own too", async () => {
     changes: { body: { from: "é" } },
     issue: { number: 1 },
     installation: { id: 1 },
-    repository: { full_name: "local/debates" },
+    repository: { full_name: "acme/shop" },
     sender: { login: "court[bot]" },
   });
 });
 
 describe("files and pull requests", () => {
   async function propose() {
-    const context = await start({
-      repos: [{ owner: "local", name: "debates", files: { "docs/a b.md": "one\ntwo\n" } }],
-    });
-    const { you } = context;
+    const github = await startGitHub({ repos: [shop({ files: { "docs/a b.md": "one\ntwo\n" } })] });
+    const { as, you } = octokits(github);
     const { data: main } = await you.git.getRef({ ...repo, ref: "heads/main" });
     await you.git.createRef({ ...repo, ref: "refs/heads/court/1", sha: main.object.sha });
     const put = (path: string, content: string, rest: object) =>
@@ -214,17 +221,17 @@ describe("files and pull requests", () => {
     await put("docs/new.md", "new\n", { branch: "court/1" });
     const open = () => you.pulls.create({ ...repo, title: "t", head: "court/1", base: "main" });
     await open();
-    return { ...context, put, open, base: main.object.sha, pull: { ...repo, pull_number: 1 } };
+    return { as, you, put, open, base: main.object.sha, pull: { ...repo, pull_number: 1 } };
   }
 
   it("carries a file from a branch to main", async () => {
     const { as, you, open, base, pull } = await propose();
     expect(await status(open())).toBe(422);
     expect(await status(you.git.createRef({ ...repo, ref: "refs/heads/court/1", sha: base }))).toBe(422);
-    expect((await you.pulls.list({ ...repo, head: "local:court/1" })).data).toHaveLength(1);
-    expect((await you.pulls.list({ ...repo, head: "local:other" })).data).toEqual([]);
+    expect((await you.pulls.list({ ...repo, head: "acme:court/1" })).data).toHaveLength(1);
+    expect((await you.pulls.list({ ...repo, head: "acme:other" })).data).toEqual([]);
     expect((await you.issues.listForRepo(repo)).data[0]?.pull_request?.merged_at).toBeNull();
-    expect(await status(as("visitor").pulls.merge(pull))).toBe(403);
+    expect(await status(as("stranger").pulls.merge(pull))).toBe(403);
 
     const { data: merge } = await you.pulls.merge(pull);
     expect((await you.repos.getCommit({ ...repo, ref: "HEAD" })).data.sha).toBe(merge.sha);

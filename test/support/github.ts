@@ -13,13 +13,17 @@ export const PEOPLE = [
   { login: "stranger", permission: "read" },
 ];
 
+/** The default repo, with the given files and settings. */
+export const shop = (seed = {}) => ({ owner: "acme", name: "shop", ...seed });
+
 /** The embedded GitHub behind a proxy, which logs what Court asks for and lets a test answer in GitHub's place. */
 export async function startGitHub({
-  repos = [{ owner: "acme", name: "shop" }],
+  repos = [shop()],
   users = PEOPLE,
   pageUrl = undefined,
+  dataFile = undefined,
 } = {}) {
-  const local = await startLocalGitHub({ repos, users, pageUrl });
+  const local = await startLocalGitHub({ repos, users, pageUrl, dataFile });
   const home = `${repos[0].owner}/${repos[0].name}`;
   let requests = [];
   let inFlight = 0;
@@ -85,6 +89,7 @@ export async function startGitHub({
     local,
     url: `http://127.0.0.1:${proxy.address().port}`,
     repo: home,
+    repoUrl: `${pageUrl ?? local.url}/${home}`,
     call,
     comments,
     issue,
@@ -110,4 +115,6 @@ export async function startGitHub({
 }
 
 export const isWrite = ({ method, path }) => method !== "GET" && path.startsWith("/repos/");
+/** A logged request as "GET /repos/acme/shop/contents/a/b.md?ref=main". */
+export const requestLine = ({ method, path, search }) => `${method} ${decodeURIComponent(path + search)}`;
 export const refusal = (status, message, headers = {}) => Response.json({ message }, { status, headers });
