@@ -17,6 +17,8 @@ const ROWS: Record<string, () => Promise<Row>> = {
   installations: async () => (await import("./rows/scale.ts")).installations,
   caches: async () => (await import("./rows/scale.ts")).caches,
   action: async () => (await import("./rows/action.ts")).idleRun,
+  lookups: async () => (await import("./rows/lookups.ts")).lookups,
+  "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
   quoting: async () => (await import("./rows/hostile-text.ts")).quoting,
 };

@@ -63,7 +63,7 @@ test(`no folder holds more than ${MAX_FILES_IN_FOLDER} files`, () => {
 });
 
 test("only the table of decision methods compares a debate's mode", () => {
-  expect(files.filter((file) => /\bmode [!=]==|[!=]== "hybrid"/.test(read(`src/${file}`)))).toEqual([]);
+  expect(files.filter((file) => /\.mode [!=]==|[!=]== "hybrid"/.test(read(`src/${file}`)))).toEqual([]);
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import type { Profile } from "../debate/actor.ts";
-import type { Move } from "../debate/commands.ts";
-import type { FoundDecision, ReadExhibit } from "../debate/evidence.ts";
+import type { Discussion, FoundDecision, ReadExhibit } from "../debate/evidence.ts";
+import type { Move } from "../debate/moves.ts";
 import type { Motion } from "../debate/rules/opening.ts";
 import type { Entry, IssueDebate } from "../debate/state/debate.ts";
 import type { Status } from "../debate/state/standing.ts";
@@ -35,5 +35,7 @@ export interface DebateApi {
   /** Calls `listener` on every change, and with nothing once there will be no more. Returns how to stop. */
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void;
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]>;
+  /** What people wrote beside the debate, in at most so many characters. `readerId` is absent with no key. */
+  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion>;
   search(query: string): Promise<FoundDecision[]>;
 }

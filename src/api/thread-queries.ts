@@ -1,6 +1,9 @@
+import type { RepoContext } from "../clerk/repo/context.ts";
+import type { Discussion } from "../debate/evidence.ts";
 import { Refused } from "../debate/refusal.ts";
 import type { Entry, IssueDebate } from "../debate/state/debate.ts";
 import { statusOf, waitsOn } from "../debate/state/standing.ts";
+import { DISCUSSION, shortenDiscussion } from "../evidence/discussion.ts";
 import type { IssueThread } from "../store/issue-thread.ts";
 import type { ListFilter } from "./debate-api.ts";
 
@@ -26,4 +29,15 @@ export function listedIn(thread: IssueThread | undefined, { status, waitingOn }:
   const { snapshot } = thread.debate;
   const matches = (!status || statusOf(snapshot) === status) && (!waitingOn || waitsOn(snapshot, waitingOn));
   return matches ? thread.debate : undefined;
+}
+
+/** Each call reads GitHub afresh, so that an edit or a deletion holds. */
+export async function discussionOf(
+  context: RepoContext,
+  debate: IssueDebate,
+  readerId: string | undefined,
+  characters: number,
+): Promise<Discussion> {
+  context.limits.demand("reads of discussions by one reader", readerId);
+  return shortenDiscussion(await context.evidence.discussion(debate), Math.min(characters, DISCUSSION.whole));
 }

@@ -1,11 +1,17 @@
-import type { Move } from "../debate/commands.ts";
+import type { Move } from "../debate/moves.ts";
 import type { Options } from "../debate/settings.ts";
+
+interface Opens {
+  options: Options;
+  /** What the comment says below its commands. */
+  context?: string;
+}
 
 /** What a command line asks for. An argument is not one: it is the comment itself. */
 export type Instruction =
   | Exclude<Move, { type: "argue" }>
-  | { type: "open"; options: Options; question?: string; description?: string; stance?: string; observer?: boolean }
-  | { type: "duel"; proponent: string; opponent: string; options: Options }
+  | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
+  | ({ type: "duel"; proponent: string; opponent: string } & Opens)
   | { type: "status" }
   | { type: "help" }
   | { type: "aside" }

@@ -4,12 +4,30 @@ import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
 import { mistaken } from "./mistakes.ts";
+import { COMMANDS } from "./table.ts";
 
 const MAX_COMMANDS = 10;
 
 /** The commands that lead a comment; none for an argument or a remark. A mistake or an aside is always the last. */
 export function parseComment(body: string): Instruction[] {
-  return takeInstructions(dropEmailHistory(splitLines(body))).instructions;
+  const { instructions, rest } = takeInstructions(dropEmailHistory(splitLines(body)));
+  const context = joinLines(rest);
+  if (!context.trim() || ownsLinesBelow(instructions.at(-1))) return instructions;
+  return instructions.map((instruction) => ("options" in instruction ? { ...instruction, context } : instruction));
+}
+
+function ownsLinesBelow(instruction: Instruction | undefined): boolean {
+  return COMMANDS.some(({ name, continues }) => name === instruction?.type && continues);
+}
+
+/** What a comment adds to the discussion: not its commands, nor what they have made part of the debate. */
+export function proseIn(body: string): string {
+  const lines = dropEmailHistory(splitLines(body));
+  const { instructions, rest } = takeInstructions(lines);
+  const last = instructions.at(-1);
+  if (ownsLinesBelow(last) || instructions.some((instruction) => "options" in instruction)) return "";
+  const aside = last?.type === "aside" ? lines.at(-1 - rest.length) : undefined;
+  return [aside && readCommandLine(aside)?.text, joinLines(rest)].filter(Boolean).join("\n");
 }
 
 /** Reads the leading commands, and gives back the lines below them. */

@@ -47,7 +47,7 @@ export function readOpen(text: string): Reading {
   const first = takeWord(text);
   const pairs = readPairs(!text || KEY.test(text) ? text : `format=${first.value} ${first.rest}`, OPEN_KEYS);
   if (!Array.isArray(pairs)) return pairs;
-  const extras: Omit<InstructionOf<"open">, "type" | "options"> = {};
+  const extras: Omit<InstructionOf<"open">, "type" | "options" | "context"> = {};
   const chosen: Pair<OptionKey>[] = [];
   for (const [key, typed] of pairs) {
     if (key === "question" || key === "description" || key === "stance") extras[key] = readText(typed);

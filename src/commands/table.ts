@@ -1,11 +1,11 @@
-import type { Move, PlainSteer } from "../debate/commands.ts";
 import type { Role } from "../debate/formats.ts";
+import type { Move, PlainSteer } from "../debate/moves.ts";
 import { cleanLine } from "../text/clean.ts";
 import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
 import { readAdmit, readAsk, readJoin, readOverride, readReplay, readSeat } from "./read-moves.ts";
 import { readDuel, readOpen } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
-import { asPairs, asText, asWord, isEnd, readName } from "./words.ts";
+import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";
 
 /** The arguments of `steer_debate`. `who()` refuses the call if it was left out. */
 export interface SteerInput {
@@ -95,6 +95,13 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     continues: true,
     write: ({ who, text }) => [asWord(who), asText(text)],
     steer: ({ who, text }) => ({ type: "ask", who: who(), text }),
+  },
+  exhibit: {
+    usage: "/court exhibit REF…",
+    read: (text) => (isEnd(text) ? undefined : { type: "exhibit", text: readText(text) }),
+    continues: true,
+    write: ({ text }) => [asText(text)],
+    steer: ({ text }) => ({ type: "exhibit", text }),
   },
   decide: bare("decide", "d"),
   replay: { usage: "/court replay ROUND", aliases: ["r"], read: readReplay },

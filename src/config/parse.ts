@@ -13,6 +13,8 @@ export interface RepoConfig {
   personas: Persona[];
   /** Numeric account ids, or logins that are still to be looked up. */
   clerks: (number | string)[];
+  /** Globs of what never reaches a model or a key. */
+  excluded: string[];
   /** For replies outside a debate. A debate has its own. */
   language?: string;
   /** For an agent that creates a debate and does not say. */
@@ -44,6 +46,9 @@ permissions:
 #     voice: Has been paged at night, and asks how each option fails.
 #     expertise: running services
 
+# evidence:
+#   exclude: ["private/**"] # never shown to a model or an agent. Files that look like secrets never are
+
 # decisions:
 #   path: docs/decisions # a confirmed decision is proposed here as a pull request
 
@@ -74,6 +79,7 @@ function resolve(file: ConfigFile): RepoConfig {
     openNeedsWrite: permissions?.open !== "anyone",
     personas: [...personas.values()],
     clerks: file.clerks ?? [],
+    excluded: file.evidence?.exclude ?? [],
     language: language ?? defaults.language,
     observer,
   };

@@ -87,6 +87,18 @@ const Clerks = z.preprocess(
   z.array(Clerk).max(MAX_ENTRIES, `Keep to ${MAX_ENTRIES} clerks.`),
 );
 
+const Globs = z.preprocess(
+  (value) => (Array.isArray(value) ? value : [value]),
+  z
+    .array(
+      text(200, "A glob, such as private/** or *.sql.").refine(
+        (glob) => !glob.startsWith("!"),
+        "List what to exclude, with no ! before it.",
+      ),
+    )
+    .max(MAX_ENTRIES, `Keep to ${MAX_ENTRIES} globs.`),
+);
+
 const DecisionsPath = text(200, "The folder that decision records are proposed in, such as docs/decisions.")
   // A leading slash means the repo's root, as it does in .gitignore.
   .transform((path) => posix.normalize(`./${path.replaceAll("\\", "/")}`).replace(/\/$/, ""))
@@ -109,6 +121,7 @@ export const ConfigFile = section({
     language: option("language"),
     style: option("style"),
     panel: option("panel"),
+    lookups: option("lookups"),
     observer: z
       .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
       .describe("Whether an agent that creates a debate stays out of its seats. Default false.")
@@ -122,6 +135,9 @@ export const ConfigFile = section({
   }).optional(),
   personas: Personas.describe("House models to add, or changes to the built-in ones.").optional(),
   clerks: Clerks.describe("Accounts that were this repo's clerk before, whose records still count.").optional(),
+  evidence: section({
+    exclude: Globs.describe("Files and folders that never reach a model or a key, as globs.").optional(),
+  }).optional(),
   decisions: section({ path: DecisionsPath.optional() }).optional(),
   language: option("language"),
   style: option("style"),

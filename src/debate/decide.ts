@@ -1,10 +1,10 @@
 import type { Actor } from "./actor.ts";
-import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./commands.ts";
+import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./moves.ts";
 import type { Refusal } from "./refusal.ts";
 import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
-import { MOVES } from "./rules/moves.ts";
 import { maySteer } from "./rules/seating.ts";
 import { reportFailure } from "./rules/speaking.ts";
+import { MOVES } from "./rules/table.ts";
 import type { Debate } from "./state/debate.ts";
 import type { Snapshot } from "./state/snapshot.ts";
 import { deadlineOf, speakerOf, statusOf } from "./state/standing.ts";

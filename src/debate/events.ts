@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Profile } from "./actor.ts";
-import { Check, Exhibit, Filing, Precedent } from "./evidence.ts";
+import { Exhibit, Filing, PinnedCode, Precedent, StoredCheck } from "./evidence.ts";
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
 import { Settings } from "./settings.ts";
@@ -56,6 +56,10 @@ export const DebateEvent = z.discriminatedUnion("type", [
   }),
   event("left", { actorId: z.string(), removed: z.boolean() }),
   event("invited", { profile: Profile }),
+  event("pinned", { code: PinnedCode }),
+  event("exhibited", { exhibits: z.array(Exhibit) }),
+  /** At the verdict, the pull request's head is no longer the commit that was judged. */
+  event("head_moved", { commit: z.string() }),
   event("started", { exhibits: z.array(Exhibit) }),
   event("round_began", { round: z.int(), order: z.array(z.string()) }),
   event("step_began", { step: Step }),
@@ -70,7 +74,10 @@ export const DebateEvent = z.discriminatedUnion("type", [
     answers: z.int().optional(),
     /** The word count, when a person went over the cap. */
     overCap: z.int().optional(),
-    checks: z.array(Check).optional(),
+    checks: z.array(StoredCheck).optional(),
+    /** Of a house seat: its model, and the files and issues that it read. */
+    model: z.string().optional(),
+    read: z.array(z.string()).optional(),
     /** A person's own comment, which holds the only copy of the text. */
     source: z.object({ commentId: z.int(), digest: z.string() }).optional(),
   }),

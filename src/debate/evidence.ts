@@ -1,8 +1,25 @@
 import { z } from "zod";
 
-/** Something in the repo that the description names, pinned when the debate starts. Its content is not stored. */
+const ExhibitProblem = z.enum([
+  "not_found",
+  "binary",
+  "too_large",
+  "outside_repo",
+  "bad_lines",
+  "no_access",
+  "withheld",
+  "ambiguous",
+  "link",
+]);
+export type ExhibitProblem = z.infer<typeof ExhibitProblem>;
+
+/** The code that a debate is about. On a pull request, `commit` is its head. */
+export const PinnedCode = z.object({ commit: z.string(), pull: z.int().optional() });
+export type PinnedCode = z.infer<typeof PinnedCode>;
+
+/** Something in the repo that the description or the owner names. Its content is not stored. */
 export const Exhibit = z.object({
-  kind: z.enum(["file", "issue", "pull"]),
+  kind: z.enum(["file", "issue", "pull", "folder"]),
   /** A path, or `#12`. */
   name: z.string(),
   url: z.string().optional(),
@@ -12,9 +29,13 @@ export const Exhibit = z.object({
   base: z.string().optional(),
   lines: z.tuple([z.int(), z.int()]).optional(),
   /** Why it cannot be read. */
-  problem: z.enum(["not_found", "binary", "too_large", "outside_repo", "bad_lines", "no_access"]).optional(),
+  problem: ExhibitProblem.optional(),
 });
 export type Exhibit = z.infer<typeof Exhibit>;
+
+export function isSameExhibit(a: Exhibit, b: Exhibit): boolean {
+  return a.name === b.name && a.commit === b.commit && String(a.lines) === String(b.lines);
+}
 
 export interface ReadExhibit extends Exhibit {
   content?: string;
@@ -30,7 +51,63 @@ export const Check = z.object({
   url: z.string().optional(),
   result: z.enum(["verified", "not_found", "unchecked"]),
 });
-export type Check = z.infer<typeof Check>;
+
+/** `source` says where the cited text can be read again. It has `comment`, an anchor, where that is one comment. */
+export const StoredCheck = Check.extend({ source: Exhibit.extend({ comment: z.string().optional() }).optional() });
+export type Check = z.infer<typeof StoredCheck>;
+
+/** What a check found, as the key of its wording: "verified" would claim more than code can know. */
+export function findingOf({
+  result,
+  quote,
+  source,
+}: Check): "quote_found" | "comment_exists" | "lines_exist" | "not_found" | "unchecked" {
+  if (result !== "verified") return result;
+  if (quote) return "quote_found";
+  return source?.comment ? "comment_exists" : "lines_exist";
+}
+
+/** The text behind a check, as it reads now. */
+export interface CitedText {
+  cited: string;
+  url?: string;
+  text: string;
+  /** Of a comment: whether its author has write access. */
+  writeAccess?: boolean;
+}
+
+/** What a person wrote on an issue or in a review. */
+export interface Remark {
+  url: string;
+  author: string;
+  writeAccess: boolean;
+  text: string;
+}
+
+export interface Discussion {
+  /** Oldest first. */
+  comments: Remark[];
+  /** What was cut or left out, in words. */
+  shortened?: string;
+}
+
+/** The repository at a glance, under the names that a model reads. */
+export interface Outline {
+  commit: string;
+  files: string;
+  root_files: string;
+  folders: string;
+  readme?: string;
+}
+
+/** Answers one turn's look-ups. */
+export interface Investigator {
+  outline: Outline;
+  /** The results of one step, in at most `characters`, and in fewer until `fits` takes them. */
+  lookUp(requests: unknown[], characters: number, fits: (text: string) => boolean): Promise<string>;
+  /** What was read, and the files that a search showed and the argument then names. */
+  filesRead(argument: string): string[];
+}
 
 export const Precedent = z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() });
 export type Precedent = z.infer<typeof Precedent>;

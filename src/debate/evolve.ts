@@ -77,7 +77,11 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
       };
     case "invited":
       return { ...snapshot, invited: [...new Set([...snapshot.invited, event.profile.id])] };
+    case "pinned":
+      return { ...snapshot, code: event.code };
     case "started":
+    case "exhibited":
+    case "head_moved":
       return snapshot;
     case "round_began":
       return inRound({ ...NEW_ROUND, number: event.round, queue: event.order.map((seatId) => ({ seatId })) });
@@ -152,7 +156,10 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
     case "invited":
       return { ...history, members: { [event.profile.id]: event.profile, ...history.members } };
     case "started":
-      return { ...history, exhibits: event.exhibits };
+    case "exhibited":
+      return { ...history, exhibits: [...history.exhibits, ...event.exhibits] };
+    case "head_moved":
+      return { ...history, movedHead: event.commit };
     case "settled":
       return { ...history, lastWord: { ...event, ...origin } };
     case "filed":

@@ -42,7 +42,7 @@ const DISCUSSION = {
 } as const;
 
 const ENGAGE =
-  "Answer the other seats' points by naming the seat and the point. Concede at least one point that deserves it, and say what it changes.";
+  "Answer the other seats' points by naming the seat and the point. Check their evidence: do the cited lines show what they claim? Concede a point only if it deserves it, and then say what it changes.";
 
 export const FORMATS: Record<FormatName, Format> = {
   roundtable: {
@@ -71,7 +71,7 @@ export const FORMATS: Record<FormatName, Format> = {
       },
       {
         name: "rebuttal",
-        task: "Answer each of the other side's arguments, add one new point, and concede at least one point.",
+        task: "Answer each of the other side's arguments, add one new point, and concede what deserves it.",
         blind: false,
         duty: ENGAGE,
         order: ["opponent", "proponent"],

@@ -9,6 +9,10 @@ export const PREP_TIME_SEC = { min: 0, max: 14 * DAY_SEC } as const;
 export const WORD_CAP = { min: 10, max: 5_000 } as const;
 export const PANEL = { min: 1, max: 3 } as const;
 
+/** Steps of look-ups in one turn, look-ups in one step, and the characters that a step's results share. */
+export const LOOKUPS = { min: 0, max: 12, usual: 6, perStep: 8, characters: 24_000 } as const;
+
+export const MAX_EXHIBITS = 20;
 export const MIN_SEATS = 2;
 export const MAX_INVITATIONS = 30;
 export const MAX_QUEUED_TURNS = 20;
@@ -31,4 +35,8 @@ const KEY = /ck_[\w-]{40,}/;
 
 export function containsKey(text: string): boolean {
   return KEY.test(text);
+}
+
+export function withoutKeys(text: string): string {
+  return text.replace(/ck_[\w-]+/g, (word) => (containsKey(word) ? "ck_…" : word));
 }

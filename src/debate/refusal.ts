@@ -1,3 +1,4 @@
+import type { ExhibitProblem } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Status } from "./state/standing.ts";
 
@@ -20,7 +21,9 @@ export type Refusal =
   | { refused: "bad_admission" }
   | { refused: "no_model" }
   | { refused: "model_not_offered"; model: string; offered: string[] }
-  | { refused: "too_many"; what: "invitations" | "questions"; limit: number }
+  | { refused: "too_many"; what: "invitations" | "questions" | "exhibits"; limit: number }
+  | { refused: "bad_exhibit"; name: string; problem: ExhibitProblem }
+  | { refused: "already_an_exhibit"; name: string }
   | { refused: "does_not_fit" }
   // Who sent it
   | { refused: "not_owner" }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FORMAT_NAMES } from "./formats.ts";
-import { CHARACTERS, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
+import { CHARACTERS, LOOKUPS, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
 
 const Format = z.enum(FORMAT_NAMES);
 const Mode = z.enum(["moderator", "hybrid"]);
@@ -24,6 +24,7 @@ export const Options = z
     language: z.string().min(1).max(CHARACTERS.language).describe("The language to write in, as free text."),
     style: Style.describe("concise (default): result first, no filler. full: everything spelled out."),
     panel: within(PANEL).describe("How many house models judge the verdict. Default 1."),
+    lookups: within(LOOKUPS).describe("Steps of look-ups in the repository before a house model's turn. Default 6."),
     supersedes: z.int().min(1).describe("The id of an earlier debate whose decision this one would replace."),
   })
   .partial();
@@ -43,6 +44,8 @@ export const Settings = z.object({
   language: z.string().optional(),
   style: Style,
   panel: z.int(),
+  /** Absent in record version 1. */
+  lookups: z.int().optional(),
   supersedes: z.int().optional(),
   decisionsPath: z.string().optional(),
 });

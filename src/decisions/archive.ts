@@ -42,14 +42,17 @@ const CHARACTERS = { indexed: 4_000, context: 600, question: 300, decision: 1_00
 /** One repo's past decisions, from debates and from the decision folder. Searching makes no request. */
 export class Archive {
   readonly #repo: Repo;
+  readonly #withheld: () => Promise<(path: string) => boolean>;
   readonly #kept = new Map<Id, Kept>();
   // Made on first use: most repos of a large process have no decisions.
   #index: MiniSearch | undefined;
   #folder: Folder | undefined;
   #synced: Promise<unknown> | undefined;
 
-  constructor(repo: Repo) {
+  /** `withheld` says which files must reach no model or key. */
+  constructor(repo: Repo, withheld: () => Promise<(path: string) => boolean>) {
     this.#repo = repo;
+    this.#withheld = withheld;
   }
 
   remember({ description = "", file, ...found }: PastDebate): void {
@@ -72,7 +75,9 @@ export class Archive {
     if (path === undefined && !this.#folder) return;
     this.#folder ??= new Folder(this.#repo, (file, record) => this.#keepFile(file, record));
     const folder = this.#folder;
-    const synced = Promise.resolve(this.#synced).then(() => folder.sync(path, maxFetches));
+    const synced = Promise.resolve(this.#synced).then(async () =>
+      folder.sync(path, maxFetches, await this.#withheld()),
+    );
     this.#synced = synced.catch(() => undefined);
     await synced;
   }

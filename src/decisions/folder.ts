@@ -34,8 +34,9 @@ export class Folder {
     this.#report = report;
   }
 
-  async sync(path: string | undefined, maxFetches: number): Promise<void> {
-    const files = path === undefined ? [] : await this.#list(folderPath(path));
+  async sync(path: string | undefined, maxFetches: number, isWithheld: (path: string) => boolean): Promise<void> {
+    const listed = path === undefined ? [] : await this.#list(folderPath(path));
+    const files = listed.filter((file) => !isWithheld(file.path));
     const present = new Set(files.map((file) => file.path));
     for (const known of this.#shas.keys()) {
       if (present.has(known)) continue;

@@ -1,42 +1,57 @@
+import type { ActorKind } from "../debate/actor.ts";
+import { kindOf } from "../debate/actor.ts";
 import type { Check, Exhibit } from "../debate/evidence.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
+import { entriesOf } from "../debate/state/debate.ts";
+import { isAmongTrusted } from "../debate/state/seats.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
-import { type Citation, findCitations, holdsQuote } from "./citations.ts";
+import type { Citation } from "./citations.ts";
+import { findCitations, holdsQuote, linesHolding } from "./citations.ts";
 import { bothSides, linesInPatch } from "./diff.ts";
-import { type FileReference, leavesRepo } from "./references.ts";
-import { excerpt, type Sources, withLines } from "./sources.ts";
+import { postsOf } from "./discussion.ts";
+import type { FileReference, IssueReference, Lines } from "./references.ts";
+import { leavesRepo } from "./references.ts";
+import type { Posting } from "./repo-reader.ts";
+import { excerpt, issueText, type Sources, withLines } from "./sources.ts";
 
-type Finding = Pick<Check, "result" | "url">;
+type Finding = Pick<Check, "result" | "url" | "source">;
 type FileCitation = Citation & FileReference;
 
-const MAX_CHECKS = 10;
+const MAX_CHECKS = 20;
+/** Each costs a request, unless the house has just read it. */
 const MAX_OTHER_FILES = 5;
+const MAX_OTHER_ISSUES = 3;
 const STORED = { cited: 120, quote: 80, url: 400 };
 /** An argument waits no longer than this for GitHub. */
 const PATIENCE_MS = 5_000;
-const HEAD_TTL_MS = 60_000;
 
 const UNCHECKED: Finding = { result: "unchecked" };
 const NOT_FOUND: Finding = { result: "not_found" };
 
-/** Checks an argument's citations against the exhibits and, in a public repo only, against other files. */
-export class Checker {
+/** Checks the citations of one argument, as far as its speaker may see. */
+export class CitationCheck {
   readonly #sources: Sources;
-  #open: { isPublic: boolean; head?: string; until: number } | undefined;
+  readonly #debate: IssueDebate;
+  readonly #speaker: ActorKind;
+  readonly #otherFiles = new Set<string>();
+  readonly #posts = new Map<number, Promise<Posting[] | undefined>>();
+  #head: Promise<string | undefined> | undefined;
 
-  constructor(sources: Sources) {
+  constructor(sources: Sources, debate: IssueDebate, speakerId: string) {
     this.#sources = sources;
+    this.#debate = debate;
+    this.#speaker = kindOf(speakerId);
   }
 
-  async check(text: string, exhibits: Exhibit[]): Promise<Check[]> {
+  async run(text: string): Promise<Check[]> {
     const citations = findCitations(text, MAX_CHECKS);
     if (citations.length === 0) return [];
     const findings: Finding[] = [];
-    const others = new Set<string>();
     const deadline = Date.now() + PATIENCE_MS;
     const inTurn = async (): Promise<void> => {
       for (const citation of citations) {
         if (Date.now() >= deadline) return;
-        findings.push(await this.#find(citation, exhibits, others).catch(() => UNCHECKED));
+        findings.push(await this.#find(citation).catch(() => UNCHECKED));
       }
     };
     let timer: NodeJS.Timeout | undefined;
@@ -45,84 +60,125 @@ export class Checker {
     return citations.map((citation, index) => toCheck(citation, findings[index] ?? UNCHECKED));
   }
 
-  async #find(citation: Citation, exhibits: Exhibit[], others: Set<string>): Promise<Finding> {
-    if (!(await this.#sources.isHere(citation))) return UNCHECKED;
-    if (citation.kind === "issue") {
-      const exhibit = exhibits.find(({ name }) => name === `#${citation.number}`);
-      const { text, changes } = exhibit ? await this.#sources.of(exhibit) : {};
-      if (text === undefined) return UNCHECKED;
-      const finding = judge(changes ? bothSides(text) : text, citation, exhibit?.url);
-      // Only the diff of a pull request is an exhibit, and the words may be from its description.
-      return changes && finding.result === "not_found" ? UNCHECKED : finding;
-    }
-    if (leavesRepo(citation.path)) return NOT_FOUND;
-    const named = exhibits.filter(
-      (exhibit) => exhibit.kind === "file" && names(citation, exhibit.name, exhibit.commit),
-    );
-    const shown = await this.#inExhibits(citation, named);
-    if (shown) return shown;
-    const changed = await this.#inDiffs(citation, exhibits);
-    if (changed?.finding) return changed.finding;
-
-    const known = named.find(({ commit }) => commit) ?? changed;
-    others.add(known?.name ?? citation.path);
-    if (others.size > MAX_OTHER_FILES) return UNCHECKED;
-    return this.#inRepo(citation, known);
+  /** In a private repo, a key must not learn from a check what the debate has not shown it. */
+  async #reachesEverything(): Promise<boolean> {
+    if (!(await this.#sources.facts()).private) return true;
+    return this.#speaker !== "agent" && isAmongTrusted(this.#debate.snapshot);
   }
 
-  /** Undefined when the exhibits leave out the place that is cited. */
-  async #inExhibits(citation: FileCitation, exhibits: Exhibit[]): Promise<Finding | undefined> {
+  async #find(citation: Citation): Promise<Finding> {
+    if (!(await this.#sources.isHere(citation))) return UNCHECKED;
+    if (citation.kind === "issue") return citation.comment ? this.#inComment(citation) : this.#inIssue(citation);
+    if (leavesRepo(citation.path)) return NOT_FOUND;
+    const named = this.#shownFiles().filter(({ name, commit }) => names(citation, name, commit));
+    // A path that is whole names that file, though it may also be the end of another's.
+    const exact = named.filter(({ name }) => name === citation.path);
+    const shown = await this.#inShown(citation, exact.length > 0 ? exact : named);
+    if (shown) return shown;
+    const changed = await this.#inDiffs(citation);
+    return (
+      changed?.finding ??
+      this.#inRepo(citation, exact.find(({ commit }) => commit) ?? named.find(({ commit }) => commit) ?? changed)
+    );
+  }
+
+  /** The exhibits, and the lines that the house has cited. */
+  #shownFiles(): Exhibit[] {
+    const byHouse = entriesOf(this.#debate, "argued")
+      .filter(({ speakerId }) => kindOf(speakerId) === "house")
+      .flatMap(({ checks = [] }) => checks.flatMap(({ source, url }) => (source?.lines ? { ...source, url } : [])));
+    return [...this.#debate.exhibits, ...byHouse].filter(({ kind }) => kind === "file");
+  }
+
+  /** Undefined when what is shown leaves out the place that is cited. */
+  async #inShown(citation: FileCitation, shown: Exhibit[]): Promise<Finding | undefined> {
     const { lines } = citation;
     let finding: Finding | undefined;
-    for (const exhibit of exhibits) {
-      if (exhibit.problem === "not_found" && !citation.home && exhibit.name === citation.path) finding ??= NOT_FOUND;
-      const covered = !exhibit.lines || !lines || (lines[0] >= exhibit.lines[0] && lines[1] <= exhibit.lines[1]);
-      const { text } = await this.#sources.of(exhibit);
+    for (const file of shown) {
+      if (file.problem === "not_found" && !citation.home && file.name === citation.path) finding ??= NOT_FOUND;
+      const covered = !file.lines || !lines || (lines[0] >= file.lines[0] && lines[1] <= file.lines[1]);
+      const { text } = await this.#sources.of(file);
       if (text === undefined || !covered) continue;
-      const cited = lines ?? exhibit.lines;
-      const here = judge(excerpt(text, cited), citation, exhibit.url && withLines(exhibit.url, cited));
+      const here = inLines(text, citation, { ...file, lines: lines ?? file.lines });
       if (here.result === "verified") return here;
-      if (lines || !exhibit.lines) finding = here;
+      if (lines || !file.lines) finding = here;
     }
     return finding;
   }
 
-  async #inDiffs(
-    citation: FileCitation,
-    exhibits: Exhibit[],
-  ): Promise<{ name: string; commit?: string; finding?: Finding } | undefined> {
-    for (const exhibit of exhibits.filter(({ kind }) => kind === "pull")) {
-      const { changes = [] } = await this.#sources.of(exhibit);
-      const change = changes.find(({ filename }) => names(citation, filename, exhibit.commit));
+  async #inDiffs(citation: FileCitation): Promise<{ name: string; commit?: string; finding?: Finding } | undefined> {
+    for (const pull of this.#debate.exhibits.filter(({ kind }) => kind === "pull")) {
+      const { changes = [] } = await this.#sources.of(pull);
+      const change = changes.find(({ filename }) => names(citation, filename, pull.commit));
       if (!change) continue;
-      const patch = change.patch ?? "";
-      const shown = citation.lines ? linesInPatch(patch, citation.lines) : bothSides(patch);
-      const finding = judge(shown, citation, exhibit.url);
-      const settled = finding.result === "verified" || (citation.lines && shown !== undefined);
-      return { name: change.filename, commit: exhibit.commit, finding: settled ? finding : undefined };
+      const { lines } = citation;
+      const file = { kind: "file", name: change.filename, commit: pull.commit, lines } as const;
+      const shown = lines ? linesInPatch(change.patch ?? "", lines) : bothSides(change.patch ?? "");
+      const url = lines && withLines(await this.#sources.reader.fileUrl(file.name, pull.commit ?? ""), lines);
+      const finding = inText(shown, citation, lines ? { ...file, url } : pull);
+      const settled = finding.result === "verified" || (lines && shown !== undefined);
+      return { ...file, finding: settled ? finding : undefined };
     }
     return undefined;
   }
 
   async #inRepo(citation: FileCitation, known?: { name: string; commit?: string }): Promise<Finding> {
-    const { isPublic, head } = await this.#openness();
-    if (!isPublic) return UNCHECKED;
+    const folder = this.#debate.exhibits.find(
+      ({ kind, name }) => kind === "folder" && citation.path.startsWith(`${name}/`),
+    );
+    const reachesEverything = await this.#reachesEverything();
+    if (!reachesEverything && !folder) return UNCHECKED;
+    this.#otherFiles.add(known?.name ?? citation.path);
+    if (this.#speaker !== "house" && this.#otherFiles.size > MAX_OTHER_FILES) return UNCHECKED;
+
     const reference = known ? { ...citation, home: undefined, path: known.name } : citation;
-    const file = await this.#sources.pinFile(reference, async () => known?.commit ?? head);
-    // A bare name may be a file of some folder.
-    if (file.problem === "not_found") return citation.sure && citation.path.includes("/") ? NOT_FOUND : UNCHECKED;
+    const file = await this.#sources.pinPath(reference, known?.commit ?? folder?.commit ?? (await this.#commit()));
+    if (!reachesEverything && !file.name.startsWith(`${folder?.name}/`)) return UNCHECKED;
+    if (file.problem === "not_found") return citation.sure ? NOT_FOUND : UNCHECKED;
     if (file.problem === "bad_lines") return NOT_FOUND;
     const { text } = await this.#sources.of(file);
-    return text === undefined ? UNCHECKED : judge(excerpt(text, citation.lines), citation, file.url);
+    return text === undefined || file.kind !== "file" ? UNCHECKED : inLines(text, citation, file);
   }
 
-  /** Asked again now and then, since a repo can be made private while Court runs. */
-  async #openness(): Promise<{ isPublic: boolean; head?: string }> {
-    if (this.#open && this.#open.until > Date.now()) return this.#open;
-    const info = await this.#sources.reader.facts("fresh");
-    const head = info.private ? undefined : await this.#sources.reader.tipOf(info.defaultBranch);
-    this.#open = { isPublic: !info.private, head, until: Date.now() + HEAD_TTL_MS };
-    return this.#open;
+  /** A debate that began under record version 1 has pinned none. */
+  async #commit(): Promise<string | undefined> {
+    const pinned = this.#debate.snapshot.code?.commit;
+    if (pinned) return pinned;
+    this.#head ??= this.#sources.reader.tipOf((await this.#sources.facts()).defaultBranch);
+    return this.#head;
+  }
+
+  async #inIssue(citation: Citation & IssueReference): Promise<Finding> {
+    const name = `#${citation.number}`;
+    const exhibit = this.#debate.exhibits.find((each) => each.name === name);
+    const { text, changes } = exhibit ? await this.#sources.of(exhibit) : {};
+    const shown = exhibit && inText(text && changes ? bothSides(text) : text, citation, exhibit);
+    if (shown?.result === "verified") return shown;
+
+    const posts = await this.#postsOn(citation.number);
+    // Only the diff of a pull request is an exhibit, and the words may be from its description.
+    if (!posts) return text === undefined || changes ? UNCHECKED : NOT_FOUND;
+    const issue = (await this.#reachesEverything()) ? await this.#sources.issue(citation.number) : undefined;
+    const inBody = issue && inText(issueText(issue), citation, { kind: "issue", name, url: issue.url });
+    if (inBody?.result === "verified") return inBody;
+    return posts.map((post) => inPost(post, citation)).find(({ result }) => result === "verified") ?? NOT_FOUND;
+  }
+
+  async #inComment(citation: Citation & IssueReference): Promise<Finding> {
+    const posts = await this.#postsOn(citation.number);
+    const post = posts?.find(({ anchor }) => anchor === citation.comment);
+    if (post) return inPost(post, citation);
+    // Court's own comments are no evidence, but a link to one is no false citation either.
+    const isRecord = this.#debate.transcript.some(({ commentId }) => `issuecomment-${commentId}` === citation.comment);
+    return posts && !isRecord ? NOT_FOUND : UNCHECKED;
+  }
+
+  /** Undefined where the issue is out of reach. The debate's own discussion never is. */
+  async #postsOn(number: number): Promise<Posting[] | undefined> {
+    const inReach =
+      number === this.#debate.number || (this.#posts.size < MAX_OTHER_ISSUES && (await this.#reachesEverything()));
+    if (inReach && !this.#posts.has(number)) this.#posts.set(number, postsOf(this.#sources, number));
+    return this.#posts.get(number);
   }
 }
 
@@ -133,18 +189,46 @@ function names({ home, path }: FileReference, name: string, commit = ""): boolea
   return rest.join("/") === name && (commit.startsWith(ref) || !/^[\da-f]{7,40}$/.test(ref));
 }
 
-function judge(text: string | undefined, { quote }: Citation, url: string | undefined): Finding {
-  return text !== undefined && (!quote || holdsQuote(text, quote)) ? { result: "verified", url } : NOT_FOUND;
+function inText(text: string | undefined, { quote }: Citation, place: NonNullable<Check["source"]>): Finding {
+  if (text === undefined || (quote && !holdsQuote(text, quote))) return NOT_FOUND;
+  const { url, ...source } = place;
+  return { result: "verified", url, source };
 }
 
-function toCheck(citation: Citation, { result, url }: Finding): Check {
+/** A quote that was given without lines is pinned to those that hold it. */
+function inLines(whole: string, citation: FileCitation, file: Exhibit): Finding {
+  const text = excerpt(whole, file.lines);
+  const { quote } = citation;
+  const above = (file.lines?.[0] ?? 1) - 1;
+  const holding = text && quote && !citation.lines && holdsQuote(text, quote) ? linesHolding(text, quote) : undefined;
+  const lines: Lines | undefined = holding ? [above + holding[0], above + holding[1]] : file.lines;
+  return inText(text, citation, { ...file, lines, url: file.url && withLines(file.url, lines) });
+}
+
+function inPost({ text, url, anchor }: Posting, citation: Citation & IssueReference): Finding {
+  return inText(text, citation, { kind: "issue", name: `#${citation.number}`, url, comment: anchor });
+}
+
+function toCheck(citation: Citation, { result, url, source }: Finding): Check {
   const quote = citation.quote && shorten(cleanLine(citation.quote), STORED.quote);
-  return { cited: citedAs(citation), quote, url: url && url.length <= STORED.url ? url : undefined, result };
+  return {
+    cited: citedAs(citation, source),
+    quote,
+    url: url && url.length <= STORED.url ? url : undefined,
+    result,
+    source,
+  };
 }
 
-function citedAs(citation: Citation): string {
-  if (citation.kind === "issue") return `#${citation.number}`;
+function citedAs(citation: Citation, source: Check["source"]): string {
+  if (citation.kind === "issue") {
+    const comment = source?.comment ?? citation.comment;
+    return comment ? `comment ${comment.replace(/^\D+/, "")}` : `#${citation.number}`;
+  }
   const { home, path, lines } = citation;
-  const name = shorten(home ? path.replace(/^[^/]*\//, "") : path, STORED.cited);
+  const name = shorten(
+    source?.kind === "file" ? source.name : home ? path.replace(/^[^/]*\//, "") : path,
+    STORED.cited,
+  );
   return lines ? `${name}:${[...new Set(lines)].join("-")}` : name;
 }

@@ -1,3 +1,4 @@
+import type { Lines } from "./references.ts";
 import { findReferences, type Placed, type Reference } from "./references.ts";
 
 export type Citation = Reference & { quote?: string };
@@ -22,7 +23,7 @@ export function findCitations(text: string, limit: number): Citation[] {
     if (text.startsWith("](", placed.end) && references[index + 1]?.start === placed.end + 2) continue;
     const { start, end, ...reference } = placed;
     const quote = quoteAfter(text, placed) ?? quoteBefore(text, start, references[index - 1]?.end ?? 0);
-    if (!quote && !(reference.kind === "file" && reference.lines)) continue;
+    if (!quote && !(reference.kind === "file" ? reference.lines : reference.comment)) continue;
     const citation = { ...reference, quote };
     citations.set(JSON.stringify({ ...citation, sure: undefined }), citation);
     if (citations.size === limit) break;
@@ -34,7 +35,7 @@ function quoteAfter(text: string, placed: Placed): string | undefined {
   const [lead = "", verb, colon] = LEAD.exec(text.slice(placed.end, placed.end + CONTEXT)) ?? [];
   const introduced = /according to $/i.test(text.slice(Math.max(0, placed.start - CONTEXT), placed.start));
   const hasLines = placed.kind === "file" && placed.lines !== undefined;
-  if (!verb && !introduced && !(colon && placed.kind === "file")) return undefined;
+  if (!verb && !introduced && !(colon && (placed.kind === "file" || placed.comment))) return undefined;
   const rest = text.slice(placed.end + lead.length, placed.end + lead.length + MAX_QUOTE);
   // After a bare path and a colon, code is as likely a proposal as a quote.
   const match = IN_MARKS.exec(rest) ?? (verb || hasLines ? (IN_CODE.exec(rest) ?? IN_BLOCK.exec(rest)) : null);
@@ -61,6 +62,21 @@ export function holdsQuote(source: string, quote: string): boolean {
     from = at + words.length;
   }
   return true;
+}
+
+/** The fewest lines of `source` that hold `quote`, which it must. */
+export function linesHolding(source: string, quote: string): Lines {
+  const lines = source.split("\n");
+  const least = (isEnough: (count: number) => boolean, most: number): number => {
+    let [low, high] = [0, most];
+    while (high - low > 1) {
+      const middle = Math.floor((low + high) / 2);
+      [low, high] = isEnough(middle) ? [low, middle] : [middle, high];
+    }
+    return high;
+  };
+  const last = least((count) => holdsQuote(lines.slice(0, count).join("\n"), quote), lines.length);
+  return [last + 1 - least((count) => holdsQuote(lines.slice(last - count, last).join("\n"), quote), last), last];
 }
 
 function fold(text: string): string {

@@ -1,13 +1,36 @@
+import { counted } from "../text/fitting.ts";
+import type { PathTest } from "./code/glob.ts";
+import { fileKindOf, rankOf } from "./code/paths.ts";
+import { withheldNote } from "./lookups/result.ts";
 import type { Lines } from "./references.ts";
 import type { FileChange } from "./repo-reader.ts";
 
 const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 
-export function diffText(changes: FileChange[]): string {
-  const sections = changes.map(({ filename, previous_filename, patch }) => {
-    return `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch ?? "(no text changes to show)"}`;
+/** Of all patches together. */
+const MAX_CHARACTERS = 512 * 1024;
+
+/** Names every changed file, and then shows the patches, source first. `changes` are those that are shown. */
+export function readDiff(all: FileChange[], isWithheld: PathTest): { text: string; changes: FileChange[] } {
+  const open = all
+    .filter(({ filename, previous_filename }) => !isWithheld(filename) && !isWithheld(previous_filename ?? filename))
+    .sort((a, b) => rankOf(a.filename) - rankOf(b.filename));
+  const changes: FileChange[] = [];
+  let room = MAX_CHARACTERS;
+  const names = open.map((change) => {
+    const { filename, patch } = change;
+    if (fileKindOf(filename) === "generated") return `${filename} (lock or generated file, not shown)`;
+    if (!patch) return `${filename} (no text changes to show)`;
+    if (patch.length > room) return `${filename} (too large to show)`;
+    room -= patch.length;
+    changes.push(change);
+    return filename;
   });
-  return sections.join("\n");
+  const patches = changes.map(
+    ({ filename, previous_filename, patch }) => `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch}`,
+  );
+  const heading = `${counted(all.length, "file")} changed.${withheldNote(all.length - open.length)}`;
+  return { text: [heading, ...names, "", ...patches].join("\n"), changes };
 }
 
 /** The text after the change, then the text before it, so that a quote of either reads without the diff's signs. */

@@ -1,51 +1,65 @@
 import type { Exhibit } from "../debate/evidence.ts";
+import { isSameExhibit, type PinnedCode } from "../debate/evidence.ts";
 import { shorten } from "../text/clean.ts";
-import { findReferences, leavesRepo, type Reference } from "./references.ts";
+import { leavesRepo, type Reference } from "./references.ts";
+import type { RepoFacts } from "./repo-reader.ts";
 import type { Sources } from "./sources.ts";
 
-export interface PinInput {
-  description: string;
+/** The debate that exhibits are pinned for. */
+export interface PinPlace {
+  /** The issue that it is about. */
   issue: { number: number; isPull: boolean };
   ownerHasAccess: boolean;
+  /** Where it has pinned its code already. */
+  code?: PinnedCode;
 }
 
-const MAX_EXHIBITS = 10;
-const MAX_LOOKUPS = 20;
+export interface Pinned {
+  code?: PinnedCode;
+  exhibits: Exhibit[];
+}
+
+const MAX_AT_ONCE = 10;
+const MAX_LOOKUPS = 40;
 const NAME_LENGTH = 200;
 
-export async function pinExhibits(sources: Sources, input: PinInput): Promise<Exhibit[]> {
-  const { issue, description, ownerHasAccess } = input;
-  const own: Reference[] = issue.isPull ? [{ kind: "issue", number: issue.number, sure: true }] : [];
-  const named = findReferences(description).filter(
-    (reference) => reference.kind === "file" || reference.home || reference.number !== issue.number,
-  );
-  const references = [...own, ...shortlist(named)];
-  if (references.length === 0) return [];
+/** A pull request is about the files as it leaves them. */
+async function pinCode(sources: Sources, { issue }: PinPlace, { defaultBranch }: RepoFacts): Promise<Pinned> {
+  const diff = issue.isPull ? await pinIssue(sources, issue.number) : undefined;
+  const exhibits = diff ? [diff] : [];
+  if (diff?.commit) return { code: { commit: diff.commit, pull: issue.number }, exhibits };
+  const commit = await sources.reader.tipOf(defaultBranch);
+  return { code: commit ? { commit } : undefined, exhibits };
+}
 
-  const info = await sources.reader.facts("fresh");
-  const barred = info.private && !ownerHasAccess;
-  const exhibits = new Map<string, Exhibit>();
-  let head: string | undefined;
-  const headCommit = async (): Promise<string | undefined> => {
-    head ??= await sources.reader.tipOf(info.defaultBranch);
-    return head;
-  };
+/** The code that the debate is about, and what `references` name in it. A pull request's own diff comes first. */
+export async function pinExhibits(sources: Sources, place: PinPlace, references: Reference[]): Promise<Pinned> {
+  const { issue, ownerHasAccess } = place;
+  const facts = await sources.facts("fresh");
+  const barred = facts.private && !ownerHasAccess;
+  const { code, exhibits }: Pinned =
+    barred || place.code ? { code: place.code, exhibits: [] } : await pinCode(sources, place, facts);
   const pin = async (reference: Reference): Promise<Exhibit> => {
     if (!(await sources.isHere(reference))) return unread(reference, "outside_repo", reference.home);
     if (reference.kind === "file" && leavesRepo(reference.path)) return unread(reference, "outside_repo");
     if (barred) return unread(reference, "no_access");
-    return reference.kind === "file" ? sources.pinFile(reference, headCommit) : pinIssue(sources, reference.number);
+    return reference.kind === "file" ? sources.pinPath(reference, code?.commit) : pinIssue(sources, reference.number);
   };
 
-  for (const reference of references) {
-    if (exhibits.size === MAX_EXHIBITS) break;
+  const named = references.filter((each) => each.kind === "file" || each.home || each.number !== issue.number);
+  for (const reference of shortlist(named)) {
+    if (exhibits.length === MAX_AT_ONCE) break;
     const exhibit = await pin(reference);
-    // A pull request's description speaks of the files as it leaves them.
-    if (own.includes(reference)) head = exhibit.commit;
-    if (!reference.sure && (exhibit.problem === "not_found" || exhibit.problem === "outside_repo")) continue;
-    exhibits.set(`${exhibit.name} ${exhibit.lines} ${exhibit.commit}`, exhibit);
+    if (!isWrongGuess(reference, exhibit) && !exhibits.some((other) => isSameExhibit(other, exhibit)))
+      exhibits.push(exhibit);
   }
-  return [...exhibits.values()];
+  return { code, exhibits };
+}
+
+/** Words that only might be a reference get no mark. With no access to ask, a number or a file's ending is believed. */
+function isWrongGuess({ sure }: Reference, { problem, url, name }: Exhibit): boolean {
+  if (sure || !problem || url) return false;
+  return problem !== "no_access" || !/#\d+$|\.\w+$/.test(name);
 }
 
 /** Each once, in order. When there are too many, those that may be mere prose go first. */
@@ -69,7 +83,7 @@ function unread(reference: Reference, problem: Exhibit["problem"], elsewhere = "
   return { kind: "file", name: shorten(repo ? `${repo}/${path}` : path, NAME_LENGTH), lines: reference.lines, problem };
 }
 
-async function pinIssue(sources: Sources, number: number): Promise<Exhibit> {
+export async function pinIssue(sources: Sources, number: number): Promise<Exhibit> {
   const name = `#${number}`;
   const issue = await sources.issue(number);
   if (!issue) return { kind: "issue", name, problem: "not_found" };

@@ -17,6 +17,8 @@ export interface FileReference extends Named {
 export interface IssueReference extends Named {
   kind: "issue";
   number: number;
+  /** The anchor of one comment or review, such as `issuecomment-7`. */
+  comment?: string;
 }
 
 export type Reference = FileReference | IssueReference;
@@ -35,7 +37,14 @@ const PRODUCT = /^(?:[A-Z][\w-]*|node|next|nuxt|nest|vue|react|angular|ember|exp
 
 const WORD = /`([^`\s]{1,500})`|[^\s`<>()[\]{}"'|*,;“”‘’«»]+/g;
 const FENCE = /^ {0,3}(?:```|~~~)/gm;
-const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:blob\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
+const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:(?:blob|tree)\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
+const COMMENT = /#(issuecomment-\d+|pullrequestreview-\d+|discussion_r\d+)$/;
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
+/** In scripts without spaces a path begins and ends where the script changes, unless those letters are part of it. */
+const AROUND_PATHS = new RegExp(
+  String.raw`[\u3000-\u3003\u3008-\u3011\uff01-\uff0f\uff1a-\uff1f]|(?<![/_${UNSPACED}-])[${UNSPACED}]+(?![/_${UNSPACED}-]|\.[a-z])`,
+  "gu",
+);
 const NUMBER = /^([\w.-]+\/[\w.-]+)?#([1-9]\d{0,8})$/;
 const SUFFIX = /(?::L?|#L)(\d{1,7})(?:[:C]\d{1,4})?(?:[-–]L?(\d{1,7})(?:C\d{1,4})?)?$/;
 const RANGE = String.raw`lines? (\d{1,7})(?:(?: ?[-–] ?| to | through )(\d{1,7}))?`;
@@ -44,7 +53,8 @@ const LINES_BEFORE = new RegExp(String.raw`\b${RANGE} (?:of|in) $`, "i");
 const CONTEXT = 40;
 
 /** The files, issues and pull requests that a text seems to name, in order. */
-export function findReferences(text: string): Placed[] {
+export function findReferences(written: string): Placed[] {
+  const text = written.replace(AROUND_PATHS, (letters) => " ".repeat(letters.length));
   const fences = [...text.matchAll(FENCE)].map((fence) => fence.index);
   const found: Placed[] = [];
   let passed = 0;
@@ -53,13 +63,23 @@ export function findReferences(text: string): Placed[] {
     if (whole.length > MAX_WORD) continue;
     const word = code ?? whole.replace(/(?<![.:!?])[.:!?]+$/, "");
     const before = text.slice(Math.max(0, start - CONTEXT), start);
-    const reference = readLink(word) ?? readNumber(word, before) ?? readPath(word, code !== undefined);
+    const reference = readLink(word) ?? readNumber(word, before) ?? readFilePath(word, code !== undefined);
     if (!reference) continue;
     const sure = reference.sure && passed % 2 === 0;
     const placed = { ...reference, sure, start, end: start + (code ? whole : word).length };
     found.push(withSpelledLines(placed, before, text));
   }
   return found;
+}
+
+/** For a text that is meant as a list of references, where a bare word may be a folder and nothing is mere prose. */
+export function listedReferences(text: string): Reference[] {
+  const found = findReferences(text);
+  const words = [...text.matchAll(/[^\s,;`]+/g)].filter(
+    ({ 0: word, index }) => !found.some(({ start, end }) => index < end && index + word.length > start),
+  );
+  const guesses = words.flatMap(([word]) => readFilePath(word.replace(/[.!?]$/, ""), true) ?? []);
+  return [...found.map((reference) => ({ ...reference, sure: true })), ...guesses];
 }
 
 export function leavesRepo(path: string): boolean {
@@ -79,7 +99,7 @@ function withSpelledLines(placed: Placed, before: string, text: string): Placed 
 
 function readLink(word: string): Reference | undefined {
   const [, home, location, number] = LINK.exec(word) ?? [];
-  if (number) return { kind: "issue", home, number: Number(number), sure: true };
+  if (number) return { kind: "issue", home, number: Number(number), comment: COMMENT.exec(word)?.[1], sure: true };
   const path = location && decode(location);
   if (!path || path.length > MAX_PATH * 2 || /\p{C}/u.test(path)) return undefined;
   return { kind: "file", home, path, lines: linesOf(SUFFIX.exec(word)), sure: true };
@@ -100,9 +120,9 @@ function readNumber(word: string, before: string): Reference | undefined {
   return { kind: "issue", home, number: Number(number), sure };
 }
 
-function readPath(word: string, inCode: boolean): Reference | undefined {
+function readFilePath(word: string, inCode: boolean): Reference | undefined {
   const suffix = SUFFIX.exec(word);
-  const path = word.slice(0, suffix?.index).replace(/^\.?\//, "");
+  const path = word.slice(0, suffix?.index).replace(/^\.?\/|\/$/g, "");
   if (path.length > MAX_PATH || !/^[\p{L}\p{N}\p{M}_.@+$()[\]/\\-]+$/u.test(path)) return undefined;
   const file = { kind: "file", path, lines: linesOf(suffix) } as const;
   if (leavesRepo(path)) return /[\p{L}\p{N}]/u.test(path) ? { ...file, sure: true } : undefined;
@@ -117,6 +137,7 @@ function readPath(word: string, inCode: boolean): Reference | undefined {
   if (PRODUCT.test(name) && !marked && !(nested && /^[a-z.]/.test(first) && /^[A-Z]/.test(name))) return undefined;
   if (PRODUCT.test(name) && !nested) return { ...file, sure: false };
   if (extension && EXTENSIONS.has(extension)) return { ...file, sure: nested || marked };
-  const plausible = nested ? extension !== undefined || (inCode && !word.startsWith("/")) : false;
-  return plausible || (BARE_FILE.test(name) && (marked || nested)) ? { ...file, sure: false } : undefined;
+  // It may be a folder. The tree will tell, and a wrong guess costs nothing.
+  const plausible = (nested || word.endsWith("/") || inCode) && (extension !== undefined || !word.startsWith("/"));
+  return plausible || (BARE_FILE.test(name) && marked) ? { ...file, sure: false } : undefined;
 }

@@ -1,49 +1,87 @@
-import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { Exhibit } from "../debate/evidence.ts";
 import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
-import { decodeText } from "../text/decode.ts";
-import { diffText } from "./diff.ts";
+import { counted, numberLines } from "../text/fitting.ts";
+import type { FileText } from "./code/checkout.ts";
+import { Checkout } from "./code/checkout.ts";
+import type { PathTest } from "./code/glob.ts";
+import { withheldBy } from "./code/paths.ts";
+import { readDiff } from "./diff.ts";
+import { listing, withheldNote } from "./lookups/result.ts";
 import type { FileReference, Lines, Reference } from "./references.ts";
-import type { FileChange, FileContent, IssueText, RepoReader } from "./repo-reader.ts";
+import type { FileChange, IssueText, RepoFacts, RepoReader } from "./repo-reader.ts";
 
-export type Source =
-  | { text: string; changes?: FileChange[]; problem?: undefined }
-  | { problem: NonNullable<Exhibit["problem"]>; text?: undefined; changes?: undefined };
+export type Source = FileText & { changes?: FileChange[] };
 
-const MAX_BYTES = 512 * 1024;
 /** Slashes in a branch's name, which a link does not set apart from the path. */
 const MAX_REF_PARTS = 3;
+const FOLDER = { files: 12, characters: 20_000 };
+const FACTS_TTL_MS = 60_000;
 
-/** One for the process, so that its bound holds however many repos are served. Sizes are in characters. */
-const cache = new LRUCache<string, Source>({
+// Both are for the whole process, so that their bounds hold however many repos are served. Sizes are in characters.
+const texts = new LRUCache<string, Source>({
   maxSize: 16_000_000,
   sizeCalculation: ({ text = "", changes }, key) => key.length + text.length * (changes ? 2 : 1),
 });
+const checkouts = new LRUCache<string, Checkout>({ maxSize: 300_000_000, sizeCalculation: ({ size }) => size });
 
-/** Fetches what exhibits and citations point at, once. */
+/** Fetches what exhibits, citations and look-ups point at, once. Nothing withheld comes out of it. */
 export class Sources {
   readonly reader: RepoReader;
   readonly #id = randomUUID();
+  readonly #opening = new Map<string, Promise<Checkout>>();
+  #filter: { key: string; isWithheld: PathTest } | undefined;
+  #factsUntil = 0;
 
   constructor(reader: RepoReader) {
     this.reader = reader;
   }
 
+  /** A minute old at most, since a repo can be made private while Court runs. */
+  async facts(age?: "fresh"): Promise<RepoFacts> {
+    if (!age && Date.now() < this.#factsUntil) return this.reader.facts();
+    const facts = await this.reader.facts("fresh");
+    this.#factsUntil = Date.now() + FACTS_TTL_MS;
+    return facts;
+  }
+
+  async withheld(): Promise<PathTest> {
+    return (await this.#currentFilter()).isWithheld;
+  }
+
+  async checkout(commit: string): Promise<Checkout> {
+    const filter = await this.#currentFilter();
+    const key = `${filter.key} ${commit}`;
+    const known = checkouts.get(key) ?? this.#opening.get(key);
+    if (known) return known;
+    const weigh = (): void => {
+      checkouts.delete(key);
+      checkouts.set(key, checkout);
+    };
+    const checkout = new Checkout(this.reader, commit, filter.isWithheld, weigh);
+    const opening = checkout.readTree().then(() => {
+      // An empty tree may be a permission that is yet to be granted.
+      if (checkout.tree.count > 0) weigh();
+      return checkout;
+    });
+    this.#opening.set(key, opening);
+    return opening.finally(() => this.#opening.delete(key));
+  }
+
   async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
     if (problem) return { problem };
-    const key = this.#key(name, commit, base);
-    const source = cache.get(key) ?? (await this.#fetch(kind, name, commit, base));
-    cache.set(key, source);
+    if (kind === "file" || kind === "folder") return this.#inCheckout(name, await this.checkout(commit));
+    const key = `${(await this.#currentFilter()).key} ${base} ${commit} ${name}`;
+    const source = texts.get(key) ?? (await this.#fetch(kind, Number(name.slice(1)), commit, base));
+    texts.set(key, source);
     return source;
   }
 
   async issue(number: number): Promise<IssueText | undefined> {
     const issue = await this.reader.issue(number);
-    if (!issue) return undefined;
-    cache.set(this.#key(`#${number}`, "", ""), issueSource(issue));
+    if (issue) texts.set(`${(await this.#currentFilter()).key}   #${number}`, { text: issueText(issue) });
     return issue;
   }
 
@@ -52,22 +90,31 @@ export class Sources {
     return home.replace("://www.", "://").toLowerCase() === (await this.reader.facts()).url.toLowerCase();
   }
 
-  /** Pins a file to the commit that its link names, or else to `head`. */
-  async pinFile({ home, path, lines }: FileReference, head: () => Promise<string | undefined>): Promise<Exhibit> {
-    const { name, commit } = home ? await this.#locate(path) : { name: path, commit: await head() };
-    const file = { kind: "file", name, lines } as const;
-    if (!commit) return { ...file, problem: "not_found" };
-    const { text, problem } = await this.of({ ...file, commit });
-    if (problem === "not_found") return { ...file, problem };
-    const url = await this.reader.fileUrl(name, commit);
-    if (text === undefined || excerpt(text, lines) === undefined) {
-      return { ...file, url, commit, problem: problem ?? "bad_lines" };
+  /** Pins a file or a folder to the commit that its link names, or else to `head`. */
+  async pinPath({ home, path, lines }: FileReference, head: string | undefined): Promise<Exhibit> {
+    const { name, commit } = home ? await this.#locate(path) : { name: path, commit: head };
+    const named = { kind: "file", name, lines } as const;
+    if ((await this.withheld())(name)) return { ...named, problem: "withheld" };
+    const found = commit && (await (await this.checkout(commit)).resolve(name));
+    if (!commit || !found) return { ...named, problem: "not_found" };
+    if ("candidates" in found) return { ...named, problem: "ambiguous" };
+    if ("folder" in found) {
+      const url = (await this.reader.fileUrl(name, commit)).replace(`/blob/${commit}`, `/tree/${commit}`);
+      return { kind: "folder", name, url, commit };
     }
-    return { ...file, url: withLines(url, lines), commit };
+    const file = { ...named, name: found.file.path, commit };
+    const { text, problem } = await this.of(file);
+    const url = await this.reader.fileUrl(file.name, commit);
+    if (text === undefined || excerpt(text, lines) === undefined)
+      return { ...file, url, problem: problem ?? "bad_lines" };
+    return { ...file, url: withLines(url, lines) };
   }
 
-  #key(name: string, commit: string, base: string): string {
-    return `${this.#id} ${base} ${commit} ${name}`;
+  async #currentFilter(): Promise<{ key: string; isWithheld: PathTest }> {
+    const globs = await this.reader.excluded();
+    const key = `${this.#id} ${JSON.stringify(globs)}`;
+    if (this.#filter?.key !== key) this.#filter = { key, isWithheld: withheldBy(globs) };
+    return this.#filter;
   }
 
   async #locate(location: string): Promise<{ name: string; commit?: string }> {
@@ -79,30 +126,46 @@ export class Sources {
     return { name: parts.slice(1).join("/") || location };
   }
 
-  async #fetch(kind: Exhibit["kind"], name: string, commit: string, base: string): Promise<Source> {
-    if (kind === "file") return fileSource(await this.reader.file(name, commit));
-    const number = Number(name.slice(1));
+  async #inCheckout(path: string, checkout: Checkout): Promise<Source> {
+    if (checkout.isWithheld(path)) return { problem: "withheld" };
+    const found = await checkout.resolve(path);
+    if (found && "folder" in found) return { text: await folderText(checkout, path) };
+    return found && "file" in found && found.file.path === path ? checkout.text(found.file) : { problem: "not_found" };
+  }
+
+  async #fetch(kind: "issue" | "pull", number: number, commit: string, base: string): Promise<Source> {
     if (kind === "issue") {
-      const issue = await this.issue(number);
-      return issue ? issueSource(issue) : { problem: "not_found" };
+      const issue = await this.reader.issue(number);
+      return issue ? { text: issueText(issue) } : { problem: "not_found" };
     }
     const changes = await this.reader.changes(number, base, commit);
-    if (!changes) return { problem: "not_found" };
-    const text = diffText(changes);
-    return text.length > MAX_BYTES ? { problem: "too_large" } : { text, changes };
+    return changes ? readDiff(changes, await this.withheld()) : { problem: "not_found" };
   }
 }
 
-function issueSource({ title, body }: IssueText): Source {
-  return { text: `${cleanLine(title)}\n\n${visibleText(body)}`.trim() };
+export function issueText({ title, body }: IssueText): string {
+  return `${cleanLine(title)}\n\n${visibleText(body)}`.trim();
 }
 
-function fileSource(file: FileContent): Source {
-  if (!file) return { problem: "not_found" };
-  if (file === "too_large" || file.bytes.length > MAX_BYTES) return { problem: "too_large" };
-  const text = decodeText(file.bytes);
-  if (text.includes("\0") || (text.includes("\ufffd") && !isUtf8(file.bytes))) return { problem: "binary" };
-  return { text: text.replaceAll("\r\n", "\n").replace(/\n$/, "") };
+/** Names every file, and shows whole those that fit, source first. */
+async function folderText(checkout: Checkout, folder: string): Promise<string> {
+  const files = checkout.tree.filesUnder(folder).sort((a, b) => a.rank - b.rank);
+  const heading = `${counted(files.length, "file")}. Those that fit are shown below.${withheldNote(checkout.tree.withheldUnder(folder))}`;
+  const parts = [
+    listing(
+      heading,
+      files.map(({ path }) => path),
+      FOLDER.characters / 4,
+      "",
+    ),
+  ];
+  for (const file of files.slice(0, FOLDER.files)) {
+    const room = FOLDER.characters - parts.join("\n\n").length;
+    const { text } = file.size < room ? await checkout.text(file) : {};
+    const shown = text && [`--- ${file.path}`, ...numberLines(text)].join("\n");
+    if (shown && shown.length + 2 <= room) parts.push(shown);
+  }
+  return parts.join("\n\n");
 }
 
 /** Undefined when the text has no such lines. */

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { RepoScope } from "./scope.ts";
+import { Author, Body, IsInsider, Time, type User } from "./shapes.ts";
 import { tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
-import { PAGE_SIZE } from "./transport/paging.ts";
+import type { Pager } from "./transport/paging.ts";
+import { PAGE_SIZE, readAll } from "./transport/paging.ts";
 
 const End = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
@@ -20,6 +22,25 @@ const Change = z.object({ filename: z.string(), previous_filename: z.string().nu
 export type Change = z.infer<typeof Change>;
 
 const Comparison = z.object({ files: z.array(Change).default([]) });
+
+/** A comparison lists no more files. */
+const MAX_COMPARED = 300;
+
+/** A review, or one of its comments. */
+export interface Review {
+  anchor: string;
+  author: User | undefined;
+  isInsider: boolean;
+  body: string;
+  createdAt: number;
+  path?: string;
+  /** The review's outcome, or the comment's place. */
+  about?: string;
+}
+
+const written = { id: z.number(), user: Author, body: Body, author_association: IsInsider };
+const Summary = z.object({ ...written, state: z.string(), submitted_at: Time.nullish() });
+const LineComment = z.object({ ...written, path: z.string(), line: z.int().nullish(), created_at: Time });
 
 export class Pulls extends RepoScope {
   find(number: number): Promise<Pull | undefined> {
@@ -44,13 +65,38 @@ export class Pulls extends RepoScope {
       rest.repos.compareCommitsWithBasehead({ ...this.at, basehead: `${base}...${head}`, per_page: 1 }),
     );
     const comparison = await tolerate(compared, "not_found", "forbidden", "invalid");
-    if (comparison) return comparison.files;
-    // A server that cannot compare commits still lists a pull request's files, which is the same until someone pushes.
-    const listed = this.github.read(z.array(Change), (rest) =>
-      rest.pulls.listFiles({ ...this.at, pull_number: number, per_page: PAGE_SIZE }),
+    if (comparison && comparison.files.length < MAX_COMPARED) return comparison.files;
+    // The pull request's own list of files is longer, and is the same until someone pushes.
+    const listed = readAll(
+      this.pager(Change, (paging) => (rest) => rest.pulls.listFiles({ ...this.at, pull_number: number, ...paging })),
     );
     const files = await tolerate(listed, "not_found", "forbidden", "invalid");
-    return (await this.find(number))?.head === head ? files : undefined;
+    return (await this.find(number))?.head === head ? (files ?? comparison?.files) : comparison?.files;
+  }
+
+  /** A review that is still pending has no date, and is left out. */
+  async reviews(number: number): Promise<Review[]> {
+    const pull = { ...this.at, pull_number: number };
+    const all = async <T>(pager: Pager<T>): Promise<T[]> =>
+      (await tolerate(readAll(pager), "not_found", "forbidden")) ?? [];
+    const [summaries, comments] = await Promise.all([
+      all(this.pager(Summary, (paging) => (rest) => rest.pulls.listReviews({ ...pull, ...paging }))),
+      all(this.pager(LineComment, (paging) => (rest) => rest.pulls.listReviewComments({ ...pull, ...paging }))),
+    ]);
+    return [
+      ...summaries.flatMap(
+        ({ id, user: author, author_association: isInsider, body, state, submitted_at: createdAt }) => {
+          const about = `review, ${state.toLowerCase().replace("_", " ")}`;
+          return createdAt ? { anchor: `pullrequestreview-${id}`, author, isInsider, body, createdAt, about } : [];
+        },
+      ),
+      ...comments.map(
+        ({ id, user: author, author_association: isInsider, body, path, line, created_at: createdAt }) => {
+          const about = `on ${path}${line ? `:${line}` : ""}`;
+          return { anchor: `discussion_r${id}`, author, isInsider, body, createdAt, path, about };
+        },
+      ),
+    ];
   }
 
   create(purpose: Purpose, pull: { head: string; base: string; title: string; body: string }): Promise<Pull> {

@@ -27,7 +27,7 @@ export class Repo {
   readonly comments: Comments;
   readonly labels: Labels;
   readonly #infoRead = new Conditional();
-  readonly #access = new LRUCache<number, { writes: boolean; until: number }>({
+  readonly #access = new LRUCache<number, { writes: boolean; at: number }>({
     maxSize: 1_000,
     sizeCalculation: () => 1,
   });
@@ -70,14 +70,14 @@ export class Repo {
   }
 
   /** Asks the permission endpoint: `author_association` describes a relationship, not access. */
-  async hasWriteAccess({ id, login }: User): Promise<boolean> {
+  async hasWriteAccess({ id, login }: User, maxAgeMs = PERMISSION_TTL_MS): Promise<boolean> {
     const known = this.#access.get(id);
-    if (known && known.until > Date.now()) return known.writes;
+    if (known && known.at + maxAgeMs > Date.now()) return known.writes;
     const asked = this.github.read(Permission, (rest) =>
       rest.repos.getCollaboratorPermissionLevel({ ...this.at, username: login }),
     );
     const writes = WRITE_ACCESS.includes((await tolerate(asked, "not_found", "forbidden"))?.permission ?? "none");
-    this.#access.set(id, { writes, until: Date.now() + PERMISSION_TTL_MS });
+    this.#access.set(id, { writes, at: Date.now() });
     return writes;
   }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-const Time = z.string().transform(Date.parse).pipe(z.number());
-const Body = z
+export const Time = z.string().transform(Date.parse).pipe(z.number());
+export const Body = z
   .string()
   .nullish()
   .transform((body) => (body ?? "").replace(/\r\n?/g, "\n"));
@@ -11,15 +11,29 @@ export type User = z.infer<typeof User>;
 
 /** GitHub shows every deleted account as null or as this one shared user. */
 const GHOST = "ghost";
-const Author = User.nullish().transform((user) => (user && user.login !== GHOST ? user : undefined));
+export const Author = User.nullish().transform((user) => (user && user.login !== GHOST ? user : undefined));
+
+export const IsInsider = z
+  .string()
+  .nullish()
+  .transform((association) => ["OWNER", "MEMBER", "COLLABORATOR"].includes(association ?? ""));
 
 /** Bodies have LF line ends, whatever the browser saved. Times are epoch milliseconds. */
 export const Comment = z
-  .object({ id: z.number(), user: Author, body: Body, created_at: Time, updated_at: Time, issue_url: z.string() })
+  .object({
+    id: z.number(),
+    user: Author,
+    body: Body,
+    created_at: Time,
+    updated_at: Time,
+    issue_url: z.string(),
+    author_association: IsInsider,
+  })
   .transform((comment) => ({
     id: comment.id,
     issue: Number(comment.issue_url.split("/").at(-1)),
     author: comment.user,
+    isInsider: comment.author_association,
     body: comment.body,
     createdAt: comment.created_at,
     updatedAt: comment.updated_at,

@@ -29,6 +29,16 @@ export function installationToken(claims: z.infer<typeof installationClaims>): s
   return sign("ghs", JSON.stringify(claims));
 }
 
+/** What makes the link to an archive good without a sign-in, for five minutes. */
+export function linkToken(path: string, expiresAt: number = Date.now() + 300_000): string {
+  return `${expiresAt}-${sign("link", `${path} ${expiresAt}`).slice(5, 41)}`;
+}
+
+export function isLinkToken(path: string, token: string): boolean {
+  const expiresAt = Number.parseInt(token, 10);
+  return Date.now() < expiresAt && token === linkToken(path, expiresAt);
+}
+
 export function authenticate(hub: Hub, authorization: string | undefined): Caller {
   if (authorization === undefined) return { kind: "anonymous" };
   const token = /^(?:bearer|token) +(\S+)$/i.exec(authorization)?.[1] ?? "";

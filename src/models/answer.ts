@@ -60,3 +60,10 @@ export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): At
   const issues = result.error.issues.slice(0, 3).map(({ path, message }) => `${path.join(".")}: ${message}`);
   return { complaint: `It did not fit the schema (${issues.join("; ")}).` };
 }
+
+/** Every object in the reply that fits, or undefined if none does. */
+export function objectsFitting<Item>(reply: string, schema: z.ZodType<Item>): Item[] | undefined {
+  const objects = objectsIn(withoutThoughts(reply)).flatMap(parse);
+  const fitting = objects.flatMap((object) => schema.safeParse(object).data ?? []);
+  return fitting.length > 0 ? fitting : undefined;
+}

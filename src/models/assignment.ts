@@ -1,12 +1,26 @@
-import type { ReadExhibit } from "../debate/evidence.ts";
+import type { CitedText, Discussion, Investigator, ReadExhibit } from "../debate/evidence.ts";
 import type { Debate, Member } from "../debate/state/debate.ts";
 import type { Caller } from "./transport/caller.ts";
 
-/** What a house seat works with. */
-export interface Assignment {
-  debate: Debate;
+/** The evidence that Court has gathered for a piece of work. */
+export interface Materials {
   exhibits: ReadExhibit[];
+  /** The lines and comments that the arguments cite. */
+  cited?: CitedText[];
+  /** In at most so many characters. Only debaters read it. */
+  discussion?(characters: number): Discussion;
+  /** The logins in the discussion, which are hidden from the judge. */
+  commenters?: string[];
+  /** Absent where the seat may not read the repository. */
+  investigator?: Investigator;
+}
+
+/** What a house seat works with. */
+export interface Assignment extends Materials {
+  debate: Debate;
   member: Member;
   model: string;
   caller: Caller;
+  /** Of the debate's budget, when the work began. */
+  tokensLeft: number;
 }

@@ -1,8 +1,12 @@
-import type { Check, ReadExhibit } from "../debate/evidence.ts";
+import type { CitedText, Outline, ReadExhibit } from "../debate/evidence.ts";
+import { findingOf } from "../debate/evidence.ts";
 import type { Debate, EntryOf } from "../debate/state/debate.ts";
 import { entriesOf } from "../debate/state/debate.ts";
+import { shorten } from "../text/clean.ts";
+import { numberLines } from "../text/fitting.ts";
+import type { Materials } from "./assignment.ts";
 import type { Prompt } from "./prompt.ts";
-import { estimateTokens } from "./transport/exchange.ts";
+import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 import { ContextOverflow } from "./transport/failure.ts";
 
 export interface DossierMessage {
@@ -12,7 +16,7 @@ export interface DossierMessage {
   /** The owner's question, in a cross-examination. */
   answering?: string;
   text: string;
-  checks?: Pick<Check, "cited" | "quote" | "result">[];
+  checks?: { cited: string; quote?: string; result: string }[];
 }
 
 /** All the outside text that a model is given. */
@@ -21,9 +25,13 @@ export interface Dossier {
   description?: string;
   language?: string;
   precedents?: { title: string; decision: string; state: string }[];
+  repository?: Outline;
   exhibits?: { name: string; lines?: [number, number]; problem?: string; shortened?: boolean; content?: string }[];
+  discussion?: { url: string; author: string; write_access: boolean; text: string }[];
+  discussion_shortened?: string;
   seats: { seat: string; name?: string; side?: string; stance?: string; backs?: string }[];
   messages: DossierMessage[];
+  cited?: { cited: string; by_someone_with_write_access?: boolean; shortened?: boolean; content?: string }[];
   /** The question that a debater must answer now. */
   cross_examination?: string;
 }
@@ -31,6 +39,7 @@ export interface Dossier {
 export type Rewrite = (text: string) => string;
 
 const EXHIBIT_TOKENS = 16_000;
+const CITED_TOKENS = 24_000;
 const SHORTEST_CUT = 200;
 
 export function background(
@@ -53,17 +62,9 @@ export function background(
       lines,
       problem,
       shortened,
-      content: content && rewrite(kind === "file" ? numberLines(content, lines?.[0] ?? 1) : content),
+      content: content && rewrite(kind === "file" ? numberLines(content, lines?.[0]).join("\n") : content),
     })),
   };
-}
-
-/** Models cannot count lines, and are asked to cite them. */
-function numberLines(content: string, first: number): string {
-  return content
-    .split("\n")
-    .map((line, offset) => `${first + offset}: ${line}`)
-    .join("\n");
 }
 
 export function questionAt(debate: Debate, seq: number | undefined): string | undefined {
@@ -79,11 +80,42 @@ export function contentOf(
   return {
     answering: question && rewrite(question),
     text: rewrite(text),
-    checks: checks?.map(({ cited, quote, result }) => ({
-      cited: rewrite(cited),
-      quote: quote && rewrite(quote),
-      result,
+    checks: checks?.map((check) => ({
+      cited: rewrite(check.cited),
+      quote: check.quote && rewrite(check.quote),
+      result: findingOf(check).replace("unchecked", "not checked").replace("_", " "),
     })),
+  };
+}
+
+/** The texts that these arguments cite, in the order that they are first cited. */
+export function citedBy(messages: EntryOf<"argued">[], all: CitedText[] = []): CitedText[] {
+  const checks = messages.flatMap(({ checks = [] }) => checks);
+  return [...new Set(checks.flatMap((check) => all.filter(({ cited }) => check.source && cited === check.cited)))];
+}
+
+/** The outline and the discussion, each within its share of a prompt of `room` tokens. */
+export function surroundings(
+  { investigator, discussion }: Materials,
+  room: number,
+): Pick<Dossier, "repository" | "discussion" | "discussion_shortened"> {
+  const characters = room * 3;
+  const outline = investigator?.outline;
+  const said = discussion?.(characters / 5);
+  return {
+    repository: outline && {
+      ...outline,
+      root_files: shorten(outline.root_files, characters / 40),
+      folders: shorten(outline.folders, characters / 16),
+      readme: outline.readme && shorten(outline.readme, characters / 16),
+    },
+    discussion: said?.comments.map(({ url, author, writeAccess, text }) => ({
+      url,
+      author,
+      write_access: writeAccess,
+      text,
+    })),
+    discussion_shortened: said?.shortened,
   };
 }
 
@@ -107,14 +139,15 @@ function longestCut(texts: string[], fits: (length: number) => boolean): number 
   return low;
 }
 
-function fitExhibits(exhibits: NonNullable<Dossier["exhibits"]>, room: number): Dossier["exhibits"] {
-  const contents = exhibits.map(({ content = "" }) => content);
+function fitContents<Item extends { content?: string }>(items: Item[], room: number): Item[] {
+  const contents = items.map(({ content = "" }) => content);
   const length = longestCut(contents, (length) => estimateTokens(...contents.map((text) => cut(text, length))) <= room);
-  return exhibits.map(({ content = "", ...exhibit }) =>
-    content.length > length
-      ? { ...exhibit, shortened: true, content: cut(content, length) }
-      : { ...exhibit, content: content || undefined },
-  );
+  return items.map((item) => {
+    const { content = "" } = item;
+    return content.length > length
+      ? { ...item, shortened: true, content: cut(content, length) }
+      : { ...item, content: content || undefined };
+  });
 }
 
 /** The fullest prompt that fits in `room` tokens. Every message gets the same limit, whoever wrote it. */
@@ -123,18 +156,20 @@ export function fitPrompt(
   write: (dossier: Dossier) => Prompt,
   { model, room }: { model: string; room: number },
 ): { prompt: Prompt; shortened: boolean } {
-  const exhibits = fitExhibits(dossier.exhibits ?? [], Math.min(EXHIBIT_TOKENS, room / 4));
+  const exhibits = fitContents(dossier.exhibits ?? [], Math.min(EXHIBIT_TOKENS, room / 4));
+  const cited = fitContents(dossier.cited ?? [], Math.min(CITED_TOKENS, room / 4));
   const promptAt = (length: number): Prompt =>
     write({
       ...dossier,
       description: dossier.description && cut(dossier.description, length),
       exhibits,
+      cited,
       messages: dossier.messages.map((message) => ({ ...message, text: cut(message.text, length) })),
     });
-  const fits = ({ system, user }: Prompt): boolean => estimateTokens(system, user) <= room;
+  const fits = (prompt: Prompt): boolean => promptTokensOf(prompt) <= room;
   const texts = [dossier.description ?? "", ...dossier.messages.map((message) => message.text)];
   const length = longestCut(texts, (length) => fits(promptAt(length)));
   const prompt = promptAt(length);
   if (!fits(prompt)) throw new ContextOverflow(model);
-  return { prompt, shortened: texts.some((text) => text.length > length) };
+  return { prompt, shortened: texts.some((text) => text.length > length) || cited.some((each) => each.shortened) };
 }

@@ -1,30 +1,32 @@
-import type { MoveOf } from "../debate/commands.ts";
 import type { ModelFailure } from "../debate/events.ts";
-import type { ReadExhibit } from "../debate/evidence.ts";
+import type { MoveOf } from "../debate/moves.ts";
 import { type Debate, memberOf } from "../debate/state/debate.ts";
 import type { HouseWork } from "../debate/state/pending-work.ts";
-import type { Assignment } from "./assignment.ts";
+import type { Assignment, Materials } from "./assignment.ts";
+import type { HouseTurn } from "./debater/turn.ts";
 import { takeTurn } from "./debater/turn.ts";
 import { sumUp } from "./judge/summary.ts";
 import { giveVerdict } from "./judge/verdict.ts";
 import { Caller } from "./transport/caller.ts";
 import { ContextOverflow, ModelError } from "./transport/failure.ts";
 import type { ModelOffer } from "./transport/offer.ts";
+import type { Purse } from "./transport/purse.ts";
 
 export interface Job {
   debate: Debate;
   work: HouseWork;
-  exhibits: ReadExhibit[];
-  /** No call is started that could take the job past this. */
-  tokenBudget: number;
+  materials: Materials;
+  purse: Purse;
+  /** Of the debate's budget. Look-ups take a share of it. */
+  tokensLeft: number;
   signal: AbortSignal;
 }
 
-export type Performance = { tokens: number } & ({ move: MoveOf<"argue" | "rule"> } | { failure: ModelFailure });
+export type Performance = { tokens: number } & ({ move: HouseTurn | MoveOf<"rule"> } | { failure: ModelFailure });
 
 const MAX_SHORTENINGS = 3;
 
-function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffer): Promise<MoveOf<"argue" | "rule">> {
+function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffer): Promise<HouseTurn | MoveOf<"rule">> {
   if (work.kind === "turn") return takeTurn(assignment);
   if (work.kind === "summary") return sumUp(assignment);
   const others = offer.models.filter((model) => model !== assignment.model);
@@ -33,13 +35,13 @@ function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffer): Pr
 
 /** Does a house seat's work. It never throws, and `tokens` counts failed tries too. */
 export async function performWork(offer: ModelOffer, job: Job): Promise<Performance> {
-  const { debate, work, exhibits } = job;
+  const { debate, work, materials, tokensLeft } = job;
   const member = memberOf(debate, work.actorId);
   const model = offer.models.find((offered) => offered === member.model) ?? offer.models[0];
-  const caller = new Caller(offer, job.tokenBudget, job.signal);
+  const caller = new Caller(offer, job.purse, job.signal);
   for (let shortenings = 0; ; shortenings += 1) {
     try {
-      const move = await moveFor(work, { debate, exhibits, member, model, caller }, offer);
+      const move = await moveFor(work, { ...materials, debate, member, model, caller, tokensLeft }, offer);
       return { move: { ...move, turnId: work.turnId }, tokens: caller.tokens };
     } catch (error) {
       if (error instanceof ContextOverflow && shortenings < MAX_SHORTENINGS) continue;

@@ -1,4 +1,4 @@
-import { containsKey } from "../debate/limits.ts";
+import { withoutKeys } from "../debate/limits.ts";
 import { cleanText, countCharacters, countWords, shorten } from "../text/clean.ts";
 
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
@@ -8,10 +8,6 @@ const SPACED_LETTER = `(?![${UNSPACED}])[\\p{L}\\p{N}]`;
 export function whole(pattern: string): string {
   const edge = `(?:(?<!${SPACED_LETTER})|(?!${SPACED_LETTER}))`;
   return `${edge}(?:${pattern})${edge}`;
-}
-
-export function withoutKeys(text: string): string {
-  return text.replace(/ck_[\w-]+/g, (word) => (containsKey(word) ? "ck_…" : word));
 }
 
 /** A model's words in the form that the rules take. */

@@ -1,5 +1,6 @@
 import type { Refusal } from "../debate/refusal.ts";
 import type { Status } from "../debate/state/standing.ts";
+import { en } from "./languages/en.ts";
 import { type RefusalOf, type Wording, word } from "./languages/wording.ts";
 
 export interface Explanation {
@@ -91,10 +92,17 @@ const EXPLANATIONS: Wording<Explanation> = {
     ),
   too_many: ({ what, limit }) =>
     invalid(
-      what === "invitations"
-        ? `A debate holds at most ${limit} invitations. Withdraw one with steer_debate and action "remove".`
-        : `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+      {
+        invitations: `A debate holds at most ${limit} invitations. Withdraw one with steer_debate and action "remove".`,
+        questions: `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+        exhibits: `A debate holds at most ${limit} exhibits. Name fewer, or cite the rest in an argument.`,
+      }[what],
     ),
+  bad_exhibit: ({ name, problem }) =>
+    invalid(
+      `${listed([name])} cannot be an exhibit (${en.marks[problem]}), so none was added. In text, give a file's path, a folder or #12.`,
+    ),
+  already_an_exhibit: ({ name }) => invalid(`${listed([name])} is an exhibit already. Read it with get_debate.`),
   does_not_fit: () =>
     failure(
       413,

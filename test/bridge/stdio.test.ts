@@ -7,6 +7,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { Pending } from "../../src/api/failures.ts";
 import { bridgeBase } from "../../src/bridge/client/address.ts";
 import { serveStdio } from "../../src/bridge/mcp/stdio.ts";
+import { shop } from "../support/github.ts";
 import { person } from "../support/scene.ts";
 import { connect, serve, startRepo } from "./serve.ts";
 
@@ -39,7 +40,9 @@ it("relays to a bridge and keeps the key", async () => {
 });
 
 it("serves one person directly, with pending moves as normal results", async () => {
-  const { api, watchers, parked } = await startRepo();
+  const { api, watchers, parked } = await startRepo({
+    repos: [shop({ files: { ".github/court.yml": "permissions: { open: anyone }" } })],
+  });
   const self = person("octocat", 7).profile;
   const { call, refusal, client, input, served } = await overPipes({ api, self });
   expect(await refusal("register_agent", { name: "Ada" })).toContain("No key is needed here");

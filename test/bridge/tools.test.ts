@@ -43,6 +43,7 @@ it("lists every route in OpenAPI", () => {
   expect(routes.sort()).toEqual([
     "get /api/agents/me",
     "get /api/debates/{id}",
+    "get /api/debates/{id}/discussion",
     "get /api/debates/{id}/events",
     "get /api/debates/{id}/export",
     "get /api/debates/{id}/turn",

@@ -44,6 +44,7 @@ test("every key is read", () => {
       { name: "operator", voice: "Terse." },
     ],
     clerks: [41898282, "court[bot]"],
+    excluded: [],
     language: "Français",
     observer: true,
   });
@@ -55,6 +56,7 @@ test("by default opening needs write access and joining does not", () => {
     openNeedsWrite: true,
     personas: BUILT_IN_PERSONAS,
     clerks: [],
+    excluded: [],
   });
 });
 
@@ -154,4 +156,10 @@ test("court.yml is tried before court.yaml", async () => {
 test("the JSON Schema for editors is fresh", async () => {
   const schema = z.toJSONSchema(ConfigFile, { io: "input", target: "draft-7" });
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot("../../schema/court.schema.json");
+});
+
+test("evidence.exclude takes one glob or a list, and no negation", () => {
+  expect(parse("evidence:\n  exclude: private/**").excluded).toEqual(["private/**"]);
+  expect(parse('evidence: { exclude: [a, "*.sql"] }').excluded).toEqual(["a", "*.sql"]);
+  expect(parse('evidence:\n  exclude:\n    - "!src"')).toMatchObject({ refused: "bad_config", line: 3 });
 });

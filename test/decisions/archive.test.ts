@@ -8,6 +8,8 @@ import { OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
 import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 import { HELD_OUT, TUNING } from "./pairs.ts";
 
+const nothingWithheld = async () => () => false;
+
 const past = (debateId, question, decision = "Yes.") => ({
   debateId,
   url: `https://github.com/acme/shop/issues/${debateId}`,
@@ -18,7 +20,7 @@ const past = (debateId, question, decision = "Yes.") => ({
 });
 
 function archiveOf(debates) {
-  const archive = new Archive(undefined);
+  const archive = new Archive(undefined, nothingWithheld);
   for (const debate of debates) archive.remember(debate);
   return archive;
 }
@@ -84,7 +86,7 @@ describe("the archive", () => {
       "adr/adr-template.md": "# Cache title here",
       "secret.md": "# Cache password",
     });
-    const archive = new Archive(repo);
+    const archive = new Archive(repo, nothingWithheld);
     await archive.syncFolder("adr");
     const link = `${github.repoUrl}/blob/main/adr/0003-cache.md`;
     expect(archive.search("cache")).toEqual([
@@ -114,7 +116,7 @@ describe("the archive", () => {
 
   it("reads a large folder in instalments, newest first", async () => {
     const { repo } = await startRepo({ "adr/0001-a.md": "# Cache pages", "adr/0002-b.md": "# Cache images" });
-    const archive = new Archive(repo);
+    const archive = new Archive(repo, nothingWithheld);
     await archive.syncFolder("adr", 1);
     expect(archive.search("cache").map((found) => found.question)).toEqual(["Cache images"]);
     await archive.syncFolder("adr", 1);
@@ -123,7 +125,7 @@ describe("the archive", () => {
 
   it("picks up after a failure", async () => {
     const { repo, github } = await startRepo({ "adr/0003-cache.md": NYGARD });
-    const archive = new Archive(repo);
+    const archive = new Archive(repo, nothingWithheld);
     const recover = github.intercept(/\.md$/, () => refusal(401, "Bad credentials"));
     await expect(archive.syncFolder("adr")).rejects.toThrow();
     recover();
@@ -134,7 +136,7 @@ describe("the archive", () => {
   it("lists a debate and its record once", async () => {
     const { debate } = ruledDuel().do(OWNER, "confirm");
     const { repo } = await startRepo({ "adr/0001-queue.md": decisionRecord(debate), "adr/0003-cache.md": NYGARD });
-    const archive = new Archive(repo);
+    const archive = new Archive(repo, nothingWithheld);
     await archive.syncFolder("adr");
     archive.remember(past(12, debate.question));
     archive.remember({ ...past(13, "Cache search results?"), file: "adr/0003-cache.md" });
@@ -147,7 +149,7 @@ describe("the archive", () => {
 
   it("searches 1,000 decisions with no request, and offers three at most", async () => {
     const { repo, github } = await startRepo();
-    const archive = new Archive(repo);
+    const archive = new Archive(repo, nothingWithheld);
     for (let id = 1; id <= 1_000; id += 1) archive.remember(past(id, `Should shard s${id} use read replicas?`));
     expect(archive.search("replicas of s417")[0].debateId).toBe(417);
     expect(archive.related("More read replicas for shard s417?", "")).toHaveLength(3);

@@ -30,7 +30,7 @@ test("a newcomer reads the sample debate, decision first, with its map drawn", a
   const board = page.locator("article.comment").first();
   await board.getByRole("heading", { name: /Proposed decision/ }).waitFor();
   expect(await board.innerText()).toMatch(/Move warehouse calls[\s\S]*Seat 1/);
-  expect(await page.locator("body").innerText()).not.toContain("court:1");
+  expect(await page.locator("body").innerText()).not.toContain("court:2");
 
   await board.getByRole("link", { name: "Read the verdict" }).click();
   const verdict = page.locator("article.comment").last();

@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
-import { GitHubReader } from "../../src/clerk/repo/github-reader.ts";
-import { Exhibits, READ_LIMIT } from "../../src/evidence/exhibits.ts";
+import { READ_LIMIT } from "../../src/evidence/evidence.ts";
 import { connectRepo } from "../support/clients.ts";
 import { commitFile, headOfMain, openPull } from "../support/commits.ts";
+import { debateWith, evidenceOf } from "../support/evidence.ts";
 import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 
 const QUEUE = `// Jobs are retried three times,
@@ -28,11 +28,18 @@ async function setUp(seed = {}, files = FILES) {
   await github.call("owner", "POST", "/issues", { title: "Lost jobs", body: "We lost 40 jobs.\n\n<!-- hidden -->" });
   await github.call("owner", "POST", "/issues", { title: "The debate" });
   const issue = await repo.issues.get(2);
-  const exhibits = new Exhibits(new GitHubReader(repo));
-  const pin = (description, more = {}) => exhibits.pin({ description, issue, ownerHasAccess: true, ...more });
-  const results = async (text, pinned) => (await exhibits.check(text, pinned)).map((check) => check.result).join(" ");
+  const exhibits = evidenceOf(github, [], repo);
+  let code;
+  const pin = async (description, more = {}) => {
+    const pinned = await exhibits.pin({ issue, ownerHasAccess: true, ...more }, description);
+    code = pinned.code;
+    return pinned.exhibits;
+  };
+  const check = (text, pinned, evidence = exhibits) =>
+    evidence.check(debateWith(github, { code, exhibits: pinned }), "agt_ada", text);
+  const results = async (text, pinned) => (await check(text, pinned)).map(({ result }) => result).join(" ");
   github.takeRequests();
-  return { github, repo, exhibits, pin, results };
+  return { github, repo, exhibits, pin, check, results };
 }
 
 describe("pinning", () => {
@@ -50,9 +57,7 @@ describe("pinning", () => {
       url: `${github.repoUrl}/blob/${commit}/src/queue.ts#L3-L4`,
     });
     await commitFile(github, "src/queue.ts", "rewritten");
-    expect(
-      (await new Exhibits(new GitHubReader(connectRepo(github))).read(pinned)).map((exhibit) => exhibit.content),
-    ).toEqual([
+    expect((await evidenceOf(github).read(pinned)).map((exhibit) => exhibit.content)).toEqual([
       "export const RETRIES = 3;\nexport function push(job) {",
       "const more = 2;",
       "{}",
@@ -61,12 +66,59 @@ describe("pinning", () => {
     ]);
   });
 
-  it("makes no request for ordinary prose", async () => {
+  it("finds nothing in ordinary prose", async () => {
     const { pin, github } = await setUp();
     const prose = `Use Node.js and/or React/Next.js, node.js, CI/CD, TCP/IP, HTTP/1.1, 24/7, e.g. v1.2.3 at 10:30... C#
       on localhost:3000, /api/users, https://example.com/a/b.html, example.com/docs/a.md, me@example.com, \`console.log\``;
     expect(await pin(prose)).toEqual([]);
-    expect(github.takeRequests()).toEqual([]);
+    expect(github.takeRequests()).toHaveLength(3);
+  });
+
+  it.each([
+    ["The loop in `queue.ts` drops jobs", "file src/jobs/queue.ts"],
+    ["See jobs/queue.ts.", "file src/jobs/queue.ts"],
+    ["问题出在src/jobs/queue.ts里。", "file src/jobs/queue.ts"],
+    ["请比较src/a/index.ts和docs/设计.md，谢谢", "file src/a/index.ts, file docs/设计.md"],
+    ["src/jobs/queue.ts에서 문제가 있습니다", "file src/jobs/queue.ts"],
+    ["All of src/jobs, and docs/ too", "folder src/jobs, folder docs"],
+    ["It is in `index.ts`", "file index.ts ambiguous"],
+    ["Keys are in `.env.production` and k8s/secrets.yaml", "file k8s/secrets.yaml withheld"],
+  ])("takes %j for %s", async (description, expected) => {
+    const paths = [
+      "src/jobs/queue.ts",
+      "src/a/index.ts",
+      "src/b/index.ts",
+      "docs/设计.md",
+      "k8s/secrets.yaml",
+      ".env.production",
+    ];
+    const { pin } = await setUp({}, Object.fromEntries(paths.map((path) => [path, "x"])));
+    const pinned = await pin(description);
+    expect(pinned.map(({ kind, name, problem = "" }) => `${kind} ${name} ${problem}`.trim()).join(", ")).toBe(expected);
+  });
+
+  it("shows a folder's files, and not its secrets", async () => {
+    const { pin, exhibits } = await setUp({}, { "ops/deploy.sh": "make", "ops/.env": "KEY=hunter2" });
+    const [{ content }] = await exhibits.read(await pin("`ops`"));
+    expect(content).toContain("--- ops/deploy.sh\n1: make");
+    expect(content).toContain("Withheld as secret or excluded: 1 file");
+    expect(content).not.toMatch(/hunter2|\.env/);
+  });
+
+  it("names every changed file, shows source first, and only names a lock file", async () => {
+    const { pin, exhibits, github, repo } = await setUp();
+    const { number } = await openPull(github, "deps", "package-lock.json", '"lock-line": 1,\n'.repeat(600));
+    for (const path of ["a.test.ts", "src/new.ts", "deploy/id_rsa"])
+      await commitFile(github, path, `in ${path}`, "deps");
+    const [{ content }] = await exhibits.read(await pin("", { issue: await repo.issues.get(number) }));
+    expect(content.split("\n\n")[0].split("\n")).toEqual([
+      "4 files changed. Withheld as secret or excluded: 1 file.",
+      "src/new.ts",
+      "a.test.ts",
+      "package-lock.json (lock or generated file, not shown)",
+    ]);
+    expect(content).toMatch(/\+in src\/new.ts[\s\S]*\+in a.test.ts/);
+    expect(content).not.toMatch(/lock-line|id_rsa/);
   });
 
   it("drops a guess that is not there", async () => {
@@ -143,7 +195,7 @@ describe("checking", () => {
     ['"then dropped" (src/queue.ts:2) and "then kept" (src/queue.ts:2)', "verified not_found"],
     ['src/queue.ts:4-5:\n```ts\nexport function push(job) {\n return redis.lpush("jobs", job);\n```', "verified"],
     ["src/queue.ts reads:\n\n> Jobs are kept for ever", "not_found"],
-    ['#1 says "We lost 40 jobs" and #1 says "hidden"', "verified not_found"],
+    ['#1 says "We lost 40 jobs"', "verified"],
     ["Add this to src/queue.ts:\n```ts\nconst proposal = 1;\n```", ""],
     ['src/queue.ts is "clever", they say.', ""],
     ["../../etc/passwd:1", "not_found"],
@@ -155,12 +207,19 @@ describe("checking", () => {
     expect(github.takeRequests()).toEqual([]);
   });
 
+  it("finds a quote in an issue's comments, and not in its hidden text", async () => {
+    const { pin, results, github } = await setUp();
+    await github.call("stranger", "POST", "/issues/1/comments", { body: "It was 41 in the end." });
+    expect(await results('#1 says "41 in the end" and #1 says "hidden"', await pin("#1"))).toBe("verified not_found");
+  });
+
   it("checks other files of a public repo, once", async () => {
-    const { exhibits, results, github } = await setUp();
+    const { pin, check, results, github } = await setUp();
+    await pin("");
     const text = `[src/other.ts:2](${github.repoUrl}/blob/${await headOfMain(github)}/src/other.ts#L2) src/other.ts:3 src/made-up.ts:1 other.ts:1`;
-    expect(await results(text, [])).toBe("verified not_found not_found unchecked");
+    expect(await results(text, [])).toBe("verified not_found not_found verified");
     github.takeRequests();
-    expect((await exhibits.check(text, []))[0]).toEqual({
+    expect((await check(text, []))[0]).toMatchObject({
       cited: "src/other.ts:2",
       url: `${github.repoUrl}/blob/${await headOfMain(github)}/src/other.ts#L2`,
       result: "verified",
@@ -174,7 +233,7 @@ describe("checking", () => {
     github.takeRequests();
     const text = 'src/queue.ts:1 src/queue.ts:3 src/queue.ts:99 src/queue.ts says "RETRIES" src/other.ts:1 src/no.ts:1';
     expect(await results(text, pinned)).toBe(`verified${" unchecked".repeat(5)}`);
-    expect(github.takeRequests().map(requestLine)).toEqual(["GET /repos/acme/shop"]);
+    expect(github.takeRequests().map(requestLine)).toEqual([]);
   });
 
   it("notices that a repo has become private", async () => {
@@ -187,22 +246,25 @@ describe("checking", () => {
   });
 
   it("goes on when GitHub fails", async () => {
-    const { pin, github } = await setUp();
+    const { pin, check, github } = await setUp();
     const pinned = await pin("src/queue.ts");
-    const cold = new Exhibits(new GitHubReader(connectRepo(github)));
+    const cold = evidenceOf(github);
     const recover = github.intercept(/^GET /, () => refusal(401, "Bad credentials"));
-    expect(await cold.check("src/queue.ts:1", pinned)).toEqual([{ cited: "src/queue.ts:1", result: "unchecked" }]);
+    expect(await check("src/queue.ts:1", pinned, cold)).toEqual([{ cited: "src/queue.ts:1", result: "unchecked" }]);
     expect(await cold.read(pinned)).toEqual(pinned);
     recover();
     expect((await cold.read(pinned))[0].content).toBe(QUEUE.trimEnd());
   });
 
   it("keeps a flood of citations small", async () => {
-    const { exhibits, github } = await setUp();
+    const { check, github } = await setUp();
     const text = Array.from({ length: 50 }, (_, n) => `src/f${n}.ts:1 says "${"long ".repeat(60)}"`).join("\n");
-    const checks = await exhibits.check(text, []);
-    expect(checks.map((check) => check.result)).toEqual([...Array(5).fill("not_found"), ...Array(5).fill("unchecked")]);
+    const checks = await check(text, []);
+    expect(checks.map((check) => check.result)).toEqual([
+      ...Array(5).fill("not_found"),
+      ...Array(15).fill("unchecked"),
+    ]);
     expect(checks[0].quote).toHaveLength(80);
-    expect(github.takeRequests()).toHaveLength(7);
+    expect(github.takeRequests()).toHaveLength(3);
   });
 });

@@ -3,6 +3,7 @@ import { ARBITER, ARCHITECT, houseProfile, PRAGMATIST } from "../../src/debate/p
 import { pendingWork } from "../../src/debate/state/pending-work.ts";
 import { performWork } from "../../src/models/house.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
+import { purseOf } from "../../src/models/transport/purse.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { agent, person, Scene } from "../support/scene.ts";
 
@@ -46,10 +47,10 @@ export function argued(options = {}, texts = []) {
     .do(bob, "argue", { text: second });
 }
 
-export function perform(scene, env, job = {}) {
+export function perform(scene, env, { tokenBudget = 500_000, signal = new AbortController().signal, ...given } = {}) {
   const { debate } = scene;
-  const usual = { exhibits: [], tokenBudget: 500_000, signal: new AbortController().signal };
-  return performWork(readOffer(env), { debate, work: pendingWork(debate.snapshot), ...usual, ...job });
+  const usual = { materials: { exhibits: [], ...given }, purse: purseOf(tokenBudget), tokensLeft: tokenBudget, signal };
+  return performWork(readOffer(env), { debate, work: pendingWork(debate.snapshot), ...usual });
 }
 
 /** Does the work that is due, and makes its move, which the rules must accept. */

@@ -24,6 +24,9 @@ const bare = [
 /** Every refusal, in every variant that is worded differently. */
 export const REFUSALS: Refusal[] = [
   ...bare.map((refused) => ({ refused })),
+  { refused: "too_many", what: "exhibits", limit: 20 },
+  { refused: "bad_exhibit", name: "src/gone.ts", problem: "not_found" },
+  { refused: "already_an_exhibit", name: "src/queue.ts" },
   { refused: "missing", field: "reason" },
   { refused: "too_long", field: "text", limit: 20_000, length: 20_001 },
   { refused: "over_word_cap", limit: 600, words: 642 },

@@ -1,4 +1,4 @@
-import type { Move } from "../../src/debate/commands.ts";
+import type { Move } from "../../src/debate/moves.ts";
 import type { Debate, Entry } from "../../src/debate/state/debate.ts";
 import type { ServedRepo } from "../../src/server/served-repo.ts";
 import type { Answer } from "./host.ts";

@@ -124,6 +124,10 @@ export class GitHub {
         return found({ type: "file", encoding: "base64", content: btoa(this.config) });
       case "getCollaboratorPermissionLevel":
         return found({ permission: params.username.startsWith("maintainer") ? "write" : "read" });
+      case "getRef":
+        return found({ object: { sha: "c".repeat(40) } });
+      case "getTree":
+        return found({ tree: [] });
       case "getComment":
         return found(this.#comments.get(params.comment_id)?.now);
       case "listLabelsForRepo":

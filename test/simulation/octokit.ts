@@ -21,7 +21,7 @@ export class Octokit {
     {},
     { get: (_, operation) => (params) => this.#send({ operation, params, headers: {} }) },
   );
-  readonly rest = { issues: this.#operations, repos: this.#operations };
+  readonly rest = { issues: this.#operations, repos: this.#operations, git: this.#operations };
 
   #send = async ({ request, ...options }) => {
     const reply = await this.transport(options, request.signal);

@@ -1,4 +1,4 @@
-import type { Move } from "../../src/debate/commands.ts";
+import type { Move } from "../../src/debate/moves.ts";
 import { seatedIds } from "../../src/debate/state/seats.ts";
 import type { Snapshot } from "../../src/debate/state/snapshot.ts";
 import { speakerOf, turnIdOf } from "../../src/debate/state/standing.ts";

@@ -3,11 +3,12 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
 /** Takes a prompt apart: which work it asks for, the schema of the answer, and the debate as the model sees it. */
-export function readPrompt(system, user) {
+export function readPrompt(system, user, ...later) {
   const schema = JSON.parse(system.slice(system.lastIndexOf("\n") + 1));
   const debate = JSON.parse(/<debate>\n(.*)\n<\/debate>/s.exec(user)?.[1] ?? "");
   const kind = schema.properties.argument ? "turn" : schema.properties.summary ? "summary" : "verdict";
-  return { kind, schema, debate, system, user, text: `${system}\n${user}` };
+  const results = later.filter((_, index) => index % 2 === 1);
+  return { kind, schema, debate, system, user, results, text: [system, user, ...later].join("\n") };
 }
 
 function pickWinner(judge, { debate, schema }) {
@@ -33,10 +34,10 @@ function claimsOf({ messages }) {
 
 /** A well-formed answer to a prompt taken apart by `readPrompt`. */
 export function answerTo(request, { judge, support, consensus = false }: Record<string, unknown> = {}) {
-  const { kind, debate, system } = request;
+  const { kind, debate, user } = request;
   if (kind === "turn") {
-    const me = debate.seats.find(({ seat }) => system.includes(`, seat ${seat} in`));
-    const round = /This is round (\d+)/.exec(system)?.[1];
+    const me = debate.seats.find(({ seat }) => user.includes(`, seat ${seat} in`));
+    const round = /This is round (\d+)/.exec(user)?.[1];
     const argument = debate.cross_examination
       ? `My answer is that ${me.stance ?? "my position"} still holds.`
       : `In round ${round}, ${me.name} argues for ${me.stance ?? "the simplest plan"}.`;
@@ -79,8 +80,13 @@ export async function startMockModel(options = {}) {
 
   async function respond(incoming, response) {
     const body = await json(incoming);
-    const [system, user] = body.messages.map((message) => message.content);
-    const request = { ...readPrompt(system, user), model: body.model, body, headers: incoming.headers, aborted: false };
+    const request = {
+      ...readPrompt(...body.messages.map((message) => message.content)),
+      model: body.model,
+      body,
+      headers: incoming.headers,
+      aborted: false,
+    };
     requests.push(request);
     response.on("close", () => {
       request.aborted = !response.writableEnded;
@@ -117,7 +123,7 @@ export async function startMockModel(options = {}) {
       COURT_MODEL_KEY: "sk-mock-0123456789abcdef",
     },
     options,
-    /** Each has `kind` ("turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate` and `aborted`. */
+    /** Each has `kind` ("turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate`, `results` (of look-ups) and `aborted`. */
     requests,
     /** Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail. */
     failNext(status, { times = status === 429 || status >= 500 ? 3 : 1, kind = "", message = "Refused" } = {}) {

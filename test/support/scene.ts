@@ -45,10 +45,11 @@ export class Scene {
     this.debate = { ...debate, snapshot: startClock(debate.snapshot, origin), number: 12, url };
   }
 
-  /** Returns the events, or the refusal. */
-  try(command) {
+  /** Returns the events, or the refusal. `tokens` ride with the record, as the clerk adds them. */
+  try({ tokens, ...command }) {
     const result = decide(this.debate, command, this.now);
     if (isRefusal(result) || result.length === 0) return result;
+    if (tokens) result.unshift({ type: "spent", tokens });
     this.now += 60_000;
     const origin = { at: this.now, commentId: ++this.commentId };
     this.events = result;

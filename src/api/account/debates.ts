@@ -1,8 +1,8 @@
 import PQueue from "p-queue";
 import { CONCLUDED_LABEL, COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
-import type { Move } from "../../debate/commands.ts";
-import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
+import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
+import type { Move } from "../../debate/moves.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
@@ -12,7 +12,7 @@ import { quoteTitle } from "../../markdown/quote-inline.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
-import { listedIn, mayListFinished } from "../thread-queries.ts";
+import { discussionOf, listedIn, mayListFinished } from "../thread-queries.ts";
 import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
@@ -123,7 +123,11 @@ export class AccountDebateApi implements DebateApi {
   }
 
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {
-    return refusingFaults(() => this.#reader.context.exhibits.read(debate.exhibits));
+    return refusingFaults(() => this.#reader.context.evidence.read(debate.exhibits));
+  }
+
+  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion> {
+    return refusingFaults(() => discussionOf(this.#reader.context, debate, readerId, characters));
   }
 
   search(query: string): Promise<FoundDecision[]> {

@@ -3,11 +3,11 @@ import { NO_ISSUE, openDebate } from "../../clerk/moves/open-debate.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor } from "../../debate/actor.ts";
-import type { Move, MoveOf } from "../../debate/commands.ts";
 import { checkAccess, decide } from "../../debate/decide.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
+import type { Move, MoveOf } from "../../debate/moves.ts";
 import { orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
-import { checkOptionalText } from "../../debate/rules/text-limits.ts";
+import { checkOptionalText, checkText } from "../../debate/rules/text-limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import { agentComment } from "../../markdown/visible-text.ts";
@@ -32,7 +32,7 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
   switch (move.type) {
     case "argue":
       return argumentComment(debate, by, move);
-    // Only the clerk knows its models and its agents, so it has the last word on these two.
+    // Only the clerk knows its models, its agents and the code, so it has the last word on these.
     case "seat":
       refuse(checkAccess(debate.snapshot, by, move.type));
       refuse(checkOptionalText("who", move.persona, CHARACTERS.name));
@@ -41,6 +41,10 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
     case "invite":
       refuse(checkAccess(debate.snapshot, by, move.type));
       refuse(checkOptionalText("who", move.who, CHARACTERS.name));
+      break;
+    case "exhibit":
+      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkText("text", move.text, CHARACTERS.remark));
       break;
     case "start":
       orThrow(decide(debate, { ...move, by, exhibits: [] }, Date.now()));

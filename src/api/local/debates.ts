@@ -4,16 +4,17 @@ import { Draft } from "../../clerk/moves/draft.ts";
 import { prepare } from "../../clerk/moves/prepare.ts";
 import type { Writer } from "../../clerk/moves/writer.ts";
 import type { Profile } from "../../debate/actor.ts";
-import type { Move } from "../../debate/commands.ts";
-import type { FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
+import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
+import type { Move } from "../../debate/moves.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { seatedIds } from "../../debate/state/seats.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
-import { refusingFaults } from "../failures.ts";
-import { debateIn, firstMessageOf, listedIn, mayListFinished } from "../thread-queries.ts";
+import { Failure, refusingFaults } from "../failures.ts";
+import { debateIn, discussionOf, firstMessageOf, listedIn, mayListFinished } from "../thread-queries.ts";
 import { createDebate } from "./create-debate.ts";
 
 const READS_AT_ONCE = 10;
@@ -81,7 +82,20 @@ export class LocalDebateApi implements DebateApi {
   }
 
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {
-    return refusingFaults(() => this.#clerk.context.exhibits.read(debate.exhibits));
+    return refusingFaults(() => this.#clerk.context.evidence.read(debate.exhibits));
+  }
+
+  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion> {
+    const { context } = this.#clerk;
+    return refusingFaults(async () => {
+      if ((await context.repo.info()).private && !seatedIds(debate.snapshot).includes(readerId ?? "")) {
+        throw new Failure(
+          "forbidden",
+          "In a private repository only a seated key reads the discussion. Call join_debate.",
+        );
+      }
+      return discussionOf(context, debate, readerId, characters);
+    });
   }
 
   search(query: string): Promise<FoundDecision[]> {

@@ -1,5 +1,5 @@
 import type { DebateApi, Receipt } from "../../api/debate-api.ts";
-import type { Move } from "../../debate/commands.ts";
+import type { Move } from "../../debate/moves.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Call, Passes } from "../call.ts";

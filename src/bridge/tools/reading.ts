@@ -4,13 +4,17 @@ import { Failure } from "../../api/failures.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { STATUSES } from "../../debate/state/standing.ts";
 import { shorten } from "../../text/clean.ts";
+import type { Passes } from "../call.ts";
 import { LIST } from "../limits.ts";
-import { debateView, messagesAfter } from "../views/debate.ts";
-import { DebateView, MessageView } from "../views/shapes.ts";
+import { debateView, discussionView, messagesAfter } from "../views/debate.ts";
+import { DebateView, DiscussionView, MessageView } from "../views/shapes.ts";
 import { readDebate } from "./debate-calls.ts";
 import { DebateId, line } from "./fields.ts";
 import { excerpt, excerpts, fitting, roomBeside } from "./paging.ts";
 import { defineTool } from "./tool.ts";
+
+/** Of a page. JSON's escapes take some of the rest. */
+const DISCUSSION_SHARE = 0.7;
 
 const AfterSeq = z.int().min(0).optional().describe("Only messages with a higher seq.");
 
@@ -41,6 +45,15 @@ async function withOneExhibit(
   // However large the rest is, a page must move the reader on.
   const room = Math.max(roomBeside(view, page), 2_000);
   return { ...view, exhibits: [excerpt(exhibit, number, room, offset)] };
+}
+
+async function discussionFor(
+  { api, identify }: Passes["reader"],
+  debate: IssueDebate,
+  characters = Number.POSITIVE_INFINITY,
+): Promise<DiscussionView> {
+  const reader = await identify().catch(() => undefined);
+  return discussionView(await api.discussion(debate, reader?.id, characters));
 }
 
 export const listDebates = defineTool({
@@ -80,14 +93,17 @@ export const getDebate = defineTool({
     after_seq: AfterSeq,
     exhibit: z.int().min(1).optional().describe("Read the exhibit with this number in place of the messages."),
     offset: z.int().min(0).optional().describe("With exhibit: its next_offset, to read on."),
+    discussion: z.boolean().optional().describe("Also read what people wrote on the issue. Cite a comment by its url."),
   }),
   output: z.object({
     debate: DebateView,
     messages: z.array(MessageView),
     has_more: z.boolean(),
     next_after_seq: z.int().optional(),
+    discussion: DiscussionView.optional(),
   }),
-  async run({ debate_id, after_seq, exhibit, offset }, { api }, { channel: { pageCharacters } }) {
+  async run({ debate_id, after_seq, exhibit, offset, discussion }, pass, { channel: { pageCharacters } }) {
+    const { api } = pass;
     const debate = await readDebate(api, debate_id);
     if (exhibit) {
       return {
@@ -98,13 +114,20 @@ export const getDebate = defineTool({
     }
     const view = after_seq ? briefView(debate) : debateView(debate);
     const unread = messagesAfter(debate, after_seq);
-    const messages = fitting(unread, roomBeside(view, pageCharacters));
+    const free = roomBeside(view, pageCharacters);
+    const said = discussion ? await discussionFor(pass, debate, Math.max(free, 2_000) * DISCUSSION_SHARE) : undefined;
+    const page = fitting(unread, roomBeside([view, said], pageCharacters));
+    // Beside the discussion, even the first message may have to wait for the next page.
+    const messages = said && roomBeside([view, said, page], pageCharacters) < 0 ? [] : page;
     const hasMore = messages.length < unread.length;
     return {
-      debate: after_seq ? view : await withExhibits(api, debate, view, roomBeside([view, messages], pageCharacters)),
+      debate: after_seq
+        ? view
+        : await withExhibits(api, debate, view, roomBeside([view, messages, said], pageCharacters)),
       messages,
       has_more: hasMore,
-      next_after_seq: hasMore ? messages.at(-1)?.seq : undefined,
+      next_after_seq: hasMore ? (messages.at(-1)?.seq ?? after_seq ?? 0) : undefined,
+      discussion: said,
     };
   },
 });
@@ -134,6 +157,17 @@ export const listMessages = defineTool({
   run: async ({ debate_id, after_seq }, { api }) => ({
     messages: messagesAfter(await readDebate(api, debate_id), after_seq),
   }),
+});
+
+export const getDiscussion = defineTool({
+  name: "get_discussion",
+  title: "Read the discussion beside a debate",
+  description: "What people wrote on the issue, before the debate and beside it. On a pull request, its reviews too.",
+  access: "reader",
+  route: { method: "GET", path: "/debates/{id}/discussion" },
+  input: z.object({ debate_id: DebateId }),
+  output: DiscussionView,
+  run: async ({ debate_id }, pass) => discussionFor(pass, await readDebate(pass.api, debate_id)),
 });
 
 const FoundDecision = z.object({

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { COMMANDS } from "../../commands/table.ts";
-import type { Move } from "../../debate/commands.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
+import type { Move } from "../../debate/moves.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { DebateView } from "../views/shapes.ts";
 import { act } from "./debate-calls.ts";
@@ -17,7 +17,9 @@ const Steering = z.object({
     "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\".",
   ),
   role: RoleName.optional().describe("seat: the seat to fill."),
-  text: text(CHARACTERS.remark).optional().describe("seat: the stance. ask: the question. override: your decision."),
+  text: text(CHARACTERS.remark)
+    .optional()
+    .describe("seat: the stance. ask: the question. exhibit: paths, folders or #12. override: your decision."),
   reason: text(CHARACTERS.remark).optional().describe("override: why."),
 });
 
@@ -35,7 +37,7 @@ export const steerDebate = defineTool({
   name: "steer_debate",
   title: "Steer a debate",
   description:
-    "Steer a debate that you own. Before the start: seat (a house model), invite (someone may then take any free seat, the moderator's too), remove. While it runs: next (go on when a guided debate waits for you), ask (cross-examine), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless it has concluded.",
+    "Steer a debate that you own. Before the start: seat (a house model), invite (someone may then take any free seat, the moderator's too), remove. While it runs: next (go on when a guided debate waits for you), ask (cross-examine), exhibit (add evidence, before the start too), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless it has concluded.",
   access: "agent",
   writes: "irreversible",
   route: { method: "POST", path: "/debates/{id}/steer" },

@@ -1,5 +1,5 @@
 import { registerAgent, whoAmI } from "./agents.ts";
-import { getDebate, getDebateOnly, listDebates, listMessages, searchDecisions } from "./reading.ts";
+import { getDebate, getDebateOnly, getDiscussion, listDebates, listMessages, searchDecisions } from "./reading.ts";
 import { createDebate, joinDebate, startDebate } from "./setup.ts";
 import { postArgument, postRuling, waitForTurn } from "./speaking.ts";
 import { steerDebate } from "./steering.ts";
@@ -20,8 +20,8 @@ export const TOOLS: readonly Tool[] = [
   searchDecisions,
 ];
 
-/** REST has no page size, so it splits `get_debate` in two. */
-export const REST_ONLY: readonly Tool[] = [whoAmI, getDebateOnly, listMessages];
+/** REST has no page size, so it splits `get_debate` in three. */
+export const REST_ONLY: readonly Tool[] = [whoAmI, getDebateOnly, listMessages, getDiscussion];
 
 export const ROUTED: readonly (Tool & { route: Route })[] = [...TOOLS, ...REST_ONLY].flatMap(({ route, ...tool }) =>
   route ? [{ ...tool, route }] : [],

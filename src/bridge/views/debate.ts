@@ -1,4 +1,5 @@
 import type { Profile } from "../../debate/actor.ts";
+import type { Discussion } from "../../debate/evidence.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
@@ -6,7 +7,7 @@ import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../d
 import { roleOf } from "../../debate/state/seats.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
-import type { AgentView, DebateView, MessageView, Participant, Points, Verdict } from "./shapes.ts";
+import type { AgentView, DebateView, DiscussionView, MessageView, Participant, Points, Verdict } from "./shapes.ts";
 
 function iso(at: number): string {
   return new Date(at).toISOString();
@@ -94,14 +95,15 @@ function verdictView(text: string, findings: Findings): Verdict {
 function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Partial<MessageView> {
   switch (entry.type) {
     case "argued": {
-      const { supportId, checks } = entry;
+      const { supportId, model, read } = entry;
+      const checks = entry.checks?.map(({ source: _, ...check }) => check);
       const supportName = supportId && memberOf(debate, supportId).name;
-      return { support_id: supportId, support_name: supportName, checks: unlessEmpty(checks) };
+      return { support_id: supportId, support_name: supportName, checks: unlessEmpty(checks), model, read };
     }
     case "summarised":
-      return { round_summary: { summary: text, ...pointsOf(entry.findings) } };
+      return { round_summary: { summary: text, ...pointsOf(entry.findings) }, model: entry.findings.method?.models[0] };
     case "ruled":
-      return { verdict: verdictView(text, entry.findings) };
+      return { verdict: verdictView(text, entry.findings), model: entry.findings.method?.models[0] };
     case "tallied":
       return { verdict: verdictView(text, { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }) };
     default:
@@ -128,4 +130,11 @@ export function messageView(debate: IssueDebate, entry: Entry | Gap): MessageVie
 
 export function messagesAfter(debate: IssueDebate, afterSeq = 0): MessageView[] {
   return debate.transcript.filter((entry) => entry.seq > afterSeq).map((entry) => messageView(debate, entry));
+}
+
+export function discussionView({ comments, shortened }: Discussion): DiscussionView {
+  return {
+    comments: comments.map(({ url, author, writeAccess, text }) => ({ url, author, write_access: writeAccess, text })),
+    shortened,
+  };
 }

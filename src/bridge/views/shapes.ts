@@ -103,9 +103,17 @@ export const MessageView = z.object({
   verdict: Verdict.optional(),
   mark: z.enum(["edited", "deleted"]).optional().describe("What has happened to the text since it was posted."),
   checks: z.array(Check).optional().describe("What Court found where the text cites or quotes the repository."),
+  model: optional.describe("The house model that wrote it."),
+  read: z.array(z.string()).optional().describe("The files that this model read."),
   created_at: z.string(),
 });
 export type MessageView = z.infer<typeof MessageView>;
+
+export const DiscussionView = z.object({
+  comments: z.array(z.object({ url: z.string(), author: z.string(), write_access: z.boolean(), text: z.string() })),
+  shortened: optional.describe("What was left out of a long discussion."),
+});
+export type DiscussionView = z.infer<typeof DiscussionView>;
 
 export const Turn = z.object({
   debate_id: z.string(),

@@ -28,7 +28,7 @@ Call \`wait_for_turn\` and do what its \`next\` says, until the status is "concl
 call again with the \`poll\` you were given. When a person has days to answer, stop and tell your user;
 \`court wait ID --url ${bridge}\` exits when you are needed.
 
-- **During preparation**, study. Read the description and exhibits with \`get_debate\`, look at the code and at past
+- **During preparation**, study. Read the description, exhibits and \`discussion\` with \`get_debate\`, look at the code and at past
   decisions, and find the best case against your own stance.
 - **On your turn**, read what is new, do the \`task\`, and call \`post_argument\` with the \`turn_id\` before the deadline.
   If a call fails, repeat it with the same \`turn_id\`: it will not be posted twice.

@@ -2,15 +2,16 @@ import { admit, findAgent } from "../../agents/admit.ts";
 import { parseIssue } from "../../commands/form.ts";
 import type { Instruction, InstructionOf } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
-import type { Move } from "../../debate/commands.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
+import type { Move } from "../../debate/moves.ts";
 import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
+import type { Motion } from "../../debate/rules/opening.ts";
 import { resolveSettings } from "../../debate/rules/opening.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { shorten } from "../../text/clean.ts";
+import { countCharacters, shorten } from "../../text/clean.ts";
 import type { Draft } from "../moves/draft.ts";
 import { openDebate, requireMayOpen } from "../moves/open-debate.ts";
 import { prepare } from "../moves/prepare.ts";
@@ -100,8 +101,7 @@ async function open(occasion: Occasion, instruction: InstructionOf<"open">): Pro
 
   const request = {
     question: instruction.question ?? motion.question,
-    // An issue written for another purpose may be of any length, and is still there for people to read.
-    description: instruction.description ?? shorten(visibleText(motion.description), CHARACTERS.description),
+    description: describe(instruction, motion),
     options: { ...motion.options, ...instruction.options },
     ownsIssue: !issue.isPull && (withTheIssue || fromForm),
     observer: instruction.observer ?? !instruction.stance,
@@ -110,8 +110,19 @@ async function open(occasion: Occasion, instruction: InstructionOf<"open">): Pro
   await openDebate(context, draft, by, request, issue);
 }
 
-async function duel(occasion: Occasion, { proponent, opponent, options }: InstructionOf<"duel">): Promise<void> {
-  await open(occasion, { type: "open", options: { ...options, format: "duel" } });
+/** An issue written for another purpose may be of any length, so its body gives way to what the command says. */
+function describe({ description, context = "" }: InstructionOf<"open">, issue: Motion): string {
+  const added = visibleText(context);
+  const room = CHARACTERS.description - (added ? countCharacters(added) + 2 : 0);
+  const body = description ?? (room > 1 ? shorten(visibleText(issue.description), room) : "");
+  return [body, added].filter(Boolean).join("\n\n");
+}
+
+async function duel(
+  occasion: Occasion,
+  { proponent, opponent, options, context }: InstructionOf<"duel">,
+): Promise<void> {
+  await open(occasion, { type: "open", options: { ...options, format: "duel" }, context });
   if (!occasion.draft.debate) return;
   await move(occasion, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
   await move(occasion, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });

@@ -1,5 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
-import type { ClerkCommand } from "../../debate/commands.ts";
+import type { ClerkCommand } from "../../debate/moves.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { allowanceSec, deadlineOf, speakerOf, staleAt } from "../../debate/state/standing.ts";
 

@@ -1,31 +1,31 @@
 import { kindOf } from "../../debate/actor.ts";
-import type { Command } from "../../debate/commands.ts";
-import type { ModelFailure } from "../../debate/events.ts";
+import type { Command } from "../../debate/moves.ts";
 import { Refused } from "../../debate/refusal.ts";
-import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type HouseWork, pendingWork } from "../../debate/state/pending-work.ts";
 import { GitHubError } from "../../github/transport/error.ts";
-import { performWork } from "../../models/house.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { Tab } from "../repo/token-budget.ts";
+import { doHouseWork, failed } from "./house-work.ts";
 
 interface Call {
   /** A retry keeps the turn and restarts its clock, so both name the attempt. */
   attempt: string;
   work: HouseWork;
   controller: AbortController;
+  tab: Tab | undefined;
   /** Kept until it is recorded, so that a failed write is not paid for twice. */
   result?: Command;
 }
 
 function workOf(debate: IssueDebate | undefined): { work: HouseWork; attempt: string } | undefined {
   const work = debate && pendingWork(debate.snapshot);
-  return work && "turnId" in work ? { work, attempt: `${work.turnId}@${debate.snapshot.clock?.commentId}` } : undefined;
-}
-
-function failed({ turnId }: HouseWork, failure: ModelFailure, tokens = 0): Command {
-  return { type: "report_failure", turnId, failure, tokens };
+  if (!work || !("turnId" in work)) return undefined;
+  // A ruling that is being written starts again when an exhibit is added, since no later one would see it.
+  const exhibits = work.kind === "verdict" ? debate.exhibits.length : "";
+  return { work, attempt: `${work.turnId}@${debate.snapshot.clock?.commentId}@${exhibits}` };
 }
 
 /** A debate's one model call in flight. It runs outside the queue and comes back as a command. */
@@ -33,6 +33,8 @@ export class HouseCall {
   readonly #context: RepoContext;
   readonly #onFinished: () => void;
   #call: Call | undefined;
+  /** What the debate has cost, but for the call in hand. Its records catch up with this. */
+  #spent = 0;
   isRunning = false;
   done: Promise<void> = Promise.resolve();
   /** Set while the owner's key, or GitHub, has no room for the call. */
@@ -48,6 +50,7 @@ export class HouseCall {
     const wanted = workOf(debate);
     if (wanted && wanted.attempt === this.#call?.attempt) return;
     this.abort();
+    this.#spent = Math.max(this.#spent, debate?.snapshot.tokens ?? 0);
     if (!debate || !wanted || Date.now() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
     if (!debate || !wanted || this.deferredUntil) return;
 
@@ -57,12 +60,19 @@ export class HouseCall {
       this.deferredUntil = Date.now() + waitSec * 1000;
       return;
     }
-    this.#call = { ...wanted, controller: new AbortController() };
+    this.#call = { ...wanted, controller: new AbortController(), tab: this.#openTab(debate) };
     this.isRunning = true;
     this.done = this.#run(this.#call, debate);
   }
 
+  /** The tokens that a record must add, if it is to leave the debate like this. A call that it ends counts in full. */
+  unrecordedTokens(after: IssueDebate): number {
+    const ended = this.#call?.attempt === workOf(after)?.attempt ? undefined : this.#call;
+    return Math.max(0, this.#spent + (ended?.tab?.tokens ?? 0) - after.snapshot.tokens);
+  }
+
   abort(): void {
+    this.#spent += this.#call?.tab?.tokens ?? 0;
     this.#call?.controller.abort();
     this.#call = undefined;
     this.isRunning = false;
@@ -77,15 +87,23 @@ export class HouseCall {
       await writer.commit(new Draft(debate).apply(call.result));
     } catch (error) {
       if (!(error instanceof Refused) || call.result.type === "report_failure") throw error;
-      const tokens = "tokens" in call.result ? call.result.tokens : 0;
-      call.result = failed(call.work, { reason: "bad_answer", detail: error.refusal.refused }, tokens);
+      call.result = failed(call.work, { reason: "bad_answer", detail: error.refusal.refused });
     }
     return true;
   }
 
+  #openTab({ number, snapshot }: IssueDebate): Tab | undefined {
+    const { models, repo } = this.#context;
+    const spent = (): number => this.#spent + (this.#call?.tab?.settled ?? 0);
+    return models && new Tab(models.budget, { repo: repo.fullName, debate: number, ownerId: snapshot.ownerId, spent });
+  }
+
   async #run(call: Call, debate: IssueDebate): Promise<void> {
     try {
-      call.result = await perform(this.#context, debate, call);
+      call.result = await doHouseWork(this.#context, debate, call.work, {
+        tab: call.tab,
+        signal: call.controller.signal,
+      });
     } catch (error) {
       this.#context.report(debate.number, error);
       if (error instanceof GitHubError) this.deferredUntil = Date.now() + error.retryAfterSec * 1000;
@@ -93,28 +111,7 @@ export class HouseCall {
     }
     if (this.#call !== call) return;
     this.isRunning = false;
-    if (!call.result) this.#call = undefined;
+    if (!call.result) this.abort();
     this.#onFinished();
   }
-}
-
-async function perform(context: RepoContext, debate: IssueDebate, { work, controller }: Call): Promise<Command> {
-  if (!context.models) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
-  const { offer, budget } = context.models;
-  const { ownerId, tokens: spent } = debate.snapshot;
-  const repo = context.repo.fullName;
-  await budget.recall(context);
-  const allowance = budget.allowance(repo, spent, kindOf(ownerId) === "agent" ? ownerId : undefined);
-  const exhibits = await context.exhibits.read(debate.exhibits);
-
-  const job = { debate, work, exhibits, tokenBudget: allowance.tokens, signal: controller.signal };
-  const { tokens, ...result } = await performWork(offer, job);
-  budget.charge({ at: Date.now(), tokens, repo, ownerId });
-  if ("failure" in result) {
-    const { failure } = result;
-    return failed(work, failure.reason === "budget" ? { ...failure, detail: allowance.variable } : failure, tokens);
-  }
-  const said = { by: { profile: memberOf(debate, work.actorId), maintainer: false }, turnId: work.turnId, tokens };
-  if (result.move.type === "rule") return { ...result.move, ...said };
-  return { ...result.move, ...said, checks: await context.exhibits.check(result.move.text, debate.exhibits) };
 }

@@ -1,4 +1,4 @@
-import type { ClerkCommand } from "../../debate/commands.ts";
+import type { ClerkCommand } from "../../debate/moves.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
@@ -44,6 +44,17 @@ export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
     if (writer.nextComment?.id !== unread) steps = 0;
     if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");
   }
+}
+
+/** Adds what rides with any record that changes the debate: tokens not yet counted, and at the verdict a moved head. */
+export async function completeDraft({ context, house }: Duties, draft: Draft): Promise<void> {
+  const { debate, events } = draft;
+  if (!debate || events.length === 0) return;
+  const tokens = house.unrecordedTokens(debate);
+  if (tokens > 0) draft.add([{ type: "spent", tokens }]);
+  const concludes = events.some(({ type }) => type === "ruled" || type === "tallied");
+  const commit = concludes && (await context.evidence.movedHead(debate.snapshot));
+  if (commit) draft.add([{ type: "head_moved", commit }]);
 }
 
 async function takeStep({ context, house, consequences, deadline }: Duties, writer: Writer): Promise<boolean> {

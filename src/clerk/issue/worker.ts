@@ -13,7 +13,7 @@ import { Consequences } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { HouseCall } from "./house-call.ts";
 import type { Duties } from "./reconcile.ts";
-import { reconcile } from "./reconcile.ts";
+import { completeDraft, reconcile } from "./reconcile.ts";
 
 export type Depth = "new" | "all";
 
@@ -153,9 +153,12 @@ export class IssueWorker {
   }
 
   #writerFor(thread: IssueThread): Writer {
-    return new Writer(thread, (moverId) => {
-      if (moverId) this.board.movedBy(moverId);
-      this.#pool.announce(thread);
+    return new Writer(thread, {
+      before: (draft) => completeDraft(this.#duties, draft),
+      after: (moverId) => {
+        if (moverId) this.board.movedBy(moverId);
+        this.#pool.announce(thread);
+      },
     });
   }
 

@@ -1,7 +1,7 @@
-import type { Command } from "../../debate/commands.ts";
 import { decide } from "../../debate/decide.ts";
 import type { DebateEvent, EventOf } from "../../debate/events.ts";
 import { evolve, initialState } from "../../debate/evolve.ts";
+import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate, Origin } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
@@ -32,7 +32,7 @@ export class Draft {
   }
 
   get purpose(): Purpose {
-    if (this.events.every((event) => event.type === "reminded")) return "reply";
+    if (this.events.every((event) => event.type === "reminded" || event.type === "spent")) return "reply";
     return this.debate && statusOf(this.debate.snapshot) === "open" ? "opening" : "record";
   }
 

@@ -1,11 +1,15 @@
 import { findAgent } from "../../agents/admit.ts";
 import { type Actor, kindOf, type Profile, personProfile } from "../../debate/actor.ts";
-import type { ActorCommand, Move } from "../../debate/commands.ts";
 import { checkAccess, decide } from "../../debate/decide.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import type { ActorCommand, Move } from "../../debate/moves.ts";
 import { ARBITER, houseProfile } from "../../debate/personas.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
+import { checkText } from "../../debate/rules/text-limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { sameName } from "../../debate/state/seats.ts";
+import type { PinPlace } from "../../evidence/pin.ts";
+import { findReferences } from "../../evidence/references.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -35,22 +39,30 @@ export async function prepare(
       return { by, type: "invite", profile: await findInvitee(context, move.who) };
     case "start": {
       orThrow(decide(debate, { by, type: "start", exhibits: [] }, Date.now()));
-      // A person who can open an issue in a private repo can read the repo. A key cannot, whoever starts for it.
-      const ownerHasAccess = kindOf(debate.snapshot.ownerId) === "person";
-      const exhibits = await context.exhibits.pin({
-        description: debate.description,
-        issue: thread.issue,
-        ownerHasAccess,
-      });
-      return { by, type: "start", exhibits, houseModerator: await houseModerator(context) };
+      const pinned = await context.evidence.pin(placeOf(thread, debate), debate.description);
+      return { by, type: "start", ...pinned, houseModerator: await houseModerator(context) };
     }
     case "argue":
       // A refused argument must cost no request.
       orThrow(decide(debate, { ...move, by }, Date.now()));
-      return { ...move, by, checks: await context.exhibits.check(move.text, debate.exhibits) };
+      return { ...move, by, checks: await context.evidence.check(debate, by.profile.id, move.text) };
+    case "ask": {
+      orThrow(decide(debate, { ...move, by }, Date.now()));
+      if (findReferences(move.text).length === 0) return { ...move, by };
+      const { exhibits } = await context.evidence.pin(placeOf(thread, debate), move.text);
+      return { ...move, by, exhibits: exhibits.filter(({ kind }) => kind === "file") };
+    }
+    case "exhibit":
+      if (checkText("text", move.text, CHARACTERS.remark)) return { ...move, by };
+      return { ...move, by, exhibits: await context.evidence.pinListed(placeOf(thread, debate), move.text) };
     default:
       return { ...move, by };
   }
+}
+
+/** A person who can open an issue in a private repo can read the repo. A key cannot, whoever steers for it. */
+function placeOf({ issue }: IssueThread, { snapshot }: IssueDebate): PinPlace {
+  return { issue, code: snapshot.code, ownerHasAccess: kindOf(snapshot.ownerId) === "person" };
 }
 
 async function houseModerator(context: RepoContext): Promise<Profile | undefined> {

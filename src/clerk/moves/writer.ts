@@ -13,17 +13,23 @@ export interface Handled {
   moverId?: string;
 }
 
+export interface WriteHooks {
+  /** Adds to a draft what the issue's worker knows, and no handler does. */
+  before(draft: Draft): Promise<void>;
+  /** With the mover, if the record counted. */
+  after(moverId: string | undefined): void;
+}
+
 /** All that a handler may do to an issue: add a record, or let a comment go by. */
 export class Writer {
   readonly thread: IssueThread;
-  readonly #onAttempt: (moverId: string | undefined) => void;
+  readonly #hooks: WriteHooks;
   /** Comments up to this id needed no record, so the stored cursor has not passed them yet. */
   #passedOver = 0;
 
-  /** `onAttempt` is called after each write, with the mover if it counted. */
-  constructor(thread: IssueThread, onAttempt: (moverId: string | undefined) => void) {
+  constructor(thread: IssueThread, hooks: WriteHooks) {
     this.thread = thread;
-    this.#onAttempt = onAttempt;
+    this.#hooks = hooks;
   }
 
   /** The first comment by a person that has not been handled. */
@@ -43,8 +49,9 @@ export class Writer {
 
   /** Writes the draft as one record. False if another writer came first. */
   async commit(draft: Draft, { commentId = 0, key, moverId }: Handled = {}): Promise<boolean> {
+    await this.#hooks.before(draft);
     const counted = await append(this.thread, draft.purpose, draft.content(key), Math.max(this.#cursor, commentId));
-    this.#onAttempt(counted ? moverId : undefined);
+    this.#hooks.after(counted ? moverId : undefined);
     return counted;
   }
 }

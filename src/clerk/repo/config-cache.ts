@@ -11,7 +11,7 @@ export class ConfigCache {
   readonly #repo: Repo;
   readonly #clerks: ClerkAccounts;
   readonly #loginIds = new Map<string, number | undefined>();
-  #lastGood = DEFAULT_CONFIG;
+  #lastGood: RepoConfig | undefined;
   #reading: Promise<RepoConfig | Refusal> | undefined;
   #freshUntil = 0;
 
@@ -28,7 +28,13 @@ export class ConfigCache {
   /** A few minutes old at most. */
   async usable(): Promise<RepoConfig> {
     await (Date.now() < this.#freshUntil ? this.#reading : this.#reload());
-    return this.#lastGood;
+    return this.#lastGood ?? DEFAULT_CONFIG;
+  }
+
+  /** While no good config has been read, there is no telling what it excludes, so it excludes everything. */
+  async excluded(): Promise<readonly string[]> {
+    await this.usable();
+    return this.#lastGood?.excluded ?? ["**"];
   }
 
   #reload(): Promise<RepoConfig | Refusal> {

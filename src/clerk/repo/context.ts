@@ -2,7 +2,7 @@ import PQueue from "p-queue";
 import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { Exhibits } from "../../evidence/exhibits.ts";
+import { Evidence } from "../../evidence/evidence.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError } from "../../github/transport/error.ts";
@@ -52,7 +52,7 @@ export class RepoContext {
   readonly config: ConfigCache;
   readonly index: DebateIndex;
   readonly registry: Registry;
-  readonly exhibits: Exhibits;
+  readonly evidence: Evidence;
   readonly precedents: Precedents;
   readonly threads: ThreadSource;
   /** New debates are opened one at a time, so that a retry finds the first attempt. */
@@ -74,7 +74,7 @@ export class RepoContext {
     };
     this.index = new DebateIndex(this.store, (number) => threads.noticeTwin(number));
     this.registry = new Registry(this.store);
-    this.exhibits = new Exhibits(new GitHubReader(repo));
+    this.evidence = new Evidence(new GitHubReader(repo, () => this.config.excluded()));
     this.precedents = new Precedents(this);
   }
 

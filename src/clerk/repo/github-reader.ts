@@ -1,17 +1,29 @@
-import type { FileChange, FileContent, IssueText, RepoFacts, RepoReader } from "../../evidence/repo-reader.ts";
+import { proseIn } from "../../commands/parse.ts";
+import { TimeSlices } from "../../evidence/code/time-slice.ts";
+import type { FileChange, IssueText, Posting, RepoFacts, RepoReader, TreeEntry } from "../../evidence/repo-reader.ts";
 import { blobUrl, Contents } from "../../github/contents.ts";
-import type { Pull } from "../../github/pulls.ts";
+import { GitObjects } from "../../github/git-objects.ts";
+import type { Pull, Review } from "../../github/pulls.ts";
 import { Pulls } from "../../github/pulls.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError, tolerate } from "../../github/transport/error.ts";
+import { visibleText } from "../../markdown/visible-text.ts";
+import { isClerkText } from "../../store/record.ts";
+
+/** Here access only labels a comment, so an older answer will do. */
+const ACCESS_AGE_MS = 3_600_000;
 
 /** A repository's evidence, read through GitHub's API. */
 export class GitHubReader implements RepoReader {
   readonly #repo: Repo;
   readonly #contents: Contents;
+  readonly #objects: GitObjects;
   readonly #pulls: Pulls;
+  readonly excluded: RepoReader["excluded"];
 
-  constructor(repo: Repo) {
+  constructor(repo: Repo, excluded: RepoReader["excluded"]) {
+    this.excluded = excluded;
+    this.#objects = new GitObjects(repo.github, repo.at);
     this.#repo = repo;
     this.#contents = new Contents(repo.github, repo.at);
     this.#pulls = new Pulls(repo.github, repo.at);
@@ -33,8 +45,16 @@ export class GitHubReader implements RepoReader {
     return this.#contents.commitOf(ref);
   }
 
-  file(path: string, commit: string): Promise<FileContent> {
-    return this.#repo.readFile(path, commit);
+  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined> {
+    return this.#objects.tree(commit, folder);
+  }
+
+  blob(sha: string): Promise<Uint8Array | undefined> {
+    return this.#objects.blob(sha);
+  }
+
+  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+    return this.#objects.archive(commit);
   }
 
   async fileUrl(path: string, commit: string): Promise<string> {
@@ -53,6 +73,38 @@ export class GitHubReader implements RepoReader {
 
   changes(number: number, base: string, head: string): Promise<FileChange[] | undefined> {
     return this.#pulls.changes(number, base, head);
+  }
+
+  async posts(number: number, { url, isPull }: Pick<IssueText, "url" | "isPull">): Promise<Posting[]> {
+    const [comments, reviews] = await Promise.all([
+      this.#repo.comments.all(number),
+      isPull ? this.#pulls.reviews(number) : [],
+    ]);
+    const all: Review[] = [
+      ...comments.map((comment) => ({ ...comment, anchor: `issuecomment-${comment.id}` })),
+      ...reviews,
+    ];
+    const posts: Posting[] = [];
+    const slices = new TimeSlices();
+    for (const { anchor, author, isInsider, body, path, about } of all.sort((a, b) => a.createdAt - b.createdAt)) {
+      if (slices.isDue) await slices.giveWay();
+      if (!author || author.login.endsWith("[bot]") || isClerkText(body)) continue;
+      const text = visibleText(proseIn(body));
+      if (text)
+        posts.push({
+          anchor,
+          url: `${url}#${anchor}`,
+          author,
+          isInsider,
+          path,
+          text: about ? `(${about}) ${text}` : text,
+        });
+    }
+    return posts;
+  }
+
+  hasWriteAccess(author: Posting["author"]): Promise<boolean> {
+    return this.#repo.hasWriteAccess(author, ACCESS_AGE_MS);
   }
 
   isOutage(error: unknown): boolean {

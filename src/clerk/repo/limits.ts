@@ -16,6 +16,7 @@ const PER_HOUR = {
   "replies to people without write access": 40,
   "reads prompted by one person": 60,
   "reads of finished debates": 500,
+  "reads of discussions by one reader": 120,
   "finished debates read for search": 300,
 } as const;
 export type LimitName = keyof typeof PER_HOUR;

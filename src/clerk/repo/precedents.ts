@@ -3,6 +3,7 @@ import type { EventOf } from "../../debate/events.ts";
 import type { FoundDecision, Precedent } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Archive, rank } from "../../decisions/archive.ts";
+import { withheldBy } from "../../evidence/code/paths.ts";
 import type { Repo } from "../../github/repo.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import { decisionOf } from "../../render/plain.ts";
@@ -32,7 +33,7 @@ export class Precedents {
 
   constructor(past: Past) {
     this.#past = past;
-    this.#archive = new Archive(past.repo);
+    this.#archive = new Archive(past.repo, async () => withheldBy(await past.config.excluded()));
   }
 
   note(debate: IssueDebate): void {

@@ -1,5 +1,7 @@
+import { kindOf } from "../../debate/actor.ts";
 import type { Repo } from "../../github/repo.ts";
 import { tolerate } from "../../github/transport/error.ts";
+import type { Purse, Reservation } from "../../models/transport/purse.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { DAY_SEC } from "../../text/durations.ts";
 import type { DebateIndex } from "./debate-index.ts";
@@ -15,6 +17,22 @@ interface Charge {
   tokens: number;
   repo: string;
   ownerId: string;
+}
+
+/** The debate that a call is charged to. */
+export interface Account {
+  repo: string;
+  debate: number;
+  ownerId: string;
+  /** By that debate so far. */
+  spent(): number;
+}
+
+type Holding = Omit<Account, "spent"> & { tokens: number };
+
+interface Held {
+  tokens: number;
+  settle(spent: number): void;
 }
 
 export interface Allowance {
@@ -37,6 +55,8 @@ const KEY_SHARE = 1 / 4;
 export class TokenBudget {
   readonly #caps: TokenCaps;
   readonly #recalled = new WeakMap<Ledger, Set<number>>();
+  readonly #held = new Set<Holding>();
+  readonly #waiting: (() => void)[] = [];
   #charges: Charge[] = [];
 
   constructor(caps: TokenCaps) {
@@ -65,19 +85,86 @@ export class TokenBudget {
     this.#charges.push(charge);
   }
 
-  /** `agentId` is the owner's, where that is an agent. */
-  allowance(repo: string, spentOnDebate: number, agentId: string | undefined): Allowance {
-    const { perDebate, perRepo, perDay } = this.#caps;
+  /** What the account may still spend, going by the cap that binds. */
+  allowance(account: Account): Allowance {
     this.#charges = this.#charges.filter(({ at }) => at > Date.now() - DAY_SEC * 1000);
-    const total = (charges: Charge[]): number => charges.reduce((sum, { tokens }) => sum + tokens, 0);
-    const inRepo = this.#charges.filter((charge) => charge.repo === repo);
-    const byKey = inRepo.filter((charge) => charge.ownerId === agentId);
-    const keyCap = agentId ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
+    return this.#left(account, []);
+  }
+
+  /** Waits while calls in flight hold what it needs, since they mostly cost far less than they reserve. */
+  async reserve(account: Account, least: number, most: number): Promise<Held | Allowance> {
+    for (;;) {
+      const settled = this.allowance(account);
+      const free = this.#left(account, [...this.#held]);
+      if (settled.tokens < least) return settled;
+      if (free.tokens >= Math.min(most, settled.tokens)) return this.#hold(account, Math.min(most, free.tokens));
+      await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    }
+  }
+
+  #hold({ repo, ownerId, debate }: Account, tokens: number): Held {
+    const held = { repo, ownerId, debate, tokens };
+    this.#held.add(held);
+    const settle = (spent: number): void => {
+      this.#held.delete(held);
+      this.charge({ at: Date.now(), repo, ownerId, tokens: spent });
+      for (const wake of this.#waiting.splice(0)) wake();
+    };
+    return { tokens, settle };
+  }
+
+  #left(account: Account, held: Holding[]): Allowance {
+    const { perDebate, perRepo, perDay } = this.#caps;
+    const total = (charges: { tokens: number }[]): number => charges.reduce((sum, { tokens }) => sum + tokens, 0);
+    const all = [...this.#charges, ...held];
+    const inRepo = all.filter(({ repo }) => repo === account.repo);
+    const byOwner = inRepo.filter(({ ownerId }) => ownerId === account.ownerId);
+    const ownerCap = kindOf(account.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
+    const inDebate = held.filter(({ repo, debate }) => repo === account.repo && debate === account.debate);
     const left: Allowance[] = [
-      { tokens: perDebate - spentOnDebate, variable: "COURT_TOKENS_PER_DEBATE" },
-      { tokens: Math.min(perRepo - total(inRepo), keyCap - total(byKey)), variable: "COURT_TOKENS_PER_REPO" },
-      { tokens: perDay - total(this.#charges), variable: "COURT_TOKENS_PER_DAY" },
+      { tokens: perDebate - account.spent() - total(inDebate), variable: "COURT_TOKENS_PER_DEBATE" },
+      { tokens: Math.min(perRepo - total(inRepo), ownerCap - total(byOwner)), variable: "COURT_TOKENS_PER_REPO" },
+      { tokens: perDay - total(all), variable: "COURT_TOKENS_PER_DAY" },
     ];
     return left.reduce((least, other) => (other.tokens < least.tokens ? other : least));
+  }
+}
+
+/** What one piece of a house seat's work costs, as it goes. */
+export class Tab implements Purse {
+  settled = 0;
+  /** The variable of the cap that refused a request. */
+  refusedBy: string | undefined;
+  readonly #budget: TokenBudget;
+  readonly #account: Account;
+  #promptsInFlight = 0;
+
+  constructor(budget: TokenBudget, account: Account) {
+    this.#budget = budget;
+    this.#account = account;
+  }
+
+  /** A provider bills a prompt even if the request is then aborted. */
+  get tokens(): number {
+    return this.settled + this.#promptsInFlight;
+  }
+
+  get left(): number {
+    return this.#budget.allowance(this.#account).tokens;
+  }
+
+  async reserve(promptTokens: number, { min, max }: { min: number; max: number }): Promise<Reservation | undefined> {
+    const held = await this.#budget.reserve(this.#account, promptTokens + min, promptTokens + max);
+    if ("variable" in held) {
+      this.refusedBy = held.variable;
+      return undefined;
+    }
+    this.#promptsInFlight += promptTokens;
+    const settle = (tokens: number): void => {
+      this.#promptsInFlight -= promptTokens;
+      this.settled += tokens;
+      held.settle(tokens);
+    };
+    return { answerTokens: Math.floor(held.tokens - promptTokens), settle };
   }
 }

@@ -10,6 +10,7 @@ import type { Repo } from "../../github/repo.ts";
 import { Caller } from "../../models/transport/caller.ts";
 import { ModelError } from "../../models/transport/failure.ts";
 import { type ModelOffer, routeTo } from "../../models/transport/offer.ts";
+import { purseOf } from "../../models/transport/purse.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
 import { SetupError } from "../env/failure.ts";
 
@@ -86,7 +87,7 @@ export async function checkModel(offer: ModelOffer, model: string): Promise<Find
   const route = routeTo(offer, model);
   if ("fix" in route) throw new SetupError(`${route.variable} ${route.fix}.`);
   try {
-    await new Caller(offer, PROBE.tokens, AbortSignal.timeout(PROBE.ms)).ask(model, PROBE.prompt, (value) => ({
+    await new Caller(offer, purseOf(PROBE.tokens), AbortSignal.timeout(PROBE.ms)).ask(model, PROBE.prompt, (value) => ({
       value,
     }));
     return `${model} answers`;

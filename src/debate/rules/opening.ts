@@ -4,7 +4,7 @@ import { kindOf, type Profile } from "../actor.ts";
 import type { EventOf } from "../events.ts";
 import type { Precedent } from "../evidence.ts";
 import { FORMATS } from "../formats.ts";
-import { CHARACTERS } from "../limits.ts";
+import { CHARACTERS, LOOKUPS } from "../limits.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import type { Options, RepoRules, Settings } from "../settings.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
@@ -53,6 +53,7 @@ export function resolveSettings(options: Options, repo: RepoRules, opener: Actor
     language: pick("language"),
     style: pick("style") ?? "concise",
     panel: pick("panel") ?? 1,
+    lookups: pick("lookups") ?? LOOKUPS.usual,
     supersedes: options.supersedes,
     decisionsPath: repo.decisionsPath,
   };

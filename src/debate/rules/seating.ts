@@ -1,13 +1,14 @@
 import { shorten } from "../../text/clean.ts";
 import { type Actor, kindOf, type Profile } from "../actor.ts";
-import type { CommandOf, Decided } from "../commands.ts";
 import type { DebateEvent } from "../events.ts";
 import { FORMATS, type Role } from "../formats.ts";
 import { CHARACTERS, MAX_INVITATIONS, MIN_SEATS } from "../limits.ts";
+import type { CommandOf, Decided } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import { type Debate, memberOf } from "../state/debate.ts";
 import { findSeat, roleOf, sameName, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
+import { newExhibits } from "./exhibiting.ts";
 import { andThen, nextRound, stepTo } from "./flow.ts";
 
 export function maySteer({ ownerId }: Snapshot, actor: Actor): boolean {
@@ -70,12 +71,16 @@ export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {
   return typeof actorId === "string" ? [{ type: "left", actorId, removed: true }] : actorId;
 }
 
-export function start(debate: Debate, { exhibits, houseModerator }: CommandOf<"start">): Decided {
+export function start(debate: Debate, { exhibits, code, houseModerator }: CommandOf<"start">): Decided {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
   if (seated < MIN_SEATS) return { refused: "too_few_seats", seated, needed: MIN_SEATS };
   const seating = houseModerator ? takeSeat(debate, houseModerator, "moderator") : [];
-  const events: DebateEvent[] = [...(isRefusal(seating) ? [] : seating), { type: "started", exhibits }];
+  const events: DebateEvent[] = [
+    ...(isRefusal(seating) ? [] : seating),
+    ...(code ? [{ type: "pinned", code } as const] : []),
+    { type: "started", exhibits: newExhibits(debate, exhibits) },
+  ];
   return andThen(snapshot, events, (started) =>
     started.settings.prepTimeSec > 0 ? stepTo({ kind: "preparing" }) : nextRound(started),
   );

@@ -1,8 +1,8 @@
 import { countWords } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
-import type { CommandOf, Decided, MoveOf } from "../commands.ts";
 import type { DebateEvent, EventOf } from "../events.ts";
 import { methodOf } from "../methods/table.ts";
+import type { CommandOf, Decided, MoveOf } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import { type Findings, NO_FINDINGS, type SideSummary } from "../ruling.ts";
 import type { EntryOf } from "../state/debate.ts";
@@ -18,10 +18,6 @@ function speech(snapshot: Snapshot, { by, text, turnId }: CommandOf<"argue" | "r
   if (snapshot.held) return { refused: "held", because: snapshot.held };
   if (turnId !== undefined && turnId !== turnIdOf(snapshot)) return { refused: "stale_turn" };
   return { ...nextPlace(snapshot), speakerId: by.profile.id, turnId: turnIdOf(snapshot), text };
-}
-
-function spend(tokens: number | undefined): DebateEvent[] {
-  return tokens ? [{ type: "spent", tokens }] : [];
 }
 
 export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
@@ -48,8 +44,10 @@ export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
     overCap: words > limit ? words : undefined,
     checks: command.checks?.length ? command.checks : undefined,
     source: command.source,
+    model: command.model,
+    read: command.read,
   };
-  return andThen(snapshot, [...spend(command.tokens), argued], proceed);
+  return andThen(snapshot, [argued], proceed);
 }
 
 function verdictFindings(debate: Debate, given: Findings): Findings | Refusal {
@@ -78,11 +76,11 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   if (snapshot.step.kind === "summary") {
     // Where seats vote, only votes make consensus, and a summary is due only while they do not.
     const findings = { ...common, consensus: !methodOf(snapshot).seatsVote && consensus === true };
-    return andThen(snapshot, [...spend(command.tokens), { type: "summarised", ...said, findings }], proceed);
+    return andThen(snapshot, [{ type: "summarised", ...said, findings }], proceed);
   }
   const given = { ...command.findings, ...common, consensus: consensus ?? snapshot.round.agreed };
   const findings = verdictFindings(debate, given);
-  return isRefusal(findings) ? findings : [...spend(command.tokens), { type: "ruled", ...said, findings }];
+  return isRefusal(findings) ? findings : [{ type: "ruled", ...said, findings }];
 }
 
 /** A guided debate waits for its owner. An auto one goes on without the model. */
@@ -97,7 +95,7 @@ export function reportFailure({ snapshot }: Debate, command: CommandOf<"report_f
     failure: command.failure,
     holds,
   };
-  return andThen(snapshot, [...spend(command.tokens), failed], (after) => {
+  return andThen(snapshot, [failed], (after) => {
     if (holds) return [];
     return after.step.kind === "verdict" ? verdictFromRecord(after, "model_failed") : proceed(after);
   });

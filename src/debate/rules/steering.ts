@@ -1,8 +1,10 @@
-import type { CommandOf, Decided } from "../commands.ts";
+import type { DebateEvent } from "../events.ts";
 import { MAX_QUEUED_TURNS } from "../limits.ts";
+import type { CommandOf, Decided } from "../moves.ts";
 import type { Debate } from "../state/debate.ts";
 import { findSeat } from "../state/seats.ts";
 import { holderOf } from "../state/standing.ts";
+import { exhibitsInPassing } from "./exhibiting.ts";
 import { andThen, end, nextPlace, nextRound, passOver, proceed, stepTo } from "./flow.ts";
 
 export function next({ snapshot }: Debate): Decided {
@@ -10,7 +12,7 @@ export function next({ snapshot }: Debate): Decided {
   return snapshot.held ? { refused: "held", because: snapshot.held } : { refused: "not_at_menu" };
 }
 
-export function ask(debate: Debate, { by, who, text }: CommandOf<"ask">): Decided {
+export function ask(debate: Debate, { by, who, text, exhibits }: CommandOf<"ask">): Decided {
   const { snapshot } = debate;
   const everyone = /^(both|all)$/i.test(who);
   const one = everyone ? undefined : findSeat(debate, "who", who);
@@ -21,7 +23,8 @@ export function ask(debate: Debate, { by, who, text }: CommandOf<"ask">): Decide
   }
   if (snapshot.step.kind === "verdict") return { refused: "wrong_status", action: "ask", status: "moderating" };
   const asker = { ...by.profile, persona: undefined };
-  return andThen(snapshot, [{ type: "asked", ...nextPlace(snapshot), by: asker, seatIds, text }], (after) =>
+  const asked: DebateEvent = { type: "asked", ...nextPlace(snapshot), by: asker, seatIds, text };
+  return andThen(snapshot, [...exhibitsInPassing(debate, exhibits), asked], (after) =>
     after.step.kind === "menu" ? proceed(after) : [],
   );
 }

@@ -37,6 +37,8 @@ export interface History {
   members: Record<string, Member>;
   transcript: (Entry | Gap)[];
   exhibits: Exhibit[];
+  /** Where the pull request's head had moved to by the verdict. */
+  movedHead?: string;
   precedents: Precedent[];
   lastWord?: EventOf<"settled"> & Origin;
   filing?: Filing;

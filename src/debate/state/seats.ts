@@ -1,4 +1,5 @@
 import { shorten } from "../../text/clean.ts";
+import { kindOf } from "../actor.ts";
 import type { Role } from "../formats.ts";
 import type { Refusal } from "../refusal.ts";
 import { type Debate, memberOf } from "./debate.ts";
@@ -54,4 +55,10 @@ export function findSeat(
   const [found] = tests.flatMap((test) => candidates.filter(test));
   const seats = candidates.map((id) => memberOf(debate, id).name);
   return found ?? { refused: "no_such_seat", field, who: shorten(who, 100), seats };
+}
+
+/** Whether everyone who steers or speaks was let in by someone who can read a private repository. */
+export function isAmongTrusted(snapshot: Snapshot): boolean {
+  const isTrusted = (id: string): boolean => kindOf(id) !== "agent" || snapshot.invited.includes(id);
+  return kindOf(snapshot.ownerId) === "person" && seatedIds(snapshot).every(isTrusted);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PinnedCode } from "../evidence.ts";
 import { SIDES } from "../formats.ts";
 import { Settings } from "../settings.ts";
 
@@ -27,6 +28,7 @@ export const Snapshot = z.object({
   seats: z.array(Seat),
   moderatorId: z.string().optional(),
   invited: z.array(z.string()),
+  code: PinnedCode.optional(),
   step: Step,
   /** Rises with every step, and names it: see `turnIdOf`. */
   stepNumber: z.int(),

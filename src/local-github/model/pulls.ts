@@ -40,10 +40,14 @@ export function openPull(act: Act, input: z.infer<typeof newPull>): Pull {
 export function compareBranches(repo: Repo, pull: Pull["pull"]): Comparison {
   const head = found(pull.merge ? repo.data.commits.get(pull.merge.headSha) : branchTip(repo, pull.head));
   const base = found(pull.merge ? repo.data.commits.get(pull.merge.baseSha) : branchTip(repo, pull.base));
+  return { head, base, ...forkOf(repo, base, head) };
+}
+
+export function forkOf(repo: Repo, base: Commit, head: Commit): Pick<Comparison, "fork" | "commits"> {
   const inBase = history(repo, base);
   const inHead = [...history(repo, head).values()];
   const shared = inHead.filter(({ sha }) => inBase.has(sha)).sort((a, b) => b.id - a.id);
-  return { head, base, fork: shared[0], commits: inHead.length - shared.length };
+  return { fork: shared[0], commits: inHead.length - shared.length };
 }
 
 export function pullChanges(repo: Repo, { pull }: Pull): FileChange[] {

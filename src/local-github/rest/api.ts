@@ -10,11 +10,12 @@ import { gitRoutes } from "./git.ts";
 import { issueRoutes } from "./issues.ts";
 import { labelRoutes } from "./labels.ts";
 import { etags, Meter, rateHeaders } from "./metering.ts";
+import { objectRoutes } from "./objects.ts";
 import { pullRoutes } from "./pulls.ts";
 import type { Rest } from "./request.ts";
 
 /** The first path segments that belong to the API when the page shares its port. */
-export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search|graphql)(\/|$)/;
+export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search|graphql|codeload)(\/|$)/;
 
 const APP_PATH = /^\/(app(\/.*)?|rate_limit|repos\/[^/]+\/[^/]+\/installation)$/;
 
@@ -44,6 +45,7 @@ export function createApi(hub: Hub): Hono<Rest> {
       .route("/", issueRoutes)
       .route("/", labelRoutes)
       .route("/", gitRoutes)
+      .route("/", objectRoutes)
       .route("/", pullRoutes)
       .notFound((c) => c.json({ message: "Not Found", status: "404" }, 404))
       .onError((error, c) => {

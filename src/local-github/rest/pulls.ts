@@ -42,6 +42,11 @@ export const pullRoutes = new Hono<Rest>()
     const { head } = compareBranches(scope.repo, issue.pull);
     return c.json(pageOf(c, pullChanges(scope.repo, issue)).map((change) => changeShape(scope, head, change)));
   })
+  // Nothing here writes a review.
+  .on("GET", ["/:number/reviews", "/:number/comments"], (c) => {
+    getPull(scopeOf(c).repo, c.req.param("number"));
+    return c.json([]);
+  })
   .put("/:number/merge", (c) => {
     const act = actOf(c);
     const { sha } = mergePull(act, getPull(act.repo, c.req.param("number")));

@@ -96,6 +96,29 @@ export function changeShape(scope: Scope, commit: Commit, { path, ...change }: F
   };
 }
 
+export function treeShape(scope: Scope, commit: Commit, folder: string, recursive: boolean): Schema["git-tree"] {
+  const prefix = folder && `${folder}/`;
+  const entries = new Map<string, Schema["git-tree"]["tree"][number]>();
+  for (const [whole, sha] of commit.tree.filter(([path]) => path.startsWith(prefix))) {
+    const path = whole.slice(prefix.length);
+    for (const { index } of path.matchAll(/\//g)) {
+      const above = path.slice(0, index);
+      // A real sha would take a pass over the whole tree for each folder, and nothing reads a folder by it.
+      if (!entries.has(above))
+        entries.set(above, {
+          path: above,
+          mode: "040000",
+          type: "tree",
+          sha: objectSha("tree", `${commit.sha}:${prefix}${above}`),
+        });
+    }
+    entries.set(path, { path, mode: "100644", type: "blob", sha, size: scope.repo.data.blobs.get(sha)?.length });
+  }
+  const sha = treeSha(commit, prefix);
+  const tree = [...entries.values()].filter(({ path }) => recursive || !path.includes("/"));
+  return { sha, url: apiUrl(scope, `/git/trees/${sha}`), tree, truncated: false };
+}
+
 function treeSha(commit: Commit, prefix: string): string {
   return objectSha("tree", JSON.stringify(commit.tree.filter(([path]) => path.startsWith(prefix))));
 }

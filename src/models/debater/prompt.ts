@@ -4,7 +4,9 @@ import { roundOf } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
+import { counted } from "../../text/fitting.ts";
 import type { Dossier } from "../dossier.ts";
+import { LOOKUP_RULES } from "../investigate.ts";
 import { compose, type Prompt, writingRule } from "../prompt.ts";
 
 export interface TurnAnswer {
@@ -30,24 +32,52 @@ const BLIND =
 const VOTE =
   'The votes decide this debate. In "support", back the seat whose position you now find best: your own, unless another has convinced you.';
 
-export function debaterPrompt(snapshot: Snapshot, me: Profile, blind: boolean, dossier: Dossier): Prompt {
+const ROLE =
+  "You hold a seat in a debate that will inform a team's real decision. A judge will rule on it who cannot open the repository or the discussion: it reads only the arguments, and the lines and comments that they cite. So a fact that you cite counts, and one that you merely assert counts for little.";
+
+const INVESTIGATE =
+  'Investigate before you write. "repository" is only an outline. Find the code that the question turns on, read it, and look for what would prove you wrong as well as right: callers, tests, config, docs.';
+
+const NO_LOOKUPS =
+  "You cannot look anything up in this turn. Argue from what you are given, and say what you could not see.";
+
+const CITE = `Cite what you found, right after the claim that it supports. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say what you looked for and did not find. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations, and say so when you are unsure. Add no title or signature.`;
+
+export interface TurnBrief {
+  snapshot: Snapshot;
+  me: Profile;
+  blind: boolean;
+  /** Of look-ups. */
+  steps: number;
+}
+
+export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier: Dossier): Prompt {
   const { settings, round } = snapshot;
   const { task, duty } = roundOf(settings.format, round.number);
   const examined = dossier.cross_examination !== undefined;
+  const mayLookUp = steps > 0;
+  const closing = [
+    `You are ${JSON.stringify(me.name)}, seat ${seatNumberOf(snapshot, me.id)} in this debate. Argue for your stance in "seats". If you have none, a proponent argues for the question, an opponent against it, and anyone else takes the position they find best.`,
+    me.persona && `Your voice, which you keep throughout: ${JSON.stringify(me.persona)}`,
+    me.expertise && `Your expertise: ${JSON.stringify(me.expertise)}`,
+    `This is round ${round.number} of ${settings.rounds}. ${examined ? CROSS_EXAMINATION : task}`,
+    blind && BLIND,
+    !examined && duty,
+    mayLookUp
+      ? `You have up to ${counted(steps, "step")} of look-ups. Answer with look-ups, or with your turn.`
+      : "Answer with your turn.",
+  ];
   return compose(
     [
-      `You are ${me.name}, seat ${seatNumberOf(snapshot, me.id)} in a debate that will inform a real decision. Argue for your stance in "seats". If you have none, a proponent argues for the question, an opponent against it, and anyone else takes the position they find best.`,
-      me.persona && `Your voice, which you keep throughout: ${me.persona}`,
-      me.expertise && `Your expertise: ${me.expertise}.`,
-      `This is round ${round.number} of ${settings.rounds}. ${examined ? CROSS_EXAMINATION : task}`,
-      blind && BLIND,
-      !examined && duty,
+      ROLE,
+      mayLookUp ? `${INVESTIGATE}\n\n${LOOKUP_RULES}` : NO_LOOKUPS,
+      CITE,
       methodOf(snapshot).seatsVote && VOTE,
-      "Invent no facts, figures, sources or quotations, and say so when you are unsure. Cite an exhibit as path:line or path:first-last. Add no title or signature.",
       writingRule(settings),
-      settings.wordCap !== undefined && `Use at most ${settings.wordCap} words.`,
+      settings.wordCap !== undefined && `Use at most ${settings.wordCap} words in your turn.`,
     ],
     turnAnswer(snapshot),
     dossier,
+    { closing, mayLookUp },
   );
 }

@@ -1,19 +1,35 @@
-import type { MoveOf } from "../../debate/commands.ts";
 import { roundOf } from "../../debate/formats.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
-import { type Debate, memberOf } from "../../debate/state/debate.ts";
+import type { MoveOf } from "../../debate/moves.ts";
+import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { findSeat, seatNumberOf } from "../../debate/state/seats.ts";
-import { countCharacters, countWords } from "../../text/clean.ts";
+import { countCharacters, countWords, shorten } from "../../text/clean.ts";
 import { type Attempt, readAnswer, withoutThoughts } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
-import { background, contentOf, type Dossier, type DossierMessage, fitPrompt, questionAt } from "../dossier.ts";
+import {
+  background,
+  citedBy,
+  contentOf,
+  type Dossier,
+  type DossierMessage,
+  fitPrompt,
+  questionAt,
+  surroundings,
+} from "../dossier.ts";
+import { investigate } from "../investigate.ts";
+import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
 import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
 
 const asWritten = (text: string): string => text;
 
-function dossierFor({ debate, exhibits, member }: Assignment, blind: boolean): Dossier {
+const MAX_FILES_NAMED = 40;
+
+export type HouseTurn = MoveOf<"argue"> & { model: string; read: string[] };
+
+function dossierFor(assignment: Assignment, blind: boolean): Dossier {
+  const { debate, exhibits, member, caller } = assignment;
   const { snapshot } = debate;
   const { step, seats, votes } = snapshot;
   const numberOf = (id: string): string => String(seatNumberOf(snapshot, id));
@@ -27,28 +43,31 @@ function dossierFor({ debate, exhibits, member }: Assignment, blind: boolean): D
     const open = entry.findings.unresolved.map((question) => `Open: ${question}`);
     return [{ ...place, seat: "moderator", text: [entry.text, ...open].join("\n") }];
   });
+  const shown = entriesOf(debate, "argued").filter(({ seq }) => messages.some(({ id }) => id === seq));
   return {
     ...background(debate, exhibits, asWritten),
+    ...surroundings(assignment, caller.promptRoom),
     seats: seats.map(({ id, side }) => {
       const { name, stance } = memberOf(debate, id);
       const vote = methodOf(snapshot).seatsVote && !blind ? votes[id] : undefined;
       return { seat: numberOf(id), name, side, stance, backs: vote && numberOf(vote) };
     }),
     messages,
+    cited: citedBy(shown, assignment.cited).map(({ cited, text }) => ({ cited, content: text })),
     cross_examination: step.kind === "turn" ? questionAt(debate, step.answers) : undefined,
   };
 }
 
 /** Small models often skip the JSON and just argue. */
-function answerIn(reply: string, debate: Debate): Attempt<TurnAnswer> {
+function answerIn(reply: string, debate: Debate, asksToLook: boolean): Attempt<TurnAnswer> {
   const attempt = readAnswer(reply, turnAnswer(debate.snapshot));
   const text = withoutThoughts(reply);
-  const meantAsJson = /^(```(json)?\s*)?(\{|\[\s*\{)|"argument"\s*:/.test(text);
-  return attempt.value || meantAsJson ? attempt : { value: { argument: text } };
+  const meantAsJson = /^(```(json)?\s*)?(\{|\[\s*\{)|"(argument|lookups)"\s*:/.test(text);
+  return attempt.value || meantAsJson || asksToLook ? attempt : { value: { argument: text } };
 }
 
-function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
-  const { value: answer, complaint } = answerIn(reply, debate);
+function readTurn(reply: string, debate: Debate, asksToLook: boolean): Attempt<MoveOf<"argue">> {
+  const { value: answer, complaint } = answerIn(reply, debate, asksToLook);
   if (!answer) return { complaint };
   const { wordCap = Number.POSITIVE_INFINITY } = debate.snapshot.settings;
   const text = tidy(answer.argument);
@@ -68,17 +87,20 @@ function readTurn(reply: string, debate: Debate): Attempt<MoveOf<"argue">> {
   };
 }
 
-export function takeTurn(assignment: Assignment): Promise<MoveOf<"argue">> {
-  const { debate, member, model, caller } = assignment;
+export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
+  const { debate, member: me, model, caller, investigator } = assignment;
   const { snapshot } = debate;
   const blind =
     roundOf(snapshot.settings.format, snapshot.round.number).blind &&
     snapshot.step.kind === "turn" &&
     snapshot.step.answers === undefined;
-  const { prompt } = fitPrompt(
-    dossierFor(assignment, blind),
-    (dossier) => debaterPrompt(snapshot, member, blind, dossier),
-    { model, room: caller.promptRoom },
-  );
-  return caller.ask(model, prompt, (reply) => readTurn(reply, debate));
+  const dossier = dossierFor(assignment, blind);
+  const write = (steps: number): Prompt =>
+    fitPrompt(dossier, (fitted) => debaterPrompt({ snapshot, me, blind, steps }, fitted), {
+      model,
+      room: caller.promptRoom,
+    }).prompt;
+  const move = await investigate(assignment, write, (reply, asksToLook) => readTurn(reply, debate, asksToLook));
+  const read = investigator?.filesRead(move.text).slice(0, MAX_FILES_NAMED) ?? [];
+  return { ...move, model, read: read.map((path) => shorten(path, 200)) };
 }

@@ -48,12 +48,18 @@ function around(text: string, index: number, length: number): [string, string] {
 export class Mask {
   private readonly aliases: { alias: string; label: string }[];
   private readonly names: RegExp;
+  private readonly commenters: RegExp | undefined;
 
   /** `order` holds every seat's id; the first is Seat A. */
   constructor(
     private readonly debate: Debate,
     readonly order: string[],
+    commenters: string[] = [],
   ) {
+    const logins = commenters.filter((login) => !isOrdinary(login)).map(escaped);
+    // Not within a path or an address, where the same letters are no name.
+    this.commenters =
+      logins.length > 0 ? new RegExp(`@?(?<![\\w/.-])(?:${logins.join("|")})(?![\\w/-]|\\.\\w)`, "gi") : undefined;
     const { moderatorId } = debate.snapshot;
     this.aliases = [...order, ...(moderatorId ? [moderatorId] : [])]
       .flatMap((id) => {
@@ -83,6 +89,12 @@ export class Mask {
       const isName = !isOrdinary(match.alias) || readsAsName(word, ...around(text, index, word.length));
       return isName ? match.label : word;
     });
+  }
+
+  /** For what people and seats wrote, as against code: it hides the discussion's authors too. */
+  hideInProse(original: string): string {
+    const text = this.hide(original);
+    return this.commenters ? text.replace(this.commenters, "[a commenter]") : text;
   }
 
   /** A letter on its own is taken for a seat unless the debate uses it too, as it may the language C. */

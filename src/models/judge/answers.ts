@@ -34,7 +34,9 @@ const MessageId = z.preprocess((value) => Number(/\d+/.exec(String(value))?.[0])
 const Claim = z.object({
   text: z.string().describe("The claim, in one sentence."),
   citations: listOf(MessageId).describe('The "id" of each message that makes it.'),
-  quote: optionalText("5 to 25 consecutive words copied exactly from a cited message."),
+  quote: optionalText(
+    "5 to 25 consecutive words copied exactly from a cited message, or from the lines that it cites.",
+  ),
 });
 export type ClaimAnswer = z.infer<typeof Claim>;
 

@@ -1,7 +1,7 @@
 import { methodOf } from "../../debate/methods/table.ts";
 import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import type { Assignment } from "../assignment.ts";
-import { background, contentOf, type Dossier } from "../dossier.ts";
+import { background, citedBy, contentOf, type Dossier } from "../dossier.ts";
 import { Mask } from "./anonymity.ts";
 import type { JudgeBrief } from "./prompts.ts";
 
@@ -49,13 +49,15 @@ function arrange(debate: Debate, order: Order): Pick<BlindReading, "speakers" | 
   return { speakers, messages: (roundsAreEven ? byRound : bySeat)(all, speakers) };
 }
 
-export function readBlind({ debate, exhibits, member }: Assignment, order: Order): BlindReading {
+export function readBlind({ debate, exhibits, member, cited, commenters }: Assignment, order: Order): BlindReading {
   const { snapshot } = debate;
   const { speakers, messages } = arrange(debate, order);
-  const mask = new Mask(debate, [...new Set([...speakers, ...snapshot.seats.map(({ id }) => id)])]);
+  const mask = new Mask(debate, [...new Set([...speakers, ...snapshot.seats.map(({ id }) => id)])], commenters);
   const hide = (text: string): string => mask.hide(text);
+  const hideInProse = (text: string): string => mask.hideInProse(text);
   const dossier: Dossier = {
     ...background(debate, exhibits, hide),
+    description: hideInProse(debate.description) || undefined,
     seats: mask.order.map((id) => {
       const { stance } = memberOf(debate, id);
       const vote = methodOf(snapshot).seatsVote ? snapshot.votes[id] : undefined;
@@ -65,7 +67,12 @@ export function readBlind({ debate, exhibits, member }: Assignment, order: Order
       id: index + 1,
       round: entry.round,
       seat: mask.letterOf(entry.speakerId),
-      ...contentOf(debate, entry, hide),
+      ...contentOf(debate, entry, hideInProse),
+    })),
+    cited: citedBy(messages, cited).map(({ cited: name, text, writeAccess }) => ({
+      cited: hide(name),
+      by_someone_with_write_access: writeAccess,
+      content: /^(#|comment )\d+$/.test(name) ? hideInProse(text) : hide(text),
     })),
   };
   const { persona, expertise } = member;

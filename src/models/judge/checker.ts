@@ -1,7 +1,9 @@
+import type { CitedText } from "../../debate/evidence.ts";
 import type { Claim } from "../../debate/ruling.ts";
 import { memberOf } from "../../debate/state/debate.ts";
 import { cleanLine, countWords, shorten } from "../../text/clean.ts";
 import type { Assignment } from "../assignment.ts";
+import { citedBy } from "../dossier.ts";
 import { tidy, trimTo, whole } from "../prose.ts";
 import type { ClaimAnswer } from "./answers.ts";
 import type { BlindReading } from "./blind-reading.ts";
@@ -44,7 +46,12 @@ function locate(quote: string, source: string): string | undefined {
   return [...source.matchAll(passage)].find(({ 0: text, index }) => isEdge(index) && isEdge(index + text.length))?.[0];
 }
 
-function sourcesOf({ debate, exhibits }: Assignment): string[] {
+/** A quote may run over several lines, whose numbers are no part of it. */
+function unnumbered(text: string): string {
+  return text.replace(/^\d+: /gm, "");
+}
+
+function sourcesOf({ debate, exhibits, cited = [] }: Assignment): string[] {
   const seats = debate.snapshot.seats.map(({ id }) => memberOf(debate, id));
   return [
     debate.question,
@@ -52,6 +59,7 @@ function sourcesOf({ debate, exhibits }: Assignment): string[] {
     ...debate.transcript.map((entry) => (entry.type === "argued" || entry.type === "asked" ? entry.text : "")),
     ...seats.flatMap(({ name, stance = "" }) => [name, stance]),
     ...exhibits.flatMap(({ name, content = "" }) => [name, content]),
+    ...cited.flatMap(({ cited: name, text }) => [name, text, unnumbered(text)]),
     ...debate.precedents.flatMap(({ title, decision }) => [title, decision]),
   ];
 }
@@ -61,12 +69,15 @@ export class Checker {
   /** Quotes and citations that the debate does not hold. */
   dropped = 0;
   private readonly sources: string[];
+  private readonly citedTexts: CitedText[];
 
   constructor(
     assignment: Assignment,
     private readonly reading: BlindReading,
   ) {
-    this.sources = sourcesOf(assignment);
+    const asShown = reading.dossier.cited?.map(({ content = "" }) => content) ?? [];
+    this.sources = [...sourcesOf(assignment), ...asShown];
+    this.citedTexts = assignment.cited ?? [];
   }
 
   prose(text: string, length: number): string {
@@ -89,12 +100,15 @@ export class Checker {
       .filter(Boolean);
   }
 
-  /** A claim stands only on a real message, and a quote only in a message that its claim cites. */
+  /** A claim stands only on a real message, and a quote only in a message that its claim cites, or in what that cites. */
   claims(answers: ClaimAnswer[]): Claim[] {
     return answers.slice(0, MAX_ITEMS).flatMap((answer) => {
       const cited = this.cited(answer.citations);
       const wordings = [answer.quote, this.reading.mask.reveal(answer.quote)];
-      const found = cited.flatMap(({ text }) => wordings.map((wording) => locate(wording, text))).find(Boolean);
+      const evidence = citedBy(cited, this.citedTexts).map(({ text }) => ({ text: unnumbered(text) }));
+      const found = [...cited, ...evidence]
+        .flatMap(({ text }) => wordings.map((wording) => locate(wording, text)))
+        .find(Boolean);
       if (answer.quote.trim() && !found) this.drop();
       const text = cleanLine(this.prose(answer.text, LENGTH.line));
       const citations = cited.map(({ seq }) => seq).sort((a, b) => a - b);
@@ -110,12 +124,24 @@ export class Checker {
     return found;
   }
 
+  private isWithinCited(reference: string): boolean {
+    const [, path, first, last = first] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(reference) ?? [];
+    return this.citedTexts.some(
+      ({ cited, text }) =>
+        `/${cited.replace(/:[\d-]+$/, "")}`.endsWith(`/${path}`) &&
+        [first, last].every((line) => `\n${text}`.includes(`\n${line}: `)),
+    );
+  }
+
   private isReferredTo(reference: string): boolean {
-    return this.sources.some((source) =>
-      source
-        .split(reference)
-        .slice(1)
-        .some((rest) => !/^\d/.test(rest)),
+    return (
+      this.isWithinCited(reference) ||
+      this.sources.some((source) =>
+        source
+          .split(reference)
+          .slice(1)
+          .some((rest) => !/^\d/.test(rest)),
+      )
     );
   }
 

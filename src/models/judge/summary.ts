@@ -1,4 +1,4 @@
-import type { MoveOf } from "../../debate/commands.ts";
+import type { MoveOf } from "../../debate/moves.ts";
 import { readAnswer } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import { fitPrompt } from "../dossier.ts";

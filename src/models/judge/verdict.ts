@@ -1,6 +1,6 @@
-import type { MoveOf } from "../../debate/commands.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
+import type { MoveOf } from "../../debate/moves.ts";
 import { CONFIDENCE_OF, type Judging } from "../../debate/ruling.ts";
 import { type Debate, entriesOf } from "../../debate/state/debate.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";

@@ -1,8 +1,9 @@
 import type { Attempt } from "../answer.ts";
 import { type Prompt, withComplaint } from "../prompt.ts";
-import { estimateTokens, exchange, type Reply } from "./exchange.ts";
+import { exchange, promptTokensOf, type Reply } from "./exchange.ts";
 import { ContextOverflow, ModelError } from "./failure.ts";
 import { type ModelOffer, routeTo } from "./offer.ts";
+import type { Purse } from "./purse.ts";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
 const DEFAULT_CONTEXT_TOKENS = { provider: 100_000, ownServer: 32_000 };
@@ -36,7 +37,7 @@ export class Caller {
 
   constructor(
     private readonly offer: ModelOffer,
-    private readonly tokenBudget: number,
+    private readonly purse: Purse,
     private readonly signal: AbortSignal,
   ) {
     const context = offer.contextTokens ?? DEFAULT_CONTEXT_TOKENS[offer.url ? "ownServer" : "provider"];
@@ -70,13 +71,19 @@ export class Caller {
     const { offer, signal } = this;
     const route = routeTo(offer, model);
     if ("fix" in route) throw new ModelError({ reason: "not_configured", model, detail: route.variable });
-    const promptTokens = estimateTokens(prompt.system, prompt.user);
+    const promptTokens = promptTokensOf(prompt);
     const timeoutMs = offer.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     for (let requests = 1; ; requests += 1) {
       signal.throwIfAborted();
-      const maxOutputTokens = Math.min(this.answerRoom, Math.floor(this.tokenBudget - this.tokens - promptTokens));
-      if (maxOutputTokens < ANSWER_TOKENS.min) throw new ModelError({ reason: "budget", model });
-      const result = await exchange({ model, route, prompt, maxOutputTokens, timeoutMs, signal });
+      const answer = { min: ANSWER_TOKENS.min, max: this.answerRoom };
+      const reserved = await this.purse.reserve(promptTokens, answer);
+      if (!reserved) throw new ModelError({ reason: "budget", model });
+      const request = { model, route, prompt, maxOutputTokens: reserved.answerTokens, timeoutMs, signal };
+      const result = await exchange(request).catch((error: unknown) => {
+        reserved.settle(0);
+        throw error;
+      });
+      reserved.settle(result.tokens);
       this.tokens += result.tokens;
       signal.throwIfAborted();
       if ("reply" in result) return result.reply;

@@ -24,13 +24,18 @@ export function estimateTokens(...texts: string[]): number {
   return Math.ceil(Buffer.byteLength(texts.join("")) / 3);
 }
 
+export function promptTokensOf({ system, user, later = [] }: Prompt): number {
+  return estimateTokens(system, user, ...later);
+}
+
 /** One HTTP request to a model, and what it cost. */
 export async function exchange({ model, route, prompt, ...request }: ModelRequest): Promise<Exchange> {
   const { APICallError, generateText } = await import("ai");
   // The library would print its remarks on unknown model ids among Court's own output.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const connected = await route.connect({ baseURL: route.baseURL, apiKey: route.apiKey }, route.modelId);
-  const promptTokens = estimateTokens(prompt.system, prompt.user);
+  request.signal.throwIfAborted();
+  const promptTokens = promptTokensOf(prompt);
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), request.timeoutMs);
   const abortSignal = AbortSignal.any([request.signal, timeout.signal]);
@@ -38,7 +43,10 @@ export async function exchange({ model, route, prompt, ...request }: ModelReques
     const { text, reasoningText, usage, finishReason } = await generateText({
       model: connected,
       system: prompt.system,
-      prompt: prompt.user,
+      messages: [prompt.user, ...(prompt.later ?? [])].map((content, index) => ({
+        role: index % 2 === 0 ? "user" : "assistant",
+        content,
+      })),
       maxOutputTokens: request.maxOutputTokens,
       maxRetries: 0,
       abortSignal,

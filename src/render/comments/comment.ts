@@ -57,7 +57,13 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "invited":
       return invitation(view, event);
     case "started":
-      return exhibitList(view);
+      // What cannot be read is marked once, on the board.
+      return exhibitList(
+        view,
+        event.exhibits.filter(({ problem }) => !problem),
+      );
+    case "exhibited":
+      return exhibitList(view, event.exhibits, `📎 ${view.words.terms.exhibitsAdded}`);
     case "round_began":
       return banner(view, event.round);
     case "resumed":
@@ -87,6 +93,8 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "reminded":
     case "paused":
     case "spent":
+    case "pinned":
+    case "head_moved":
       return "";
   }
 }
@@ -100,7 +108,7 @@ function readyToStart(view: View, events: DebateEvent[]): string {
 }
 
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
-  const types = events.map((event) => event.type);
+  const types = events.map((event) => event.type).filter((type) => type !== "spent");
   const next = types.some((type) => HANDS_OFF.has(type)) && handOff(view, types.includes("reminded"));
   // A rule sets a speech apart from what follows it, unless a round's banner already does.
   const ruledOff =

@@ -30,6 +30,8 @@ function printable(page: Page, refusal: Refusal): Refusal {
     case "not_your_turn":
       return { ...refusal, speaker: show(refusal.speaker) };
     case "already_joined":
+    case "already_an_exhibit":
+    case "bad_exhibit":
       return { ...refusal, name: show(refusal.name) };
     case "bad_config":
       return {

@@ -27,9 +27,9 @@ const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
   no_debate: ["duel", "open"],
   joining: ["join", "seat", "invite", "start"],
   preparing: ["status", "skip", "pause", "exit"],
-  turn: ["status", "aside", "ask", "skip", "decide"],
+  turn: ["status", "aside", "ask", "exhibit", "skip", "decide"],
   summary: ["status", "rule", "skip", "decide"],
-  menu: ["next", "ask", "decide", "replay", "exit"],
+  menu: ["next", "ask", "exhibit", "decide", "replay", "exit"],
   verdict: ["status", "rule", "skip"],
   over: ["status", "replay"],
 };
@@ -76,9 +76,14 @@ function replyText(page: Page | View, reply: Reply): string {
     }
   }
   if (!view) return sentences(to, refusalText(page, { refused: "not_a_debate" }));
-  if (reply.kind === "replay") return paragraphs(to, replay(view, reply.round));
-  if (reply.kind === "last_word_help") return lastWordHelp(view, reply.to);
-  return paragraphs(to, outcomeSummary(view), standing(view), tallyLine(view));
+  switch (reply.kind) {
+    case "replay":
+      return paragraphs(to, replay(view, reply.round));
+    case "last_word_help":
+      return lastWordHelp(view, reply.to);
+    case "status":
+      return paragraphs(to, outcomeSummary(view), standing(view), tallyLine(view));
+  }
 }
 
 /** The same reply is given once, however often one comment asked for it. */

@@ -1,7 +1,7 @@
 import type { EventOf } from "../../debate/events.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
-import { checkList } from "../evidence.ts";
+import { checkList, readingLine } from "../evidence.ts";
 import { pointLists } from "../findings.ts";
 import { dotted, link, paragraphs } from "../markup.ts";
 import { authorKind, boldName, nameOf, seatAndName } from "../names.ts";
@@ -33,6 +33,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     checkList(view, argued.checks),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && nameOf(view, vote)),
+    readingLine(view, argued),
   );
 }
 

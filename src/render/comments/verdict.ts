@@ -1,6 +1,7 @@
 import type { EventOf } from "../../debate/events.ts";
 import type { Findings, Judging } from "../../debate/ruling.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
+import { commitJudged } from "../evidence.ts";
 import { caveats, pointLists, textList } from "../findings.ts";
 import { argumentMap } from "../map.ts";
 import { bullets, codeBlock, dotted, fold, paragraphs, section, sentences, table } from "../markup.ts";
@@ -73,7 +74,7 @@ export function ruling(view: View, { speakerId, text, findings }: EventOf<"ruled
     readingList(view, readings),
     textList(view, terms.reasons, findings.reasons),
     caveats(view, findings),
-    labelled(view, terms.checked, sentences(howChecked(view, findings.method), tokensSpent(view))),
+    labelled(view, terms.checked, sentences(howChecked(view, findings.method), commitJudged(view), tokensSpent(view))),
     sidesTable(view, findings),
     voteTable(view),
     pointLists(view, findings),
@@ -95,7 +96,7 @@ export function verdictFromRecord(view: View, { absence, consensus }: EventOf<"t
   return paragraphs(
     `## ${terms.fromRecord}`,
     sentences(consensus && !votesCount(view) && turn.consensus, voteOutcome(inMarkdown(view))),
-    sentences(verdict.absences[absence], tokensSpent(view)),
+    sentences(verdict.absences[absence], commitJudged(view), tokensSpent(view)),
     voteTable(view),
     lastWords(view),
     foldedMap(view),

@@ -1,9 +1,22 @@
+import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { FORMATS, roundOf } from "../../debate/formats.ts";
 import { grammarOf } from "./grammar.ts";
 import { obstacleOf, type Wording } from "./wording.ts";
 
 const { number, count, and, or, wait } = grammarOf("en-GB");
 const words = (n: number): string => count(n, { one: "word", other: "words" });
+
+const exhibitProblems: Record<ExhibitProblem, string> = {
+  not_found: "not found",
+  binary: "binary file",
+  too_large: "too large",
+  outside_repo: "outside this repository",
+  bad_lines: "no such lines",
+  no_access: "added without access",
+  withheld: "withheld as secret or excluded",
+  ambiguous: "several files have this name",
+  link: "a link, which is not followed",
+};
 
 const refusals: Wording<string> = {
   missing: ({ field }) => `The ${field} is missing. Send the command again with it; \`/court help\` shows how.`,
@@ -34,9 +47,14 @@ const refusals: Wording<string> = {
   model_not_offered: ({ model, offered }) =>
     `The model ${model} is not offered here. In \`.github/court.yml\`, choose ${or(offered)}.`,
   too_many: ({ what, limit }) =>
-    what === "invitations"
-      ? `A debate holds at most ${limit} invitations. Withdraw one with \`/court remove WHO\`.`
-      : `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+    ({
+      invitations: `A debate holds at most ${limit} invitations. Withdraw one with \`/court remove WHO\`.`,
+      questions: `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+      exhibits: `A debate holds at most ${limit} exhibits. Name fewer.`,
+    })[what],
+  bad_exhibit: ({ name, problem }) =>
+    `“${name}” cannot be an exhibit (${exhibitProblems[problem]}), so none was added. Give a file's whole path, a folder, or an issue as \`#12\`.`,
+  already_an_exhibit: ({ name }) => `${name} is an exhibit already. The board lists them.`,
   does_not_fit: () => "That does not fit in one GitHub comment. Post a shorter version.",
   not_owner: () => "Only the debate's owner or a maintainer can do that. `/court status` shows where things stand.",
   needs_write: ({ to }) =>
@@ -148,6 +166,7 @@ export const en = {
     backs: "Backs",
     tally: "Tally",
     exhibits: "Exhibits",
+    exhibitsAdded: "Exhibits added",
     evidence: "Evidence",
     crossExamination: "Cross-examination",
     claims: "Claims",
@@ -215,6 +234,8 @@ export const en = {
     answering: (question: string): string => `answering ${question}`,
     asks: (who: string, whom: string): string => `${who} asks ${whom}:`,
     answerLater: "The answer comes once the current turn is over.",
+    filesRead: (n: number): string => `read ${count(n, { one: "file", other: "files" })}`,
+    readNothing: "It opened no file, and argued from what its prompt held.",
     recorded: "argument recorded",
     overCap: (n: number, cap: number): string => `Over the cap: ${words(n)} of ${number(cap)} allowed.`,
     consensus: "The seats have reached consensus.",
@@ -276,14 +297,11 @@ export const en = {
     failed: "model failed",
     undone: "move undone",
     gap: (n: number): string => count(n, { one: "deleted message", other: "deleted messages" }),
-    verified: "verified",
-    not_found: "not found",
+    lines_exist: "lines exist",
+    quote_found: "quote found",
+    comment_exists: "comment exists",
     unchecked: "not checked",
-    binary: "binary file",
-    too_large: "too large",
-    outside_repo: "outside this repository",
-    bad_lines: "no such lines",
-    no_access: "added without access",
+    ...exhibitProblems,
   },
 
   verdict: {
@@ -302,6 +320,8 @@ export const en = {
         : "Quotes and citations were checked against the transcript.",
     shortened: "The transcript was shortened, evenly for all sides, to fit the model.",
     unchecked: "This is the author's own judgement; Court did not cross-check it.",
+    atCommit: (commit: string): string => `The code was read at commit ${commit}.`,
+    headMoved: (commit: string): string => `The pull request's head has since moved to ${commit}.`,
     votesDecide: "The votes decided the outcome.",
     tokens: (n: number): string => `House models used ${count(n, { one: "token", other: "tokens" })}.`,
     unanimous: (who: string): string => `Consensus: every vote backs ${who}.`,
@@ -399,6 +419,7 @@ export const en = {
       next: "go to the next round, or to the ruling",
       ask: "cross-examine",
       decide: "go to the ruling now",
+      exhibit: "add a file, folder or issue as evidence",
       replay: "read a round again",
       exit: "end with no decision",
       rule: "sum up or rule, from the moderator's seat",

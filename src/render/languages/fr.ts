@@ -1,3 +1,4 @@
+import type { ExhibitProblem } from "../../debate/evidence.ts";
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./grammar.ts";
 import { obstacleOf } from "./wording.ts";
@@ -6,6 +7,18 @@ const { number, count, and, or, wait } = grammarOf("fr");
 const words = (n: number): string => count(n, { one: "mot", other: "mots" });
 const quoted = (text: string): string => `« ${text} »`;
 const SEE_STATUS = "`/court status` fait le point.";
+
+const exhibitProblems: Record<ExhibitProblem, string> = {
+  not_found: "introuvable",
+  binary: "fichier binaire",
+  too_large: "trop volumineux",
+  outside_repo: "hors de ce dépôt",
+  bad_lines: "lignes inexistantes",
+  no_access: "ajouté sans droit d’accès",
+  withheld: "non communiqué : secret ou exclu",
+  ambiguous: "plusieurs fichiers portent ce nom",
+  link: "un lien, qui n’est pas suivi",
+};
 
 const refusals: Catalogue["replies"]["refusals"] = {
   missing: ({ field }) => `Il manque ${field}. Renvoyez la commande complète ; \`/court help\` en donne la forme.`,
@@ -42,9 +55,14 @@ const refusals: Catalogue["replies"]["refusals"] = {
   model_not_offered: ({ model, offered }) =>
     `Le modèle ${model} n’est pas proposé ici. Dans \`.github/court.yml\`, choisissez ${or(offered)}.`,
   too_many: ({ what, limit }) =>
-    what === "invitations"
-      ? `Un débat compte au plus ${limit} invitations. Retirez-en une avec \`/court remove WHO\`.`
-      : `Au plus ${limit} tours peuvent être en attente. Reposez la question après quelques réponses.`,
+    ({
+      invitations: `Un débat compte au plus ${limit} invitations. Retirez-en une avec \`/court remove WHO\`.`,
+      questions: `Au plus ${limit} tours peuvent être en attente. Reposez la question après quelques réponses.`,
+      exhibits: `Un débat compte au plus ${limit} pièces. Nommez-en moins.`,
+    })[what],
+  bad_exhibit: ({ name, problem }) =>
+    `« ${name} » ne peut pas être une pièce (${exhibitProblems[problem]}) ; aucune n’a donc été ajoutée. Donnez le chemin complet d’un fichier, un dossier, ou un ticket comme \`#12\`.`,
+  already_an_exhibit: ({ name }) => `${name} est déjà une pièce. Le tableau les énumère.`,
   does_not_fit: () => "Cela ne tient pas dans un commentaire GitHub. Publiez une version plus courte.",
   not_owner: () => `Cette commande est réservée au responsable du débat et aux mainteneurs. ${SEE_STATUS}`,
   needs_write: ({ to }) =>
@@ -135,7 +153,7 @@ export const fr: Catalogue = {
     discussion:
       "Répondez à des points précis, ne répétez rien, concédez ce qui vous convainc, écrivez deux à quatre paragraphes, et cherchez la meilleure réponse plutôt que la victoire.",
     opening: "Donnez deux ou trois arguments précis et concrets en faveur de votre position.",
-    rebuttal: "Répondez à chaque argument adverse, ajoutez un point nouveau et concédez-en au moins un.",
+    rebuttal: "Répondez à chaque argument adverse, ajoutez un point nouveau et concédez ce qui le mérite.",
     final: "Donnez votre meilleur argument, une concession sincère et une recommandation.",
   },
   summaryTasks: {
@@ -156,6 +174,7 @@ export const fr: Catalogue = {
     backs: "Soutient",
     tally: "Décompte",
     exhibits: "Pièces",
+    exhibitsAdded: "Pièces ajoutées",
     evidence: "Preuves",
     crossExamination: "Contre-interrogatoire",
     claims: "Thèses",
@@ -222,6 +241,8 @@ export const fr: Catalogue = {
     answering: (question) => `en réponse à ${question}`,
     asks: (who, whom) => `${who} interroge ${whom} :`,
     answerLater: "La réponse viendra après le tour en cours.",
+    filesRead: (n: number): string => count(n, { one: "fichier lu", other: "fichiers lus" }),
+    readNothing: "Aucun fichier ouvert : l’argument repose sur ce qui lui a été fourni.",
     recorded: "argument enregistré",
     overCap: (n, cap) => `Limite dépassée : ${words(n)} au lieu de ${number(cap)}.`,
     consensus: "Les participants sont parvenus à un consensus.",
@@ -283,14 +304,11 @@ export const fr: Catalogue = {
     failed: "échec du modèle",
     undone: "étape annulée",
     gap: (n) => count(n, { one: "message supprimé", other: "messages supprimés" }),
-    verified: "vérifié",
-    not_found: "introuvable",
+    lines_exist: "les lignes existent",
+    quote_found: "citation trouvée",
+    comment_exists: "le commentaire existe",
     unchecked: "non vérifié",
-    binary: "fichier binaire",
-    too_large: "trop volumineux",
-    outside_repo: "hors de ce dépôt",
-    bad_lines: "lignes inexistantes",
-    no_access: "ajouté sans droit d’accès",
+    ...exhibitProblems,
   },
 
   verdict: {
@@ -309,6 +327,8 @@ export const fr: Catalogue = {
         : "Les citations ont été vérifiées dans le texte du débat.",
     shortened: "Le débat a été abrégé, à parts égales pour tous, afin de tenir dans le modèle.",
     unchecked: "Ce jugement est celui de son auteur ; Court ne l’a pas contre-vérifié.",
+    atCommit: (commit: string): string => `Le code a été lu au commit ${commit}.`,
+    headMoved: (commit: string): string => `La tête de la pull request est depuis passée à ${commit}.`,
     votesDecide: "Les votes ont décidé du résultat.",
     tokens: (n) => `Les modèles maison ont consommé ${count(n, { one: "jeton", other: "jetons" })}.`,
     unanimous: (who) => `Consensus : toutes les voix vont à ${who}.`,
@@ -405,6 +425,7 @@ export const fr: Catalogue = {
       next: "passer à la manche suivante, ou au verdict",
       ask: "poser une question",
       decide: "passer au verdict tout de suite",
+      exhibit: "verser un fichier, un dossier ou un ticket au débat",
       replay: "relire une manche",
       exit: "terminer sans décision",
       rule: "résumer ou trancher, depuis le siège du modérateur",

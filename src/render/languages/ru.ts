@@ -1,3 +1,4 @@
+import type { ExhibitProblem } from "../../debate/evidence.ts";
 import type { Catalogue } from "./en.ts";
 import { grammarOf } from "./grammar.ts";
 import { obstacleOf } from "./wording.ts";
@@ -8,6 +9,18 @@ const words = (n: number): string => counted(n, "слово", "слова", "с�
 const SEE_STATUS = "Текущее положение покажет `/court status`.";
 
 // Names cannot be declined and their gender is unknown, so they stand in the nominative, with verbs in the present.
+const exhibitProblems: Record<ExhibitProblem, string> = {
+  not_found: "не найдено",
+  binary: "двоичный файл",
+  too_large: "слишком большой размер",
+  outside_repo: "вне этого репозитория",
+  bad_lines: "таких строк нет",
+  no_access: "добавлено без доступа",
+  withheld: "скрыто: секрет или исключение",
+  ambiguous: "так называются несколько файлов",
+  link: "ссылка, по которой Court не переходит",
+};
+
 const refusals: Catalogue["replies"]["refusals"] = {
   missing: ({ field }) => `Не заполнено поле «${field}». Отправьте команду целиком; образец покажет \`/court help\`.`,
   too_long: ({ field, limit, length }) =>
@@ -39,9 +52,14 @@ const refusals: Catalogue["replies"]["refusals"] = {
   model_not_offered: ({ model, offered }) =>
     `Модель ${model} здесь недоступна. Выберите в \`.github/court.yml\` ${or(offered)}.`,
   too_many: ({ what, limit }) =>
-    what === "invitations"
-      ? `Приглашений может быть не больше ${limit}. Отзовите одно: \`/court remove WHO\`.`
-      : `Ходов в очереди может быть не больше ${limit}. Спросите снова после нескольких ответов.`,
+    ({
+      invitations: `Приглашений может быть не больше ${limit}. Отзовите одно: \`/court remove WHO\`.`,
+      questions: `Ходов в очереди может быть не больше ${limit}. Спросите снова после нескольких ответов.`,
+      exhibits: `В дебатах может быть не больше ${limit} материалов. Назовите меньше.`,
+    })[what],
+  bad_exhibit: ({ name, problem }) =>
+    `«${name}» нельзя приобщить (${exhibitProblems[problem]}), поэтому ничего не добавлено. Укажите полный путь к файлу, папку или задачу в виде \`#12\`.`,
+  already_an_exhibit: ({ name }) => `${name} уже есть среди материалов. Их список — на табло.`,
   does_not_fit: () => "Это не помещается в один комментарий GitHub. Сократите текст и отправьте снова.",
   not_owner: () => `Это может только организатор дебатов или мейнтейнер. ${SEE_STATUS}`,
   needs_write: ({ to }) =>
@@ -130,7 +148,7 @@ export const ru: Catalogue = {
     discussion:
       "Отвечайте на конкретные доводы, не повторяйтесь, признавайте то, что вас убедило, уложитесь в два–четыре абзаца и ищите лучший ответ, а не победу.",
     opening: "Приведите два-три конкретных, применимых на деле довода в пользу своей позиции.",
-    rebuttal: "Ответьте на каждый довод другой стороны, добавьте один новый и признайте её правоту хотя бы в одном.",
+    rebuttal: "Ответьте на каждый довод другой стороны, добавьте один новый и признайте её правоту там, где она права.",
     final: "Назовите свой сильнейший довод, честную уступку и рекомендацию.",
   },
   summaryTasks: {
@@ -151,6 +169,7 @@ export const ru: Catalogue = {
     backs: "Поддерживает",
     tally: "Голоса",
     exhibits: "Материалы",
+    exhibitsAdded: "Добавлены материалы",
     evidence: "Доказательства",
     crossExamination: "Перекрёстный допрос",
     claims: "Тезисы",
@@ -216,6 +235,8 @@ export const ru: Catalogue = {
     answering: (question) => `ответ на ${question}`,
     asks: (who, whom) => `Спрашивает ${who}, слово для ответа — ${whom}:`,
     answerLater: "Ответ последует после текущего хода.",
+    filesRead: (n: number): string => `прочитано файлов: ${number(n)}`,
+    readNothing: "Ни один файл не открыт: довод опирается на то, что было в запросе.",
     recorded: "выступление принято",
     overCap: (n, cap) => `Предел превышен: ${words(n)} вместо ${number(cap)}.`,
     consensus: "Участники пришли к согласию.",
@@ -277,14 +298,11 @@ export const ru: Catalogue = {
     failed: "сбой модели",
     undone: "ход отменён",
     gap: (n) => `удалено ${counted(n, "сообщение", "сообщения", "сообщений")}`,
-    verified: "подтверждено",
-    not_found: "не найдено",
+    lines_exist: "строки существуют",
+    quote_found: "цитата найдена",
+    comment_exists: "комментарий существует",
     unchecked: "не проверено",
-    binary: "двоичный файл",
-    too_large: "слишком большой размер",
-    outside_repo: "вне этого репозитория",
-    bad_lines: "таких строк нет",
-    no_access: "добавлено без доступа",
+    ...exhibitProblems,
   },
 
   verdict: {
@@ -303,6 +321,8 @@ export const ru: Catalogue = {
         : "Цитаты и ссылки сверены с протоколом.",
     shortened: "Протокол сокращён поровну для всех сторон, чтобы поместиться в модель.",
     unchecked: "Это суждение самого автора; Court его не перепроверял.",
+    atCommit: (commit: string): string => `Код прочитан на коммите ${commit}.`,
+    headMoved: (commit: string): string => `С тех пор ветка пул-реквеста перешла на ${commit}.`,
     votesDecide: "Исход решили голоса.",
     tokens: (n) => `Штатные модели израсходовали ${counted(n, "токен", "токена", "токенов")}.`,
     unanimous: (who) => `Согласие: все голоса получает ${who}.`,
@@ -399,6 +419,7 @@ export const ru: Catalogue = {
       next: "перейти к следующему раунду или к вердикту",
       ask: "задать вопрос",
       decide: "сразу перейти к вердикту",
+      exhibit: "приобщить файл, папку или задачу",
       replay: "перечитать раунд",
       exit: "завершить без решения",
       rule: "подвести итоги или вынести вердикт (для модератора)",

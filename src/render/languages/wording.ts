@@ -1,5 +1,5 @@
 import type { Refusal } from "../../debate/refusal.ts";
-import { isOnlyWhen } from "../../debate/rules/moves.ts";
+import { isOnlyWhen } from "../../debate/rules/table.ts";
 
 export type RefusalOf = { [Each in Refusal as Each["refused"]]: Each };
 

@@ -1,6 +1,6 @@
 import type { Actor, Profile } from "./actor.ts";
 import type { DebateEvent, EventOf, ModelFailure } from "./events.ts";
-import type { Check, Exhibit, Filing } from "./evidence.ts";
+import type { Exhibit, Filing, PinnedCode } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Refusal } from "./refusal.ts";
 import type { Findings } from "./ruling.ts";
@@ -21,6 +21,7 @@ export type Move =
   | { type: "argue"; text: string; support?: string; turnId?: string }
   | { type: "rule"; text: string; findings: Partial<Findings>; turnId?: string }
   | { type: "ask"; who: string; text: string }
+  | { type: "exhibit"; text: string }
   | { type: "override"; text: string; reason: string }
   | { [Type in PlainSteer]: { type: Type } }[PlainSteer];
 
@@ -28,18 +29,18 @@ export type MoveOf<Type extends Move["type"]> = Move & { type: Type };
 
 /** A move, with who made it and what the clerk looked up for it. */
 export type ActorCommand = { by: Actor } & (
-  | Exclude<Move, { type: "seat" | "invite" | "start" | "argue" | "rule" }>
+  | Exclude<Move, { type: "seat" | "invite" | "start" | "argue" | "ask" | "exhibit" }>
   | { type: "seat"; profile: Profile; role?: Role; stance?: string }
   | { type: "invite"; profile: Profile }
-  | { type: "start"; exhibits: Exhibit[]; houseModerator?: Profile }
-  | (MoveOf<"argue"> & { checks?: Check[]; source?: EventOf<"argued">["source"]; tokens?: number })
-  | (MoveOf<"rule"> & { tokens?: number })
+  | { type: "start"; exhibits: Exhibit[]; code?: PinnedCode; houseModerator?: Profile }
+  | (MoveOf<"argue"> & Pick<EventOf<"argued">, "checks" | "source" | "model" | "read">)
+  | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })
 );
 
 /** What the clerk does on its own. */
 export type ClerkCommand =
   | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" }
-  | { type: "report_failure"; turnId: string; failure: ModelFailure; tokens: number }
+  | { type: "report_failure"; turnId: string; failure: ModelFailure }
   | { type: "file"; filing: Filing }
   | { type: "supersede"; number: number };
 

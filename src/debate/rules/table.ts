@@ -1,10 +1,11 @@
-import type { CommandOf, Decided, Move } from "../commands.ts";
 import { CHARACTERS } from "../limits.ts";
+import type { CommandOf, Decided, Move } from "../moves.ts";
 import type { Refusal } from "../refusal.ts";
 import { textsOf } from "../ruling.ts";
 import type { Debate } from "../state/debate.ts";
 import type { Status } from "../state/standing.ts";
 import { STATUSES } from "../state/standing.ts";
+import { exhibit } from "./exhibiting.ts";
 import { invite, join, leave, remove, start, takeSeat } from "./seating.ts";
 import { argue, rule } from "./speaking.ts";
 import { ask, goToVerdict, lastWord, next, pause, release, skip } from "./steering.ts";
@@ -55,6 +56,12 @@ export const MOVES: { [Type in Move["type"]]: MoveRule<Type> } = {
   start: { steers: true, when: OPEN, decide: start },
   next: { steers: true, when: IN_ROUNDS, decide: next },
   ask: { steers: true, when: IN_ROUNDS, texts: ({ text }) => checkText("text", text, CHARACTERS.remark), decide: ask },
+  exhibit: {
+    steers: true,
+    when: [...OPEN, ...UNDER_WAY],
+    texts: ({ text }) => checkText("text", text, CHARACTERS.remark),
+    decide: exhibit,
+  },
   decide: { steers: true, when: IN_ROUNDS, decide: goToVerdict },
   skip: { steers: true, when: UNDER_WAY, decide: skip },
   pause: { steers: true, when: UNDER_WAY, decide: pause },

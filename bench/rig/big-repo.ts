@@ -1,0 +1,42 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { times } from "../row.ts";
+
+const WORDS = "order queue retry client cache token stream parse render store index batch event worker limit".split(
+  " ",
+);
+
+/** Code-like files of about 5 kB, the same for every run. One in a thousand holds `reconcileLedger`. */
+export function generateFiles(count: number): Record<string, string> {
+  let state = 1;
+  const random = (limit: number) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
+  const word = () => WORDS[random(WORDS.length)];
+  const name = () => `${word()}_${word()}${random(1_000)}`;
+  const shapes = [
+    () => `import { ${name()} } from "../${word()}/${word()}.ts";`,
+    () => `  const ${name()} = await ${name()}(${word()}, ${random(10_000)});`,
+    () => `  if (${name()} > ${random(100)}) return ${name()};`,
+    () => `// The ${word()} keeps its ${word()} until the ${word()} has a ${word()}.`,
+  ];
+  const file = (index: number) => {
+    const lines = times(95, () => shapes[random(shapes.length)]());
+    if (index % 1_000 === 500) lines[40] = "export function reconcileLedger(entries) {";
+    return [`${index % 5 ? "src" : "test"}/m${index % 97}/${word()}${index}.ts`, lines.join("\n")];
+  };
+  return Object.fromEntries(times(count, file));
+}
+
+/** A bare repository with the files as its one commit, packed as a clone would be. */
+export function gitRepoOf(files: Record<string, string>): string {
+  const folder = mkdtempSync(join(tmpdir(), "court-bench-"));
+  const changes = Object.entries(files).map(([path, text]) => `M 644 inline ${path}\ndata ${text.length}\n${text}\n`);
+  const input = `commit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 0\n${changes.join("")}`;
+  execFileSync("git", ["init", "--quiet", "--bare", folder]);
+  execFileSync("git", ["-C", folder, "fast-import", "--quiet"], { input });
+  return folder;
+}

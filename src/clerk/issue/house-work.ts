@@ -1,0 +1,49 @@
+import type { ModelFailure } from "../../debate/events.ts";
+import type { Command } from "../../debate/moves.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { memberOf } from "../../debate/state/debate.ts";
+import type { HouseWork } from "../../debate/state/pending-work.ts";
+import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
+import type { Materials } from "../../models/assignment.ts";
+import { performWork } from "../../models/house.ts";
+import type { RepoContext } from "../repo/context.ts";
+import type { Tab } from "../repo/token-budget.ts";
+
+export function failed({ turnId }: HouseWork, failure: ModelFailure): Command {
+  return { type: "report_failure", turnId, failure };
+}
+
+/** Gathers the evidence for a house seat's work, has its model do it, and returns the command that it comes to. */
+export async function doHouseWork(
+  context: RepoContext,
+  debate: IssueDebate,
+  work: HouseWork,
+  { tab, signal }: { tab: Tab | undefined; signal: AbortSignal },
+): Promise<Command> {
+  const { models, evidence } = context;
+  if (!models || !tab) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
+  const [exhibits, said, investigator] = await Promise.all([
+    evidence.read(debate.exhibits),
+    evidence.discussion(debate),
+    work.kind === "turn" ? evidence.investigator(debate) : undefined,
+    models.budget.recall(context),
+  ]);
+  const materials: Materials = {
+    exhibits,
+    investigator,
+    cited: await evidence.cited(debate, said),
+    commenters: [...new Set(said.map(({ author }) => author))],
+    discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),
+  };
+
+  const result = await performWork(models.offer, { debate, work, materials, purse: tab, tokensLeft: tab.left, signal });
+  if ("failure" in result) {
+    const { failure } = result;
+    return failed(work, failure.reason === "budget" ? { ...failure, detail: tab.refusedBy } : failure);
+  }
+  const { move } = result;
+  const by = { profile: memberOf(debate, work.actorId), maintainer: false };
+  return move.type === "rule"
+    ? { ...move, by }
+    : { ...move, by, checks: await evidence.check(debate, work.actorId, move.text) };
+}

@@ -1,0 +1,48 @@
+import type { Check, CitedText } from "../debate/evidence.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
+import { entriesOf } from "../debate/state/debate.ts";
+import { numberLines } from "../text/fitting.ts";
+import { holdsQuote, linesHolding } from "./citations.ts";
+import { bothSides } from "./diff.ts";
+import type { Said } from "./discussion.ts";
+import { postsOf } from "./discussion.ts";
+import type { Posting } from "./repo-reader.ts";
+import { excerpt, type Sources } from "./sources.ts";
+
+/** Lines on each side of a quote from an issue or a diff, which has no line numbers to cite. */
+const CONTEXT_LINES = 3;
+
+/** The text of every line and comment that an argument cites and a check found, each once and as it reads now. */
+export async function readCited(sources: Sources, debate: IssueDebate, discussion: Said[]): Promise<CitedText[]> {
+  const checks = entriesOf(debate, "argued").flatMap((entry) => (entry.text && entry.checks) || []);
+  const posts = new Map<string, Promise<Posting[]>>();
+
+  const read = async ({ source, quote }: Check): Promise<Omit<CitedText, "cited"> | undefined> => {
+    if (!source) return undefined;
+    const { comment, name, lines } = source;
+    if (comment) {
+      const said = discussion.find(({ anchor }) => anchor === comment);
+      if (said) return { text: said.text, writeAccess: said.writeAccess };
+      if (!posts.has(name)) posts.set(name, postsOf(sources, Number(name.slice(1))));
+      const post = (await posts.get(name))?.find(({ anchor }) => anchor === comment);
+      return { text: post?.text ?? "(This comment has since been deleted.)" };
+    }
+    const { text, changes } = await sources.of(source);
+    if (text === undefined) return undefined;
+    if (lines) return { text: numberLines(excerpt(text, lines) ?? "", lines[0]).join("\n") };
+    const whole = changes && quote && !holdsQuote(text, quote) ? bothSides(text) : text;
+    if (!quote || !holdsQuote(whole, quote)) return undefined;
+    const [first, last] = linesHolding(whole, quote);
+    const near = whole.split("\n").slice(Math.max(0, first - 1 - CONTEXT_LINES), last + CONTEXT_LINES);
+    return { text: near.join("\n") };
+  };
+
+  const texts: CitedText[] = [];
+  for (const check of checks) {
+    const { cited, url } = check;
+    const found = await read(check);
+    const isNew = found && !texts.some((other) => other.cited === cited && other.text === found.text);
+    if (isNew) texts.push({ cited, url, ...found });
+  }
+  return texts;
+}

@@ -1,0 +1,92 @@
+import { posix } from "node:path";
+import { counted } from "../../text/fitting.ts";
+import type { TreeEntry } from "../repo-reader.ts";
+import type { PathTest } from "./glob.ts";
+import { rankOf } from "./paths.ts";
+import { TimeSlices } from "./time-slice.ts";
+
+export interface TreeFile extends TreeEntry {
+  rank: number;
+}
+
+export type Resolved = { file: TreeFile } | { folder: string } | { candidates: string[] } | undefined;
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** What exists at one commit, less what is withheld. The root is the folder "". */
+export class FileTree {
+  readonly #isWithheld: PathTest;
+  readonly #files = new Map<string, TreeFile>();
+  /** How many files each folder holds, at any depth. */
+  readonly #folders = new Map<string, number>([["", 0]]);
+  readonly #withheld = new Set<string>();
+  /** Of every file, withheld or not: what an honest archive unpacks to, headers aside. */
+  bytes = 0;
+
+  constructor(isWithheld: PathTest) {
+    this.#isWithheld = isWithheld;
+  }
+
+  get count(): number {
+    return this.#files.size + this.#withheld.size;
+  }
+
+  async add(entries: TreeEntry[]): Promise<void> {
+    const slices = new TimeSlices();
+    for (const entry of entries) {
+      if (slices.isDue) await slices.giveWay();
+      const { path } = entry;
+      if (this.#files.has(path) || this.#withheld.has(path)) continue;
+      this.bytes += entry.size;
+      if (this.#isWithheld(path)) {
+        this.#withheld.add(path);
+        continue;
+      }
+      this.#files.set(path, { ...entry, rank: rankOf(path) });
+      for (let folder = path; folder; ) {
+        folder = folderOf(folder);
+        this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + 1);
+      }
+    }
+  }
+
+  file(path: string): TreeFile | undefined {
+    return this.#files.get(path);
+  }
+
+  /** A whole path, or else the name or the end of the path of a file. */
+  resolve(path: string): Resolved {
+    const file = this.file(path);
+    if (file) return { file };
+    if (this.#folders.has(path)) return { folder: path };
+    const [first, ...others] = this.filesUnder("").filter((each) => each.path.endsWith(`/${path}`));
+    if (!first) return undefined;
+    return others.length === 0 ? { file: first } : { candidates: [first, ...others].map((each) => each.path) };
+  }
+
+  filesUnder(folder: string): TreeFile[] {
+    const files = [...this.#files.values()];
+    return folder ? files.filter(({ path }) => path.startsWith(`${folder}/`)) : files;
+  }
+
+  /** Each folder but the root, with its number of files. */
+  folders(): [path: string, files: number][] {
+    return [...this.#folders].slice(1);
+  }
+
+  withheldUnder(folder: string): number {
+    return [...this.#withheld].filter((path) => !folder || path.startsWith(`${folder}/`)).length;
+  }
+
+  /** The names directly in a folder, folders first. */
+  list(folder: string): string[] {
+    const folders = this.folders().filter(([path]) => folderOf(path) === folder);
+    const files = this.filesUnder(folder).filter(({ path }) => folderOf(path) === folder);
+    return [
+      ...folders.map(([path, count]) => `${posix.basename(path)}/ (${counted(count, "file")})`),
+      ...files.map(({ path, kind }) => `${posix.basename(path)}${kind === "file" ? "" : ` (${kind})`}`),
+    ];
+  }
+}

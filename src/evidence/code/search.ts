@@ -1,0 +1,115 @@
+import type { ExhibitProblem } from "../../debate/evidence.ts";
+import { type Checkout, MAX_FILE_BYTES } from "./checkout.ts";
+import type { TreeFile } from "./file-tree.ts";
+import type { PathTest } from "./glob.ts";
+import type { Pattern } from "./pattern.ts";
+import { TimeSlices } from "./time-slice.ts";
+
+/** A matching line, by the offset of what was found in it. */
+export type Hit = number;
+
+export interface FileHits {
+  path: string;
+  text: string;
+  count: number;
+  /** The first few. */
+  hits: Hit[];
+}
+
+export interface SearchResult {
+  /** Best first. */
+  files: FileHits[];
+  /** Further files with a match, which were not counted through. */
+  morePaths: string[];
+  matchingNames: string[];
+  /** How many files the glob let in, and how many of those were not searched, by reason. */
+  inScope: number;
+  unsearched: Map<string, number>;
+  longLines: number;
+}
+
+const MAX_WORK_MS = 10_000;
+const COUNTED_FILES = 100;
+const HITS_KEPT = 12;
+const REASONS: Partial<Record<ExhibitProblem, string>> = {
+  binary: "binary",
+  too_large: `over ${MAX_FILE_BYTES / 1024} KiB`,
+  link: "links or submodules",
+};
+
+/** One search of a commit. It takes linear time, in slices, and ten seconds of work at most. */
+export class Search {
+  readonly #checkout: Checkout;
+  readonly #pattern: Pattern;
+  #slices = new TimeSlices();
+  #longLines = 0;
+
+  constructor(checkout: Checkout, pattern: Pattern) {
+    this.#checkout = checkout;
+    this.#pattern = pattern;
+  }
+
+  async run(isInScope: PathTest): Promise<SearchResult> {
+    const checkout = this.#checkout;
+    const files: TreeFile[] = [];
+    const named = new Set<TreeFile>();
+    for (const file of checkout.tree.filesUnder("")) {
+      if (this.#slices.isDue) await this.#slices.giveWay();
+      if (!isInScope(file.path)) continue;
+      files.push(file);
+      if (this.#pattern.matches(file.path)) named.add(file);
+    }
+    files.sort((a, b) => a.rank - b.rank || Number(named.has(b)) - Number(named.has(a)));
+    const noArchive = files.length > 0 && (await checkout.unpack());
+    await checkout.fetchSome(files);
+    this.#slices = new TimeSlices();
+
+    const unsearched = new Map<string, number>();
+    const found: (FileHits & { rank: number })[] = [];
+    const morePaths: string[] = [];
+    for (const file of files) {
+      const { text, problem } = checkout.atHand(file) ?? {};
+      if (text === undefined || this.#isOutOfTime) {
+        const unfetched = `not fetched, as ${noArchive || "the archive lacks them or was too large to keep"}`;
+        const reason = text === undefined ? (problem && REASONS[problem]) || unfetched : "left when time ran out";
+        unsearched.set(reason, (unsearched.get(reason) ?? 0) + 1);
+        continue;
+      }
+      const isCounted = found.length < COUNTED_FILES;
+      const { count, hits } = await this.#scan(text, isCounted ? Number.POSITIVE_INFINITY : 1);
+      if (count > 0 && isCounted) found.push({ path: file.path, rank: file.rank, text, count, hits });
+      else if (count > 0) morePaths.push(file.path);
+    }
+    return {
+      files: found.sort((a, b) => a.rank - b.rank || b.count - a.count),
+      morePaths,
+      matchingNames: files.filter((file) => named.has(file)).map(({ path }) => path),
+      inScope: files.length,
+      unsearched,
+      longLines: this.#longLines,
+    };
+  }
+
+  get #isOutOfTime(): boolean {
+    return this.#slices.workedMs > MAX_WORK_MS;
+  }
+
+  async #scan(text: string, most: number): Promise<Pick<FileHits, "count" | "hits">> {
+    const hits: Hit[] = [];
+    let count = 0;
+    for (let from = 0; count < most; ) {
+      if (this.#slices.isDue) await this.#slices.giveWay();
+      const at = this.#pattern.nextCandidate(text, from);
+      if (at < 0) break;
+      const start = at === 0 ? 0 : text.lastIndexOf("\n", at - 1) + 1;
+      const next = text.indexOf("\n", at);
+      const end = next < 0 ? text.length : next;
+      const verdict = this.#pattern.judge(text.slice(start, end), at - start);
+      if (verdict === "unsure") this.#longLines += 1;
+      if (verdict === true) count += 1;
+      if (verdict === true && hits.length < HITS_KEPT) hits.push(at);
+      from = end + 1;
+    }
+    return { count, hits };
+  }
+}

@@ -1,0 +1,118 @@
+import type { Check, CitedText, Exhibit, Investigator, ReadExhibit } from "../debate/evidence.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
+import { entriesOf, urlOf } from "../debate/state/debate.ts";
+import { isAmongTrusted } from "../debate/state/seats.ts";
+import type { Snapshot } from "../debate/state/snapshot.ts";
+import { fairShare } from "../text/fitting.ts";
+import { CitationCheck } from "./checker.ts";
+import { readCited } from "./cited.ts";
+import type { Said } from "./discussion.ts";
+import { readDiscussion, readPosts } from "./discussion.ts";
+import type { Surroundings } from "./lookups/investigation.ts";
+import { Investigation } from "./lookups/investigation.ts";
+import { outlineOf } from "./lookups/outline.ts";
+import type { Pinned, PinPlace } from "./pin.ts";
+import { pinExhibits, pinIssue } from "./pin.ts";
+import { findReferences, listedReferences } from "./references.ts";
+import type { RepoReader } from "./repo-reader.ts";
+import { excerpt, issueText, Sources } from "./sources.ts";
+
+/** What readers are given of exhibits, in characters. */
+export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
+
+/** One repo's evidence: what a debate names, what its seats look up, and whether their arguments cite it truly. */
+export class Evidence {
+  readonly #sources: Sources;
+
+  constructor(reader: RepoReader) {
+    this.#sources = new Sources(reader);
+  }
+
+  /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
+  pin(place: PinPlace, text: string): Promise<Pinned> {
+    return pinExhibits(this.#sources, place, findReferences(text));
+  }
+
+  /** What a list of references names, and no more. */
+  async pinListed(place: PinPlace, text: string): Promise<Exhibit[]> {
+    const { exhibits } = await pinExhibits(this.#sources, place, listedReferences(text));
+    return exhibits.filter(({ name }) => name !== `#${place.issue.number}`);
+  }
+
+  /** During an outage, an exhibit comes back with neither content nor a problem. */
+  async read(exhibits: Exhibit[]): Promise<ReadExhibit[]> {
+    const whole = await Promise.all(exhibits.map((exhibit) => this.#readWhole(exhibit)));
+    const lengths = whole.map(({ content = "" }) => Math.min(content.length, READ_LIMIT.each));
+    const room = Math.min(READ_LIMIT.each, fairShare(lengths, READ_LIMIT.together));
+    return whole.map((exhibit) => {
+      const { content = "" } = exhibit;
+      return content.length > room ? { ...exhibit, content: cut(content, room), shortened: true } : exhibit;
+    });
+  }
+
+  /** Never throws: what GitHub does not answer in time is `unchecked`. */
+  check(debate: IssueDebate, speakerId: string, text: string): Promise<Check[]> {
+    return new CitationCheck(this.#sources, debate, speakerId).run(text);
+  }
+
+  discussion(debate: IssueDebate): Promise<Said[]> {
+    return readDiscussion(this.#sources, debate);
+  }
+
+  cited(debate: IssueDebate, discussion: Said[]): Promise<CitedText[]> {
+    return readCited(this.#sources, debate, discussion);
+  }
+
+  /** Undefined where there is no code, or the repo is private and the debate has a key that nobody invited. */
+  async investigator(debate: IssueDebate): Promise<Investigator | undefined> {
+    const sources = this.#sources;
+    const { snapshot } = debate;
+    if (!snapshot.code || ((await sources.facts()).private && !isAmongTrusted(snapshot))) return undefined;
+    const checkout = await sources.checkout(snapshot.code.commit);
+    if (checkout.tree.count === 0) return undefined;
+    const around: Surroundings = {
+      checkout,
+      issueText: (number) => this.#issueText(debate, number),
+      isOutage: (error) => sources.reader.isOutage(error),
+    };
+    return new Investigation(around, await outlineOf(checkout));
+  }
+
+  /** The head of the debate's pull request, if that is no longer its commit. An outage is not worth a verdict's delay. */
+  async movedHead({ code }: Snapshot): Promise<string | undefined> {
+    const { reader } = this.#sources;
+    if (!code?.pull) return undefined;
+    const pull = await reader
+      .pull(code.pull)
+      .catch((error: unknown) => (reader.isOutage(error) ? undefined : Promise.reject(error)));
+    return pull?.head === code.commit ? undefined : pull?.head;
+  }
+
+  /** The debate's own arguments stay out, or a blind round could read them here. */
+  async #issueText(debate: IssueDebate, number: number): Promise<string | undefined> {
+    const sources = this.#sources;
+    const issue = await sources.issue(number);
+    if (!issue) return undefined;
+    const argued = new Set(entriesOf(debate, "argued").map((entry) => urlOf(debate, entry)));
+    const posts = (await readPosts(sources, number, issue)).filter(({ url }) => !argued.has(url));
+    const pinned = debate.exhibits.find(({ name }) => name === `#${number}`);
+    const diff = issue.isPull ? (await sources.of(pinned ?? (await pinIssue(sources, number)))).text : undefined;
+    const comments = posts.map(({ author, url, text }) => `--- ${author.login}, ${url}\n${text}`);
+    return [issueText(issue), ...comments, ...(diff ? [`--- The changes\n${diff}`] : [])].join("\n\n");
+  }
+
+  async #readWhole(exhibit: Exhibit): Promise<ReadExhibit> {
+    try {
+      const { text, problem } = await this.#sources.of(exhibit);
+      return problem ? { ...exhibit, problem } : { ...exhibit, content: excerpt(text, exhibit.lines) };
+    } catch (error) {
+      if (this.#sources.reader.isOutage(error)) return exhibit;
+      throw error;
+    }
+  }
+}
+
+function cut(content: string, room: number): string {
+  const lineEnd = content.lastIndexOf("\n", room);
+  return content.slice(0, lineEnd > room / 2 ? lineEnd : room).replace(/\p{Cs}$/u, "");
+}

@@ -1,0 +1,46 @@
+import type { Outline } from "../../debate/evidence.ts";
+import { linesWithin, numberLines } from "../../text/fitting.ts";
+import type { Checkout } from "../code/checkout.ts";
+import { folderOf } from "../code/file-tree.ts";
+import { fileKindOf, rankOf } from "../code/paths.ts";
+import { withheldNote } from "./result.ts";
+
+const ROOT_FILES = 40;
+const FOLDERS = 120;
+const README_CHARACTERS = 2_400;
+
+/** What a debater knows of the repository before its first look-up. */
+export async function outlineOf(checkout: Checkout): Promise<Outline> {
+  const { tree } = checkout;
+  const files = tree.filesUnder("");
+  const depthOf = (path: string): number => path.split("/").length;
+  const all = tree.folders().filter(([path]) => fileKindOf(`${folderOf(path)}/x`) !== "generated");
+  // Source folders are followed deeper than tests and samples are.
+  const weightOf = (path: string): number => depthOf(path) + rankOf(`${folderOf(path)}/x`);
+  const chosen = all.toSorted(([a, many], [b, more]) => weightOf(a) - weightOf(b) || more - many).slice(0, FOLDERS);
+  const atRoot = files.filter(({ path }) => !path.includes("/")).map(({ path }) => path);
+  const andMore = (count: number): string[] => (count > 0 ? [`and ${count} more`] : []);
+
+  const readme = ["", ".github/", "docs/"]
+    .map((folder) =>
+      files.find(
+        ({ path }) =>
+          /^readme(\.(md|markdown|rst|adoc|txt))?$/i.test(path.slice(folder.length)) && path.startsWith(folder),
+      ),
+    )
+    .find(Boolean);
+  const { text = "" } = readme ? await checkout.text(readme) : {};
+  const lines = numberLines(text);
+  const start = linesWithin(lines, README_CHARACTERS);
+  return {
+    commit: checkout.commit.slice(0, 7),
+    files: `${files.length}${checkout.isPartial ? " or more" : ""}.${withheldNote(tree.withheldUnder(""))}`,
+    root_files: [...atRoot.slice(0, ROOT_FILES), ...andMore(atRoot.length - ROOT_FILES)].join(", "),
+    folders: [
+      ...chosen.map(([path, count]) => `${path}/ (${count})`).sort(),
+      ...andMore(tree.folders().length - chosen.length),
+    ].join(", "),
+    readme:
+      readme && text ? `${readme.path}, lines 1-${start.length} of ${lines.length}\n${start.join("\n")}` : undefined,
+  };
+}

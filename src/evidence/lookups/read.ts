@@ -1,0 +1,64 @@
+import type { ExhibitProblem } from "../../debate/evidence.ts";
+import { counted, linesWithin } from "../../text/fitting.ts";
+import { type Checkout, MAX_FILE_BYTES } from "../code/checkout.ts";
+import type { Lines } from "../references.ts";
+import { leavesRepo } from "../references.ts";
+import type { Result } from "./result.ts";
+import { listing, NOTE_ROOM, saying, withheldNote } from "./result.ts";
+
+const MAX_LINES = 400;
+const LINE_WIDTH = 500;
+
+const WHY_UNREAD: Partial<Record<ExhibitProblem, string>> = {
+  binary: "is a binary file",
+  too_large: `is over ${MAX_FILE_BYTES / 1024} KiB, too large to read`,
+  link: "is a link or a submodule, which is not followed",
+};
+
+/** `name` is what a citation calls the text. */
+export function linesOf(name: string, text: string, [first, last]: Lines = [1, Number.POSITIVE_INFINITY]): Result {
+  const lines = text.split("\n");
+  if (first > lines.length) return saying(`${name} has only ${counted(lines.length, "line")}.`);
+  const wantedEnd = Math.min(last, lines.length);
+  const numbered = lines.slice(first - 1, Math.min(wantedEnd, first - 1 + MAX_LINES)).map((line, offset) => {
+    const over = line.length - LINE_WIDTH;
+    return `${first + offset}: ${over > 0 ? `${line.slice(0, LINE_WIDTH)} [${over} more characters]` : line}`;
+  });
+  return (room) => {
+    const shown = linesWithin(numbered, room - name.length - NOTE_ROOM);
+    const end = first + shown.length - 1;
+    const range = shown.length > 0 ? `lines ${first}-${end}` : "none shown";
+    const rest = end < wantedEnd ? [`[Lines ${end + 1}-${wantedEnd} are not shown. Ask for them with "lines".]`] : [];
+    const read = shown.length > 0 ? name : undefined;
+    return { text: [`${name}, ${range} of ${lines.length}`, ...shown, ...rest].join("\n"), read };
+  };
+}
+
+function folderListing({ tree, isPartial }: Checkout, folder: string): Result {
+  const entries = tree.list(folder);
+  const partial = isPartial ? " The repository is too large to list whole, so there may be more." : "";
+  const heading = `${folder || "The root"} holds:${withheldNote(tree.withheldUnder(folder))}${partial}`;
+  return (room) => ({ text: listing(heading, entries, room, "Search for a name to find a file.") });
+}
+
+/** A file's lines or a folder's entries, whichever the path names. */
+export async function readPath(checkout: Checkout, given: string, lines?: Lines): Promise<Result> {
+  const path = given.replaceAll("\\", "/").replace(/^\.?\/+|^\.$|\/+$/g, "");
+  const name = JSON.stringify(path);
+  if (leavesRepo(path)) return saying(`${name} is outside the repository.`);
+  if (checkout.isWithheld(path)) return saying(`${name} is withheld: it looks like a secret, or is excluded.`);
+  const found = await checkout.resolve(path);
+  if (!found) {
+    const namesake = checkout.tree.resolve(path.slice(path.lastIndexOf("/") + 1));
+    const hint = namesake && "file" in namesake ? `Did you mean ${namesake.file.path}?` : "Search for its name.";
+    return saying(`There is no file or folder ${name} at this commit. ${hint}`);
+  }
+  if ("folder" in found) return folderListing(checkout, found.folder);
+  if ("candidates" in found) {
+    return (room) => ({ text: listing(`Several files end in ${name}:`, found.candidates, room, "Give more of it.") });
+  }
+  if (!checkout.atHand(found.file)) await checkout.unpack();
+  const { text, problem } = await checkout.text(found.file);
+  if (problem) return saying(`${found.file.path} ${WHY_UNREAD[problem] ?? "could not be read"}.`);
+  return linesOf(found.file.path, text, lines);
+}

@@ -1,0 +1,86 @@
+import { shorten } from "../../text/clean.ts";
+import { counted } from "../../text/fitting.ts";
+import type { Checkout } from "../code/checkout.ts";
+import { matchGlobs } from "../code/glob.ts";
+import { MAX_LINE, Pattern } from "../code/pattern.ts";
+import type { FileHits, SearchResult } from "../code/search.ts";
+import { Search } from "../code/search.ts";
+import type { Result } from "./result.ts";
+import { listing, NOTE_ROOM, withheldNote } from "./result.ts";
+
+const HITS_PER_FILE = 3;
+const CONTEXT_LINES = 2;
+const LINE_WIDTH = 200;
+const NAMES_SHOWN = 15;
+
+function around(line: string, column: number): string {
+  const start = line.length > LINE_WIDTH ? Math.max(0, column - LINE_WIDTH / 4) : 0;
+  return `${start > 0 ? "…" : ""}${shorten(line.slice(start), LINE_WIDTH)}`;
+}
+
+/** As grep prints it: a colon after the number of a matching line, a dash after any other. */
+function excerptOf({ path, text, count, hits }: FileHits, most: number): string {
+  const lines = text.split("\n");
+  const columns = new Map<number, number>();
+  for (const hit of hits) {
+    const above = text.slice(0, hit).split("\n");
+    columns.set(above.length - 1, above.at(-1)?.length ?? 0);
+  }
+  const shown = new Set<number>();
+  for (const index of [...columns.keys()].slice(0, most)) {
+    const last = Math.min(index + CONTEXT_LINES, lines.length - 1);
+    for (let near = Math.max(0, index - CONTEXT_LINES); near <= last; near += 1) shown.add(near);
+  }
+  const rows = [...shown].flatMap((index) => [
+    ...(shown.has(index - 1) || shown.values().next().value === index ? [] : ["…"]),
+    `${index + 1}${columns.has(index) ? ":" : "-"} ${around(lines[index] ?? "", columns.get(index) ?? 0)}`,
+  ]);
+  const further = [...columns.keys()].filter((index) => !shown.has(index)).map((index) => index + 1);
+  const more = further.length > 0 ? `; also at ${further.join(", ")}${count > hits.length ? " and on" : ""}` : "";
+  return [`\n${path} (${counted(count, "line")}${more})`, ...rows].join("\n");
+}
+
+function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, glob: string): string {
+  const { files, morePaths, inScope, unsearched, longLines, matchingNames: names } = found;
+  const matched = files.length + morePaths.length;
+  const searched = [...unsearched.values()].reduce((left, count) => left - count, inScope);
+  const skipped = [...unsearched].map(([reason, count]) => `${count} ${reason}`).join("; ");
+  const moreNames = names.length > NAMES_SHOWN ? `, and ${names.length - NAMES_SHOWN} more` : "";
+  return [
+    pattern.takenLiterally && `The pattern was taken as plain text, as ${pattern.takenLiterally}.`,
+    inScope === 0
+      ? `No file matches ${JSON.stringify(glob)}, so nothing was searched.`
+      : `${matched > 0 ? `Found in ${matched}` : "No match in any"} of ${counted(searched, "file")} searched.`,
+    skipped && `Not searched: ${skipped}.`,
+    longLines > 0 && `Only ${MAX_LINE} characters were searched of ${counted(longLines, "longer line")}.`,
+    checkout.isPartial && "The repository is too large to list whole, so some files were never seen.",
+    withheldNote(checkout.tree.withheldUnder("")).trim(),
+    names.length > 0 && `\nMatching file names: ${shorten(names.slice(0, NAMES_SHOWN).join(", "), 800)}${moreNames}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export async function searchFor(checkout: Checkout, source: string, glob = ""): Promise<Result> {
+  const pattern = new Pattern(source);
+  const everywhere = /^\.?\/?$/.test(glob.trim());
+  const found = await new Search(checkout, pattern).run(everywhere ? () => true : matchGlobs([glob]));
+  const heading = headingOf(found, pattern, checkout, glob);
+  return (room) => {
+    // Where few files match, there is room to show more of each.
+    const most = found.files.length <= 2 && room >= 6_000 ? Number.POSITIVE_INFINITY : HITS_PER_FILE;
+    const excerpts: string[] = [];
+    let left = room - heading.length - NOTE_ROOM - Math.min(room / 4, 60 * (found.files.length - 1));
+    for (const file of found.files) {
+      const excerpt = [most, 1].map((hits) => excerptOf(file, hits)).find(({ length }) => length < left);
+      if (!excerpt) break;
+      excerpts.push(excerpt);
+      left -= excerpt.length + 1;
+    }
+    const counts = found.files.slice(excerpts.length).map(({ path, count }) => `${path} (${counted(count, "line")})`);
+    const others = [...counts, ...found.morePaths];
+    const top = [heading, ...excerpts, ...(others.length > 0 ? ["\nAlso found in, lines not shown:"] : [])].join("\n");
+    const seen = found.files.slice(0, excerpts.length).map(({ path }) => path);
+    return { text: listing(top, others, room, 'Narrow the pattern, or set "in".'), seen };
+  };
+}
