@@ -18,7 +18,7 @@ test("every link, and every file that a page names, exists", () => {
       ([, path]) => new URL(path, new URL(page, ROOT)),
     );
     // The page on exhibits names files of an imagined repo.
-    const named = page === "docs/decisions.md" ? [] : [...prose.matchAll(/`((?:src|test|bench)\/[\w./-]+)`/g)];
+    const named = page === "docs/evidence.md" ? [] : [...prose.matchAll(/`((?:src|test|bench)\/[\w./-]+)`/g)];
     const targets = [...links, ...named.map(([, path]) => new URL(path, ROOT))];
     return targets.filter((target) => !existsSync(target)).map((target) => `${page}: ${target.pathname}`);
   });

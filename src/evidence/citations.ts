@@ -12,6 +12,7 @@ const LEAD = new RegExp(String.raw`^\)?,? ?(${VERB})?(:)? ?`, "i");
 const IN_MARKS = /^(?:"([^"\n]+)"|“([^”\n]+)”|«([^»\n]+)»)/;
 const IN_CODE = /^`([^`\n]+)`/;
 const IN_BLOCK = /^\n{1,2}(?: {0,3}```[^\n`]*\n([\s\S]+?)\n {0,3}```|((?:>[^\n]*\n?)+))/;
+const RANGES = /^(?:, ?\d{1,7}(?:[-–]\d{1,7})?)+(?=[);`]|\.(?:\s|$)|$)/;
 const ATTRIBUTED_AFTER = /(?:(?<![^\s(])"([^"\n]+)"|“([^“”\n]+)”) ?(?:\(|[—–] ?)$/;
 
 /** The places where an argument cites lines of the repo, or puts words in the mouth of a file or an issue. */
@@ -25,10 +26,22 @@ export function findCitations(text: string, limit: number): Citation[] {
     const quote = quoteAfter(text, placed) ?? quoteBefore(text, start, references[index - 1]?.end ?? 0);
     if (!quote && !(reference.kind === "file" ? reference.lines : reference.comment)) continue;
     const citation = { ...reference, quote };
-    citations.set(JSON.stringify({ ...citation, sure: undefined }), citation);
-    if (citations.size === limit) break;
+    for (const each of [citation, ...furtherRanges(text, placed)]) {
+      citations.set(JSON.stringify({ ...each, sure: undefined }), each);
+    }
+    if (citations.size >= limit) break;
   }
-  return [...citations.values()];
+  return [...citations.values()].slice(0, limit);
+}
+
+/** The 41-43 of "src/a.ts:9-18, 41-43". */
+function furtherRanges(text: string, { start: _, end, ...reference }: Placed): Citation[] {
+  if (reference.kind !== "file" || !reference.lines) return [];
+  const list = RANGES.exec(text.slice(end, end + CONTEXT))?.[0] ?? "";
+  return [...list.matchAll(/(\d+)(?:[-–](\d+))?/g)].map(([, first, last = first]) => ({
+    ...reference,
+    lines: [Number(first), Number(last)],
+  }));
 }
 
 function quoteAfter(text: string, placed: Placed): string | undefined {

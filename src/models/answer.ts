@@ -39,9 +39,14 @@ function objectsIn(text: string): string[] {
   return objects;
 }
 
-/** Repair comes second, because it can trip over valid JSON that has a brace in a string. */
+/** Models write a pattern's `\w` with one backslash, which repair would drop. `\'` is only an apostrophe. */
+function keepBackslashes(json: string): string {
+  return json.replace(/\\(?:["'\\/bfnrt]|u[\da-fA-F]{4})|\\/g, (escaped) => (escaped === "\\" ? "\\\\" : escaped));
+}
+
+/** Repair comes last, because it can trip over valid JSON that has a brace in a string. */
 function parse(json: string): unknown[] {
-  for (const prepare of [String, jsonrepair]) {
+  for (const prepare of [String, keepBackslashes, (text: string) => jsonrepair(keepBackslashes(text))]) {
     try {
       return [JSON.parse(prepare(json))];
     } catch {}

@@ -21,7 +21,7 @@ const Asking = z
 const Bare = z.looseObject({}).refine((object) => ["search", "read", "list"].some((key) => key in object));
 
 export const LOOKUP_RULES = `To look things up, answer with look-ups in place of your finished answer, and you will be asked again with the results:
-{"lookups": [{"search": "compare\\(", "in": "src/**"}, {"read": "src/adr.ts", "lines": [200, 240]}, {"list": "src"}]}
+{"lookups": [{"search": "compare\\\\(", "in": "src/**"}, {"read": "src/adr.ts", "lines": [200, 240]}, {"list": "src"}]}
 - "search": an RE2 pattern, in any letter case, matched against each line and each file's path. "in" is an optional glob or folder.
 - "read": a path, or "#12" for an issue or pull request with its discussion. "lines" is optional; 400 are shown at most.
 - "list": a folder, or "" for the root.

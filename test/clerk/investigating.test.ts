@@ -340,3 +340,13 @@ describe("tokens", () => {
     expect(model.requests.length).toBeGreaterThanOrEqual(9);
   });
 });
+
+test("a pattern keeps its backslashes, as the prompt's example writes them or not", async () => {
+  const asking = String.raw`{"lookups": [{"search": "\bjob\.tries > \d"}]}`;
+  const reply = ({ kind, results }) => (kind === "turn" && results.length === 0 ? asking : undefined);
+  const { say, asked } = await setUp({ reply });
+  await say("/court duel Keep vs Replace");
+  const { results, system } = asked("turn")[1];
+  expect(results[0]).toContain("3:   if (job.tries > 3)");
+  expect(JSON.parse(/^\{"lookups".*/m.exec(system)[0]).lookups[0].search).toBe("compare\\(");
+});

@@ -187,6 +187,7 @@ describe("checking", () => {
     ["As src/queue.ts:3-5 shows.", "verified"],
     ["In lines 1 to 2 of `queue.ts`, and `src/queue.ts` (line 6).", "verified verified"],
     ["See src/queue.ts:5-7.", "not_found"],
+    ["So (src/queue.ts:1-2, 4, 6-9). At src/queue.ts:3, 40 jobs are lost.", "verified verified not_found verified"],
     ["See src/queue.ts:0.", "not_found"],
     ['`src/queue.ts` says "jobs are retried three times, then dropped".', "verified"],
     ["According to src/queue.ts, “Jobs are … dropped.”", "verified"],

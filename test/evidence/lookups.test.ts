@@ -44,10 +44,10 @@ describe("search", () => {
       "src/adr.ts (9 lines; also at 400, 500, 600, 700, 800, 900)\n98- // line 98\n99- // line 99\n100: compare(a100, b)",
     );
     expect(text).toMatch(
-      /src\/adr.ts \([\s\S]*test\/adr.test.ts \(1 line\)[\s\S]*dist\/adr.min.js \(1 line\)\n1: …x+compare\(y+…/,
+      /src\/adr.ts \([\s\S]*test\/adr.test.ts \(1 line\)[\s\S]*lines not shown:\ndist\/adr.min.js \(1 line\)$/,
     );
     expect(text).toContain("Matching file names: src/compare.ts.");
-    expect(text).toContain("Not searched: 2 binary; 1 over 512 KiB.");
+    expect(text).toContain("Not searched: 2 binary (logo.png, blob.dat); 1 over 512 KiB (huge.csv).");
   });
 
   it.each([
@@ -55,6 +55,7 @@ describe("search", () => {
     [{ search: "compare", in: "test" }, /Found in 1 of 1 file searched/],
     [{ search: "compare", in: "**/*.{js,md}" }, /Found in 1 of 3 files/],
     [{ search: "compare", in: "lib/**" }, /No file matches "lib\/\*\*", so nothing was searched/],
+    [{ search: "compare", in: "dist" }, /\n1: …x+compare\(y+…/],
     [{ search: "deep needle" }, /1: a deep needle/],
     [{ search: "hunter2" }, /No match in any of 6 files searched.*Withheld as secret or excluded: 2 files\.$/],
     [{ search: "(x+x+)+z" }, /No match/],

@@ -86,7 +86,10 @@ export class FileTree {
     const files = this.filesUnder(folder).filter(({ path }) => folderOf(path) === folder);
     return [
       ...folders.map(([path, count]) => `${posix.basename(path)}/ (${counted(count, "file")})`),
-      ...files.map(({ path, kind }) => `${posix.basename(path)}${kind === "file" ? "" : ` (${kind})`}`),
+      ...files.map(
+        ({ path, kind, size }) =>
+          `${posix.basename(path)} (${kind === "file" ? `${Math.ceil(size / 1000)} kB` : kind})`,
+      ),
     ];
   }
 }

@@ -10,6 +10,7 @@ export type Hit = number;
 
 export interface FileHits {
   path: string;
+  rank: number;
   text: string;
   count: number;
   /** The first few. */
@@ -22,9 +23,9 @@ export interface SearchResult {
   /** Further files with a match, which were not counted through. */
   morePaths: string[];
   matchingNames: string[];
-  /** How many files the glob let in, and how many of those were not searched, by reason. */
+  /** How many files the glob let in, and those that were not searched, by reason. */
   inScope: number;
-  unsearched: Map<string, number>;
+  unsearched: Map<string, string[]>;
   longLines: number;
 }
 
@@ -64,15 +65,16 @@ export class Search {
     await checkout.fetchSome(files);
     this.#slices = new TimeSlices();
 
-    const unsearched = new Map<string, number>();
-    const found: (FileHits & { rank: number })[] = [];
+    const unsearched = new Map<string, string[]>();
+    const found: FileHits[] = [];
     const morePaths: string[] = [];
     for (const file of files) {
       const { text, problem } = checkout.atHand(file) ?? {};
       if (text === undefined || this.#isOutOfTime) {
         const unfetched = `not fetched, as ${noArchive || "the archive lacks them or was too large to keep"}`;
         const reason = text === undefined ? (problem && REASONS[problem]) || unfetched : "left when time ran out";
-        unsearched.set(reason, (unsearched.get(reason) ?? 0) + 1);
+        if (!unsearched.has(reason)) unsearched.set(reason, []);
+        unsearched.get(reason)?.push(file.path);
         continue;
       }
       const isCounted = found.length < COUNTED_FILES;

@@ -29,6 +29,11 @@ const Lookup = z.union([
 
 const MALFORMED = `This is no look-up. Use {"search": "PATTERN", "in": "GLOB"}, {"read": "PATH", "lines": [FIRST, LAST]} or {"list": "FOLDER"}, with texts of at most ${MAX_INPUT} characters.`;
 
+/** With one backslash, `\b` is valid JSON for a backspace. */
+function withWordEdges(pattern: string): string {
+  return pattern.replaceAll("\b", "\\b");
+}
+
 export interface Surroundings {
   checkout: Checkout;
   /** An issue or pull request with its discussion. Undefined if there is none with this number. */
@@ -82,7 +87,7 @@ export class Investigation implements Investigator {
     const lookup = Lookup.safeParse(request).data;
     if (!lookup) return saying(MALFORMED);
     try {
-      if ("search" in lookup) return await searchFor(checkout, lookup.search, lookup.in ?? "");
+      if ("search" in lookup) return await searchFor(checkout, withWordEdges(lookup.search), lookup.in ?? "");
       if ("list" in lookup) return await readPath(checkout, lookup.list.trim());
       const [, path = "", range] = /^(.*?)(?:(?::|#L)(\d+(?:-L?\d+)?))?$/s.exec(lookup.read.trim()) ?? [];
       const lines = lookup.lines ?? LineRange.safeParse(range).data;

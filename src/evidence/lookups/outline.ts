@@ -34,7 +34,7 @@ export async function outlineOf(checkout: Checkout): Promise<Outline> {
   const start = linesWithin(lines, README_CHARACTERS);
   return {
     commit: checkout.commit.slice(0, 7),
-    files: `${files.length}${checkout.isPartial ? " or more" : ""}.${withheldNote(tree.withheldUnder(""))}`,
+    files: `${files.length}${checkout.isPartial ? " or more" : ""} in all.${withheldNote(tree.withheldUnder(""))}`,
     root_files: [...atRoot.slice(0, ROOT_FILES), ...andMore(atRoot.length - ROOT_FILES)].join(", "),
     folders: [
       ...chosen.map(([path, count]) => `${path}/ (${count})`).sort(),

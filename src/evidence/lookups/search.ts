@@ -2,6 +2,7 @@ import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import type { Checkout } from "../code/checkout.ts";
 import { matchGlobs } from "../code/glob.ts";
+import { fileKindOf } from "../code/paths.ts";
 import { MAX_LINE, Pattern } from "../code/pattern.ts";
 import type { FileHits, SearchResult } from "../code/search.ts";
 import { Search } from "../code/search.ts";
@@ -12,6 +13,9 @@ const HITS_PER_FILE = 3;
 const CONTEXT_LINES = 2;
 const LINE_WIDTH = 200;
 const NAMES_SHOWN = 15;
+const NAMED_UNSEARCHED = 3;
+/** A result is paid for again in every later step, so the rest are only named. */
+const FILES_SHOWN = 12;
 
 function around(line: string, column: number): string {
   const start = line.length > LINE_WIDTH ? Math.max(0, column - LINE_WIDTH / 4) : 0;
@@ -43,8 +47,13 @@ function excerptOf({ path, text, count, hits }: FileHits, most: number): string 
 function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, glob: string): string {
   const { files, morePaths, inScope, unsearched, longLines, matchingNames: names } = found;
   const matched = files.length + morePaths.length;
-  const searched = [...unsearched.values()].reduce((left, count) => left - count, inScope);
-  const skipped = [...unsearched].map(([reason, count]) => `${count} ${reason}`).join("; ");
+  const searched = [...unsearched.values()].reduce((left, paths) => left - paths.length, inScope);
+  const skipped = [...unsearched]
+    .map(
+      ([reason, paths]) =>
+        `${paths.length} ${reason}${paths.length <= NAMED_UNSEARCHED ? ` (${paths.join(", ")})` : ""}`,
+    )
+    .join("; ");
   const moreNames = names.length > NAMES_SHOWN ? `, and ${names.length - NAMES_SHOWN} more` : "";
   return [
     pattern.takenLiterally && `The pattern was taken as plain text, as ${pattern.takenLiterally}.`,
@@ -66,12 +75,15 @@ export async function searchFor(checkout: Checkout, source: string, glob = ""): 
   const everywhere = /^\.?\/?$/.test(glob.trim());
   const found = await new Search(checkout, pattern).run(everywhere ? () => true : matchGlobs([glob]));
   const heading = headingOf(found, pattern, checkout, glob);
+  const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
+  const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);
   return (room) => {
     // Where few files match, there is room to show more of each.
-    const most = found.files.length <= 2 && room >= 6_000 ? Number.POSITIVE_INFINITY : HITS_PER_FILE;
+    const most =
+      worthShowing.length <= 2 && byHand.length > 0 && room >= 6_000 ? Number.POSITIVE_INFINITY : HITS_PER_FILE;
     const excerpts: string[] = [];
     let left = room - heading.length - NOTE_ROOM - Math.min(room / 4, 60 * (found.files.length - 1));
-    for (const file of found.files) {
+    for (const file of worthShowing) {
       const excerpt = [most, 1].map((hits) => excerptOf(file, hits)).find(({ length }) => length < left);
       if (!excerpt) break;
       excerpts.push(excerpt);
