@@ -67,7 +67,8 @@ function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, gl
     names.length > 0 && `\nMatching file names: ${shorten(names.slice(0, NAMES_SHOWN).join(", "), 800)}${moreNames}.`,
   ]
     .filter(Boolean)
-    .join(" ");
+    .join(" ")
+    .replace(" \n", "\n");
 }
 
 export async function searchFor(checkout: Checkout, source: string, glob = ""): Promise<Result> {
@@ -78,13 +79,10 @@ export async function searchFor(checkout: Checkout, source: string, glob = ""): 
   const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
   const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);
   return (room) => {
-    // Where few files match, there is room to show more of each.
-    const most =
-      worthShowing.length <= 2 && byHand.length > 0 && room >= 6_000 ? Number.POSITIVE_INFINITY : HITS_PER_FILE;
     const excerpts: string[] = [];
     let left = room - heading.length - NOTE_ROOM - Math.min(room / 4, 60 * (found.files.length - 1));
     for (const file of worthShowing) {
-      const excerpt = [most, 1].map((hits) => excerptOf(file, hits)).find(({ length }) => length < left);
+      const excerpt = [HITS_PER_FILE, 1].map((hits) => excerptOf(file, hits)).find(({ length }) => length < left);
       if (!excerpt) break;
       excerpts.push(excerpt);
       left -= excerpt.length + 1;
