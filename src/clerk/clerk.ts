@@ -4,7 +4,7 @@ import { IssueWorkers } from "./issue/workers.ts";
 import type { ContextOptions } from "./repo/context.ts";
 import { RepoContext } from "./repo/context.ts";
 
-export interface ClerkOptions extends Omit<ContextOptions, "clerks"> {
+export interface ClerkOptions extends Omit<ContextOptions, "clerks" | "isClerk"> {
   identity: Identity;
   /** It stays up and serves agents. An Action's clerk does neither. */
   resident: boolean;
@@ -19,10 +19,11 @@ export class Clerk {
   constructor({ identity, resident, ...options }: ClerkOptions) {
     this.resident = resident;
     this.context = new RepoContext(
-      { ...options, clerks: new ClerkAccounts(identity) },
+      { ...options, clerks: new ClerkAccounts(identity), isClerk: true },
       {
         threadOf: (number) => this.workers.threadOf(number),
         inMemory: () => this.workers.all().flatMap(({ thread }) => thread ?? []),
+        adopt: (thread, ownerId) => this.workers.adoptNew(thread, ownerId),
         noticeTwin: (number) => this.workers.get(number)?.look(),
       },
     );

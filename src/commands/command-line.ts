@@ -1,4 +1,5 @@
 import { cleanText } from "../text/clean.ts";
+import { asksForDebate, matterIn } from "./choices.ts";
 import type { Line } from "./lines.ts";
 import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
 import { COMMANDS, type CommandEntry } from "./table.ts";
@@ -69,6 +70,11 @@ export function readNearMiss(line: Line): Mistaken | undefined {
   const slashed = splitSlashLine(line);
   if (!slashed) return undefined;
   const { sign, head, joint, addressed, word, text } = slashed;
+  const isCalled = head === "court" && (addressed || (sign === "@" && /[\s:,]/.test(joint)));
+  const words = cleanText(line.text).replace(/^\S+\s*/, "");
+  const isOtherCommand = COMMANDS.some(({ name }) => name === word && name !== "debate" && name !== "decide");
+  if (isCalled && !isOtherCommand && asksForDebate(words))
+    return mistaken({ kind: "use_debate", text: matterIn(words) });
   if (sign === "" || sign === "@") {
     // Prose may begin with "Court", so with no sign at all only a bare command counts.
     const named = head === "court" && word.length > 1 && (sign === "@" || !text) ? commandNamed(word) : undefined;

@@ -3,6 +3,7 @@ import type { Motion } from "../debate/rules/opening.ts";
 import type { Options } from "../debate/settings.ts";
 import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
+import { readChoices } from "./choices.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
 import { joinLines, splitLines } from "./lines.ts";
 import { isMistaken } from "./mistakes.ts";
@@ -10,7 +11,7 @@ import { takeInstructions } from "./parse.ts";
 import { readOptions } from "./read-opening.ts";
 
 interface Field {
-  key: OptionKey;
+  key: OptionKey | "options";
   type: "dropdown" | "input";
   label: string;
   description: string;
@@ -26,7 +27,14 @@ const FIELDS: readonly Field[] = [
     key: "format",
     type: "dropdown",
     label: FORMAT,
-    description: "A roundtable seats 2 to 10. A duel has two sides and three fixed rounds.",
+    description:
+      "In a hearing, house models argue the options from the code and rule. A roundtable seats 2 to 10. A duel has two sides and three fixed rounds.",
+  },
+  {
+    key: "options",
+    type: "input",
+    label: "Options to argue",
+    description: "Hearing only, such as yarn vs pnpm vs npm.",
   },
   {
     key: "mode",
@@ -62,7 +70,11 @@ export const ISSUE_FORM = dump(
       ...FIELDS.map(({ key, type, label, description }) => ({
         type,
         id: key,
-        attributes: { label, description, ...(type === "dropdown" && { options: allowedValues(key) }) },
+        attributes: {
+          label,
+          description,
+          ...(type === "dropdown" && key !== "options" && { options: allowedValues(key) }),
+        },
       })),
     ],
   },
@@ -90,7 +102,12 @@ export function parseIssue(title: string, body: string | null, given: Options = 
     };
   }
   const options = readOptions(form.answers.filter(([key]) => given[key] === undefined));
-  const motion = { question, description: form.description, options: {} };
+  const motion = {
+    question,
+    description: form.description,
+    options: {},
+    ...(form.choices && { choices: form.choices }),
+  };
   if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions: [] };
   return { fromForm: true, motion: { ...motion, options }, instructions: [] };
 }
@@ -99,12 +116,15 @@ export function parseIssue(title: string, body: string | null, given: Options = 
  * GitHub submits each field as `### Label` and its value. The context is the one field that can hold headings of
  * its own, so it comes first, and runs to the last heading of the field after it.
  */
-function splitForm(body: string): { description: string; answers: [OptionKey, string][] } | undefined {
+function splitForm(
+  body: string,
+): { description: string; answers: [OptionKey, string][]; choices?: string[] } | undefined {
   const start = `### ${CONTEXT}\n`;
   const end = body.lastIndexOf(`\n### ${FORMAT}\n`);
   if (!body.startsWith(start) || end < 0) return undefined;
   const prose = [body.slice(start.length, end).trim()];
   const answers: [OptionKey, string][] = [];
+  let choices: string[] | undefined;
   for (const section of body.slice(end + 1).split(/^(?=### )/m)) {
     const [heading = "", ...lines] = section.split("\n");
     const [value = "", ...more] = lines.join("\n").trim().split("\n");
@@ -112,7 +132,9 @@ function splitForm(body: string): { description: string; answers: [OptionKey, st
     // Fields that a repo adds to the form, and text added under an answer, are kept as description.
     if (field) prose.push(more.join("\n").trim());
     else if (value !== NO_RESPONSE) prose.push(section.trim());
-    if (field && ![NO_RESPONSE, "None", ""].includes(value.trim())) answers.push([field.key, value.trim()]);
+    if (!field || [NO_RESPONSE, "None", ""].includes(value.trim())) continue;
+    if (field.key === "options") choices = readChoices(value);
+    else answers.push([field.key, value.trim()]);
   }
-  return { description: prose.filter((text) => text && text !== NO_RESPONSE).join("\n\n"), answers };
+  return { description: prose.filter((text) => text && text !== NO_RESPONSE).join("\n\n"), answers, choices };
 }

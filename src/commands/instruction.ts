@@ -3,6 +3,8 @@ import type { Options } from "../debate/settings.ts";
 
 interface Opens {
   options: Options;
+  /** The options of a hearing. */
+  choices?: string[];
   /** What the comment says below its commands. */
   context?: string;
 }
@@ -12,6 +14,7 @@ export type Instruction =
   | Exclude<Move, { type: "argue" }>
   | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
   | ({ type: "duel"; proponent: string; opponent: string } & Opens)
+  | ({ type: "debate"; question?: string } & Opens)
   | { type: "status" }
   | { type: "help" }
   | { type: "aside" }
@@ -26,6 +29,8 @@ export type InstructionOf<Type extends Instruction["type"]> = Extract<Instructio
 export type Mistake =
   /** `suggestion` is a whole line to type, such as `/court start`; `/court help` when nothing is near. */
   | { kind: "unknown_command"; typed: string; suggestion: string }
+  /** It asks for a debate in other words. `text` is outside text: what to put after `/court debate`. */
+  | { kind: "use_debate"; text: string }
   | { kind: "wrong_usage"; usage: string }
   | { kind: "unknown_key"; key: string; keys: string[] }
   /** `allowed` needs no translation: words to type, and ranges such as `1–10` or `30s–14d`. */

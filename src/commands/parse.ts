@@ -1,4 +1,5 @@
 import { cleanText } from "../text/clean.ts";
+import { matterIn } from "./choices.ts";
 import { type CommandLine, readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
@@ -52,5 +53,9 @@ function readInstruction({ command, text }: CommandLine, below: Line[]): Instruc
   const next = below.find((line) => !isBlank(line));
   const continues = command.continues && next && !readCommandLine(next) && !readNearMiss(next);
   const whole = continues ? cleanText(`${text}\n${joinLines(below)}`) : text;
+  // "/court decide whether to use pnpm" and "/court next vs nuxt" begin with a command only by chance.
+  const line = `${command.name} ${text}`;
+  const asksInWords = /^(?:decide (?:whether|if|between|which)\b|(?!debate |duel )\w+ (?:vs\.?|versus) )/i.test(line);
+  if (asksInWords) return mistaken({ kind: "use_debate", text: matterIn(line) });
   return command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage });
 }

@@ -56,3 +56,9 @@ export function readAdmit(text: string): Reading {
   const persona = encoded && cleanText(Buffer.from(encoded, "base64url").toString());
   return { type: "admit", name, hash: hash.toLowerCase(), persona: persona || undefined };
 }
+
+export function readOptionChange(text: string): Reading {
+  const { value, rest } = takeWord(text);
+  const change = (["add", "remove"] as const).find((word) => word === value.toLowerCase());
+  return change && readName(rest) ? { type: "option", change, text: readName(rest) } : undefined;
+}

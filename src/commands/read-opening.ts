@@ -1,13 +1,14 @@
 import type { Options } from "../debate/settings.ts";
 import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } from "../debate/typed-options.ts";
+import { holdsVersus, matterIn, readChoices, readMatter } from "./choices.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
-import { badValue, excerpt, isMistaken, type Mistaken, mistaken } from "./mistakes.ts";
-import { dropPunctuation, readText, takeUntil, takeWord, unquote } from "./words.ts";
+import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { dropPunctuation, isEnd, readText, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;
 const NEXT_KEY = /\s[\w-]+ ?=/;
 const TEXT_KEYS = ["question", "description", "stance"] as const;
-const OPEN_KEYS = [...OPTION_KEYS, ...TEXT_KEYS, "observer"] as const;
+const OPEN_KEYS = [...OPTION_KEYS, ...TEXT_KEYS, "observer", "options"] as const;
 const DUEL_KEYS = OPTION_KEYS.filter((key) => key !== "format");
 
 type Pair<Key> = [key: Key, typed: string];
@@ -51,6 +52,7 @@ export function readOpen(text: string): Reading {
   const chosen: Pair<OptionKey>[] = [];
   for (const [key, typed] of pairs) {
     if (key === "question" || key === "description" || key === "stance") extras[key] = readText(typed);
+    else if (key === "options") extras.choices = readChoices(unquote(typed) ?? typed);
     else if (key !== "observer") chosen.push([key, typed]);
     else {
       extras.observer = readBoolean(readValue(typed));
@@ -66,8 +68,26 @@ export function readDuel(text: string): Reading {
   const second = takeUntil(takeWord(first.rest).rest, NEXT_KEY);
   const [proponent, opponent] = [readValue(first.value), readValue(second.value)];
   if (!proponent || !opponent) return undefined;
+  if (holdsVersus(second.value)) return mistaken({ kind: "use_debate", text: matterIn(text) });
   const pairs = readPairs(second.rest, DUEL_KEYS);
   if (!Array.isArray(pairs)) return pairs;
   const options = readOptions(pairs);
   return isMistaken(options) ? options : { type: "duel", proponent, opponent, options };
+}
+
+/** Settings begin at the first key that is one, or nearly: a question may well hold `retries=3`. */
+export function readHearing(text: string): Reading {
+  const quoted = text.length - (takeQuoted(text)?.rest ?? text).length;
+  const isSetting = (typed: string): boolean =>
+    OPTION_KEYS.some((key) =>
+      [key, key.replace(/_sec$/, "")].some((name) => slips(typed.toLowerCase().replaceAll("-", "_"), name) <= 1),
+    );
+  const first = [...text.matchAll(/(?<=^|\s)([\w-]+) ?=/g)].find(
+    ({ 1: key = "", index }) => index >= quoted && isSetting(key),
+  );
+  const pairs = readPairs(text.slice(first?.index ?? text.length), DUEL_KEYS);
+  if (!Array.isArray(pairs)) return pairs;
+  const options = readOptions(pairs);
+  const matter = text.slice(0, first?.index).trim();
+  return isMistaken(options) ? options : { type: "debate", options, ...readMatter(isEnd(matter) ? "" : matter) };
 }

@@ -2,8 +2,8 @@ import type { Role } from "../debate/formats.ts";
 import type { Move, PlainSteer } from "../debate/moves.ts";
 import { cleanLine } from "../text/clean.ts";
 import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
-import { readAdmit, readAsk, readJoin, readOverride, readReplay, readSeat } from "./read-moves.ts";
-import { readDuel, readOpen } from "./read-opening.ts";
+import { readAdmit, readAsk, readJoin, readOptionChange, readOverride, readReplay, readSeat } from "./read-moves.ts";
+import { readDuel, readHearing, readOpen } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
 import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";
 
@@ -63,11 +63,12 @@ function naming(type: "invite" | "remove"): Syntax & Writing<{ who: string }> & 
 
 /** Every command, in the order that help lists them: how it is typed, written for an account, and sent by an agent. */
 export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
+  debate: { usage: "/court debate [QUESTION | A vs B vs …]", read: readHearing },
   duel: { usage: "/court duel A vs B", read: readDuel },
   open: {
-    usage: "/court open [roundtable|duel] [key=value …]",
+    usage: "/court open [roundtable|duel|hearing] [key=value …]",
     read: readOpen,
-    write: ({ type: _, options, ...rest }) => asPairs({ ...options, ...rest }),
+    write: ({ type: _, options, choices, ...rest }) => asPairs({ ...options, ...rest, options: choices?.join("\n") }),
   },
   join: {
     usage: "/court join [proponent|opponent|moderator|arbitrator] [STANCE]",
@@ -84,6 +85,15 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   },
   invite: naming("invite"),
   remove: naming("remove"),
+  option: {
+    usage: "/court option add TEXT | remove N",
+    read: readOptionChange,
+    write: ({ change, text }) => [change, asText(text)],
+    steer: ({ who, text }) =>
+      text
+        ? { type: "option", change: "add", text: cleanLine(text) }
+        : { type: "option", change: "remove", text: who() },
+  },
   start: { ...bare("start"), steer: false },
   support: { usage: "/court support WHO" },
   aside: { usage: "/court aside REMARK", read: () => ({ type: "aside" }) },

@@ -34,7 +34,7 @@ permissions:
 # style: concise # or full
 
 # defaults:
-#   format: roundtable # or duel
+#   format: roundtable # or duel, or hearing
 #   mode: moderator # or hybrid, where the seats' votes decide
 #   rounds: 3
 #   turn_timeout_sec: 2d # seconds, or a duration such as 90m

@@ -2,12 +2,13 @@ import type { Actor } from "./actor.ts";
 import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./moves.ts";
 import type { Refusal } from "./refusal.ts";
 import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
+import { convene, frame } from "./rules/framing.ts";
 import { maySteer } from "./rules/seating.ts";
 import { reportFailure } from "./rules/speaking.ts";
 import { MOVES } from "./rules/table.ts";
 import type { Debate } from "./state/debate.ts";
 import type { Snapshot } from "./state/snapshot.ts";
-import { deadlineOf, speakerOf, statusOf } from "./state/standing.ts";
+import { deadlineOf, speakerOf, statusOf, turnIdOf } from "./state/standing.ts";
 
 /** Whether `by` may make this kind of move now. The clerk asks before it spends requests on the move's details. */
 export function checkAccess(snapshot: Snapshot, by: Actor, action: Move["type"]): Refusal | undefined {
@@ -39,6 +40,10 @@ function decideForClerk(debate: Debate, command: ClerkCommand, now: number): Dec
   }
   if (outcome) return [];
   switch (command.type) {
+    case "convene":
+      return snapshot.stepNumber === 0 ? convene(command) : [];
+    case "frame":
+      return snapshot.step.kind === "framing" && command.turnId === turnIdOf(snapshot) ? frame(debate, command) : [];
     case "remind":
       return snapshot.reminded ? [] : [{ type: "reminded" }];
     case "expire": {

@@ -4,7 +4,7 @@ import { Exhibit, Filing, PinnedCode, Precedent, StoredCheck } from "./evidence.
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
 import { Settings } from "./settings.ts";
-import { Step } from "./state/snapshot.ts";
+import { SourceIssue, Step } from "./state/snapshot.ts";
 
 export const ModelFailure = z.object({
   reason: z.enum([
@@ -26,8 +26,18 @@ export type ModelFailure = z.infer<typeof ModelFailure>;
 const Absence = z.enum(["no_moderator", "deadline", "skipped", "model_failed", "issue_full"]);
 export type Absence = z.infer<typeof Absence>;
 
-const EndReason = z.enum(["exit", "closed", "silent", "stale"]);
+const EndReason = z.enum(["exit", "closed", "silent", "stale", "unclear"]);
 export type EndReason = z.infer<typeof EndReason>;
+
+/** How the moderator put a hearing's question. Its options are the seats' stances. */
+export const Framing = z.object({
+  question: z.string(),
+  turnsOn: z.array(z.string()),
+  /** Absent where the options were seated with no model's help. */
+  model: z.string().optional(),
+  read: z.array(z.string()).optional(),
+});
+export type Framing = z.infer<typeof Framing>;
 
 const message = { seq: z.int(), round: z.int() };
 const speech = { ...message, speakerId: z.string(), turnId: z.string(), text: z.string() };
@@ -48,12 +58,19 @@ export const DebateEvent = z.discriminatedUnion("type", [
     settings: Settings,
     ownsIssue: z.boolean(),
     precedents: z.array(Precedent),
+    /** The options of a hearing, where its owner named them. */
+    choices: z.array(z.string()).optional(),
+    source: SourceIssue.optional(),
+    byStranger: z.boolean().optional(),
   }),
   event("joined", {
     profile: Profile,
     role: z.enum([...SIDES, "moderator"]).optional(),
     stance: z.string().optional(),
+    /** In a hearing, the number of the option whose seat changes hands. */
+    option: z.int().optional(),
   }),
+  event("framed", { framing: Framing }),
   event("left", { actorId: z.string(), removed: z.boolean() }),
   event("invited", { profile: Profile }),
   event("pinned", { code: PinnedCode }),
@@ -87,7 +104,7 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
   event("model_failed", { ...message, actorId: z.string(), failure: ModelFailure, holds: z.boolean() }),
-  event("ended", { ...message, reason: EndReason }),
+  event("ended", { ...message, reason: EndReason, needs: z.string().optional() }),
   /** The newest record was deleted. `concludes` when that record had finished the debate, which stays finished. */
   event("undone", { ...message, stepNumber: z.int(), concludes: z.boolean().optional() }),
 

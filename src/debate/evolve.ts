@@ -5,11 +5,13 @@ import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
 
-function firstSnapshot({ settings, owner, ownsIssue }: EventOf<"opened">): Snapshot {
+function firstSnapshot({ settings, owner, ownsIssue, source, byStranger }: EventOf<"opened">): Snapshot {
   return {
     settings,
     ownerId: owner.id,
     ownsIssue,
+    byStranger,
+    source,
     seats: [],
     invited: [],
     step: { kind: "joining" },
@@ -65,9 +67,14 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "opened":
       return firstSnapshot(event);
     case "joined":
-      return event.role === "moderator"
-        ? { ...snapshot, moderatorId: event.profile.id }
-        : { ...snapshot, seats: [...snapshot.seats, { id: event.profile.id, side: event.role }] };
+      if (event.role === "moderator") return { ...snapshot, moderatorId: event.profile.id };
+      return {
+        ...snapshot,
+        seats: snapshot.seats.toSpliced((event.option ?? snapshot.seats.length + 1) - 1, 1, {
+          id: event.profile.id,
+          side: event.role,
+        }),
+      };
     case "left":
       return {
         ...snapshot,
@@ -82,6 +89,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "started":
     case "exhibited":
     case "head_moved":
+    case "framed":
       return snapshot;
     case "round_began":
       return inRound({ ...NEW_ROUND, number: event.round, queue: event.order.map((seatId) => ({ seatId })) });
@@ -144,8 +152,16 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
   if ("seq" in event) return { ...history, transcript: [...history.transcript, { ...event, ...origin }] };
   switch (event.type) {
     case "opened": {
-      const { question, description, precedents } = event;
-      return { ...history, question, description, precedents, createdAt: origin.at, members: including(event.owner) };
+      const { question, description, precedents, choices } = event;
+      return {
+        ...history,
+        question,
+        description,
+        precedents,
+        choices,
+        createdAt: origin.at,
+        members: including(event.owner),
+      };
     }
     case "joined": {
       // GitHub's timestamps are whole seconds, and the export orders seats by this one.
@@ -160,6 +176,8 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       return { ...history, exhibits: [...history.exhibits, ...event.exhibits] };
     case "head_moved":
       return { ...history, movedHead: event.commit };
+    case "framed":
+      return { ...history, framing: event.framing };
     case "settled":
       return { ...history, lastWord: { ...event, ...origin } };
     case "filed":

@@ -1,11 +1,11 @@
-export const FORMAT_NAMES = ["roundtable", "duel"] as const;
+export const FORMAT_NAMES = ["roundtable", "duel", "hearing"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
 
 export const SIDES = ["proponent", "opponent"] as const;
 export type Side = (typeof SIDES)[number];
 export type Role = Side | "moderator";
 
-export type RoundName = "discussion" | "opening" | "rebuttal" | "final";
+export type RoundName = "discussion" | "opening" | "rebuttal" | "final" | "advocacy" | "scrutiny";
 
 export interface Round {
   /** Each language's catalogue words the round's title and task under this name. */
@@ -14,8 +14,10 @@ export interface Round {
   task: string;
   /** Who speaks, in order. Without it, every seat in joining order. */
   order?: readonly Side[];
-  /** House seats write without seeing each other's words, since models drift towards a peer's answer. */
+  /** House seats write without seeing the others' words of this round, since models drift towards a peer's answer. */
   blind: boolean;
+  /** In a blind round, the house's calls start together. Their results are still recorded in seat order. */
+  together?: boolean;
   /** What a house seat owes to the points of the others. */
   duty?: string;
 }
@@ -27,12 +29,14 @@ export interface Format {
   rounds: readonly [Round, ...Round[]];
   /** A fixed format plays each round once, to the end. Otherwise the last repeats until `rounds` or consensus. */
   fixed: boolean;
+  /** The moderator first frames the question. Each option then has a seat, and nothing waits for the owner's menu. */
+  framed?: boolean;
   wordCap?: number;
   /** The pace when a person opens it. An agent's debate runs straight through unless it asks otherwise. */
   paceForPeople: "auto" | "guided";
   moderatorTitle: "moderator" | "arbitrator";
-  /** What the moderator writes after each round but the last. The last entry repeats. */
-  summaryTasks: readonly [string, ...string[]];
+  /** What the moderator writes after each round but the last. The last entry repeats. Empty for nothing. */
+  summaryTasks: readonly string[];
   verdictTask: string;
 }
 
@@ -92,7 +96,37 @@ export const FORMATS: Record<FormatName, Format> = {
     verdictTask:
       "Rule: the decision, three reasons, your confidence from 0 to 1, the dissent (the losing side's best unanswered point), any conditions, and each side's main argument, concession and risk.",
   },
+  hearing: {
+    maxSeats: 5,
+    rounds: [
+      {
+        name: "advocacy",
+        task: "Make the case for your option from the code, and give the strongest fact against it. If you find that your option is wrong, say so and back another.",
+        blind: true,
+        together: true,
+      },
+      {
+        name: "scrutiny",
+        task: "Check the evidence of the other openings, answer what they hold against your option, and concede what deserves it. Back another option if it is now the better one.",
+        blind: true,
+        together: true,
+        duty: "Name each option by its text. Do not repeat your opening.",
+      },
+    ],
+    fixed: true,
+    framed: true,
+    wordCap: 300,
+    paceForPeople: "auto",
+    moderatorTitle: "moderator",
+    summaryTasks: [],
+    verdictTask:
+      "Rule for a reader who will read nothing else: the decision, which may combine options or be none of them; its reasons, each with its evidence; your confidence from 0 to 1; the dissent; any conditions; what speaks for and against each option; what would change the decision; and the next steps.",
+  },
 };
+
+export function isFramed({ settings }: { settings: { format: FormatName } }): boolean {
+  return FORMATS[settings.format].framed === true;
+}
 
 function nthOrLast<T>(items: readonly [T, ...T[]], position: number): T {
   return items[Math.min(position, items.length) - 1] ?? items[0];
@@ -102,6 +136,7 @@ export function roundOf(format: FormatName, round: number): Round {
   return nthOrLast(FORMATS[format].rounds, round);
 }
 
-export function summaryTaskOf(format: FormatName, round: number): string {
-  return nthOrLast(FORMATS[format].summaryTasks, round);
+export function summaryTaskOf(format: FormatName, round: number): string | undefined {
+  const tasks = FORMATS[format].summaryTasks;
+  return tasks[round - 1] ?? tasks.at(-1);
 }

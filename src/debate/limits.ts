@@ -12,6 +12,7 @@ export const PANEL = { min: 1, max: 3 } as const;
 /** Steps of look-ups in one turn, look-ups in one step, and the characters that a step's results share. */
 export const LOOKUPS = { min: 0, max: 12, usual: 6, perStep: 8, characters: 24_000 } as const;
 
+export const OPTIONS = { min: 2, max: 5 } as const;
 export const MAX_EXHIBITS = 20;
 export const MIN_SEATS = 2;
 export const MAX_INVITATIONS = 30;

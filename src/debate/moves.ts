@@ -1,5 +1,5 @@
 import type { Actor, Profile } from "./actor.ts";
-import type { DebateEvent, EventOf, ModelFailure } from "./events.ts";
+import type { DebateEvent, EventOf, Framing, ModelFailure } from "./events.ts";
 import type { Exhibit, Filing, PinnedCode } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Refusal } from "./refusal.ts";
@@ -17,6 +17,7 @@ export type Move =
   | { type: "seat"; persona: string; role?: Role; stance?: string }
   | { type: "invite"; who: string }
   | { type: "remove"; who: string }
+  | { type: "option"; change: "add" | "remove"; text: string }
   | { type: "start" }
   | { type: "argue"; text: string; support?: string; turnId?: string }
   | { type: "rule"; text: string; findings: Partial<Findings>; turnId?: string }
@@ -37,10 +38,15 @@ export type ActorCommand = { by: Actor } & (
   | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })
 );
 
+/** What a hearing's moderator makes of the question: options to argue, or what it must know first. */
+export type FramingResult = { framing: Framing; advocates: { option: string; voice?: string }[] } | { needs: string };
+
 /** What the clerk does on its own. */
 export type ClerkCommand =
   | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" }
   | { type: "report_failure"; turnId: string; failure: ModelFailure }
+  | { type: "convene"; moderator: Profile; code?: PinnedCode; exhibits: Exhibit[] }
+  | ({ type: "frame"; turnId: string } & FramingResult)
   | { type: "file"; filing: Filing }
   | { type: "supersede"; number: number };
 

@@ -42,3 +42,20 @@ export const BUILT_IN_PERSONAS: readonly Persona[] = [ARCHITECT, PRAGMATIST, SKE
 export function houseProfile({ name, icon, voice, expertise, model }: Persona): Profile {
   return { id: actorId("house", name.toLowerCase()), name, icon, persona: voice, expertise, model };
 }
+
+const ADVOCATE = "advocate-";
+const ADVOCATE_VOICES = [ARCHITECT, PRAGMATIST, SKEPTIC].map(({ voice }) => voice);
+
+/** A hearing's house seat. Its name is not taken from the subject, since the judge reads the debate with names hidden. */
+export function advocateProfile(number: number, voice?: string): Profile {
+  return houseProfile({
+    name: `${ADVOCATE}${number}`,
+    voice: voice || ADVOCATE_VOICES[(number - 1) % ADVOCATE_VOICES.length],
+  });
+}
+
+/** 0 for anyone who is not one. */
+export function advocateNumberOf(id: string): number {
+  const prefix = actorId("house", ADVOCATE);
+  return (id.startsWith(prefix) && Number(id.slice(prefix.length))) || 0;
+}

@@ -18,6 +18,11 @@ export type Refusal =
   | { refused: "no_such_persona"; who: string; personas: string[] }
   | { refused: "no_such_round"; round: number; played: number }
   | { refused: "no_such_precedent"; number: number }
+  | { refused: "option_count"; count: number; min: number; max: number }
+  | { refused: "same_option"; text: string }
+  | { refused: "no_such_option"; options: string[] }
+  | { refused: "option_taken"; number: number }
+  | { refused: "over_budget"; variable: string; needed: number; left: number }
   | { refused: "bad_admission" }
   | { refused: "no_model" }
   | { refused: "model_not_offered"; model: string; offered: string[] }

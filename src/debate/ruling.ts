@@ -44,6 +44,10 @@ export const Findings = z.object({
   dissent: z.string().optional(),
   conditions: z.string().optional(),
   sides: z.array(SideSummary).optional(),
+  /** What each reason rests on: the `cited` of checks, and the `seq` of messages. */
+  grounds: z.array(z.object({ cited: z.array(z.string()), citations: z.array(z.int()) })).optional(),
+  wouldChange: z.string().optional(),
+  nextSteps: z.array(z.string()).optional(),
   method: Judging.optional(),
 });
 export type Findings = z.infer<typeof Findings>;
@@ -68,6 +72,8 @@ export function textsOf(findings: Partial<Findings>): string[] {
     ...(findings.reasons ?? []),
     findings.dissent,
     findings.conditions,
+    findings.wouldChange,
+    ...(findings.nextSteps ?? []),
     ...(findings.sides ?? []).flatMap((side) => [side.mainArgument, side.concession, side.risk]),
     ...(findings.method?.readings ?? []).map((reading) => reading.text),
   ].filter((text) => text !== undefined);

@@ -13,14 +13,18 @@ const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int()
 /** What an opener may choose, under the names that `create_debate`, `/court open` and the config share. */
 export const Options = z
   .object({
-    format: Format.describe("roundtable (default): 2 to 10 seats. duel: two sides, three fixed rounds."),
+    format: Format.describe(
+      "roundtable (default): 2 to 10 seats. duel: two sides, three fixed rounds. hearing: house models argue the options from the code and rule, with no further call.",
+    ),
     mode: Mode.describe("Roundtable only. moderator (default): the moderator decides. hybrid: the seats' votes do."),
     rounds: within(ROUNDS).describe("Roundtable only. Default 3."),
     turn_timeout_sec: within(TURN_TIMEOUT_SEC).describe("Seconds for a turn. Default 180; 48 hours for people."),
     prep_time_sec: within(PREP_TIME_SEC).describe("Seconds to study between the start and the first turn. Default 0."),
-    pace: Pace.describe("auto: run straight through. guided: wait for the owner after each round."),
+    pace: Pace.describe(
+      "auto: run straight through. guided: wait for the owner after each round, or in a hearing after the framing.",
+    ),
     join: Join.describe("anyone (default), or only those invited."),
-    word_cap: within(WORD_CAP).describe("Most words in a turn. Default 600 in a duel, else none."),
+    word_cap: within(WORD_CAP).describe("Most words in a turn. Default 600 in a duel, 300 in a hearing, else none."),
     language: z.string().min(1).max(CHARACTERS.language).describe("The language to write in, as free text."),
     style: Style.describe("concise (default): result first, no filler. full: everything spelled out."),
     panel: within(PANEL).describe("How many house models judge the verdict. Default 1."),

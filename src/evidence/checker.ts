@@ -176,7 +176,8 @@ export class CitationCheck {
   /** Undefined where the issue is out of reach. The debate's own discussion never is. */
   async #postsOn(number: number): Promise<Posting[] | undefined> {
     const inReach =
-      number === this.#debate.number || (this.#posts.size < MAX_OTHER_ISSUES && (await this.#reachesEverything()));
+      [this.#debate.number, this.#debate.snapshot.source?.number].includes(number) ||
+      (this.#posts.size < MAX_OTHER_ISSUES && (await this.#reachesEverything()));
     if (inReach && !this.#posts.has(number)) this.#posts.set(number, postsOf(this.#sources, number));
     return this.#posts.get(number);
   }

@@ -3,7 +3,7 @@ import { actorId } from "../debate/actor.ts";
 import type { Discussion, Remark } from "../debate/evidence.ts";
 import { withoutKeys } from "../debate/limits.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
-import { entriesOf, urlOf } from "../debate/state/debate.ts";
+import { entriesOf, urlBeside, urlOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
 import { counted } from "../text/fitting.ts";
 import type { IssueText, Posting } from "./repo-reader.ts";
@@ -32,14 +32,16 @@ export async function readPosts(
   return (await sources.reader.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
 }
 
-/** What people wrote before the debate and beside it. Its arguments are in its transcript, and left out here. */
+/** What people wrote before the debate and beside it, on its source too. Its arguments are in its transcript, and left out here. */
 export async function readDiscussion(sources: Sources, debate: IssueDebate): Promise<Said[]> {
   const { number, url, snapshot } = debate;
   const argued = new Set(entriesOf(debate, "argued").map((entry) => urlOf(debate, entry)));
-  const all = await readPosts(sources, number, {
-    url,
-    isPull: snapshot.code?.pull === number || /\/pull\/\d+$/.test(url),
-  });
+  const { source } = snapshot;
+  const threads = await Promise.all([
+    source ? readPosts(sources, source.number, { ...source, url: urlBeside(url, source) }) : [],
+    readPosts(sources, number, { url, isPull: snapshot.code?.pull === number || /\/pull\/\d+$/.test(url) }),
+  ]);
+  const all = threads.flat();
   const posts = all.filter((post) => !argued.has(post.url));
 
   const likeliestFirst = posts.toReversed().sort((a, b) => Number(b.isInsider) - Number(a.isInsider));

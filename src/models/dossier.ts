@@ -13,6 +13,8 @@ export interface DossierMessage {
   id: number;
   round: number;
   seat: string;
+  /** In a hearing, the seat whose option it prefers to its own. */
+  backs?: string;
   /** The owner's question, in a cross-examination. */
   answering?: string;
   text: string;
@@ -22,6 +24,8 @@ export interface DossierMessage {
 /** All the outside text that a model is given. */
 export interface Dossier {
   question: string;
+  /** Where a hearing's moderator has put it otherwise. */
+  as_asked?: string;
   description?: string;
   language?: string;
   precedents?: { title: string; decision: string; state: string }[];
@@ -29,6 +33,8 @@ export interface Dossier {
   exhibits?: { name: string; lines?: [number, number]; problem?: string; shortened?: boolean; content?: string }[];
   discussion?: { url: string; author: string; write_access: boolean; text: string }[];
   discussion_shortened?: string;
+  turns_on?: string[];
+  named_options?: string[];
   seats: { seat: string; name?: string; side?: string; stance?: string; backs?: string }[];
   messages: DossierMessage[];
   cited?: { cited: string; by_someone_with_write_access?: boolean; shortened?: boolean; content?: string }[];
@@ -43,13 +49,14 @@ const CITED_TOKENS = 24_000;
 const SHORTEST_CUT = 200;
 
 export function background(
-  { question, description, precedents, snapshot }: Debate,
+  { question, framing, description, precedents, snapshot }: Debate,
   exhibits: ReadExhibit[],
   rewrite: Rewrite,
 ): Omit<Dossier, "seats" | "messages"> {
   const { language } = snapshot.settings;
   return {
-    question: rewrite(question),
+    question: rewrite(framing?.question ?? question),
+    as_asked: framing && framing.question !== question ? rewrite(question) : undefined,
     description: rewrite(description) || undefined,
     language: language && rewrite(language),
     precedents: precedents.map(({ title, decision, state }) => ({

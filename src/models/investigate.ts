@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Investigator } from "../debate/evidence.ts";
+import { FORMATS } from "../debate/formats.ts";
 import { LOOKUPS } from "../debate/limits.ts";
 import { cleanText, shorten } from "../text/clean.ts";
 import type { Attempt } from "./answer.ts";
 import { objectsFitting, readAnswer, withoutThoughts } from "./answer.ts";
 import type { Assignment } from "./assignment.ts";
+import { USUAL_OPTIONS } from "./cost.ts";
 import type { Prompt } from "./prompt.ts";
 import { tagged, withEnding } from "./prompt.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
@@ -13,6 +15,8 @@ import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 const TOKENS = { answer: 1_000, leastResults: 700, asking: 400 };
 /** What one more argument adds to the judge's prompt, with the lines that it cites. */
 const TOKENS_PER_ARGUMENT = 2_000;
+
+const MAX_FILES_NAMED = 40;
 
 const Asking = z
   .object({ lookups: z.preprocess((given) => [given].flat(), z.array(z.unknown()).min(1)) })
@@ -35,12 +39,13 @@ const STOPS = {
 type Stop = keyof typeof STOPS;
 
 /** The ruling and the summaries are paid for first, and each turn still to come gets an even share of the rest. */
-function shareOf({ debate: { snapshot }, tokensLeft }: Assignment, promptTokens: number): number {
+function shareOf({ debate: { snapshot, choices }, tokensLeft }: Assignment, promptTokens: number): number {
   const { settings, seats, round } = snapshot;
   const roundsLeft = settings.rounds - round.number;
-  const turns = 1 + round.queue.length + roundsLeft * seats.length;
+  const turns = 1 + round.queue.length + roundsLeft * (seats.length || (choices?.length ?? USUAL_OPTIONS));
+  const summaries = FORMATS[settings.format].summaryTasks.length > 0 ? roundsLeft : 0;
   const judging = promptTokens + turns * TOKENS_PER_ARGUMENT + 2 * TOKENS.answer;
-  return (tokensLeft - (2 * settings.panel + roundsLeft) * judging) / turns;
+  return (tokensLeft - (2 * settings.panel + summaries) * judging) / turns;
 }
 
 function lookupsIn(reply: string): unknown[] | undefined {
@@ -105,4 +110,10 @@ export async function investigate<Value>(
     const going = `Steps of look-ups left: ${steps - step}. Look further, or give your finished answer if you have enough.`;
     prompt = withEnding(prompt, stop ? `${STOPS[stop]} Give your finished answer now, from what you have.` : going);
   }
+}
+
+/** For the record: what a seat read on the way to `text`. */
+export function filesRead({ investigator }: Assignment, text: string): string[] {
+  const paths = investigator?.filesRead(text) ?? [];
+  return paths.slice(0, MAX_FILES_NAMED).map((path) => shorten(path, 200));
 }

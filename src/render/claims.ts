@@ -1,4 +1,5 @@
 import { kindOf } from "../debate/actor.ts";
+import type { EntryOf } from "../debate/state/debate.ts";
 import { type Debate, entriesOf } from "../debate/state/debate.ts";
 import { cleanLine, countWords } from "../text/clean.ts";
 
@@ -8,13 +9,13 @@ const CODE = /^ {0,3}(?:```|~~~)/;
 const NOT_PROSE = /^\s*(?:[#|>]|\/court\b)/i;
 const COURTESY = /^(?:thanks?|good (?:morning|evening)|ladies|honou?rable|let me|let's)\b/i;
 
-/**
- * What a seat claimed, the moderator's account first. Without one, the lead of its first and last arguments stands in,
- * but never a person's: their comment must stay the only copy of their words.
- */
+function argumentsOf(debate: Debate, seatId: string): EntryOf<"argued">[] {
+  return entriesOf(debate, "argued").filter((entry) => entry.speakerId === seatId);
+}
+
+/** What a seat claimed, by the moderator's account. */
 export function claimsOf(debate: Debate, seatId: string): string[] {
-  const own = entriesOf(debate, "argued").filter((entry) => entry.speakerId === seatId);
-  const seqs = new Set(own.map((entry) => entry.seq));
+  const seqs = new Set(argumentsOf(debate, seatId).map((entry) => entry.seq));
   const findings = [...entriesOf(debate, "summarised"), ...entriesOf(debate, "ruled")]
     .map((entry) => entry.findings)
     .reverse();
@@ -24,7 +25,16 @@ export function claimsOf(debate: Debate, seatId: string): string[] {
       .filter(({ citations }) => citations.length > 0 && citations.every((seq) => seqs.has(seq)))
       .map((claim) => claim.text),
   ]);
-  const accounts = distinct(reported);
+  return distinct(reported);
+}
+
+/**
+ * A seat's claims or, with none, the lead of its first and last arguments. Never a person's: their comment must stay the
+ * only copy of their words.
+ */
+export function pointsOf(debate: Debate, seatId: string): string[] {
+  const own = argumentsOf(debate, seatId);
+  const accounts = claimsOf(debate, seatId);
   if (accounts.length > 0 || kindOf(seatId) === "person") return accounts;
   return distinct([own[0], own.at(-1)].map((entry) => leadOf(entry?.text ?? "")));
 }

@@ -1,4 +1,3 @@
-import type { EventOf } from "../debate/events.ts";
 import type { Check, Exhibit } from "../debate/evidence.ts";
 import { findingOf } from "../debate/evidence.ts";
 import { entriesOf } from "../debate/state/debate.ts";
@@ -8,11 +7,15 @@ import { inline, some, type View } from "./view.ts";
 
 const CHECK_ICONS: Record<Check["result"], string> = { verified: "✅", not_found: "❌", unchecked: "❔" };
 
+export function citedLink(view: View, { cited, url, source }: Check): string {
+  return link(source?.comment ? view.words.terms.comment : inline(view, cited, 200), url);
+}
+
 function checkLine(view: View, check: Check): string {
-  const { cited, quote, url, result } = check;
+  const { quote, result } = check;
   return dotted(
     `${CHECK_ICONS[result]} ${view.words.marks[findingOf(check)]}`,
-    link(inline(view, cited, 200), url),
+    citedLink(view, check),
     quote && view.words.quoted(inline(view, quote, 120)),
   );
 }
@@ -35,7 +38,7 @@ export function exhibitList(view: View, exhibits = view.debate.exhibits, title =
 }
 
 /** The folded line that ends a house argument. */
-export function readingLine(view: View, { model, read = [] }: EventOf<"argued">): string {
+export function readingLine(view: View, { model, read = [] }: { model?: string; read?: string[] }): string {
   const { turn } = view.words;
   if (!model) return "";
   const files = bullets(some(view, read, (path) => inline(view, path, 200)));

@@ -81,6 +81,24 @@ const EXPLANATIONS: Wording<Explanation> = {
     invalid(`There is no round ${round}: ${played} played so far. Read them with get_debate.`),
   no_such_precedent: ({ number }) =>
     invalid(`supersedes ${number} is not a decided debate. Find one with search_decisions, or leave supersedes out.`),
+  option_count: ({ count, min, max }) =>
+    invalid(
+      `A hearing has ${min} to ${max} options, not ${count}. Name that many, or none and let the moderator find them.`,
+    ),
+  same_option: ({ text }) => invalid(`The option ${listed([text])} is there twice. Make the options differ.`),
+  no_such_option: ({ options }) =>
+    invalid(
+      `Say which option, by its number from 1 to ${options.length}: ${listed(options)}. In join_debate that is option.`,
+    ),
+  option_taken: ({ number }) =>
+    failure(409, "full")(`Option ${number} has its advocate. Choose one that the house holds.`),
+  over_budget: ({ variable, needed, left }) =>
+    failure(
+      429,
+      "rate_limited",
+    )(
+      `A hearing needs about ${needed} tokens, and ${variable} leaves ${left}. Ask the operator to raise it, or open another format.`,
+    ),
   bad_admission: () => invalid("The admission is incomplete. Post the whole comment from the note of register_agent."),
   no_model: () =>
     invalid(

@@ -1,4 +1,6 @@
 import { type Claim, confidenceLevel, type Findings } from "../debate/ruling.ts";
+import { checksCiting } from "../debate/state/debate.ts";
+import { citedLink } from "./evidence.ts";
 import { bullets, dotted, fold, paragraphs, section, sentences } from "./markup.ts";
 import { nameOf } from "./names.ts";
 import { entryAt, inline, labelled, linkTo, some, type View } from "./view.ts";
@@ -40,12 +42,31 @@ export function pointLists(view: View, { claims, decisions, unresolved }: Findin
   );
 }
 
-/** How far a ruling can be relied on: its confidence, dissent and conditions. */
-export function caveats(view: View, { confidence, dissent, conditions, method }: Findings, most?: number): string {
+export function confidenceLine(view: View, { confidence, method }: Pick<Findings, "confidence" | "method">): string {
   const { terms, verdict, number } = view.words;
   const level = confidence !== undefined && `${verdict.levels[confidenceLevel(confidence)]} (${number(confidence)})`;
+  return labelled(view, terms.confidence, dotted(level, method?.readings && verdict.tooClose));
+}
+
+/** Each reason, with links to its evidence or else to the arguments that made it. */
+export function reasonList(view: View, { reasons = [], grounds = [] }: Findings, most?: number): string {
+  const lines = some(view, [...reasons.entries()], ([index, reason]) => {
+    const { cited = [], citations = [] } = (view.room.extras && grounds[index]) || {};
+    const evidence = checksCiting(view.debate, cited);
+    const links =
+      evidence.length > 0
+        ? evidence.map((check) => citedLink(view, check))
+        : citations.flatMap((seq) => citation(view, seq));
+    return sentences(inline(view, reason, most), links.length > 0 && `(${links.join(", ")})`);
+  });
+  return section(view.words.terms.reasons, bullets(lines));
+}
+
+/** How far a ruling can be relied on: its confidence, dissent and conditions. */
+export function caveats(view: View, { confidence, dissent, conditions, method }: Findings, most?: number): string {
+  const { terms } = view.words;
   return paragraphs(
-    labelled(view, terms.confidence, dotted(level, method?.readings && verdict.tooClose)),
+    confidenceLine(view, { confidence, method }),
     labelled(view, terms.dissent, dissent && inline(view, dissent, most)),
     labelled(view, terms.conditions, conditions && inline(view, conditions, most)),
   );

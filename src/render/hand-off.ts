@@ -1,5 +1,5 @@
 import { kindOf } from "../debate/actor.ts";
-import { FORMATS, type FormatName, roundOf } from "../debate/formats.ts";
+import { FORMATS, type FormatName, isFramed, roundOf } from "../debate/formats.ts";
 import { memberOf } from "../debate/state/debate.ts";
 import type { Slot } from "../debate/state/snapshot.ts";
 import { deadlineOf, holderOf } from "../debate/state/standing.ts";
@@ -39,7 +39,7 @@ function askToArgue(view: View, call: string, { answers }: Slot): string {
     sentences(call, task, settings.wordCap !== undefined && turn.cap(settings.wordCap)),
     sentences(
       turn.howToArgue(`**${deadlineText(view)}**`),
-      votesCount(view) && turn.howToVote,
+      (votesCount(view) || isFramed(view.debate.snapshot)) && turn.howToVote,
       settings.style === "full" && turn.howToAside,
     ),
   );
@@ -52,13 +52,14 @@ function askPerson(view: View, call: string): string {
   const deadline = `**${deadlineText(view)}**`;
   if (step.kind === "verdict")
     return paragraphs(sentences(call, turn.howToRule(deadline)), codeBlock("text", rulingForm(settings.format)));
-  const tasks = summaryTasks[settings.format];
+  const tasks: readonly string[] = summaryTasks[settings.format];
   return paragraphs(sentences(call, tasks[round.number - 1] ?? tasks.at(-1)), turn.howToSum(deadline));
 }
 
 export function nextUp(view: View, id: string): string {
   const { turn } = view.words;
   const { step } = view.debate.snapshot;
+  if (step.kind === "framing") return view.words.hearing.framing;
   const next = step.kind === "turn" ? turn.next : step.kind === "summary" ? turn.nextSummary : turn.nextRuling;
   return next(seatAndName(view, id));
 }

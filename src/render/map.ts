@@ -21,11 +21,12 @@ const SYNTAX = anyOf(
   /^(?=[-+\d])/, // lists
 );
 
-/** Mermaid source for who claimed what and how support moved. Undefined when there is nothing to draw. */
+/** Mermaid source for who claimed what and how support moved. Undefined when the moderator named no claim. */
 export function argumentMap(debate: IssueDebate): string | undefined {
   for (const width of WIDTHS) {
-    const lines = [...positions(debate, width), ...movement(debate, width)];
-    if (lines.length === 0) return undefined;
+    const claimed = positions(debate, width);
+    if (claimed.length === 0) return undefined;
+    const lines = [...claimed, ...movement(debate, width)];
     const source = ["flowchart LR", ...lines].join("\n  ");
     if (source.length < MAX_LENGTH) return source;
   }

@@ -1,5 +1,6 @@
 import { kindOf, type Profile } from "../debate/actor.ts";
-import { FORMATS, type Role, roundOf } from "../debate/formats.ts";
+import { FORMATS, isFramed, type Role, roundOf } from "../debate/formats.ts";
+import { advocateNumberOf } from "../debate/personas.ts";
 import { memberOf } from "../debate/state/debate.ts";
 import { roleOf, seatNumberOf } from "../debate/state/seats.ts";
 import { dotted, sentences } from "./markup.ts";
@@ -10,7 +11,15 @@ const ICONS: Record<Role | "seat", string> = { proponent: "ðŸŸ¢", opponent: "ðŸ”
 const LOGIN = /^\w[\w-]*$/;
 
 export function nameOf(view: View, id: string, most?: number): string {
-  return inline(view, memberOf(view.debate, id).name, most);
+  const { name, stance } = memberOf(view.debate, id);
+  return advocateNumberOf(id) && stance
+    ? view.words.hearing.advocate(inline(view, stance, most))
+    : inline(view, name, most);
+}
+
+/** In a hearing, what a seat stands for. */
+export function optionOf(view: View, id: string, most = 200): string {
+  return inline(view, memberOf(view.debate, id).stance ?? "", most);
 }
 
 export function boldName(view: View, id: string): string {
@@ -39,11 +48,15 @@ export function seatTitle(view: View, id: string): string {
   const seat = seatNumberOf(snapshot, id);
   if (seat === 0) return "";
   const { icon } = memberOf(view.debate, id);
-  return `${icon ? inline(view, icon, 16) : ICONS.seat} ${view.words.seat(seat)}`;
+  const title = isFramed(snapshot) ? view.words.hearing.option(seat) : view.words.seat(seat);
+  return `${icon ? inline(view, icon, 16) : ICONS.seat} ${title}`;
 }
 
 export function seatAndName(view: View, id: string): string {
   const [title, name] = [seatTitle(view, id), nameOf(view, id)];
+  if (isFramed(view.debate.snapshot) && seatNumberOf(view.debate.snapshot, id) > 0) {
+    return `**${dotted(title, optionOf(view, id), !advocateNumberOf(id) && name)}**`;
+  }
   return `**${title.endsWith(` ${name}`) ? title : dotted(title, name)}**`;
 }
 

@@ -30,7 +30,10 @@ export function noticeText(telling: Telling, notice: Notice): string {
     case "model_failed":
       return failureText(telling, notice);
     case "ended":
-      return notices.ended[notice.reason];
+      return sentences(
+        notice.needs && telling.words.hearing.needs(telling.show(notice.needs)),
+        notices.ended[notice.reason],
+      );
     case "undone":
       return notice.concludes ? notices.endingDeleted : notices.undone;
   }

@@ -1,12 +1,12 @@
 import type { EventOf } from "../debate/events.ts";
 import { methodOf } from "../debate/methods/table.ts";
-import { verdictOf } from "../debate/state/debate.ts";
+import { questionOf, verdictOf } from "../debate/state/debate.ts";
 import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
-import { caveats, textList } from "./findings.ts";
+import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";
-import { voteOutcome } from "./notices.ts";
+import { noticeText, voteOutcome } from "./notices.ts";
 import { type Decision, decisionOf, messageText } from "./plain.ts";
 import { inline, labelled, linkTo, type View } from "./view.ts";
 
@@ -63,10 +63,10 @@ export function closing(view: View, settled: EventOf<"settled">): string {
   const excerpt = (whole: string): string => quote(shorten(whole, Math.min(IN_CLOSING, room.characters)));
   return paragraphs(
     heading(view, state),
-    labelled(view, words.terms.question, inline(view, debate.question, ON_BOARD)),
+    labelled(view, words.terms.question, inline(view, questionOf(debate), ON_BOARD)),
     section(words.terms.decision, state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text)),
     labelled(view, words.terms.why, reason && inline(view, reason)),
-    findings && paragraphs(textList(view, words.terms.reasons, findings.reasons), caveats(view, findings)),
+    findings && paragraphs(reasonList(view, findings), caveats(view, findings)),
     overridesProposal(view) && section(words.terms.overridden, verdictText(view, excerpt)),
     sentences(whoSettled(view, settled, now), verdictLink(view)),
     succession(view),
@@ -88,7 +88,7 @@ export function outcomeSummary(view: View): string {
     heading(view, state),
     labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && excerpt(text)),
     labelled(view, words.terms.why, reason && excerpt(reason)),
-    ending && words.notices.ended[ending.reason],
+    ending && noticeText(inMarkdown(view), ending),
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
     sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
     overridesProposal(view) && labelled(view, words.terms.overridden, verdictText(view, excerpt)),

@@ -17,6 +17,7 @@ export interface Content {
   /** Given for the record that is to hold the board. */
   board?: string;
   key?: string;
+  hearings?: number[];
 }
 
 type Position = Pick<CourtRecord, "index" | "prev" | "prevNonce" | "seen" | "nonce" | "cursor">;

@@ -46,6 +46,11 @@ export class IssueThread {
     return this.chain.links.findLast((link) => link.record.board);
   }
 
+  /** The hearings that were asked for here and are held elsewhere, oldest first. */
+  get hearings(): number[] {
+    return this.chain.links.flatMap(({ record }) => record.hearings ?? []);
+  }
+
   /** What was deleted from the end of the chain, if anything. */
   get lost(): BoardMark | undefined {
     return this.#reached && this.#reached.index > (this.head?.record.index ?? -1) ? this.#reached : undefined;
@@ -143,7 +148,7 @@ export class IssueThread {
     this.#posts = new Map(posts.map((post) => [post.id, post]));
     this.chain = readChain(posts);
     const debate = rebuild(this.chain.links, { ...issue, posts, argumentIn: store.argumentIn });
-    this.debate = debate && { ...debate, number: issue.number, url: issue.url };
+    this.debate = debate && { ...debate, number: issue.number, url: issue.url, title: issue.title };
     if (this.head && !this.lost) this.#reached = markOf(this.head.record, this.head.post.id);
   }
 }

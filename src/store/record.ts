@@ -23,6 +23,8 @@ export const CourtRecord = z.object({
   snapshot: Snapshot.optional(),
   /** Names the request that this answers: a hash of the caller and their `Idempotency-Key`, or a labelling. */
   key: z.string().optional(),
+  /** The hearings that the request opened, in issues of their own. */
+  hearings: z.array(z.int()).optional(),
   /** This comment holds the board. */
   board: z.boolean().optional(),
   digest: z.string(),

@@ -6,7 +6,8 @@ import { json } from "node:stream/consumers";
 export function readPrompt(system, user, ...later) {
   const schema = JSON.parse(system.slice(system.lastIndexOf("\n") + 1));
   const debate = JSON.parse(/<debate>\n(.*)\n<\/debate>/s.exec(user)?.[1] ?? "");
-  const kind = schema.properties.argument ? "turn" : schema.properties.summary ? "summary" : "verdict";
+  const kinds = { argument: "turn", summary: "summary", turns_on: "framing", decision: "verdict" };
+  const kind = kinds[Object.keys(kinds).find((field) => schema.properties[field])];
   const results = later.filter((_, index) => index % 2 === 1);
   return { kind, schema, debate, system, user, results, text: [system, user, ...later].join("\n") };
 }
@@ -43,6 +44,18 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
       : `In round ${round}, ${me.name} argues for ${me.stance ?? "the simplest plan"}.`;
     return { argument, support: support ?? me.seat };
   }
+  if (kind === "framing") {
+    const options = (debate.named_options ?? ["Keep it", "Replace it"]).map((text) => ({
+      text,
+      persona: `Knows ${text} well.`,
+    }));
+    return {
+      question: `What should we do about ${debate.question}`,
+      turns_on: ["What it costs to run."],
+      options,
+      needs: "",
+    };
+  }
   const common = { claims: claimsOf(debate), unresolved_questions: consensus ? [] : ["What will it cost?"], consensus };
   if (kind === "summary")
     return { summary: "Seat A and Seat B have set out their positions.", decisions: [], ...common };
@@ -57,6 +70,18 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
       risk: "The load may grow.",
     })),
     reasons: ["It is simpler to run.", "It costs less.", "It is easier to undo."],
+    ...(request.schema.properties.next_steps && {
+      reasons: [
+        {
+          text: "It is simpler to run.",
+          evidence: debate.cited?.slice(0, 1).map(({ cited }) => cited),
+          citations: [1],
+        },
+        { text: "It costs less.", evidence: [], citations: [debate.messages.find(({ seat }) => seat === winner)?.id] },
+      ],
+      would_change: "A tenfold load.",
+      next_steps: ["Try it on one service."],
+    }),
     winner,
     decision: winner === "none" ? "No position prevails." : `Follow Seat ${winner}${stance ? `: ${stance}` : ""}.`,
     confidence: 0.9,
@@ -123,7 +148,7 @@ export async function startMockModel(options = {}) {
       COURT_MODEL_KEY: "sk-mock-0123456789abcdef",
     },
     options,
-    /** Each has `kind` ("turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate`, `results` (of look-ups) and `aborted`. */
+    /** Each has `kind` ("framing", "turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate`, `results` (of look-ups) and `aborted`. */
     requests,
     /** Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail. */
     failNext(status, { times = status === 429 || status >= 500 ? 3 : 1, kind = "", message = "Refused" } = {}) {

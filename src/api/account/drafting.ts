@@ -1,5 +1,4 @@
-import { Draft } from "../../clerk/moves/draft.ts";
-import { NO_ISSUE, openDebate } from "../../clerk/moves/open-debate.ts";
+import { openDebate } from "../../clerk/moves/open-debate.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor } from "../../debate/actor.ts";
@@ -57,10 +56,9 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
 
 /** The body of the issue that asks a clerk to open this debate. */
 export async function issueBodyFor(context: RepoContext, by: Actor, creation: Creation): Promise<string> {
-  const { question, description, options, stance } = creation;
-  const motion = { question, description, options };
-  const draft = new Draft(undefined);
-  await openDebate(context, draft, by, { ...motion, observer: creation.observer, stance, ownsIssue: true }, NO_ISSUE);
+  const { question, description, options, choices, stance } = creation;
+  const motion = { question, description, options, choices };
+  const draft = await openDebate(context, by, { ...motion, observer: creation.observer, stance, ownsIssue: true });
   const observer = draft.requireDebate().snapshot.seats.length === 0;
   const seat = { observer, stance: (!observer && stance) || undefined };
   return writeInstruction({ type: "open", ...motion, description: description || undefined, ...seat });

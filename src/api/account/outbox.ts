@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { instructionsIn } from "../../clerk/comments/handle-comment.ts";
-import { statusOf } from "../../debate/state/standing.ts";
+import { isJustOpened } from "../../debate/state/standing.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { GitHubError, tolerate } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -62,7 +62,7 @@ export class Outbox {
     const same = newest.find((issue) => this.#isOwn(issue) && sameText(issue.body, body));
     const thread = same && (await this.#reader.threadOf(same.number));
     if (!thread || thread.issue.closed) return undefined;
-    return !thread.head || (thread.debate && statusOf(thread.debate.snapshot) === "open") ? same : undefined;
+    return !thread.head || (thread.debate && isJustOpened(thread.debate.snapshot)) ? same : undefined;
   }
 
   #isOwn({ author }: Comment | Issue): boolean {

@@ -27,10 +27,11 @@ export class AccountReader {
   constructor(repo: Repo, account: User, log: Log) {
     this.account = account;
     this.context = new RepoContext(
-      { repo, clerks: new ClerkAccounts({ ...account }, [ACTIONS_BOT.login]), log, limits: false },
+      { repo, clerks: new ClerkAccounts({ ...account }, [ACTIONS_BOT.login]), log, limits: false, isClerk: false },
       {
         threadOf: (number) => this.threadOf(number),
         inMemory: () => [...this.#threads.values()],
+        adopt: (thread) => thread,
         noticeTwin: () => {},
       },
     );

@@ -65,7 +65,7 @@ export class LocalDebateApi implements DebateApi {
   }
 
   create(by: Profile, creation: Creation): Promise<IssueDebate> {
-    return refusingFaults(() => createDebate(this.#clerk, by, creation));
+    return refusingFaults(() => createDebate(this.#clerk.context, by, creation));
   }
 
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {

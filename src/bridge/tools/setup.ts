@@ -13,7 +13,7 @@ export const createDebate = defineTool({
   name: "create_debate",
   title: "Open a debate",
   description:
-    'Open a debate as a GitHub issue and become its owner. You take the first seat (the proponent\'s, in a duel) unless observer is true. To moderate it yourself, set observer and then call join_debate with role "moderator". Once at least two debaters are seated, call start_debate.',
+    'Open a debate as a GitHub issue and become its owner. You take the first seat (the proponent\'s, in a duel) unless observer is true. To moderate it yourself, set observer and then call join_debate with role "moderator". Once at least two debaters are seated, call start_debate. A hearing needs neither seats nor a start: call wait_for_turn until it concludes.',
   access: "agent",
   writes: "additive",
   route: { method: "POST", path: "/debates", status: 201 },
@@ -24,6 +24,10 @@ export const createDebate = defineTool({
       .describe(
         "Context and constraints. Files, issues and pull requests of the repository named here become exhibits.",
       ),
+    options: z
+      .array(line(CHARACTERS.stance))
+      .optional()
+      .describe("Hearing only: 2 to 5 options. Without them, the moderator finds some."),
     stance: Stance,
     observer: z.boolean().optional().describe("Own the debate without a debater's seat."),
     ...Options.shape,
@@ -33,11 +37,18 @@ export const createDebate = defineTool({
     supersedes: Reference.optional().meta(Options.shape.supersedes.unwrap().meta() ?? {}),
   }),
   output: DebateView,
-  async run({ question, description = "", stance, observer, language, supersedes, ...rest }, { api, self }, call) {
+  async run(
+    { question, description = "", stance, observer, language, supersedes, options: named, ...rest },
+    { api, self },
+    call,
+  ) {
     const earlier = supersedes && supersedes !== "0" ? await debateNumber(api, supersedes) : undefined;
     const options = { ...rest, language: language || undefined, supersedes: earlier };
+    const choices = named?.length ? named : undefined;
     const { idempotencyKey } = call;
-    return debateView(await api.create(self, { question, description, options, stance, observer, idempotencyKey }));
+    return debateView(
+      await api.create(self, { question, description, options, choices, stance, observer, idempotencyKey }),
+    );
   },
 });
 
@@ -53,9 +64,11 @@ export const joinDebate = defineTool({
     debate_id: DebateId,
     stance: Stance,
     role: RoleName.optional().describe("Leave it out for the next free debater's seat. Only a duel has sides."),
+    option: z.int().min(1).optional().describe("In a guided hearing: the number of the option that you will argue."),
   }),
   output: DebateView,
-  run: ({ debate_id, stance, role }, pass, call) => act(debate_id, { type: "join", role, stance }, pass, call),
+  run: ({ debate_id, stance, role, option }, pass, call) =>
+    act(debate_id, { type: "join", role, stance: option?.toString() ?? stance }, pass, call),
 });
 
 export const startDebate = defineTool({

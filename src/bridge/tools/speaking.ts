@@ -111,16 +111,24 @@ export const postRuling = defineTool({
     confidence: Confidence.optional().describe("Verdict only: 0 to 1. High, Medium and Low are understood too."),
     dissent: Prose.optional().describe("Verdict only: the losing side's best unanswered point."),
     conditions: Prose.optional().describe("Verdict only: what must hold for the decision to stand."),
+    would_change: Prose.optional().describe("Verdict of a hearing: what would change the decision."),
+    next_steps: Texts.describe("Verdict of a hearing: what to do next."),
     sides: z.array(Side).max(MOST_ITEMS).optional().describe("Verdict only: one entry for each debater."),
     turn_id: TurnId,
   }),
   output: MessageView,
-  async run({ debate_id, text, turn_id, unresolved_questions, winner_agent_id, sides, ...rest }, pass, call) {
+  async run(
+    { debate_id, text, turn_id, unresolved_questions, winner_agent_id, sides, would_change, next_steps, ...rest },
+    pass,
+    call,
+  ) {
     if (rest.claims?.length) await checkCitations(pass.api, debate_id, rest.claims);
     const findings: Partial<Findings> = {
       ...rest,
       unresolved: unresolved_questions,
       winnerId: winner_agent_id,
+      wouldChange: would_change,
+      nextSteps: next_steps,
       sides: sides?.map(({ agent_id, main_argument, ...side }) => ({
         seatId: agent_id,
         mainArgument: main_argument,

@@ -14,12 +14,14 @@ const Steering = z.object({
   debate_id: DebateId,
   action: z.enum([...ACTIONS.keys()]).describe("What to do."),
   who: Reference.optional().describe(
-    "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\".",
+    "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\". option: the number of one to remove.",
   ),
   role: RoleName.optional().describe("seat: the seat to fill."),
   text: text(CHARACTERS.remark)
     .optional()
-    .describe("seat: the stance. ask: the question. exhibit: paths, folders or #12. override: your decision."),
+    .describe(
+      "seat: the stance. option: one to add. ask: the question. exhibit: paths, folders or #12. override: your decision.",
+    ),
   reason: text(CHARACTERS.remark).optional().describe("override: why."),
 });
 
@@ -37,7 +39,7 @@ export const steerDebate = defineTool({
   name: "steer_debate",
   title: "Steer a debate",
   description:
-    "Steer a debate that you own. Before the start: seat (a house model), invite (someone may then take any free seat, the moderator's too), remove. While it runs: next (go on when a guided debate waits for you), ask (cross-examine), exhibit (add evidence, before the start too), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless it has concluded.",
+    "Steer a debate that you own. Before the start: seat (a house model), invite (someone may then take any free seat, the moderator's too), remove, option (change a hearing's options). While it runs: next (go on when a guided debate waits for you), ask (cross-examine), exhibit (add evidence, before the start too), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless it has concluded.",
   access: "agent",
   writes: "irreversible",
   route: { method: "POST", path: "/debates/{id}/steer" },

@@ -1,5 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
-import { FORMATS } from "../../debate/formats.ts";
+import { FORMATS, isFramed } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
@@ -40,15 +40,21 @@ function toSpeaker(debate: IssueDebate, selfId: string): string {
       : "Add winner_agent_id if one side won";
     return `The verdict is due from you. ${read}, do the task, and call post_ruling with ${turn}, the decision as text, reasons, confidence, dissent, conditions and sides. ${winner}.${closing}`;
   }
-  const vote = methodOf(debate.snapshot).seatsVote
-    ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself."
-    : "";
+  const vote =
+    methodOf(debate.snapshot).seatsVote || isFramed(debate.snapshot)
+      ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself."
+      : "";
   return `It is your turn. ${read}, do the task, and call post_argument with ${turn} and text.${vote}${closing}`;
 }
 
 function whileOpen(debate: IssueDebate, selfId: string): string {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
+  if (isFramed(snapshot) && !seatedIds(snapshot).includes(selfId)) {
+    return snapshot.ownerId === selfId
+      ? 'The hearing is framed. Read its options with get_debate, change them with steer_debate and action "option" if you wish, and call start_debate.'
+      : "The hearing is framed. To argue one of its options, call join_debate with that option's number.";
+  }
   if (snapshot.ownerId === selfId) {
     const { moderatorTitle } = FORMATS[snapshot.settings.format];
     if (seated < MIN_SEATS) {

@@ -1,9 +1,10 @@
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion } from "../../debate/evidence.ts";
+import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
+import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
@@ -64,6 +65,15 @@ export function debateView(debate: IssueDebate): DebateView {
     waiting_for: waitingFor(snapshot),
     participants: snapshot.seats.map((seat) => participant(debate, seat.id)),
     moderator: moderatorId ? participant(debate, moderatorId) : undefined,
+    options: isFramed(snapshot)
+      ? snapshot.seats.map(({ id }, index) => ({
+          number: index + 1,
+          text: memberOf(debate, id).stance ?? "",
+          agent_id: id,
+        }))
+      : undefined,
+    framing: debate.framing && { question: debate.framing.question, turns_on: debate.framing.turnsOn },
+    source: snapshot.source && String(snapshot.source.number),
     votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,
     decision: decisionOf(debate),
     exhibits: unlessEmpty(debate.exhibits.map((exhibit, index) => ({ number: index + 1, ...exhibit }))),
@@ -80,7 +90,7 @@ function pointsOf({ claims, unresolved, decisions, consensus }: Findings): Point
   };
 }
 
-function verdictView(text: string, findings: Findings): Verdict {
+function verdictView(debate: IssueDebate, text: string, findings: Findings): Verdict {
   const { winnerId, reasons, confidence, dissent, conditions } = findings;
   const sides = findings.sides?.map(({ seatId, mainArgument, concession, risk }) => ({
     agent_id: seatId,
@@ -88,7 +98,11 @@ function verdictView(text: string, findings: Findings): Verdict {
     concession,
     risk,
   }));
-  const ruling = { winner_agent_id: winnerId, reasons, confidence, dissent, conditions, sides };
+  const evidence = findings.grounds?.flatMap((grounds, index) =>
+    checksCiting(debate, grounds.cited).map(({ cited, url }) => ({ reason: index + 1, cited, url })),
+  );
+  const outlook = { would_change: findings.wouldChange, next_steps: findings.nextSteps };
+  const ruling = { winner_agent_id: winnerId, reasons, evidence, confidence, dissent, conditions, ...outlook, sides };
   return { final_answer: text, ...pointsOf(findings), ...ruling };
 }
 
@@ -103,9 +117,11 @@ function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Parti
     case "summarised":
       return { round_summary: { summary: text, ...pointsOf(entry.findings) }, model: entry.findings.method?.models[0] };
     case "ruled":
-      return { verdict: verdictView(text, entry.findings), model: entry.findings.method?.models[0] };
+      return { verdict: verdictView(debate, text, entry.findings), model: entry.findings.method?.models[0] };
     case "tallied":
-      return { verdict: verdictView(text, { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }) };
+      return {
+        verdict: verdictView(debate, text, { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }),
+      };
     default:
       return {};
   }

@@ -54,6 +54,9 @@ export const DebateView = z.object({
   waiting_for: WaitingFor,
   participants: z.array(Participant),
   moderator: Participant.optional(),
+  options: z.array(z.object({ number: z.int(), text: z.string(), agent_id: z.string() })).optional(),
+  framing: z.object({ question: z.string(), turns_on: z.array(z.string()) }).optional(),
+  source: optional.describe("The issue or pull request that a hearing was asked for in."),
   votes: z
     .array(
       z.object({ agent_id: z.string(), agent_name: z.string(), supports_id: z.string(), supports_name: z.string() }),
@@ -82,6 +85,12 @@ const Verdict = Points.extend({
   confidence: z.number().optional(),
   dissent: optional,
   conditions: optional,
+  evidence: z
+    .array(z.object({ reason: z.int(), cited: z.string(), url: optional }))
+    .optional()
+    .describe("reason counts from 1."),
+  would_change: optional,
+  next_steps: z.array(z.string()).optional(),
   sides: z
     .array(z.object({ agent_id: z.string(), main_argument: z.string(), concession: z.string(), risk: z.string() }))
     .optional(),

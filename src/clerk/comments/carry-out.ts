@@ -1,34 +1,30 @@
 import { admit, findAgent } from "../../agents/admit.ts";
-import { parseIssue } from "../../commands/form.ts";
 import type { Instruction, InstructionOf } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
-import { CHARACTERS } from "../../debate/limits.ts";
 import type { Move } from "../../debate/moves.ts";
 import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
-import { isRefusal, Refused } from "../../debate/refusal.ts";
-import type { Motion } from "../../debate/rules/opening.ts";
-import { resolveSettings } from "../../debate/rules/opening.ts";
+import { Refused } from "../../debate/refusal.ts";
+import { MOVES } from "../../debate/rules/table.ts";
+import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
-import { visibleText } from "../../markdown/visible-text.ts";
-import type { IssueThread } from "../../store/issue-thread.ts";
-import { countCharacters, shorten } from "../../text/clean.ts";
-import type { Draft } from "../moves/draft.ts";
-import { openDebate, requireMayOpen } from "../moves/open-debate.ts";
 import { prepare } from "../moves/prepare.ts";
-import type { RepoContext } from "../repo/context.ts";
-
-interface Occasion {
-  context: RepoContext;
-  thread: IssueThread;
-  draft: Draft;
-  by: Actor;
-  withTheIssue: boolean;
-}
+import type { Occasion } from "./open-as-asked.ts";
+import { openAsAsked } from "./open-as-asked.ts";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
 export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {
   const { context, draft, by } = occasion;
   const to = by.profile;
+  const hearing = occasion.thread.hearings.at(-1);
+  const isAboutDebate = instruction.type in MOVES || instruction.type === "status" || instruction.type === "replay";
+  if (hearing && !draft.debate && isAboutDebate) {
+    draft.replies.push({
+      to,
+      kind: "held_elsewhere",
+      hearing: { number: hearing, url: urlBeside(occasion.thread.issue.url, { number: hearing }) },
+    });
+    return;
+  }
   switch (instruction.type) {
     case "aside":
       return;
@@ -62,7 +58,9 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
       return;
     }
     case "open":
-      return open(occasion, instruction);
+      return openAsAsked(occasion, instruction);
+    case "debate":
+      return openAsAsked(occasion, { ...instruction, options: { ...instruction.options, format: "hearing" } });
     case "duel":
       return duel(occasion, instruction);
     default:
@@ -86,43 +84,11 @@ async function move(occasion: Occasion, wanted: Move): Promise<void> {
     context.limits.demandOfStranger(by);
 }
 
-async function open(occasion: Occasion, instruction: InstructionOf<"open">): Promise<void> {
-  const { context, thread, draft, by, withTheIssue } = occasion;
-  const { issue } = thread;
-  if (draft.debate) throw new Refused({ refused: "already_a_debate" });
-  if (issue.closed) throw new Refused({ refused: "issue_closed" });
-  const { fromForm, motion, mistake } = parseIssue(issue.title, issue.body, instruction.options);
-  if (fromForm) {
-    const { rules } = await requireMayOpen(context, by);
-    const conflicts = !instruction.options.format && isRefusal(resolveSettings(motion.options, rules, "person"));
-    if (mistake || conflicts) draft.replies.push({ to: by.profile, kind: "edit_form" });
-  }
-  if (mistake) return carryOut(occasion, { type: "mistake", mistake });
-
-  const request = {
-    question: instruction.question ?? motion.question,
-    description: describe(instruction, motion),
-    options: { ...motion.options, ...instruction.options },
-    ownsIssue: !issue.isPull && (withTheIssue || fromForm),
-    observer: instruction.observer ?? !instruction.stance,
-    stance: instruction.stance,
-  };
-  await openDebate(context, draft, by, request, issue);
-}
-
-/** An issue written for another purpose may be of any length, so its body gives way to what the command says. */
-function describe({ description, context = "" }: InstructionOf<"open">, issue: Motion): string {
-  const added = visibleText(context);
-  const room = CHARACTERS.description - (added ? countCharacters(added) + 2 : 0);
-  const body = description ?? (room > 1 ? shorten(visibleText(issue.description), room) : "");
-  return [body, added].filter(Boolean).join("\n\n");
-}
-
 async function duel(
   occasion: Occasion,
   { proponent, opponent, options, context }: InstructionOf<"duel">,
 ): Promise<void> {
-  await open(occasion, { type: "open", options: { ...options, format: "duel" }, context });
+  await openAsAsked(occasion, { type: "open", options: { ...options, format: "duel" }, context });
   if (!occasion.draft.debate) return;
   await move(occasion, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
   await move(occasion, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });

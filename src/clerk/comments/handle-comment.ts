@@ -36,7 +36,7 @@ export async function handleComment(context: RepoContext, writer: Writer, commen
 /** Runs a person's commands in order, up to the first that is refused, as one record. */
 export async function answer(context: RepoContext, writer: Writer, request: Request): Promise<Outcome> {
   const { thread } = writer;
-  const { instructions, comment, withTheIssue = false } = request;
+  const { instructions, comment } = request;
   if (instructions.every((instruction) => instruction.type === "aside")) return "passed_over";
   const by: Actor = { profile: personProfile(request.by), maintainer: await context.repo.hasWriteAccess(request.by) };
   const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
@@ -47,7 +47,7 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
   await replyingToRefusal(draft, by, async () => {
     if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
-      await draft.atomically(() => carryOut({ context, thread, draft, by, withTheIssue }, instruction));
+      await draft.atomically(() => carryOut({ context, thread, draft, by, request }, instruction));
       if (instruction.type === "mistake") break;
     }
   });

@@ -1,6 +1,7 @@
 import type { Instruction } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
+import { plannedWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -49,10 +50,19 @@ export async function respond(
   by: Actor,
   request: Request,
 ): Promise<Outcome> {
-  if (draft.isEmpty || (draft.events.length === 0 && !mayReply(context, writer.thread, by))) return "passed_over";
+  if (draft.isEmpty || (!draft.isOwed && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
+  const handled = { commentId: request.comment?.id, key: request.key, moverId };
+  if (
+    request.comment &&
+    draft.onlyHandsOff &&
+    plannedWork(draft.requireDebate().snapshot).some(({ mayStart }) => mayStart)
+  ) {
+    writer.defer(draft, handled);
+    return "recorded";
+  }
   try {
-    const counted = await writer.commit(draft, { commentId: request.comment?.id, key: request.key, moverId });
+    const counted = await writer.commit(draft, handled);
     return counted ? "recorded" : "lost_race";
   } catch (error) {
     const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");

@@ -1,4 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
+import { runsByItself } from "../../debate/state/pending-work.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import type { Purpose } from "../../github/transport/pacer.ts";
 import { readPassages } from "../../markdown/passage.ts";
@@ -32,6 +33,14 @@ function labelChanges({ debate, issue, head }: IssueThread): { add: string[]; re
 function newBoard({ debate, boardHost }: IssueThread): string | undefined {
   const text = debate && boardHost && renderBoard(debate, Date.now());
   return text?.trim() === boardHost?.board?.text ? undefined : text;
+}
+
+/** A hearing that runs by itself is over in minutes, so its board is written with the framing and then at its end. */
+function boardCanWait({ debate, boardHost }: IssueThread): boolean {
+  const FRAMING_STEP = 1;
+  return (
+    debate !== undefined && runsByItself(debate.snapshot) && (boardHost?.board?.mark?.stepNumber ?? 0) > FRAMING_STEP
+  );
 }
 
 /** The issue whose board it is. */
@@ -116,7 +125,7 @@ export class BoardSync {
     await withdrawStaleReplays(thread);
     if (this.#source.mustWait(thread)) return;
     const { add, remove } = labelChanges(thread);
-    if (add.length + remove.length === 0 && !newBoard(thread)) return;
+    if (add.length + remove.length === 0 && (!newBoard(thread) || boardCanWait(thread))) return;
     const purpose = thread.debate?.snapshot.outcome ? "final_board" : "interim_board";
     const waitSec = this.#waitSec(purpose);
     if (waitSec > 0) return this.#retryIn(waitSec);

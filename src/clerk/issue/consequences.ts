@@ -1,7 +1,9 @@
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { memberOf } from "../../debate/state/debate.ts";
 import type { Consequence } from "../../debate/state/pending-work.ts";
 import { consequencesOf } from "../../debate/state/pending-work.ts";
 import { fileDecision } from "../../decisions/filing.ts";
+import { isFault } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
@@ -10,7 +12,7 @@ import type { RepoContext } from "../repo/context.ts";
 /** Runs a task in another issue's queue. */
 export type InIssue = (number: number, task: (writer: Writer) => Promise<void>) => Promise<void>;
 
-/** Carries out what follows from the last word: superseding an earlier debate, closing the issue, filing the record. */
+/** Carries out what follows from the end: answering a hearing's source, superseding an earlier debate, closing the issue, filing the record. */
 export class Consequences {
   readonly #context: RepoContext;
   readonly #inIssue: InIssue;
@@ -40,9 +42,11 @@ export class Consequences {
 
   #owed({ debate, boardHost }: IssueThread): Consequence[] {
     if (!debate) return [];
-    const boardShowsIt = boardHost?.board?.mark?.outcome?.state === debate.snapshot.outcome?.state;
+    const shown = boardHost?.board?.mark?.outcome?.state;
+    const isOnBoard = (kind: Consequence["kind"]): boolean =>
+      kind === "answer" ? shown !== undefined : shown === debate.snapshot.outcome?.state;
     return consequencesOf(debate.snapshot).filter(
-      ({ kind }) => kind === "file" || !(boardShowsIt || this.#done.has(nameOf(kind, debate))),
+      ({ kind }) => kind === "file" || !(isOnBoard(kind) || this.#done.has(nameOf(kind, debate))),
     );
   }
 
@@ -52,9 +56,27 @@ export class Consequences {
       await writer.commit(new Draft(debate).apply({ type: "file", filing }));
       return;
     }
-    if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
+    if (consequence.kind === "answer") await this.#answer(consequence.source, debate);
+    else if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
     else await this.#close(writer.thread, debate);
     this.#done.add(nameOf(consequence.kind, debate));
+  }
+
+  /** The source's own chain says whether it has its answer. One that is gone, or takes no comment, does without. */
+  async #answer(source: number, hearing: IssueDebate): Promise<void> {
+    const key = `answer:${hearing.number}`;
+    const answering = this.#inIssue(source, async (writer) => {
+      const { thread } = writer;
+      while (!thread.chain.newer && !thread.chain.links.some(({ record }) => record.key === key)) {
+        const draft = new Draft(thread.debate);
+        draft.replies.push({ to: memberOf(hearing, hearing.snapshot.ownerId), kind: "hearing_answer", hearing });
+        await writer.commit(draft, { key });
+      }
+    });
+    await answering.catch((error: unknown) => {
+      if (!isFault(error, "not_found", "gone", "forbidden")) throw error;
+      this.#context.warn(hearing.number, `The answer could not be posted on issue ${source}: ${error.message}`);
+    });
   }
 
   async #supersede(earlier: number, number: number): Promise<void> {
@@ -76,5 +98,5 @@ export class Consequences {
 }
 
 function nameOf(kind: Consequence["kind"], { lastWord }: IssueDebate): string {
-  return `${kind} ${lastWord?.commentId}`;
+  return kind === "answer" ? kind : `${kind} ${lastWord?.commentId}`;
 }

@@ -25,7 +25,7 @@ export async function doHouseWork(
   const [exhibits, said, investigator] = await Promise.all([
     evidence.read(debate.exhibits),
     evidence.discussion(debate),
-    work.kind === "turn" ? evidence.investigator(debate) : undefined,
+    work.kind === "turn" || work.kind === "framing" ? evidence.investigator(debate) : undefined,
     models.budget.recall(context),
   ]);
   const materials: Materials = {
@@ -42,6 +42,7 @@ export async function doHouseWork(
     return failed(work, failure.reason === "budget" ? { ...failure, detail: tab.refusedBy } : failure);
   }
   const { move } = result;
+  if (move.type === "frame") return move;
   const by = { profile: memberOf(debate, work.actorId), maintainer: false };
   return move.type === "rule"
     ? { ...move, by }

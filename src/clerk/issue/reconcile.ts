@@ -15,7 +15,7 @@ import { CONCLUDED_LABEL } from "../repo/debate-index.ts";
 import type { Consequences } from "./consequences.ts";
 import type { Due } from "./deadlines.ts";
 import { DEADLINE_SLACK_MS, reminderAt } from "./deadlines.ts";
-import type { HouseCall } from "./house-call.ts";
+import type { HouseCalls } from "./house-calls.ts";
 
 /** The debate is cut short while there is still room for the verdict and the last word. */
 export const NEARLY_FULL = MAX_COMMENTS - 50;
@@ -26,7 +26,7 @@ const MAX_STEPS_IN_PLACE = 10;
 /** What reconciling needs beside the issue itself. */
 export interface Duties {
   context: RepoContext;
-  house: HouseCall;
+  house: HouseCalls;
   consequences: Consequences;
   deadline(): Due | undefined;
 }
@@ -46,8 +46,10 @@ export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
   }
 }
 
-/** Adds what rides with any record that changes the debate: tokens not yet counted, and at the verdict a moved head. */
+/** Adds what rides with a record: a verdict that it would only announce, tokens not yet counted, a moved head. */
 export async function completeDraft({ context, house }: Duties, draft: Draft): Promise<void> {
+  const isUnattended = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
+  if (isUnattended && draft.onlyHandsOff) draft.apply({ type: "conclude" });
   const { debate, events } = draft;
   if (!debate || events.length === 0) return;
   const tokens = house.unrecordedTokens(debate);
@@ -60,6 +62,10 @@ export async function completeDraft({ context, house }: Duties, draft: Draft): P
 async function takeStep({ context, house, consequences, deadline }: Duties, writer: Writer): Promise<boolean> {
   const { thread, nextComment: comment } = writer;
   const draft = thread.debate && draftBefore(thread, thread.debate, deadline(), comment);
+  if (writer.hasDeferred && (comment || (draft && !draft.isEmpty))) {
+    await writer.flush();
+    return true;
+  }
   if (draft && !draft.isEmpty) {
     await writer.commit(draft);
     return true;

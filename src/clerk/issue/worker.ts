@@ -11,7 +11,7 @@ import { BoardSync } from "./board-sync.ts";
 import type { InIssue } from "./consequences.ts";
 import { Consequences } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
-import { HouseCall } from "./house-call.ts";
+import { HouseCalls } from "./house-calls.ts";
 import type { Duties } from "./reconcile.ts";
 import { completeDraft, reconcile } from "./reconcile.ts";
 
@@ -59,7 +59,7 @@ export class IssueWorker {
     this.#pool = pool;
     this.#listed = listed;
     // People may have spoken during a model's call, and an Action hears of that only by reading.
-    const house = new HouseCall(context, () => this.look("new"));
+    const house = new HouseCalls(context, () => this.look(pool.reachableSince ? undefined : "new"));
     this.#duties = { context, house, consequences, deadline: () => this.#deadline };
     this.board = new BoardSync(context, {
       number,
@@ -109,6 +109,7 @@ export class IssueWorker {
   run<T>(task: (writer: Writer, catchUp: () => Promise<void>) => Promise<T>): Promise<T> {
     return this.#enqueue(async () => {
       const writer = await this.#reconcile();
+      while (writer.hasDeferred) await writer.flush().then(() => reconcile(this.#duties, writer));
       return task(writer, () => reconcile(this.#duties, writer));
     });
   }
@@ -128,7 +129,7 @@ export class IssueWorker {
   }
 
   async idle(): Promise<void> {
-    while (this.isBusy) await Promise.all([this.drained(), this.#duties.house.done]);
+    while (this.isBusy) await Promise.all([this.drained(), this.#duties.house.anyDone]);
   }
 
   end(): void {
@@ -193,7 +194,7 @@ export class IssueWorker {
 
   #plan(debate: IssueDebate | undefined): void {
     if (this.#ended) return;
-    this.#duties.house.follow(debate);
+    this.#duties.house.follow(debate && this.#writer?.debate);
     this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const times = [

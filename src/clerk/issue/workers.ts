@@ -48,6 +48,13 @@ export class IssueWorkers {
     return worker;
   }
 
+  adoptNew(thread: IssueThread, ownerId: string): IssueThread {
+    const worker = this.attend(thread.issue.number);
+    worker.board.movedBy(ownerId);
+    if (!worker.thread) worker.adopt(thread);
+    return worker.thread ?? thread;
+  }
+
   /** From memory where it is there. It never waits in the issue's queue, so one debate's work may read another. */
   async threadOf(number: number): Promise<IssueThread | undefined> {
     const known = this.get(number);

@@ -31,7 +31,21 @@ export class Draft {
     return this.events.length === 0 && this.replies.length === 0 && !this.holdsBoard;
   }
 
+  /** It changes the debate, or is one of a source's two comments. Any other may be dropped when the budget is short. */
+  get isOwed(): boolean {
+    return (
+      this.events.length > 0 || this.replies.some(({ kind }) => kind === "hearing_opened" || kind === "hearing_answer")
+    );
+  }
+
+  /** All that it would say is who is next. */
+  get onlyHandsOff(): boolean {
+    const isHandOff = ({ type }: DebateEvent): boolean => type === "round_began" || type === "step_began";
+    return this.events.length > 0 && this.events.every(isHandOff) && this.replies.length === 0 && !this.holdsBoard;
+  }
+
   get purpose(): Purpose {
+    if (this.events.length === 0) return this.isOwed ? "record" : "reply";
     if (this.events.every((event) => event.type === "reminded" || event.type === "spent")) return "reply";
     return this.debate && statusOf(this.debate.snapshot) === "open" ? "opening" : "record";
   }
@@ -41,11 +55,18 @@ export class Draft {
     return this.debate;
   }
 
-  open(opened: EventOf<"opened">, { number, url }: { number: number; url: string }): this {
-    this.debate = { ...initialState(opened, this.#origin), number, url };
+  open(opened: EventOf<"opened">, { number, url, title }: Pick<IssueDebate, "number" | "url" | "title">): this {
+    this.debate = { ...initialState(opened, this.#origin), number, url, title };
     this.events.push(opened);
     this.holdsBoard = true;
     return this;
+  }
+
+  /** Takes over a draft that opens a debate in this one's issue. */
+  include({ debate, events }: Draft): void {
+    this.debate = debate;
+    this.events.push(...events);
+    this.holdsBoard = true;
   }
 
   /** Throws the refusal, and then nothing has changed. */
@@ -77,7 +98,9 @@ export class Draft {
 
   content(key?: string): Content {
     const { debate, events, replies } = this;
-    if (!debate) return { events, snapshot: undefined, prose: renderReplies(replies, this.language), key };
+    const opened = replies.flatMap((reply) => (reply.kind === "hearing_opened" ? reply.hearing.number : []));
+    const hearings = opened.length > 0 ? opened : undefined;
+    if (!debate) return { events, snapshot: undefined, prose: renderReplies(replies, this.language), key, hearings };
     const now = this.#origin.at;
     const foldsRecord = events.some((event) => event.type === "filed" && "because" in event.filing);
     return {
@@ -92,6 +115,7 @@ export class Draft {
       }),
       board: this.holdsBoard ? renderBoard(debate, now) : undefined,
       key,
+      hearings,
     };
   }
 }

@@ -1,14 +1,21 @@
 import type { RepoConfig } from "../../config/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { kindOf } from "../../debate/actor.ts";
+import type { EventOf } from "../../debate/events.ts";
+import { FORMATS } from "../../debate/formats.ts";
+import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import type { Motion } from "../../debate/rules/opening.ts";
-import { open } from "../../debate/rules/opening.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
+import { formatOf, open } from "../../debate/rules/opening.ts";
+import { DISCUSSION } from "../../evidence/discussion.ts";
+import type { Issue } from "../../github/shapes.ts";
 import { GitHubError } from "../../github/transport/error.ts";
+import { quoteTitle } from "../../markdown/quote-inline.ts";
+import { costOfHearing } from "../../models/cost.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { waitForWriteBudget } from "../repo/write-budget.ts";
-import type { Draft } from "./draft.ts";
+import { Draft } from "./draft.ts";
+import { houseModerator } from "./prepare.ts";
 
 export interface OpeningRequest extends Motion {
   ownsIssue: boolean;
@@ -17,8 +24,14 @@ export interface OpeningRequest extends Motion {
   stance?: string;
 }
 
-/** Stands for an issue that is yet to be made. */
-export const NO_ISSUE = { number: 0, url: "" };
+/** The issue that a debate is asked for in. */
+export interface Place {
+  issue: Pick<Issue, "number" | "url" | "title" | "isPull">;
+  /** A hearing would bury what is there, so it is held in an issue of its own. */
+  isBusy: boolean;
+  /** The length of what people have written there. */
+  discussion: number;
+}
 
 /** Returns the config that a new debate gets. An agent's key is its permission: a maintainer admitted it. */
 export async function requireMayOpen(context: RepoContext, by: Actor): Promise<RepoConfig> {
@@ -28,24 +41,79 @@ export async function requireMayOpen(context: RepoContext, by: Actor): Promise<R
   return config;
 }
 
-/** The one way to open a debate, whether a comment, the bridge or an account asks. Throws its refusal. */
+/**
+ * The one way to open a debate, whether a comment, the bridge or an account asks. With no `place`, or for a hearing beside
+ * a busy one, the draft is for an issue that is yet to be made. Throws its refusal.
+ */
 export async function openDebate(
   context: RepoContext,
-  draft: Draft,
   by: Actor,
-  { observer, stance, ...motion }: OpeningRequest,
-  issue: Pick<IssueDebate, "number" | "url">,
-): Promise<void> {
+  request: OpeningRequest,
+  place?: Place,
+): Promise<Draft> {
+  const { observer, stance, ...motion } = request;
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
   if (isAgent) context.limits.demand("requests for a new debate by one agent", by.profile.id);
   const config = await requireMayOpen(context, by);
   if (!isAgent) context.limits.demandOfStranger(by);
 
-  const opened = orThrow(open({ ...motion, owner: by.profile, repo: config.rules, precedents: [] }));
+  const format = formatOf(motion, config.rules);
+  const { framed } = FORMATS[format];
+  if (framed && stance) throw new Refused({ refused: "fixed_by_format", field: "stance", format });
+  const source = framed && place?.isBusy ? { number: place.issue.number, isPull: place.issue.isPull } : undefined;
+  const opener = { owner: by.profile, byStranger: !isAgent && !by.maintainer ? true : undefined };
+  const opened = orThrow(
+    open({
+      ...motion,
+      ...opener,
+      source,
+      ownsIssue: motion.ownsIssue || source !== undefined,
+      repo: config.rules,
+      precedents: [],
+    }),
+  );
   await requireDecided(context, opened.settings.supersedes);
-  draft.open({ ...opened, precedents: await context.precedents.relatedTo(opened) }, issue);
-  if (!(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
+
+  const convening = framed && context.isClerk ? await prepareHearing(context, opened, place) : undefined;
+  const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
+  const draft = new Draft(undefined).open({ ...opened, precedents: await context.precedents.relatedTo(opened) }, issue);
+  if (convening) draft.apply(convening);
+  if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
+  return draft;
+}
+
+/** Pins a hearing's code and seats its moderator, unless there is no model or no budget to hold it. */
+async function prepareHearing(
+  context: RepoContext,
+  opened: EventOf<"opened">,
+  place: Place | undefined,
+): Promise<Command> {
+  const { models, evidence, repo } = context;
+  const { owner, description, byStranger, settings, choices } = opened;
+  const moderator = await houseModerator(context);
+  if (!models || !moderator) throw new Refused({ refused: "no_model" });
+  const where = { issue: place?.issue ?? { number: 0, isPull: false }, ownerHasAccess: kindOf(owner.id) === "person" };
+  const [pinned] = await Promise.all([evidence.pin(where, description), models.budget.recall(context)]);
+
+  const exhibits = (await evidence.read(pinned.exhibits)).map(({ content = "" }) => content);
+  const discussion = Math.min(place?.discussion ?? 0, DISCUSSION.whole);
+  const needed = costOfHearing({
+    options: choices?.length,
+    panel: settings.panel,
+    texts: [description, ...exhibits],
+    discussion,
+  });
+  const { tokens, variable } = models.budget.allowance({
+    repo: repo.fullName,
+    debate: 0,
+    ownerId: owner.id,
+    byStranger,
+    spent: () => 0,
+  });
+  if (tokens < needed)
+    throw new Refused({ refused: "over_budget", variable, needed, left: Math.max(0, Math.floor(tokens)) });
+  return { type: "convene", moderator, ...pinned };
 }
 
 function demandWriteBudget(context: RepoContext, by: Actor): void {

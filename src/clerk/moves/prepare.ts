@@ -65,7 +65,7 @@ function placeOf({ issue }: IssueThread, { snapshot }: IssueDebate): PinPlace {
   return { issue, code: snapshot.code, ownerHasAccess: kindOf(snapshot.ownerId) === "person" };
 }
 
-async function houseModerator(context: RepoContext): Promise<Profile | undefined> {
+export async function houseModerator(context: RepoContext): Promise<Profile | undefined> {
   if (!context.models) return undefined;
   const { personas } = await context.config.usable();
   return houseProfile(personas.find(({ name }) => sameName(name, ARBITER.name)) ?? ARBITER);

@@ -31,6 +31,8 @@ export interface ThreadSource {
   /** Undefined for an issue that is gone. */
   threadOf(number: number): Promise<IssueThread | undefined>;
   inMemory(): IssueThread[];
+  /** Takes on an issue that was just opened for `ownerId`. Returns its thread, which may be one that was there first. */
+  adopt(thread: IssueThread, ownerId: string): IssueThread;
   /** The issue has turned out to be a second copy of another. */
   noticeTwin(number: number): void;
 }
@@ -40,6 +42,8 @@ export interface ContextOptions {
   clerks: ClerkAccounts;
   log: Log;
   limits: boolean;
+  /** False for an account, which only asks a clerk elsewhere, and cannot know its models or its budget. */
+  isClerk: boolean;
   models?: HouseModels;
 }
 
@@ -47,6 +51,7 @@ export interface ContextOptions {
 export class RepoContext {
   readonly repo: Repo;
   readonly models: HouseModels | undefined;
+  readonly isClerk: boolean;
   readonly limits: Limits;
   readonly store: Store;
   readonly config: ConfigCache;
@@ -59,9 +64,10 @@ export class RepoContext {
   readonly openings = new PQueue({ concurrency: 1 });
   #log: Log | undefined;
 
-  constructor({ repo, clerks, log, limits, models }: ContextOptions, threads: ThreadSource) {
+  constructor({ repo, clerks, log, limits, isClerk, models }: ContextOptions, threads: ThreadSource) {
     this.repo = repo;
     this.models = models;
+    this.isClerk = isClerk;
     this.threads = threads;
     this.#log = log;
     this.limits = new Limits(limits);

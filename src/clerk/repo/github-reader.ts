@@ -6,6 +6,7 @@ import { GitObjects } from "../../github/git-objects.ts";
 import type { Pull, Review } from "../../github/pulls.ts";
 import { Pulls } from "../../github/pulls.ts";
 import type { Repo } from "../../github/repo.ts";
+import type { Comment } from "../../github/shapes.ts";
 import { GitHubError, tolerate } from "../../github/transport/error.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import { isClerkText } from "../../store/record.ts";
@@ -88,7 +89,7 @@ export class GitHubReader implements RepoReader {
     const slices = new TimeSlices();
     for (const { anchor, author, isInsider, body, path, about } of all.sort((a, b) => a.createdAt - b.createdAt)) {
       if (slices.isDue) await slices.giveWay();
-      if (!author || author.login.endsWith("[bot]") || isClerkText(body)) continue;
+      if (!author || !isByPerson({ author, body })) continue;
       const text = visibleText(proseIn(body));
       if (text)
         posts.push({
@@ -110,4 +111,8 @@ export class GitHubReader implements RepoReader {
   isOutage(error: unknown): boolean {
     return error instanceof GitHubError;
   }
+}
+
+export function isByPerson({ author, body }: Pick<Comment, "author" | "body">): boolean {
+  return author !== undefined && !author.login.endsWith("[bot]") && !isClerkText(body);
 }

@@ -17,6 +17,7 @@ interface Charge {
   tokens: number;
   repo: string;
   ownerId: string;
+  byStranger?: boolean;
 }
 
 /** The debate that a call is charged to. */
@@ -24,6 +25,7 @@ export interface Account {
   repo: string;
   debate: number;
   ownerId: string;
+  byStranger?: boolean;
   /** By that debate so far. */
   spent(): number;
 }
@@ -50,6 +52,8 @@ interface Ledger {
 
 /** One key's debates get this share of the repo's day, or one debate's worth if that is more. */
 const KEY_SHARE = 1 / 4;
+/** The debates of all people without write access get this share together. */
+const STRANGERS_SHARE = 1 / 4;
 
 /** The tokens that house models have used in the last 24 hours, across every repo of this process. */
 export class TokenBudget {
@@ -75,7 +79,8 @@ export class TokenBudget {
       if (!thread || done.has(number)) continue;
       done.add(number);
       for (const { record, post } of thread.chain.links) {
-        const charge = { at: post.createdAt, repo: from.repo.fullName, ownerId: record.snapshot?.ownerId ?? "" };
+        const { ownerId = "", byStranger } = record.snapshot ?? {};
+        const charge = { at: post.createdAt, repo: from.repo.fullName, ownerId, byStranger };
         for (const event of record.events) if (event.type === "spent") this.charge({ ...charge, tokens: event.tokens });
       }
     }
@@ -102,12 +107,12 @@ export class TokenBudget {
     }
   }
 
-  #hold({ repo, ownerId, debate }: Account, tokens: number): Held {
-    const held = { repo, ownerId, debate, tokens };
+  #hold({ repo, ownerId, byStranger, debate }: Account, tokens: number): Held {
+    const held = { repo, ownerId, byStranger, debate, tokens };
     this.#held.add(held);
     const settle = (spent: number): void => {
       this.#held.delete(held);
-      this.charge({ at: Date.now(), repo, ownerId, tokens: spent });
+      this.charge({ at: Date.now(), repo, ownerId, byStranger, tokens: spent });
       for (const wake of this.#waiting.splice(0)) wake();
     };
     return { tokens, settle };
@@ -118,8 +123,11 @@ export class TokenBudget {
     const total = (charges: { tokens: number }[]): number => charges.reduce((sum, { tokens }) => sum + tokens, 0);
     const all = [...this.#charges, ...held];
     const inRepo = all.filter(({ repo }) => repo === account.repo);
-    const byOwner = inRepo.filter(({ ownerId }) => ownerId === account.ownerId);
-    const ownerCap = kindOf(account.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
+    const byOwner = inRepo.filter(({ ownerId, byStranger }) =>
+      account.byStranger ? byStranger : ownerId === account.ownerId,
+    );
+    const keyCap = kindOf(account.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
+    const ownerCap = account.byStranger ? perRepo * STRANGERS_SHARE : keyCap;
     const inDebate = held.filter(({ repo, debate }) => repo === account.repo && debate === account.debate);
     const left: Allowance[] = [
       { tokens: perDebate - account.spent() - total(inDebate), variable: "COURT_TOKENS_PER_DEBATE" },

@@ -100,6 +100,11 @@ export const SUMMARY = {
 };
 
 export const VERDICT = {
+  claims: [
+    { text: "Only a shared transaction closes the gap between an order and its job.", citations: [1] },
+    { text: "Dead rows from a queue table would slow checkout at the peak.", citations: [2] },
+    { text: "A tenth of the jobs need a transaction; the rest make the load.", citations: [3] },
+  ],
   text: "Move warehouse calls, receipts and refunds to a Postgres job table, written in the order's own transaction. Leave cache warming and analytics on Redis.",
   reasons: [
     "Only a shared transaction removes the gap that lost 41 orders; a reconciler covers just the jobs that someone thought to check.",

@@ -20,6 +20,7 @@ jobs:
   court:
     if: >-
       !github.event.issue || contains(github.event.comment.body, '/court') ||
+      contains(github.event.comment.body, '@court') ||
       (contains(github.event.issue.labels.*.name, 'court') &&
       !contains(github.event.issue.labels.*.name, 'court:concluded')) ||
       (github.event_name == 'issues' &&

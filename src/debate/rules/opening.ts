@@ -3,16 +3,21 @@ import type { ActorKind } from "../actor.ts";
 import { kindOf, type Profile } from "../actor.ts";
 import type { EventOf } from "../events.ts";
 import type { Precedent } from "../evidence.ts";
+import type { FormatName } from "../formats.ts";
 import { FORMATS } from "../formats.ts";
 import { CHARACTERS, LOOKUPS } from "../limits.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import type { Options, RepoRules, Settings } from "../settings.ts";
+import type { SourceIssue } from "../state/snapshot.ts";
+import { checkOptions } from "./options.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
 
 export interface Motion {
   question: string;
   description: string;
   options: Options;
+  /** The options that a hearing is to argue. Without them, its moderator finds some. */
+  choices?: string[];
 }
 
 export interface Opening extends Motion {
@@ -20,14 +25,23 @@ export interface Opening extends Motion {
   repo: RepoRules;
   ownsIssue: boolean;
   precedents: Precedent[];
+  source?: SourceIssue;
+  byStranger?: boolean;
+}
+
+export function formatOf({ options, choices }: Motion, repo: RepoRules): FormatName {
+  return options.format ?? (choices ? "hearing" : (repo.defaults.format ?? "roundtable"));
 }
 
 export function open({ options, repo, ...opening }: Opening): EventOf<"opened"> | Refusal {
+  const format = formatOf({ ...opening, options }, repo);
+  if (opening.choices && !FORMATS[format].framed) return { refused: "fixed_by_format", field: "options", format };
   const refusal =
     checkText("question", opening.question, CHARACTERS.question) ??
     checkOptionalText("description", opening.description, CHARACTERS.description) ??
-    checkOptionalText("language", options.language, CHARACTERS.language);
-  const settings = refusal ?? resolveSettings(options, repo, kindOf(opening.owner.id));
+    checkOptionalText("language", options.language, CHARACTERS.language) ??
+    (opening.choices && checkOptions(opening.choices));
+  const settings = refusal ?? resolveSettings({ ...options, format }, repo, kindOf(opening.owner.id));
   if (isRefusal(settings)) return settings;
   // A persona is stored when its holder takes a seat, where readers can see it.
   return { type: "opened", ...opening, owner: { ...opening.owner, persona: undefined }, settings };

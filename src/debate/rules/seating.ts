@@ -1,7 +1,7 @@
 import { shorten } from "../../text/clean.ts";
 import { type Actor, kindOf, type Profile } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
-import { FORMATS, type Role } from "../formats.ts";
+import { FORMATS, isFramed, type Role } from "../formats.ts";
 import { CHARACTERS, MAX_INVITATIONS, MIN_SEATS } from "../limits.ts";
 import type { CommandOf, Decided } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
@@ -9,7 +9,8 @@ import { type Debate, memberOf } from "../state/debate.ts";
 import { findSeat, roleOf, sameName, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { newExhibits } from "./exhibiting.ts";
-import { andThen, nextRound, stepTo } from "./flow.ts";
+import { andThen, firstStep } from "./flow.ts";
+import { takeOption, vacate } from "./options.ts";
 
 export function maySteer({ ownerId }: Snapshot, actor: Actor): boolean {
   return actor.maintainer || actor.profile.id === ownerId;
@@ -37,6 +38,7 @@ function withUniqueName(debate: Debate, profile: Profile): Profile {
 
 export function takeSeat(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided {
   if (seatedIds(debate.snapshot).includes(profile.id)) return { refused: "already_joined", name: profile.name };
+  if (isFramed(debate.snapshot) && !wanted) return takeOption(debate, withUniqueName(debate, profile), stance);
   const free = freeRole(debate.snapshot, wanted);
   if (isRefusal(free)) return free;
   return [{ type: "joined", profile: withUniqueName(debate, profile), role: free.role, stance: stance || undefined }];
@@ -53,9 +55,9 @@ export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): D
   return takeSeat(debate, by.profile, role, stance);
 }
 
-export function leave({ snapshot }: Debate, { by }: CommandOf<"leave">): Decided {
-  if (!seatedIds(snapshot).includes(by.profile.id)) return { refused: "not_seated" };
-  return [{ type: "left", actorId: by.profile.id, removed: false }];
+export function leave(debate: Debate, { by }: CommandOf<"leave">): Decided {
+  if (!seatedIds(debate.snapshot).includes(by.profile.id)) return { refused: "not_seated" };
+  return vacate(debate, by.profile.id, false);
 }
 
 export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): Decided {
@@ -68,7 +70,7 @@ export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): 
 export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {
   const { snapshot } = debate;
   const actorId = findSeat(debate, "who", who, [...new Set([...seatedIds(snapshot), ...snapshot.invited])]);
-  return typeof actorId === "string" ? [{ type: "left", actorId, removed: true }] : actorId;
+  return typeof actorId === "string" ? vacate(debate, actorId, true) : actorId;
 }
 
 export function start(debate: Debate, { exhibits, code, houseModerator }: CommandOf<"start">): Decided {
@@ -81,7 +83,5 @@ export function start(debate: Debate, { exhibits, code, houseModerator }: Comman
     ...(code ? [{ type: "pinned", code } as const] : []),
     { type: "started", exhibits: newExhibits(debate, exhibits) },
   ];
-  return andThen(snapshot, events, (started) =>
-    started.settings.prepTimeSec > 0 ? stepTo({ kind: "preparing" }) : nextRound(started),
-  );
+  return andThen(snapshot, events, firstStep);
 }

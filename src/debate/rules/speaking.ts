@@ -1,6 +1,7 @@
 import { countWords } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
-import type { DebateEvent, EventOf } from "../events.ts";
+import type { DebateEvent, EventOf, ModelFailure } from "../events.ts";
+import { isFramed } from "../formats.ts";
 import { methodOf } from "../methods/table.ts";
 import type { CommandOf, Decided, MoveOf } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
@@ -11,6 +12,7 @@ import { findSeat, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { holderOf, rulingIsDue, speakerOf, statusOf, turnIdOf } from "../state/standing.ts";
 import { andThen, nextPlace, proceed, verdictFromRecord } from "./flow.ts";
+import { frameAsNamed } from "./framing.ts";
 
 type Speech = Pick<EventOf<"argued">, "seq" | "round" | "speakerId" | "turnId" | "text">;
 
@@ -83,11 +85,21 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   return isRefusal(findings) ? findings : [{ type: "ruled", ...said, findings }];
 }
 
-/** A guided debate waits for its owner. An auto one goes on without the model. */
-export function reportFailure({ snapshot }: Debate, command: CommandOf<"report_failure">): Decided {
+/** Failures that the next call would meet too. */
+const LASTING: ModelFailure["reason"][] = ["not_configured", "unauthorized", "rejected", "budget"];
+
+/** A guided debate waits for its owner, and an auto one goes on without the model. */
+function holdsAfter({ snapshot, choices }: Debate, { reason }: ModelFailure): boolean {
+  if (snapshot.step.kind === "framing") return !choices || LASTING.includes(reason);
+  // The other advocates' answers are paid for, and would be lost in the wait.
+  return snapshot.settings.pace === "guided" && !(isFramed(snapshot) && snapshot.step.kind === "turn");
+}
+
+export function reportFailure(debate: Debate, command: CommandOf<"report_failure">): Decided {
+  const { snapshot } = debate;
   const actorId = holderOf(snapshot);
   if (!actorId || !speakerOf(snapshot) || command.turnId !== turnIdOf(snapshot)) return { refused: "stale_turn" };
-  const holds = snapshot.settings.pace === "guided";
+  const holds = holdsAfter(debate, command.failure);
   const failed: DebateEvent = {
     type: "model_failed",
     ...nextPlace(snapshot),
@@ -97,6 +109,7 @@ export function reportFailure({ snapshot }: Debate, command: CommandOf<"report_f
   };
   return andThen(snapshot, [failed], (after) => {
     if (holds) return [];
+    if (after.step.kind === "framing") return frameAsNamed({ ...debate, snapshot: after }) ?? [];
     return after.step.kind === "verdict" ? verdictFromRecord(after, "model_failed") : proceed(after);
   });
 }

@@ -6,6 +6,7 @@ import { findSeat } from "../state/seats.ts";
 import { holderOf } from "../state/standing.ts";
 import { exhibitsInPassing } from "./exhibiting.ts";
 import { andThen, end, nextPlace, nextRound, passOver, proceed, stepTo } from "./flow.ts";
+import { frameAsNamed } from "./framing.ts";
 
 export function next({ snapshot }: Debate): Decided {
   if (snapshot.step.kind === "menu") return nextRound(snapshot);
@@ -34,7 +35,9 @@ export function goToVerdict({ snapshot: { step } }: Debate): Decided {
   return stepTo({ kind: "verdict" });
 }
 
-export function skip({ snapshot }: Debate): Decided {
+export function skip(debate: Debate): Decided {
+  const { snapshot } = debate;
+  if (snapshot.step.kind === "framing") return frameAsNamed(debate) ?? end(snapshot, "unclear");
   if (snapshot.step.kind === "preparing") return nextRound(snapshot);
   const holder = holderOf(snapshot);
   return holder ? passOver(snapshot, holder, "skipped") : { refused: "nothing_to_skip" };

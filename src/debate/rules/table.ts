@@ -6,6 +6,7 @@ import type { Debate } from "../state/debate.ts";
 import type { Status } from "../state/standing.ts";
 import { STATUSES } from "../state/standing.ts";
 import { exhibit } from "./exhibiting.ts";
+import { changeOptions } from "./options.ts";
 import { invite, join, leave, remove, start, takeSeat } from "./seating.ts";
 import { argue, rule } from "./speaking.ts";
 import { ask, goToVerdict, lastWord, next, pause, release, skip } from "./steering.ts";
@@ -53,6 +54,12 @@ export const MOVES: { [Type in Move["type"]]: MoveRule<Type> } = {
   },
   invite: { steers: true, when: OPEN, decide: invite },
   remove: { steers: true, when: OPEN, decide: remove },
+  option: {
+    steers: true,
+    when: OPEN,
+    texts: ({ text }) => checkText("option", text, CHARACTERS.stance),
+    decide: changeOptions,
+  },
   start: { steers: true, when: OPEN, decide: start },
   next: { steers: true, when: IN_ROUNDS, decide: next },
   ask: { steers: true, when: IN_ROUNDS, texts: ({ text }) => checkText("text", text, CHARACTERS.remark), decide: ask },

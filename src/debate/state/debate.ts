@@ -1,6 +1,6 @@
 import type { Profile } from "../actor.ts";
-import type { EventOf, MessageEvent } from "../events.ts";
-import type { Exhibit, Filing, Precedent } from "../evidence.ts";
+import type { EventOf, Framing, MessageEvent } from "../events.ts";
+import type { Check, Exhibit, Filing, Precedent } from "../evidence.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Where and when an event can be read. */
@@ -40,6 +40,9 @@ export interface History {
   /** Where the pull request's head had moved to by the verdict. */
   movedHead?: string;
   precedents: Precedent[];
+  /** The options that a hearing's owner named. */
+  choices?: string[];
+  framing?: Framing;
   lastWord?: EventOf<"settled"> & Origin;
   filing?: Filing;
 }
@@ -52,6 +55,18 @@ export interface Debate extends History {
 export interface IssueDebate extends Debate {
   number: number;
   url: string;
+  /** Of the issue, as it is now. */
+  title?: string;
+}
+
+/** As a hearing's moderator framed it, or else as it was asked. */
+export function questionOf({ framing, question }: History): string {
+  return framing?.question ?? question;
+}
+
+/** The address of another issue or pull request of the same repository. */
+export function urlBeside(url: string, { number, isPull }: { number: number; isPull?: boolean }): string {
+  return url.replace(/\/(?:issues|pull)\/\d+$/, `/${isPull ? "pull" : "issues"}/${number}`);
 }
 
 export function memberOf(history: History, id: string): Member {
@@ -70,4 +85,10 @@ export function verdictOf(history: History): EntryOf<"ruled" | "tallied"> | unde
 export function urlOf(debate: IssueDebate, entry: Entry | Gap): string {
   const commentId = (entry.type === "argued" && entry.source?.commentId) || entry.commentId;
   return commentId ? `${debate.url}#issuecomment-${commentId}` : debate.url;
+}
+
+/** For each name, the first check that found it. */
+export function checksCiting(history: History, names: string[]): Check[] {
+  const checks = entriesOf(history, "argued").flatMap((entry) => entry.checks ?? []);
+  return names.flatMap((name) => checks.find(({ cited, source }) => cited === name && source) ?? []);
 }

@@ -1,26 +1,28 @@
 import { kindOf } from "../actor.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { isFramed, roundOf } from "../formats.ts";
+import type { Slot, Snapshot } from "./snapshot.ts";
 import { speakerOf, turnIdOf } from "./standing.ts";
 
 export interface HouseWork {
-  kind: "turn" | "summary" | "verdict";
+  kind: "framing" | "turn" | "summary" | "verdict";
   actorId: string;
   turnId: string;
 }
 
 export type Work = HouseWork | { kind: "conclude" } | { kind: "file" };
 
-/** What follows from the last word. Only filing leaves a record here: the others show in the issue that they change. */
-export type Consequence = { kind: "supersede"; earlier: number } | { kind: "close" } | { kind: "file" };
+/** What follows from the end. Only filing leaves a record here: the others show in the issue that they change. */
+export type Consequence =
+  { kind: "answer"; source: number } | { kind: "supersede"; earlier: number } | { kind: "close" } | { kind: "file" };
 
 function isDecided({ outcome }: Snapshot): boolean {
   return outcome?.state === "confirmed" || outcome?.state === "overridden";
 }
 
 export function consequencesOf(snapshot: Snapshot): Consequence[] {
-  if (!isDecided(snapshot)) return [];
-  const { settings, ownsIssue, outcome } = snapshot;
-  const consequences: Consequence[] = [];
+  const { settings, ownsIssue, outcome, source } = snapshot;
+  const consequences: Consequence[] = outcome && source ? [{ kind: "answer", source: source.number }] : [];
+  if (!isDecided(snapshot)) return consequences;
   if (settings.supersedes) consequences.push({ kind: "supersede", earlier: settings.supersedes });
   if (ownsIssue) consequences.push({ kind: "close" });
   if (settings.decisionsPath && !outcome?.filed) consequences.push({ kind: "file" });
@@ -34,6 +36,38 @@ export function pendingWork(snapshot: Snapshot): Work | undefined {
   if (step.kind === "verdict" && !snapshot.moderatorId) return { kind: "conclude" };
   const actorId = speakerOf(snapshot);
   if (!actorId || kindOf(actorId) !== "house") return undefined;
-  const kind = step.kind === "summary" || step.kind === "verdict" ? step.kind : "turn";
+  const kind = step.kind === "framing" || step.kind === "summary" || step.kind === "verdict" ? step.kind : "turn";
   return { kind, actorId, turnId: turnIdOf(snapshot) };
+}
+
+export interface PlannedWork {
+  work: HouseWork;
+  /** The same for as long as the debate waits for this piece of work. */
+  key: string;
+  /** Not while it stands behind a person or an agent: its result would wait in memory, perhaps for days. */
+  mayStart: boolean;
+}
+
+/** The house's work in hand and, in a round whose seats speak together, its later turns of that round. */
+export function plannedWork(snapshot: Snapshot): PlannedWork[] {
+  const { step, round, settings, held } = snapshot;
+  const due = pendingWork(snapshot);
+  const current = due && "turnId" in due ? [{ work: due, key: due.turnId, mayStart: true }] : [];
+  if (step.kind !== "turn" || held || !roundOf(settings.format, round.number).together) return current;
+
+  const slots = [step, ...round.queue];
+  const isOwnTurn = ({ seatId, answers }: Slot): boolean => answers === undefined && kindOf(seatId) === "house";
+  const together = slots.filter(isOwnTurn).map(
+    (slot): PlannedWork => ({
+      work: { kind: "turn", actorId: slot.seatId, turnId: turnIdOf(snapshot) },
+      key: `${round.number} ${slot.seatId}`,
+      mayStart: slots.slice(0, slots.indexOf(slot)).every(isOwnTurn),
+    }),
+  );
+  return isOwnTurn(step) ? together : [...current, ...together];
+}
+
+/** A hearing that waits for nobody but the house. */
+export function runsByItself(snapshot: Snapshot): boolean {
+  return isFramed(snapshot) && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0;
 }

@@ -1,6 +1,7 @@
 import { shorten } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
 import type { Role } from "../formats.ts";
+import { isFramed } from "../formats.ts";
 import type { Refusal } from "../refusal.ts";
 import { type Debate, memberOf } from "./debate.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -51,6 +52,11 @@ export function findSeat(
     (id) => role !== undefined && roleOf(snapshot, id) === role,
     (id) => sameName(memberOf(debate, id).name, who),
     (id) => sameName(memberOf(debate, id).login ?? id, who),
+    (id) =>
+      isFramed(snapshot) &&
+      [memberOf(debate, id).stance ?? id, `option ${seatNumberOf(snapshot, id)}`].some((option) =>
+        sameName(option, who),
+      ),
   ];
   const [found] = tests.flatMap((test) => candidates.filter(test));
   const seats = candidates.map((id) => memberOf(debate, id).name);

@@ -9,7 +9,7 @@ export type Slot = z.infer<typeof Slot>;
 
 /** What the debate is waiting for. */
 export const Step = z.discriminatedUnion("kind", [
-  z.object({ kind: z.enum(["joining", "preparing", "summary", "menu", "verdict", "over"]) }),
+  z.object({ kind: z.enum(["joining", "framing", "preparing", "summary", "menu", "verdict", "over"]) }),
   Slot.extend({ kind: z.literal("turn") }),
 ]);
 export type Step = z.infer<typeof Step>;
@@ -19,12 +19,19 @@ export const DECISION_STATES = ["proposed", "confirmed", "overridden", "none"] a
 const Seat = z.object({ id: z.string(), side: z.enum(SIDES).optional() });
 export type Seat = z.infer<typeof Seat>;
 
+/** The issue or pull request that a hearing was asked for in, where it is held beside that. */
+export const SourceIssue = z.object({ number: z.int(), isPull: z.boolean() });
+export type SourceIssue = z.infer<typeof SourceIssue>;
+
 /** All that the rules need to go on. It holds no outside text, so every record can carry it. */
 export const Snapshot = z.object({
   settings: Settings,
   ownerId: z.string(),
   /** The issue was made for this debate, so the last word closes it. */
   ownsIssue: z.boolean(),
+  /** The owner is a person without write access. */
+  byStranger: z.boolean().optional(),
+  source: SourceIssue.optional(),
   seats: z.array(Seat),
   moderatorId: z.string().optional(),
   invited: z.array(z.string()),

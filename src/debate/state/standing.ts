@@ -1,5 +1,5 @@
 import { kindOf } from "../actor.ts";
-import { FORMATS, roundOf, summaryTaskOf } from "../formats.ts";
+import { FORMATS, isFramed, roundOf, summaryTaskOf } from "../formats.ts";
 import { STALE_SEC } from "../limits.ts";
 import { type Debate, entriesOf } from "./debate.ts";
 import type { Snapshot, Step } from "./snapshot.ts";
@@ -9,6 +9,7 @@ export type Status = (typeof STATUSES)[number];
 
 const STATUS_OF: Record<Step["kind"], Status> = {
   joining: "open",
+  framing: "preparing",
   preparing: "preparing",
   turn: "running",
   summary: "moderating",
@@ -32,7 +33,7 @@ export function rulingIsDue({ step }: Snapshot): boolean {
 /** Whose step this is, on hold or not: a seat's or the moderator's. */
 export function holderOf(snapshot: Snapshot): string | undefined {
   if (snapshot.step.kind === "turn") return snapshot.step.seatId;
-  return rulingIsDue(snapshot) ? snapshot.moderatorId : undefined;
+  return rulingIsDue(snapshot) || snapshot.step.kind === "framing" ? snapshot.moderatorId : undefined;
 }
 
 /** Who may speak right now. */
@@ -79,4 +80,9 @@ export function taskOf(debate: Debate): string | undefined {
     ? `Cross-examination. Answer this question directly: ${JSON.stringify(question.text)}`
     : roundOf(settings.format, round.number).task;
   return settings.wordCap ? `${task} At most ${settings.wordCap} words.` : task;
+}
+
+/** Whether the very same request to open it is still a retry. A hearing starts by itself, so for one that is until its end. */
+export function isJustOpened(snapshot: Snapshot): boolean {
+  return isFramed(snapshot) ? !snapshot.outcome : statusOf(snapshot) === "open";
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Profile } from "../../debate/actor.ts";
-import { roundOf } from "../../debate/formats.ts";
+import { isFramed, roundOf } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
@@ -16,11 +16,15 @@ export interface TurnAnswer {
 
 export function turnAnswer(snapshot: Snapshot): z.ZodType<TurnAnswer> {
   const argument = z.string().min(1).describe("Your turn, in Markdown.");
-  if (!methodOf(snapshot).seatsVote) return z.object({ argument });
+  const { seatsVote } = methodOf(snapshot);
+  if (!seatsVote && !isFramed(snapshot)) return z.object({ argument });
   // Any way of naming a seat is taken; the schema shows the surest.
-  const support = z.coerce
-    .string()
-    .meta({ enum: snapshot.seats.map((_, index) => String(index + 1)), description: "The seat that you vote for." });
+  const support = z.coerce.string().meta({
+    enum: snapshot.seats.map((_, index) => String(index + 1)),
+    description: seatsVote
+      ? "The seat that you vote for."
+      : "The seat whose option you now find best, your own or another.",
+  });
   return z.object({ argument, support: support.catch("") });
 }
 
@@ -31,6 +35,9 @@ const BLIND =
 
 const VOTE =
   'The votes decide this debate. In "support", back the seat whose position you now find best: your own, unless another has convinced you.';
+
+const ADVOCACY =
+  'Each seat is the advocate of one option, which is its stance. "turns_on" is what the moderator thinks the decision turns on. The team needs the right answer more than a winner: an advocate that honestly gives up a wrong option has done its job.';
 
 const ROLE =
   "You hold a seat in a debate that will inform a team's real decision. A judge will rule on it who cannot open the repository or the discussion: it reads only the arguments, and the lines and comments that they cite. So a fact that you cite counts, and one that you merely assert counts for little.";
@@ -61,7 +68,7 @@ export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier
     me.persona && `Your voice, which you keep throughout: ${JSON.stringify(me.persona)}`,
     me.expertise && `Your expertise: ${JSON.stringify(me.expertise)}`,
     `This is round ${round.number} of ${settings.rounds}. ${examined ? CROSS_EXAMINATION : task}`,
-    blind && BLIND,
+    blind && round.number === 1 && BLIND,
     !examined && duty,
     mayLookUp
       ? `You have up to ${counted(steps, "step")} of look-ups. Answer with look-ups, or with your turn.`
@@ -73,6 +80,7 @@ export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier
       mayLookUp ? `${INVESTIGATE}\n\n${LOOKUP_RULES}` : NO_LOOKUPS,
       CITE,
       methodOf(snapshot).seatsVote && VOTE,
+      isFramed(snapshot) && ADVOCACY,
       writingRule(settings),
       settings.wordCap !== undefined && `Use at most ${settings.wordCap} words in your turn.`,
     ],

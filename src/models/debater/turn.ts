@@ -1,10 +1,10 @@
-import { roundOf } from "../../debate/formats.ts";
+import { isFramed, roundOf } from "../../debate/formats.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import type { MoveOf } from "../../debate/moves.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { findSeat, seatNumberOf } from "../../debate/state/seats.ts";
-import { countCharacters, countWords, shorten } from "../../text/clean.ts";
+import { countCharacters, countWords } from "../../text/clean.ts";
 import { type Attempt, readAnswer, withoutThoughts } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import {
@@ -17,14 +17,12 @@ import {
   questionAt,
   surroundings,
 } from "../dossier.ts";
-import { investigate } from "../investigate.ts";
+import { filesRead, investigate } from "../investigate.ts";
 import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
 import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
 
 const asWritten = (text: string): string => text;
-
-const MAX_FILES_NAMED = 40;
 
 export type HouseTurn = MoveOf<"argue"> & { model: string; read: string[] };
 
@@ -35,10 +33,17 @@ function dossierFor(assignment: Assignment, blind: boolean): Dossier {
   const numberOf = (id: string): string => String(seatNumberOf(snapshot, id));
   const messages = debate.transcript.flatMap((entry): DossierMessage[] => {
     if (entry.type !== "argued" && entry.type !== "summarised") return [];
-    if (!entry.text || (blind && entry.speakerId !== member.id)) return [];
+    if (!entry.text || (blind && entry.round === snapshot.round.number && entry.speakerId !== member.id)) return [];
     const place = { id: entry.seq, round: entry.round };
     if (entry.type === "argued") {
-      return [{ ...place, seat: numberOf(entry.speakerId), ...contentOf(debate, entry, asWritten) }];
+      return [
+        {
+          ...place,
+          seat: numberOf(entry.speakerId),
+          backs: isFramed(snapshot) && entry.supportId ? numberOf(entry.supportId) : undefined,
+          ...contentOf(debate, entry, asWritten),
+        },
+      ];
     }
     const open = entry.findings.unresolved.map((question) => `Open: ${question}`);
     return [{ ...place, seat: "moderator", text: [entry.text, ...open].join("\n") }];
@@ -46,6 +51,7 @@ function dossierFor(assignment: Assignment, blind: boolean): Dossier {
   const shown = entriesOf(debate, "argued").filter(({ seq }) => messages.some(({ id }) => id === seq));
   return {
     ...background(debate, exhibits, asWritten),
+    turns_on: debate.framing?.turnsOn,
     ...surroundings(assignment, caller.promptRoom),
     seats: seats.map(({ id, side }) => {
       const { name, stance } = memberOf(debate, id);
@@ -88,7 +94,7 @@ function readTurn(reply: string, debate: Debate, asksToLook: boolean): Attempt<M
 }
 
 export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
-  const { debate, member: me, model, caller, investigator } = assignment;
+  const { debate, member: me, model, caller } = assignment;
   const { snapshot } = debate;
   const blind =
     roundOf(snapshot.settings.format, snapshot.round.number).blind &&
@@ -101,6 +107,5 @@ export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
       room: caller.promptRoom,
     }).prompt;
   const move = await investigate(assignment, write, (reply, asksToLook) => readTurn(reply, debate, asksToLook));
-  const read = investigator?.filesRead(move.text).slice(0, MAX_FILES_NAMED) ?? [];
-  return { ...move, model, read: read.map((path) => shorten(path, 200)) };
+  return { ...move, model, read: filesRead(assignment, move.text) };
 }

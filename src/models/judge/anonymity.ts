@@ -1,4 +1,6 @@
+import { isFramed } from "../../debate/formats.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
+import { seatNumberOf } from "../../debate/state/seats.ts";
 import { whole } from "../prose.ts";
 
 /** There is no I, which is a word. */
@@ -65,7 +67,12 @@ export class Mask {
       .flatMap((id) => {
         const { name, login = name } = memberOf(debate, id);
         const label = id === moderatorId ? "Moderator" : `Seat ${this.letterOf(id)}`;
-        return [...new Set([name, login, id])].map((alias) => ({ alias: folded(alias), label }));
+        // An option's number would tell the judge which came first.
+        const numbered =
+          isFramed(debate.snapshot) && id !== moderatorId
+            ? ["option", "seat"].map((word) => `${word} ${seatNumberOf(debate.snapshot, id)}`)
+            : [];
+        return [...new Set([name, login, id, ...numbered])].map((alias) => ({ alias: folded(alias), label }));
       })
       .sort((a, b) => b.alias.length - a.alias.length);
     const groups = this.aliases.map(({ alias }) => `(${escaped(alias).replace(/(?<=.)[\s_-]+(?=.)/g, "[\\s_-]+")})`);
@@ -101,7 +108,8 @@ export class Mask {
   reveal(text: string): string {
     const nameOf = (letter: string): string | undefined => {
       const id = this.seatOf(letter);
-      return id && memberOf(this.debate, id).name;
+      const member = id ? memberOf(this.debate, id) : undefined;
+      return (isFramed(this.debate.snapshot) && member?.stance) || member?.name;
     };
     return text.replace(LABEL, (label: string, list: string | undefined, one: string | undefined, index: number) => {
       if (list) return list.replace(new RegExp(LETTER, "g"), (letter) => nameOf(letter) ?? letter);

@@ -1,11 +1,12 @@
 import { z } from "zod";
+import type { Format } from "../../debate/formats.ts";
 import { CONFIDENCE_OF } from "../../debate/ruling.ts";
 
 // Each schema shows the model the exact form, and takes the near misses that small models make.
 
 export const NO_WINNER = "none";
 
-function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   const usable = (value: unknown): unknown[] => [value].flat().filter((each) => item.safeParse(each).success);
   return z.preprocess(usable, z.array(item)).catch([]);
 }
@@ -23,7 +24,7 @@ function asFraction(value: unknown): number {
   return number > 1 ? number / 100 : number;
 }
 
-const optionalText = (description: string): z.ZodType<string> =>
+export const optionalText = (description: string): z.ZodType<string> =>
   z
     .preprocess((value) => (Array.isArray(value) ? value.join(" ") : value), z.string())
     .catch("")
@@ -73,10 +74,46 @@ const Verdict = z.object({
   dissent: optionalText("The best unanswered point against the decision, in at most 60 words."),
   conditions: optionalText("What must hold for the decision to stand, in at most 60 words."),
 });
-export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides"> & { sides?: z.infer<typeof Side>[] };
 
-/** `winners` are the values that `winner` may take. Only a format with sides has their table. */
-export function verdictAnswer(winners: string[], hasSides: boolean): z.ZodType<VerdictAnswer> {
-  const schema = Verdict.extend({ winner: z.preprocess(asLetter, z.enum(winners)) });
-  return hasSides ? schema : schema.omit({ sides: true });
+const Reason = z.preprocess(
+  (given) => (typeof given === "string" ? { text: given } : given),
+  z.object({
+    text: z.string().describe("In at most 45 words."),
+    evidence: listOf(z.string()).describe('The "cited" name of each entry in "cited" that shows it, up to three.'),
+    citations: listOf(MessageId).describe('The "id" of each message that makes the point.'),
+  }),
+);
+export type ReasonAnswer = z.infer<typeof Reason>;
+
+const HearingVerdict = Verdict.extend({
+  sides: listOf(
+    Side.omit({ concession: true }).extend({
+      main_argument: optionalText("What speaks most for this option, in at most 25 words."),
+      risk: optionalText("What speaks most against it, in at most 25 words."),
+    }),
+  ).describe("One entry for each seat."),
+  reasons: listOf(Reason).describe("Up to three reasons for the decision, strongest first."),
+  decision: z
+    .string()
+    .min(1)
+    .describe(
+      "What to do, in one to three sentences that stand on their own. Name options by their text, never by seat.",
+    ),
+  would_change: optionalText("The finding or event that would change this decision, in at most 40 words."),
+  next_steps: listOf(z.string()).describe("Up to three things to do next, a short sentence each."),
+});
+
+export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides" | "reasons"> & {
+  sides?: (Omit<z.infer<typeof Side>, "concession"> & { concession?: string })[];
+  reasons: (string | ReasonAnswer)[];
+  would_change?: string;
+  next_steps?: string[];
+};
+
+/** `winners` are the values that `winner` may take. Only a format with sides or options has their table. */
+export function verdictAnswer(winners: string[], { sides, framed }: Format): z.ZodType<VerdictAnswer> {
+  const winner = z.preprocess(asLetter, z.enum(winners));
+  if (framed) return HearingVerdict.extend({ winner });
+  const schema = Verdict.extend({ winner });
+  return sides ? schema : schema.omit({ sides: true });
 }

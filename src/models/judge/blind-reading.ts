@@ -1,3 +1,4 @@
+import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import type { Assignment } from "../assignment.ts";
@@ -67,6 +68,7 @@ export function readBlind({ debate, exhibits, member, cited, commenters }: Assig
       id: index + 1,
       round: entry.round,
       seat: mask.letterOf(entry.speakerId),
+      backs: isFramed(snapshot) && entry.supportId ? mask.letterOf(entry.supportId) : undefined,
       ...contentOf(debate, entry, hideInProse),
     })),
     cited: citedBy(messages, cited).map(({ cited: name, text, writeAccess }) => ({

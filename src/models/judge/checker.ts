@@ -1,11 +1,11 @@
 import type { CitedText } from "../../debate/evidence.ts";
-import type { Claim } from "../../debate/ruling.ts";
-import { memberOf } from "../../debate/state/debate.ts";
+import type { Claim, Findings } from "../../debate/ruling.ts";
+import { memberOf, questionOf } from "../../debate/state/debate.ts";
 import { cleanLine, countWords, shorten } from "../../text/clean.ts";
 import type { Assignment } from "../assignment.ts";
 import { citedBy } from "../dossier.ts";
 import { tidy, trimTo, whole } from "../prose.ts";
-import type { ClaimAnswer } from "./answers.ts";
+import type { ClaimAnswer, ReasonAnswer } from "./answers.ts";
 import type { BlindReading } from "./blind-reading.ts";
 
 /** In characters. Together they keep any ruling well within what the rules allow. */
@@ -55,6 +55,7 @@ function sourcesOf({ debate, exhibits, cited = [] }: Assignment): string[] {
   const seats = debate.snapshot.seats.map(({ id }) => memberOf(debate, id));
   return [
     debate.question,
+    questionOf(debate),
     debate.description,
     ...debate.transcript.map((entry) => (entry.type === "argued" || entry.type === "asked" ? entry.text : "")),
     ...seats.flatMap(({ name, stance = "" }) => [name, stance]),
@@ -117,6 +118,21 @@ export class Checker {
     });
   }
 
+  /** What a reason rests on: only what an argument cited and a check found, and only real messages. */
+  grounds({ text, evidence, citations }: ReasonAnswer): NonNullable<Findings["grounds"]>[number] {
+    const { mask } = this.reading;
+    const find = (name: string): string | undefined =>
+      (this.citedTexts.find(({ cited }) => mask.hide(cited) === name.trim()) ?? this.citedAround(name.trim()))?.cited;
+    const named = evidence.map(find);
+    this.dropped += named.filter((cited) => !cited).length;
+    const cited = [...named, ...(text.match(REFERENCE) ?? []).map(find)].filter((name) => name !== undefined);
+    const seqs = this.cited(citations).map(({ seq }) => seq);
+    return {
+      cited: [...new Set(cited)].slice(0, MAX_ITEMS),
+      citations: seqs.sort((a, b) => a - b).slice(0, MAX_ITEMS),
+    };
+  }
+
   private cited(ids: number[]): BlindReading["messages"] {
     const unique = [...new Set(ids)];
     const found = unique.flatMap((id) => this.reading.messages[id - 1] ?? []);
@@ -124,9 +140,10 @@ export class Checker {
     return found;
   }
 
-  private isWithinCited(reference: string): boolean {
+  /** The cited lines that hold those of `reference`. */
+  private citedAround(reference: string): CitedText | undefined {
     const [, path, first, last = first] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(reference) ?? [];
-    return this.citedTexts.some(
+    return this.citedTexts.find(
       ({ cited, text }) =>
         `/${cited.replace(/:[\d-]+$/, "")}`.endsWith(`/${path}`) &&
         [first, last].every((line) => `\n${text}`.includes(`\n${line}: `)),
@@ -135,7 +152,7 @@ export class Checker {
 
   private isReferredTo(reference: string): boolean {
     return (
-      this.isWithinCited(reference) ||
+      this.citedAround(reference) !== undefined ||
       this.sources.some((source) =>
         source
           .split(reference)

@@ -29,10 +29,19 @@ function sidesIn(answer: VerdictAnswer, { mask, brief }: BlindReading, checker: 
     return {
       seatId: id,
       mainArgument: cell(side.main_argument),
-      concession: cell(side.concession),
+      concession: cell(side.concession ?? ""),
       risk: cell(side.risk),
     };
   });
+}
+
+function reasonsIn(answer: VerdictAnswer, checker: Checker): Pick<Findings, "reasons" | "grounds"> {
+  const kept = answer.reasons.slice(0, REASONS).flatMap((reason) => {
+    const [text] = checker.list([typeof reason === "string" ? reason : reason.text], LENGTH.reason);
+    return text ? { text, grounds: typeof reason === "string" ? [] : [checker.grounds(reason)] } : [];
+  });
+  const grounds = kept.flatMap((reason) => reason.grounds);
+  return { reasons: kept.map(({ text }) => text), grounds: grounds.length > 0 ? grounds : undefined };
 }
 
 function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Checker): Pass["findings"] {
@@ -41,11 +50,13 @@ function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Check
     unresolved: checker.list(answer.unresolved_questions, LENGTH.line),
     consensus: answer.consensus,
     winnerId: reading.mask.seatOf(answer.winner),
-    reasons: checker.list(answer.reasons, LENGTH.reason, REASONS),
+    ...reasonsIn(answer, checker),
     confidence: answer.confidence,
     dissent: checker.prose(answer.dissent, LENGTH.paragraph) || undefined,
     conditions: checker.prose(answer.conditions, LENGTH.paragraph) || undefined,
     sides: sidesIn(answer, reading, checker),
+    wouldChange: checker.prose(answer.would_change ?? "", LENGTH.paragraph) || undefined,
+    nextSteps: answer.next_steps && checker.list(answer.next_steps, LENGTH.line, REASONS),
   };
 }
 
@@ -54,9 +65,12 @@ export function makePass(assignment: Assignment, order: Order, voted?: { winnerI
   const { debate, model, caller } = assignment;
   const reading = readBlind(assignment, order);
   const { mask, speakers, brief } = reading;
-  const hasSides = FORMATS[debate.snapshot.settings.format].sides !== undefined;
+  const format = FORMATS[debate.snapshot.settings.format];
+  const hasSides = format.sides !== undefined || format.framed;
+  // An option whose advocate failed may still be the one that the others show to be best.
+  const eligible = format.framed ? mask.order : speakers;
   const given = voted && (voted.winnerId ? mask.letterOf(voted.winnerId) : NO_WINNER);
-  const schema = verdictAnswer(given ? [given] : [...speakers.map((id) => mask.letterOf(id)), NO_WINNER], hasSides);
+  const schema = verdictAnswer(given ? [given] : [...eligible.map((id) => mask.letterOf(id)), NO_WINNER], format);
   const write = (dossier: Dossier): Prompt =>
     given ? wordingPrompt(brief, given, schema, dossier) : verdictPrompt(brief, schema, dossier);
   const { prompt, shortened } = fitPrompt(reading.dossier, write, { model, room: caller.promptRoom });

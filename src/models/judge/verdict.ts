@@ -1,6 +1,8 @@
+import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import type { MoveOf } from "../../debate/moves.ts";
+import { unarguedSeats } from "../../debate/rules/flow.ts";
 import { CONFIDENCE_OF, type Judging } from "../../debate/ruling.ts";
 import { type Debate, entriesOf } from "../../debate/state/debate.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
@@ -69,14 +71,14 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
   const confidence = Math.min(
     ...agreeing.map((pass) => pass.findings.confidence),
     confirmed ? 1 : CONFIDENCE_OF.medium,
-    contested ? 1 : CONFIDENCE_OF.low,
+    contested && unarguedSeats(debate.snapshot).length === 0 ? 1 : CONFIDENCE_OF.low,
   );
   return {
     type: "rule",
     text: lead.text,
     findings: {
       ...lead.findings,
-      winnerId: contested ? lead.findings.winnerId : undefined,
+      winnerId: contested || isFramed(debate.snapshot) ? lead.findings.winnerId : undefined,
       consensus: debate.snapshot.round.agreed || (contested && passes.every((pass) => pass.findings.consensus)),
       confidence,
       method: judgingOf(passes, agreeing.length),
@@ -93,7 +95,12 @@ async function wordVotes(assignment: Assignment): Promise<MoveOf<"rule">> {
 }
 
 async function opinionOf(assignment: Assignment): Promise<Opinion> {
-  return [await makePass(assignment, "forward"), await makePass(assignment, "swapped")];
+  if (!isFramed(assignment.debate.snapshot))
+    return [await makePass(assignment, "forward"), await makePass(assignment, "swapped")];
+  // Someone is waiting for a hearing. Both passes end before either's failure counts, so that all tokens are known.
+  const passes = [makePass(assignment, "forward"), makePass(assignment, "swapped")] as const;
+  await Promise.allSettled(passes);
+  return Promise.all(passes);
 }
 
 /** `colleagues` are the further models of a panel. */

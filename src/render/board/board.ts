@@ -1,6 +1,8 @@
-import { FORMATS } from "../../debate/formats.ts";
-import { type Entry, type Gap, type IssueDebate, memberOf } from "../../debate/state/debate.ts";
+import { FORMATS, isFramed } from "../../debate/formats.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
+import { quoteTitle } from "../../markdown/quote-inline.ts";
+import { framingLists } from "../comments/hearing.ts";
 import { SHORT_QUESTION } from "../comments/seating.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
@@ -16,14 +18,16 @@ const NAME_IN_LINK = 30;
 
 function rules(view: View): string {
   const { board, formats, terms } = view.words;
-  const { settings, ownerId } = view.debate.snapshot;
+  const { settings, ownerId, source } = view.debate.snapshot;
+  const hasRounds = !isFramed(view.debate.snapshot);
   return dotted(
     `**${formats[settings.format]}**`,
-    board.rounds(settings.rounds),
+    hasRounds && board.rounds(settings.rounds),
     votesCount(view) && board.votesDecide,
-    settings.wordCap !== undefined && board.cap(settings.wordCap),
+    hasRounds && settings.wordCap !== undefined && board.cap(settings.wordCap),
     settings.pace === "guided" && board.guided,
     labelled(view, terms.owner, nameOf(view, ownerId)),
+    source && view.words.hearing.askedIn(`#${source.number}`),
   );
 }
 
@@ -102,13 +106,23 @@ function roundList(view: View): string {
 
 function board(view: View): string {
   const { debate, words } = view;
-  const question = inline(view, debate.question, SHORT_QUESTION);
+  // The issue's title stands right above the board.
+  const isTitle =
+    debate.title !== undefined && [debate.title, quoteTitle(debate.title)].includes(quoteTitle(questionOf(debate)));
+  const question = !isTitle && inline(view, questionOf(debate), isFramed(debate.snapshot) ? 300 : SHORT_QUESTION);
   const head = debate.snapshot.outcome
-    ? paragraphs(outcomeSummary(view), succession(view), standing(view), "---", `### ${question}`, rules(view))
-    : paragraphs(`## ⚖️ ${question}`, rules(view), succession(view), standing(view));
+    ? paragraphs(
+        outcomeSummary(view),
+        succession(view),
+        standing(view),
+        "---",
+        question && `### ${question}`,
+        rules(view),
+      )
+    : paragraphs(question && `## ⚖️ ${question}`, rules(view), succession(view), standing(view));
   return paragraphs(
     head,
-    seatTable(view),
+    isFramed(debate.snapshot) ? framingLists(view) : seatTable(view),
     invitations(view),
     tallyLine(view),
     roundList(view),

@@ -2,6 +2,7 @@ import { FORMATS } from "../../debate/formats.ts";
 import { ROUNDS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
+import { runsByItself } from "../../debate/state/pending-work.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { statusOf, waitingFor } from "../../debate/state/standing.ts";
@@ -63,6 +64,8 @@ function voteLabel(snapshot: Snapshot): string | undefined {
 
 export function labelsFor(snapshot: Snapshot): string[] {
   const { step, round, outcome } = snapshot;
+  // Its steps follow each other too fast for labels to be worth their writes.
+  if (runsByItself(snapshot)) return ["court", "court:running"];
   return [
     "court",
     `court:${statusOf(snapshot)}`,

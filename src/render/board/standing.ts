@@ -1,4 +1,4 @@
-import { FORMATS } from "../../debate/formats.ts";
+import { FORMATS, isFramed } from "../../debate/formats.ts";
 import { holderOf } from "../../debate/state/standing.ts";
 import { deadlineText, nextUp } from "../hand-off.ts";
 import { code, dotted, paragraphs, sentences } from "../markup.ts";
@@ -41,6 +41,8 @@ export function standing(view: View): string {
   const { step, round, outcome, ownerId } = view.debate.snapshot;
   if (outcome)
     return outcome.final ? "" : sentences(outcomeWords.awaiting(boldName(view, ownerId)), menuCommands(view));
+  if (step.kind === "joining" && isFramed(view.debate.snapshot))
+    return view.words.hearing.howToGoOn(boldName(view, ownerId));
   if (step.kind === "joining") return paragraphs(`**${board.open}**`, howToJoin(view));
   return paragraphs(`**${round.number > 0 ? roundTitle(view, round.number) : board.preparing}**`, awaited(view));
 }

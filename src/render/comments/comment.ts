@@ -1,8 +1,10 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
+import { isFramed } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { speakerOf } from "../../debate/state/standing.ts";
 import { renderBoard } from "../board/board.ts";
 import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
@@ -12,6 +14,7 @@ import { inMarkdown, mentionOwner, roundTitle } from "../names.ts";
 import { type Notice, noticeText } from "../notices.ts";
 import { closing, filingNotice } from "../outcome.ts";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
+import { framed } from "./hearing.ts";
 import { type Reply, replyList } from "./reply.ts";
 import { invitation, joining, leaving, opening } from "./seating.ts";
 import { argument, crossExamination, summary } from "./speech.ts";
@@ -46,12 +49,23 @@ function banner(view: View, round: number): string {
   return paragraphs(`### ${roundTitle(view, round)}`, full && `*${roundTask(view, round)}*`);
 }
 
+/** What the board right above, or a hearing's framing, shows already. */
+function isShownElsewhere({ debate }: View, { type }: DebateEvent, types: DebateEvent["type"][]): boolean {
+  if (type === "started" || type === "exhibited") return types.includes("opened");
+  if (!isFramed(debate.snapshot)) return false;
+  if (type === "joined") return types.includes("opened") || types.includes("framed");
+  // Each argument names its round. Only a start needs the banner, having nothing else to say.
+  return type === "round_began" && !types.includes("started");
+}
+
 function eventText(view: View, event: DebateEvent, decisionRecord: string | undefined): string {
   switch (event.type) {
     case "opened":
       return opening(view, event);
     case "joined":
       return joining(view, event);
+    case "framed":
+      return framed(view, event);
     case "left":
       return leaving(view, event);
     case "invited":
@@ -103,18 +117,31 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
 function readyToStart(view: View, events: DebateEvent[]): string {
   const { step, seats, ownerId } = view.debate.snapshot;
   const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
-  const justEnough = step.kind === "joining" && seats.length >= MIN_SEATS && seats.length - taken < MIN_SEATS;
+  const justEnough =
+    !isFramed(view.debate.snapshot) &&
+    step.kind === "joining" &&
+    seats.length >= MIN_SEATS &&
+    seats.length - taken < MIN_SEATS;
   return justEnough && kindOf(ownerId) === "person" ? view.words.seating.ready(mentionOwner(view)) : "";
 }
 
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
   const types = events.map((event) => event.type).filter((type) => type !== "spent");
-  const next = types.some((type) => HANDS_OFF.has(type)) && handOff(view, types.includes("reminded"));
+  const shown = events.filter((event) => !isShownElsewhere(view, event, types));
+  // In a hearing, that the house is next goes without saying, unless there is nothing else to say.
+  const speaker = speakerOf(view.debate.snapshot);
+  const goesOn =
+    isFramed(view.debate.snapshot) &&
+    speaker &&
+    kindOf(speaker) === "house" &&
+    types.some((type) => type !== "step_began" && type !== "round_began");
+  const next = types.some((type) => HANDS_OFF.has(type)) && !goesOn && handOff(view, types.includes("reminded"));
   // A rule sets a speech apart from what follows it, unless a round's banner already does.
   const ruledOff =
-    events.some((event) => "speakerId" in event || event.type === "tallied") && !types.includes("round_began");
+    shown.findLastIndex((event) => "speakerId" in event || event.type === "tallied") >
+    shown.findLastIndex((event) => event.type === "round_began");
   return paragraphs(
-    ...events.map((event) => eventText(view, event, decisionRecord)),
+    ...shown.map((event) => eventText(view, event, decisionRecord)),
     cutsText(view.room) &&
       events.some((event) => "findings" in event || event.type === "filed") &&
       `<sub>${view.words.notices.shortened}</sub>`,

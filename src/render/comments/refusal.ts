@@ -1,7 +1,8 @@
 import type { Mistake } from "../../commands/instruction.ts";
+import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { word } from "../languages/wording.ts";
-import { code } from "../markup.ts";
+import { code, codeBlock, paragraphs } from "../markup.ts";
 import { inline, type Page, some } from "../view.ts";
 
 const LONGEST_FACT = 100;
@@ -27,6 +28,10 @@ function printable(page: Page, refusal: Refusal): Refusal {
       return { ...refusal, who: show(refusal.who), personas: showAll(refusal.personas) };
     case "model_not_offered":
       return { ...refusal, model: show(refusal.model), offered: showAll(refusal.offered) };
+    case "same_option":
+      return { ...refusal, text: show(refusal.text) };
+    case "no_such_option":
+      return { ...refusal, options: showAll(refusal.options) };
     case "not_your_turn":
       return { ...refusal, speaker: show(refusal.speaker) };
     case "already_joined":
@@ -59,6 +64,8 @@ export function mistakeText(page: Page, mistake: Mistake): string {
   switch (mistake.kind) {
     case "unknown_command":
       return replies.unknownCommand(show(mistake.typed), code(mistake.suggestion));
+    case "use_debate":
+      return paragraphs(replies.useDebate, codeBlock("text", `/court debate ${withoutKeys(mistake.text)}`));
     case "wrong_usage":
       return replies.wrongUsage(code(mistake.usage));
     case "unknown_key":

@@ -1,16 +1,19 @@
 import type { CommandName, Mistake } from "../../commands/instruction.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import type { Profile } from "../../debate/actor.ts";
+import { isFramed } from "../../debate/formats.ts";
 import type { Refusal } from "../../debate/refusal.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
-import { bullets, code, fold, paragraphs, sentences } from "../markup.ts";
+import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
 import { boldName, mention } from "../names.ts";
 import { outcomeSummary } from "../outcome.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
+import { hearingAnswer } from "./hearing.ts";
 import { mistakeText, refusalText } from "./refusal.ts";
 import { replay } from "./replay.ts";
 
@@ -19,12 +22,15 @@ export type Reply = { to: Profile } & (
   | { kind: "mistake"; mistake: Mistake }
   | { kind: "status" | "help" | "last_word_help" | "edit_form" }
   | { kind: "replay"; round: number }
+  | { kind: "hearing_opened" | "hearing_answer"; hearing: IssueDebate }
+  | { kind: "held_elsewhere"; hearing: Pick<IssueDebate, "number" | "url"> }
   | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
 );
 
 /** The commands that help shows first, by what the debate is waiting for. */
 const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
-  no_debate: ["duel", "open"],
+  no_debate: ["debate", "duel", "open"],
+  framing: ["status", "exhibit", "exit"],
   joining: ["join", "seat", "invite", "start"],
   preparing: ["status", "skip", "pause", "exit"],
   turn: ["status", "aside", "ask", "exhibit", "skip", "decide"],
@@ -46,6 +52,7 @@ function help({ words: { replies }, room }: Page, useful: CommandName[]): string
 
 function usefulIn({ debate: { snapshot } }: View): CommandName[] {
   if (snapshot.held) return [snapshot.held === "paused" ? "resume" : "retry", "skip", "status", "exit"];
+  if (isFramed(snapshot) && snapshot.step.kind === "joining") return ["option", "join", "exhibit", "start"];
   return snapshot.outcome?.final === false ? ["confirm", "override", "replay", "exit"] : USEFUL[snapshot.step.kind];
 }
 
@@ -65,6 +72,14 @@ function replyText(page: Page | View, reply: Reply): string {
       return sentences(to, refusalText(page, reply.refusal));
     case "mistake":
       return sentences(to, mistakeText(page, reply.mistake));
+    case "hearing_opened": {
+      const { number, url, snapshot } = reply.hearing;
+      return sentences(to, catalogueFor(snapshot.settings.language).hearing.opened(link(`#${number}`, url)));
+    }
+    case "hearing_answer":
+      return hearingAnswer(reply.hearing, page.room);
+    case "held_elsewhere":
+      return sentences(to, page.words.hearing.heldElsewhere(link(`#${reply.hearing.number}`, reply.hearing.url)));
     case "edit_form":
       return sentences(to, page.words.replies.editForm);
     case "help":

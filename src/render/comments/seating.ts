@@ -1,5 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
+import { isFramed } from "../../debate/formats.ts";
 import { quote } from "../../markdown/quote.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
 import { fold, paragraphs, section, sentences } from "../markup.ts";
@@ -9,15 +10,25 @@ import { inline, labelled, type View, whole } from "../view.ts";
 /** A question up to this length is whole in the issue's title and on the board. */
 export const SHORT_QUESTION = 200;
 
-/** The board stands right above, and a person's issue already shows the description. */
+/**
+ * These are the only stored copies of both texts. The board stands right above, and a person's issue shows the
+ * description already, so what would repeat them is folded away.
+ */
 export function opening(view: View, { owner, question, description }: EventOf<"opened">): string {
-  const { words } = view;
-  const showQuestion = countCharacters(question) <= SHORT_QUESTION ? fold : section;
-  const showDescription = kindOf(owner.id) === "agent" ? section : fold;
-  return paragraphs(
-    showQuestion(words.terms.question, whole(view, "question", question)),
-    showDescription(words.terms.description, description && whole(view, "description", description)),
-  );
+  const { terms } = view.words;
+  const parts = [
+    {
+      text: section(terms.question, whole(view, "question", question)),
+      isNew: countCharacters(question) > SHORT_QUESTION,
+    },
+    {
+      text: section(terms.description, description && whole(view, "description", description)),
+      isNew: kindOf(owner.id) === "agent",
+    },
+  ];
+  const textOf = (isNew: boolean): string =>
+    paragraphs(...parts.filter((part) => part.isNew === isNew).map(({ text }) => text));
+  return paragraphs(textOf(true), fold(terms.asAsked, textOf(false)));
 }
 
 export function joining(view: View, { profile, stance }: EventOf<"joined">): string {
@@ -30,7 +41,7 @@ export function joining(view: View, { profile, stance }: EventOf<"joined">): str
   return paragraphs(
     sentences(
       words.seating.joined(sentences(seatAndName(view, profile.id), kind && `(${kind})`)),
-      labelled(view, words.terms.stance, stance && inline(view, stance)),
+      !isFramed(view.debate.snapshot) && labelled(view, words.terms.stance, stance && inline(view, stance)),
     ),
     fold(words.terms.persona, character),
   );

@@ -1,10 +1,11 @@
 import type { EventOf } from "../../debate/events.ts";
+import { isFramed } from "../../debate/formats.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
 import { checkList, readingLine } from "../evidence.ts";
 import { pointLists } from "../findings.ts";
 import { dotted, link, paragraphs } from "../markup.ts";
-import { authorKind, boldName, nameOf, seatAndName } from "../names.ts";
+import { authorKind, boldName, nameOf, optionOf, roundName, seatAndName } from "../names.ts";
 import { entryAt, inline, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount } from "../votes.ts";
 
@@ -14,11 +15,17 @@ export function byline(view: View, speech: EventOf<"argued" | "summarised">): st
   const answers = speech.type === "argued" ? speech.answers : undefined;
   return dotted(
     seatAndName(view, speech.speakerId),
-    words.round(speech.round),
+    isFramed(view.debate.snapshot) ? roundName(view, speech.round) : words.round(speech.round),
     speech.type === "summarised" && words.terms.summary,
     answers !== undefined && words.turn.answering(linkTo(view, words.turn.theQuestion, entryAt(view, answers))),
     authorKind(view, speech.speakerId),
   );
+}
+
+/** An advocate backs its own option as a matter of course. */
+function backed(view: View, id: string, speakerId: string): string {
+  if (!isFramed(view.debate.snapshot)) return nameOf(view, id);
+  return id === speakerId ? "" : optionOf(view, id);
 }
 
 export function argument(view: View, argued: EventOf<"argued">): string {
@@ -32,7 +39,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
       : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     checkList(view, argued.checks),
-    labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && nameOf(view, vote)),
+    labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && backed(view, vote, speakerId)),
     readingLine(view, argued),
   );
 }

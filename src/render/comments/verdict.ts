@@ -1,23 +1,17 @@
 import type { EventOf } from "../../debate/events.ts";
-import type { Findings, Judging } from "../../debate/ruling.ts";
+import { isFramed } from "../../debate/formats.ts";
+import type { Findings } from "../../debate/ruling.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { commitJudged } from "../evidence.ts";
-import { caveats, pointLists, textList } from "../findings.ts";
+import { caveats, pointLists, reasonList } from "../findings.ts";
 import { argumentMap } from "../map.ts";
-import { bullets, codeBlock, dotted, fold, paragraphs, section, sentences, table } from "../markup.ts";
+import { bullets, codeBlock, dotted, paragraphs, section, sentences, table } from "../markup.ts";
 import { authorKind, boldName, inMarkdown, nameOf, seatAndName, seatTitle } from "../names.ts";
 import { voteOutcome } from "../notices.ts";
-import { inline, labelled, linkTo, some, type View, whole } from "../view.ts";
+import { inline, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount, voteTable } from "../votes.ts";
-
-function readingList(view: View, readings: Judging["readings"]): string {
-  if (!readings) return "";
-  const { verdict, labelled: label } = view.words;
-  const lines = some(view, readings, ({ winnerId, text }) =>
-    label(winnerId ? verdict.favours(nameOf(view, winnerId)) : verdict.favoursNobody, inline(view, text)),
-  );
-  return paragraphs(verdict.readings, bullets(lines));
-}
+import { hearingRuling } from "./hearing.ts";
+import { howChecked, readingList, tokensSpent } from "./judging.ts";
 
 function outcomeLine(view: View, { winnerId, consensus }: Findings): string {
   const { words } = view;
@@ -25,24 +19,6 @@ function outcomeLine(view: View, { winnerId, consensus }: Findings): string {
   return paragraphs(
     consensus && `🤝 ${words.turn.consensus}`,
     labelled(view, words.terms.winner, winnerId && dotted(seatTitle(view, winnerId), nameOf(view, winnerId))),
-  );
-}
-
-function tokensSpent({ debate, words }: View): string {
-  return debate.snapshot.tokens > 0 ? words.verdict.tokens(debate.snapshot.tokens) : "";
-}
-
-function howChecked(view: View, method: Judging | undefined): string {
-  const { verdict, and } = view.words;
-  const votes = votesCount(view) && verdict.votesDecide;
-  if (!method) return votes || verdict.unchecked;
-  const models = and(method.models.map((model) => inline(view, model, 100)));
-  return sentences(
-    votes,
-    verdict.judged(models, method.passes),
-    method.passes > 1 && !method.readings && verdict.agreeing(method.agreeing, method.passes),
-    verdict.quotesChecked(method.dropped),
-    method.shortened && verdict.shortened,
   );
 }
 
@@ -57,12 +33,15 @@ function sidesTable(view: View, { sides = [] }: Findings): string {
   return table([terms.who, terms.mainArgument, terms.concession, terms.risk], rows);
 }
 
-function foldedMap({ debate, words, room }: View): string {
+/** Unfolded, since Mermaid can draw nothing inside a closed fold. */
+function drawnMap({ debate, words, room }: View): string {
   const map = room.extras && argumentMap(debate);
-  return fold(words.terms.map, map && codeBlock("mermaid", map));
+  return section(words.terms.map, map && codeBlock("mermaid", map));
 }
 
-export function ruling(view: View, { speakerId, text, findings }: EventOf<"ruled">): string {
+export function ruling(view: View, ruled: EventOf<"ruled">): string {
+  if (isFramed(view.debate.snapshot)) return hearingRuling(view, ruled);
+  const { speakerId, text, findings } = ruled;
   const { terms, verdict } = view.words;
   const readings = findings.method?.readings;
   return paragraphs(
@@ -72,13 +51,13 @@ export function ruling(view: View, { speakerId, text, findings }: EventOf<"ruled
     whole(view, "text", text),
     outcomeLine(view, findings),
     readingList(view, readings),
-    textList(view, terms.reasons, findings.reasons),
+    reasonList(view, findings),
     caveats(view, findings),
     labelled(view, terms.checked, sentences(howChecked(view, findings.method), commitJudged(view), tokensSpent(view))),
     sidesTable(view, findings),
     voteTable(view),
     pointLists(view, findings),
-    foldedMap(view),
+    drawnMap(view),
   );
 }
 
@@ -99,6 +78,6 @@ export function verdictFromRecord(view: View, { absence, consensus }: EventOf<"t
     sentences(verdict.absences[absence], commitJudged(view), tokensSpent(view)),
     voteTable(view),
     lastWords(view),
-    foldedMap(view),
+    drawnMap(view),
   );
 }

@@ -1,11 +1,20 @@
 import { kindOf } from "../../debate/actor.ts";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { entriesOf, type IssueDebate, memberOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
+import {
+  checksCiting,
+  entriesOf,
+  type IssueDebate,
+  memberOf,
+  questionOf,
+  urlBeside,
+  urlOf,
+  verdictOf,
+} from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { quote } from "../../markdown/quote.ts";
 import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import { claimsOf } from "../claims.ts";
+import { pointsOf } from "../claims.ts";
 import { bullets, dayOf, joined, link, type Part, paragraphs } from "../markup.ts";
 import { type Decision, decisionOf, messageText } from "../plain.ts";
 
@@ -26,7 +35,7 @@ const CLAIMS_PER_OPTION = 3;
 export function decisionRecord(debate: IssueDebate): string {
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : NO_FINDINGS;
-  const title = shorten(cleanLine(debate.question), TITLE_LENGTH);
+  const title = shorten(cleanLine(questionOf(debate)), TITLE_LENGTH);
   const seatIds = debate.snapshot.seats.map((seat) => seat.id);
   const context = paragraphs(
     (title !== debate.question || !debate.description) && quote(debate.question),
@@ -77,13 +86,22 @@ function optionOf(debate: IssueDebate, id: string): string {
   return stance ? quoteInline(stance) : `The position of ${nameOf(debate, id)}`;
 }
 
-function outcome(debate: IssueDebate, { reasons = [], confidence }: Findings): string {
+function withEvidence(debate: IssueDebate, reason: string, cited: string[] = []): string {
+  const links = checksCiting(debate, cited).map((check) => link(quoteInline(check.cited), check.url));
+  return joined(" ", quoteInline(reason), links.length > 0 && `(${links.join(", ")})`);
+}
+
+function outcome(debate: IssueDebate, { reasons = [], grounds: evidence = [], confidence }: Findings): string {
   const { state = "none", text = "", reason } = decisionOf(debate) ?? {};
   const { lastWord } = debate;
   const verdict = verdictOf(debate);
   const who = lastWord && `${quoteInline(lastWord.by.name)} on ${dayOf(lastWord.at)}`;
   const grounds = paragraphs(
-    reasons.length > 0 && paragraphs("Reasons:", bullets(reasons.map(quoteInline))),
+    reasons.length > 0 &&
+      paragraphs(
+        "Reasons:",
+        bullets(reasons.map((reason, index) => withEvidence(debate, reason, evidence[index]?.cited))),
+      ),
     confidence !== undefined && `Confidence of the ruling: ${confidenceLevel(confidence)} (${confidence}).`,
   );
   const verdictText = verdict && quote(messageText(debate, verdict));
@@ -101,12 +119,17 @@ function outcome(debate: IssueDebate, { reasons = [], confidence }: Findings): s
 }
 
 /** After an override the ruling's forecast is about an option that was not taken, and says so. */
-function consequences(debate: IssueDebate, { sides = [], winnerId, conditions, unresolved }: Findings): string {
+function consequences(
+  debate: IssueDebate,
+  { sides = [], winnerId, conditions, unresolved, wouldChange, nextSteps = [] }: Findings,
+): string {
   const winner = sides.find((side) => side.seatId === winnerId);
   const points = bullets([
     point("Good, because", winner?.mainArgument),
     point("Bad, because", winner?.risk),
     point("Conditions:", conditions),
+    point("Revisit if:", wouldChange),
+    ...nextSteps.map((step) => point("Next:", step)),
     ...unresolved.map((question) => point("Still open:", question)),
   ]);
   if (!points) return debate.snapshot.outcome ? "The debate recorded none." : "";
@@ -123,7 +146,7 @@ function prosAndCons(debate: IssueDebate, id: string, { sides = [] }: Findings):
   const rounds = entriesOf(debate, "argued")
     .filter((entry) => entry.speakerId === id)
     .map((entry) => link(`round ${entry.round}`, urlOf(debate, entry)));
-  const claims = claimsOf(debate, id).slice(0, CLAIMS_PER_OPTION);
+  const claims = pointsOf(debate, id).slice(0, CLAIMS_PER_OPTION);
   return paragraphs(
     `### ${optionOf(debate, id)}`,
     `Argued by ${nameOf(debate, id)}${rounds.length > 0 ? ` in ${rounds.join(", ")}` : ""}.`,
@@ -137,10 +160,12 @@ function prosAndCons(debate: IssueDebate, id: string, { sides = [] }: Findings):
 
 function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueDebate): string {
   const { supersedes } = snapshot.settings;
-  const earlier = url.replace(/\/(?:issues|pull)\/\d+$/, `/issues/${supersedes}`);
+  const earlier = urlBeside(url, { number: supersedes ?? number });
   const read = exhibits.filter((exhibit) => !exhibit.problem);
   return bullets([
     `The whole ${link(`debate ${number}`, url)}`,
+    snapshot.source &&
+      `Asked in ${link(`${snapshot.source.isPull ? "pull request" : "issue"} ${snapshot.source.number}`, urlBeside(url, snapshot.source))}`,
     supersedes !== undefined && `Supersedes the decision of ${link(`debate ${supersedes}`, earlier)}`,
     ...read.map((exhibit) => `Exhibit: ${link(quoteInline(exhibit.name), exhibit.url)}`),
     ...precedents.map((precedent) => `Related: ${link(quoteInline(precedent.title), precedent.url)}`),

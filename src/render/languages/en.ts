@@ -41,9 +41,17 @@ const refusals: Wording<string> = {
       : "No round has been played yet, so there is nothing to replay.",
   no_such_precedent: (facts) =>
     `Issue ${facts.number} holds no decision to supersede. Give \`supersedes=\` the number of a decided debate, or leave it out.`,
+  option_count: ({ count: given, min, max }) =>
+    `A hearing has ${min} to ${max} options, not ${given}. Write them as \`A vs B vs C\`, or ask a question and let the moderator find them.`,
+  same_option: ({ text }) => `“${text}” is there twice. Send the command again with options that differ.`,
+  no_such_option: ({ options }) =>
+    `Say which option, by its number, as in \`/court join 1\`: ${options.map((text, index) => `${index + 1} is “${text}”`).join("; ")}.`,
+  option_taken: (facts) => `Option ${facts.number} has its advocate. Choose one that the house holds.`,
+  over_budget: ({ variable, needed, left }) =>
+    `A hearing needs about ${number(needed)} tokens, and \`${variable}\` leaves ${number(left)}, so nothing was started. Whoever runs Court can raise it; a daily cap frees up within 24 hours.`,
   bad_admission: () => "That admission is incomplete. Paste the whole `/court admit` comment that the agent was given.",
   no_model: () =>
-    "No house model is set up: whoever runs Court must set `COURT_MODEL` (in the Action, the `model` input). People and agents can still debate: `/court open`, then `/court join`.",
+    "No house model is set up: whoever runs Court must set `COURT_MODEL` (in the Action, the `model` input). `/court open` needs none: people and agents then take the seats with `/court join`.",
   model_not_offered: ({ model, offered }) =>
     `The model ${model} is not offered here. In \`.github/court.yml\`, choose ${or(offered)}.`,
   too_many: ({ what, limit }) =>
@@ -103,7 +111,8 @@ const refusals: Wording<string> = {
     `A debate needs ${needed} seats taken and has ${seated}. Add one with \`/court join\` or \`/court seat PERSONA\`.`,
   vote_without_argument: () =>
     "A vote counts only inside an argument. On your turn, add the line `/court support WHO` to it.",
-  not_a_debate: () => "There is no debate here. Start one with `/court open` or `/court duel A vs B`.",
+  not_a_debate: () =>
+    "There is no debate here. Start one with `/court debate QUESTION`, or with `/court open` for people and agents.",
   already_a_debate: () => "This issue already holds a debate. See it with `/court status`, or open a new issue.",
   issue_closed: () => "This issue is closed. Reopen it, then send the command again.",
   newer_record: ({ version }) =>
@@ -136,12 +145,21 @@ export const en = {
   roles: { proponent: "Proponent", opponent: "Opponent", moderator: "Moderator", arbitrator: "Arbitrator" },
   seat: (n: number): string => `Seat ${n}`,
   kinds: { agent: "agent", house: "house model" },
-  formats: { roundtable: "Roundtable", duel: "Duel" },
+  formats: { roundtable: "Roundtable", duel: "Duel", hearing: "Hearing" },
   round: (n: number): string => `Round ${n}`,
   roundOf: (n: number, total: number): string => `Round ${n} of ${total}`,
   citation: (who: string, round: number): string => `${who}, round ${round}`,
-  roundNames: { discussion: "", opening: "Opening", rebuttal: "Rebuttal", final: "Final" },
+  roundNames: {
+    discussion: "",
+    opening: "Opening",
+    rebuttal: "Rebuttal",
+    final: "Final",
+    advocacy: "Opening",
+    scrutiny: "Rebuttal",
+  },
   tasks: {
+    advocacy: roundOf("hearing", 1).task,
+    scrutiny: roundOf("hearing", 2).task,
     discussion: roundOf("roundtable", 1).task,
     opening: roundOf("duel", 1).task,
     rebuttal: roundOf("duel", 2).task,
@@ -149,6 +167,7 @@ export const en = {
   },
   /** Like a format's own list: one for each round, and the last repeats. */
   summaryTasks: {
+    hearing: FORMATS.hearing.summaryTasks,
     roundtable: FORMATS.roundtable.summaryTasks,
     duel: FORMATS.duel.summaryTasks,
   },
@@ -166,6 +185,8 @@ export const en = {
     backs: "Backs",
     tally: "Tally",
     exhibits: "Exhibits",
+    asAsked: "As it was asked",
+    comment: "comment",
     exhibitsAdded: "Exhibits added",
     evidence: "Evidence",
     crossExamination: "Cross-examination",
@@ -198,6 +219,34 @@ export const en = {
     supersededBy: "Superseded by",
     readVerdict: "Read the verdict",
     fullText: "Read the full text",
+  },
+
+  hearing: {
+    option: (n: number): string => `Option ${n}`,
+    advocate: (option: string): string => `Advocate for ${option}`,
+    options: "Options",
+    turnsOn: "It turns on",
+    framed: "To decide",
+    framing: "The moderator is framing the question.",
+    howToGoOn: (owner: string): string =>
+      `${owner}, \`/court start\` goes on. Until then \`/court option add TEXT\` and \`/court option remove N\` change the options, and \`/court join N\` takes an option's seat.`,
+    needs: (text: string): string => `The moderator needs to know: ${text}`,
+    unargued: "unargued",
+    nobodyArgued: (options: string): string =>
+      `Unargued: ${options}. Nobody made that case, so this ruling may be missing it.`,
+    inFavour: "For",
+    against: "Against",
+    wouldChange: "What would change it",
+    nextSteps: "Next steps",
+    arguedBy: (models: string): string => `Argued by ${models}.`,
+    oneModel: (model: string): string => `One model, ${model}, played every part.`,
+    askedIn: (issue: string): string => `asked in ${issue}`,
+    opened: (hearing: string): string => `The hearing is in ${hearing}. Its answer will be posted here.`,
+    heldElsewhere: (hearing: string): string =>
+      `That did nothing here. The hearing is in ${hearing}: post your command there.`,
+    readRuling: (hearing: string): string =>
+      `The whole ruling, with what speaks against it, is in ${hearing}. Confirm or override it there.`,
+    noAnswer: (hearing: string): string => `The hearing in ${hearing} ended with no answer.`,
   },
 
   seating: {
@@ -280,6 +329,8 @@ export const en = {
       exit: "The debate was ended with no decision.",
       closed: "The issue was closed, so the debate ended with no decision.",
       silent: "Nobody spoke in this round, so the debate ended with no decision.",
+      unclear:
+        "There was nothing to decide yet, so no more was spent. Ask again with `/court debate` and a question, or `/court debate A vs B`.",
       stale: "Nothing happened for 14 days, so the debate ended with no decision.",
     },
     undone: "The clerk's latest comment was deleted, which undoes that move.",
@@ -380,6 +431,7 @@ export const en = {
   replies: {
     refusals,
     fields: {
+      option: "option",
       text: "text",
       stance: "stance",
       question: "question",
@@ -391,6 +443,7 @@ export const en = {
       persona: "persona",
     },
     unknownCommand: (typed: string, suggestion: string): string => `“${typed}” is not a command. Try ${suggestion}.`,
+    useDebate: "To put that to a hearing, post this as a new comment:",
     wrongUsage: (usage: string): string => `Write that command as ${usage}.`,
     unknownKey: (key: string, keys: string[]): string => `“${key}” is not a setting. Use ${or(keys)}.`,
     badValue: (key: string, value: string, allowed: string[]): string =>
@@ -406,6 +459,8 @@ export const en = {
     help: "Put a command on the first line of a comment. WHO is a seat number, role, name or login.",
     allCommands: "All commands",
     commands: {
+      debate: "get an answer that is argued from the code",
+      option: "add or remove a hearing's option, before the start",
       duel: "have two house models argue it out",
       open: "open a debate on this issue",
       join: "take a seat",

@@ -48,6 +48,14 @@ const refusals: Catalogue["replies"]["refusals"] = {
       : "Aucune manche n’a encore eu lieu : il n’y a rien à relire.",
   no_such_precedent: (facts) =>
     `Le ticket ${facts.number} ne contient aucune décision à remplacer. Donnez à \`supersedes=\` le numéro d’un débat tranché, ou omettez-le.`,
+  option_count: ({ count: given, min, max }) =>
+    `Une audience compte de ${min} à ${max} options, et non ${given}. Écrivez-les \`A vs B vs C\`, ou posez une question et laissez le modérateur les trouver.`,
+  same_option: ({ text }) => `« ${text} » figure deux fois. Renvoyez la commande avec des options distinctes.`,
+  no_such_option: ({ options }) =>
+    `Désignez l’option par son numéro, comme dans \`/court join 1\` : ${options.map((text, index) => `${index + 1} est « ${text} »`).join(" ; ")}.`,
+  option_taken: (facts) => `L’option ${facts.number} a déjà son avocat. Choisissez-en une que défend un modèle maison.`,
+  over_budget: ({ variable, needed, left }) =>
+    `Une audience demande environ ${number(needed)} jetons, et \`${variable}\` en laisse ${number(left)} : rien n’a été lancé. La personne qui exploite Court peut le relever ; un plafond quotidien se libère sous 24 heures.`,
   bad_admission: () =>
     "Cette admission est incomplète. Collez en entier le commentaire `/court admit` remis à l’agent.",
   no_model: () =>
@@ -112,7 +120,8 @@ const refusals: Catalogue["replies"]["refusals"] = {
     `Il faut ${needed} sièges occupés, et il y en a ${seated}. Ajoutez-en avec \`/court join\` ou \`/court seat PERSONA\`.`,
   vote_without_argument: () =>
     "Un vote ne compte que dans un argument. À votre tour, ajoutez-y la ligne `/court support WHO`.",
-  not_a_debate: () => "Il n’y a pas de débat ici. Ouvrez-en un avec `/court open` ou `/court duel A vs B`.",
+  not_a_debate: () =>
+    "Il n’y a pas de débat ici. Ouvrez-en un avec `/court debate QUESTION`, ou avec `/court open` pour des personnes et des agents.",
   already_a_debate: () =>
     "Ce ticket contient déjà un débat. Consultez-le avec `/court status`, ou ouvrez un nouveau ticket.",
   issue_closed: () => "Ce ticket est fermé. Rouvrez-le, puis renvoyez la commande.",
@@ -144,12 +153,23 @@ export const fr: Catalogue = {
   roles: { proponent: "Partisan", opponent: "Opposant", moderator: "Modérateur", arbitrator: "Arbitre" },
   seat: (n) => `Siège ${n}`,
   kinds: { agent: "agent", house: "modèle maison" },
-  formats: { roundtable: "Table ronde", duel: "Duel" },
+  formats: { roundtable: "Table ronde", duel: "Duel", hearing: "Audience" },
   round: (n) => `Manche ${n}`,
   roundOf: (n, total) => `Manche ${n} sur ${total}`,
   citation: (who, round) => `${who}, manche ${round}`,
-  roundNames: { discussion: "", opening: "Ouverture", rebuttal: "Réfutation", final: "Conclusion" },
+  roundNames: {
+    discussion: "",
+    opening: "Ouverture",
+    rebuttal: "Réfutation",
+    final: "Conclusion",
+    advocacy: "Ouverture",
+    scrutiny: "Réfutation",
+  },
   tasks: {
+    advocacy:
+      "Défendez votre option à partir du code, et donnez le fait le plus fort contre elle. Si elle vous paraît mauvaise, dites-le et soutenez-en une autre.",
+    scrutiny:
+      "Vérifiez les preuves des autres ouvertures, répondez à ce qu’elles opposent à votre option, et concédez ce qui le mérite. Soutenez une autre option si elle est désormais meilleure.",
     discussion:
       "Répondez à des points précis, ne répétez rien, concédez ce qui vous convainc, écrivez deux à quatre paragraphes, et cherchez la meilleure réponse plutôt que la victoire.",
     opening: "Donnez deux ou trois arguments précis et concrets en faveur de votre position.",
@@ -157,6 +177,7 @@ export const fr: Catalogue = {
     final: "Donnez votre meilleur argument, une concession sincère et une recommandation.",
   },
   summaryTasks: {
+    hearing: [],
     roundtable: ["Résumez la manche : les thèses principales, les questions en suspens, et s’il y a consensus."],
     duel: ["Relevez les points de tension entre les deux camps.", "Relevez ce qui converge et ce qui reste contesté."],
   },
@@ -174,6 +195,8 @@ export const fr: Catalogue = {
     backs: "Soutient",
     tally: "Décompte",
     exhibits: "Pièces",
+    asAsked: "Tel que demandé",
+    comment: "commentaire",
     exhibitsAdded: "Pièces ajoutées",
     evidence: "Preuves",
     crossExamination: "Contre-interrogatoire",
@@ -206,6 +229,34 @@ export const fr: Catalogue = {
     supersededBy: "Remplacée par",
     readVerdict: "Lire le verdict",
     fullText: "Lire le texte intégral",
+  },
+
+  hearing: {
+    option: (n) => `Option ${n}`,
+    advocate: (option) => `Avocat de « ${option} »`,
+    options: "Options",
+    turnsOn: "Ce dont cela dépend",
+    framed: "À décider",
+    framing: "Le modérateur cadre la question.",
+    howToGoOn: (owner) =>
+      `${owner}, \`/court start\` lance la suite. D’ici là, \`/court option add TEXT\` et \`/court option remove N\` modifient les options, et \`/court join N\` prend le siège d’une option.`,
+    needs: (text) => `Le modérateur a besoin de savoir : ${text}`,
+    unargued: "non défendue",
+    nobodyArgued: (options) =>
+      `Sans défense : ${options}. Personne n’a plaidé cela, et ce jugement peut donc passer à côté.`,
+    inFavour: "Pour",
+    against: "Contre",
+    wouldChange: "Ce qui la changerait",
+    nextSteps: "Prochaines étapes",
+    arguedBy: (models) => `Plaidé par ${models}.`,
+    oneModel: (model) => `Un seul modèle, ${model}, a tenu tous les rôles.`,
+    askedIn: (issue) => `demandée dans ${issue}`,
+    opened: (hearing) => `L’audience se tient dans ${hearing}. Sa réponse sera publiée ici.`,
+    heldElsewhere: (hearing) =>
+      `Cela n’a aucun effet ici. L’audience se tient dans ${hearing} : publiez-y votre commande.`,
+    readRuling: (hearing) =>
+      `Le jugement complet, avec ce qui s’y oppose, est dans ${hearing}. C’est là qu’on le confirme ou qu’on l’écarte.`,
+    noAnswer: (hearing) => `L’audience tenue dans ${hearing} s’est terminée sans réponse.`,
   },
 
   seating: {
@@ -287,6 +338,8 @@ export const fr: Catalogue = {
       exit: "Il a été mis fin au débat, sans décision.",
       closed: "Le ticket a été fermé : le débat se termine sans décision.",
       silent: "Personne n’a pris la parole dans cette manche : le débat se termine sans décision.",
+      unclear:
+        "Il n’y avait encore rien à décider, et rien de plus n’a été dépensé. Redemandez avec `/court debate` suivi d’une question, ou `/court debate A vs B`.",
       stale: "Rien ne s’est passé pendant 14 jours : le débat se termine sans décision.",
     },
     undone: "Le dernier commentaire du greffier a été supprimé, ce qui annule cette étape.",
@@ -387,6 +440,7 @@ export const fr: Catalogue = {
   replies: {
     refusals,
     fields: {
+      option: "option",
       text: "le texte",
       stance: "la position",
       question: "la question",
@@ -398,6 +452,7 @@ export const fr: Catalogue = {
       persona: "le personnage",
     },
     unknownCommand: (typed, suggestion) => `${quoted(typed)} n’est pas une commande. Essayez ${suggestion}.`,
+    useDebate: "Pour soumettre cela à une audience, publiez ceci dans un nouveau commentaire :",
     wrongUsage: (usage) => `Cette commande s’écrit ${usage}.`,
     unknownKey: (key, keys) => `${quoted(key)} n’est pas un réglage. Utilisez ${or(keys)}.`,
     badValue: (key, value, allowed) => `${key} ne peut pas valoir ${quoted(value)}. Utilisez ${or(allowed)}.`,
@@ -412,6 +467,8 @@ export const fr: Catalogue = {
     help: "Placez la commande sur la première ligne d’un commentaire. WHO est un numéro de siège, un rôle, un nom ou un identifiant.",
     allCommands: "Toutes les commandes",
     commands: {
+      debate: "obtenir une réponse argumentée à partir du code",
+      option: "ajouter ou retirer une option de l’audience, avant le début",
       duel: "faire débattre deux modèles maison",
       open: "ouvrir un débat dans ce ticket",
       join: "prendre un siège",

@@ -46,6 +46,15 @@ const refusals: Catalogue["replies"]["refusals"] = {
       : "Раундов ещё не было, повторять нечего.",
   no_such_precedent: (facts) =>
     `В задаче ${facts.number} нет решения, которое можно заменить. Укажите в \`supersedes=\` номер дебатов с решением или уберите параметр.`,
+  option_count: ({ count: given, min, max }) =>
+    `В слушании бывает от ${min} до ${max} вариантов, а здесь ${given}. Запишите их как \`A vs B vs C\` или задайте вопрос, и модератор найдёт их сам.`,
+  same_option: ({ text }) => `Вариант «${text}» указан дважды. Повторите команду с разными вариантами.`,
+  no_such_option: ({ options }) =>
+    `Укажите номер варианта, например \`/court join 1\`: ${options.map((text, index) => `${index + 1} — «${text}»`).join("; ")}.`,
+  option_taken: (facts) =>
+    `У варианта ${facts.number} уже есть защитник. Выберите тот, который защищает штатная модель.`,
+  over_budget: ({ variable, needed, left }) =>
+    `Слушанию нужно примерно ${number(needed)} токенов, а \`${variable}\` оставляет ${number(left)}, поэтому оно не начато. Оператор Court может поднять лимит; суточный освобождается в течение 24 часов.`,
   bad_admission: () => "Команда допуска неполная. Вставьте целиком комментарий `/court admit`, который получил агент.",
   no_model: () =>
     "Штатная модель не настроена: администратору Court нужно задать `COURT_MODEL` (в Action — параметр `model`). Люди и агенты могут спорить и без неё: `/court open`, затем `/court join`.",
@@ -108,7 +117,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
     `Участников нужно не меньше ${needed}, а сейчас их ${seated}. Добавьте: \`/court join\` или \`/court seat PERSONA\`.`,
   vote_without_argument: () =>
     "Голос засчитывается только в выступлении. В свой ход добавьте в него строку `/court support WHO`.",
-  not_a_debate: () => "Здесь нет дебатов. Откройте их: `/court open` или `/court duel A vs B`.",
+  not_a_debate: () => "Здесь нет дебатов. Откройте их: `/court debate QUESTION` или `/court open` для людей и агентов.",
   already_a_debate: () => "В этой задаче уже есть дебаты. Посмотрите их (`/court status`) или создайте новую задачу.",
   issue_closed: () => "Задача закрыта. Откройте её и отправьте команду снова.",
   newer_record: ({ version }) =>
@@ -139,12 +148,23 @@ export const ru: Catalogue = {
   roles: { proponent: "Пропонент", opponent: "Оппонент", moderator: "Модератор", arbitrator: "Арбитр" },
   seat: (n) => `Место ${n}`,
   kinds: { agent: "агент", house: "штатная модель" },
-  formats: { roundtable: "Круглый стол", duel: "Дуэль" },
+  formats: { roundtable: "Круглый стол", duel: "Дуэль", hearing: "Слушание" },
   round: (n) => `Раунд ${n}`,
   roundOf: (n, total) => `Раунд ${n} из ${total}`,
   citation: (who, round) => `${who}, раунд ${round}`,
-  roundNames: { discussion: "", opening: "Вступление", rebuttal: "Опровержение", final: "Финал" },
+  roundNames: {
+    discussion: "",
+    opening: "Вступление",
+    rebuttal: "Опровержение",
+    final: "Финал",
+    advocacy: "Вступление",
+    scrutiny: "Опровержение",
+  },
   tasks: {
+    advocacy:
+      "Обоснуйте свой вариант кодом и назовите самый сильный факт против него. Если ваш вариант оказался неверным, скажите об этом и поддержите другой.",
+    scrutiny:
+      "Проверьте доказательства из других вступлений, ответьте на доводы против своего варианта и признайте то, что этого заслуживает. Поддержите другой вариант, если теперь он лучше.",
     discussion:
       "Отвечайте на конкретные доводы, не повторяйтесь, признавайте то, что вас убедило, уложитесь в два–четыре абзаца и ищите лучший ответ, а не победу.",
     opening: "Приведите два-три конкретных, применимых на деле довода в пользу своей позиции.",
@@ -152,6 +172,7 @@ export const ru: Catalogue = {
     final: "Назовите свой сильнейший довод, честную уступку и рекомендацию.",
   },
   summaryTasks: {
+    hearing: [],
     roundtable: ["Подведите итоги раунда: главные тезисы, открытые вопросы и есть ли согласие."],
     duel: ["Отметьте, в чём стороны расходятся.", "Отметьте, в чём стороны сближаются и что остаётся спорным."],
   },
@@ -169,6 +190,8 @@ export const ru: Catalogue = {
     backs: "Поддерживает",
     tally: "Голоса",
     exhibits: "Материалы",
+    asAsked: "Исходный запрос",
+    comment: "комментарий",
     exhibitsAdded: "Добавлены материалы",
     evidence: "Доказательства",
     crossExamination: "Перекрёстный допрос",
@@ -201,6 +224,33 @@ export const ru: Catalogue = {
     supersededBy: "Заменено решением",
     readVerdict: "Читать вердикт",
     fullText: "Читать полностью",
+  },
+
+  hearing: {
+    option: (n) => `Вариант ${n}`,
+    advocate: (option) => `Защитник варианта «${option}»`,
+    options: "Варианты",
+    turnsOn: "От чего зависит решение",
+    framed: "Нужно решить",
+    framing: "Модератор формулирует вопрос.",
+    howToGoOn: (owner) =>
+      `${owner}, \`/court start\` продолжит слушание. До этого \`/court option add TEXT\` и \`/court option remove N\` меняют варианты, а \`/court join N\` занимает место защитника.`,
+    needs: (text) => `Модератору нужно знать: ${text}`,
+    unargued: "без защиты",
+    nobodyArgued: (options) =>
+      `Без защиты: ${options}. Доводов в пользу этого никто не привёл, и решение может их не учитывать.`,
+    inFavour: "За",
+    against: "Против",
+    wouldChange: "Что изменило бы решение",
+    nextSteps: "Следующие шаги",
+    arguedBy: (models) => `Доводы приводили: ${models}.`,
+    oneModel: (model) => `Все роли исполнила одна модель, ${model}.`,
+    askedIn: (issue) => `запрошено в ${issue}`,
+    opened: (hearing) => `Слушание идёт в ${hearing}. Ответ появится здесь.`,
+    heldElsewhere: (hearing) => `Здесь эта команда не действует. Слушание идёт в ${hearing}: отправьте её туда.`,
+    readRuling: (hearing) =>
+      `Полное решение и доводы против него — в ${hearing}. Там же его можно подтвердить или отменить.`,
+    noAnswer: (hearing) => `Слушание в ${hearing} закончилось без ответа.`,
   },
 
   seating: {
@@ -281,6 +331,8 @@ export const ru: Catalogue = {
       exit: "Дебаты завершены без решения.",
       closed: "Задача закрыта, поэтому дебаты завершены без решения.",
       silent: "В этом раунде никто не выступил, поэтому дебаты завершены без решения.",
+      unclear:
+        "Решать пока нечего, поэтому больше ничего не потрачено. Спросите снова: `/court debate` с вопросом или `/court debate A vs B`.",
       stale: "За 14 дней ничего не произошло, поэтому дебаты завершены без решения.",
     },
     undone: "Последний комментарий секретаря удалён, и этот ход отменён.",
@@ -380,6 +432,7 @@ export const ru: Catalogue = {
   replies: {
     refusals,
     fields: {
+      option: "вариант",
       text: "текст",
       stance: "позиция",
       question: "вопрос",
@@ -391,6 +444,7 @@ export const ru: Catalogue = {
       persona: "персонаж",
     },
     unknownCommand: (typed, suggestion) => `Команды «${typed}» нет. Попробуйте ${suggestion}.`,
+    useDebate: "Чтобы вынести это на слушание, отправьте новым комментарием:",
     wrongUsage: (usage) => `Эта команда пишется так: ${usage}.`,
     unknownKey: (key, keys) => `Параметра «${key}» нет. Используйте ${or(keys)}.`,
     badValue: (key, value, allowed) => `Значение «${value}» не подходит для ${key}. Используйте ${or(allowed)}.`,
@@ -406,6 +460,8 @@ export const ru: Catalogue = {
     help: "Пишите команду в первой строке комментария. WHO — это номер места, роль, имя или логин.",
     allCommands: "Все команды",
     commands: {
+      debate: "получить ответ, обоснованный кодом",
+      option: "добавить или убрать вариант слушания до начала",
       duel: "устроить спор двух штатных моделей",
       open: "открыть дебаты в этой задаче",
       join: "занять место",

@@ -1,0 +1,135 @@
+import { parseIssue } from "../../commands/form.ts";
+import type { InstructionOf } from "../../commands/instruction.ts";
+import { proseIn } from "../../commands/parse.ts";
+import type { Actor } from "../../debate/actor.ts";
+import { CHARACTERS } from "../../debate/limits.ts";
+import { isRefusal, Refused } from "../../debate/refusal.ts";
+import { open } from "../../debate/rules/opening.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { DISCUSSION } from "../../evidence/discussion.ts";
+import type { Comment } from "../../github/shapes.ts";
+import { digestOf } from "../../markdown/hidden-line.ts";
+import { visibleText } from "../../markdown/visible-text.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
+import { findOriginal } from "../../store/new-issue.ts";
+import { isClerkText } from "../../store/record.ts";
+import { countCharacters, shorten } from "../../text/clean.ts";
+import type { Draft } from "../moves/draft.ts";
+import type { OpeningRequest, Place } from "../moves/open-debate.ts";
+import { openDebate, requireMayOpen } from "../moves/open-debate.ts";
+import { holdInOwnIssue } from "../moves/own-issue.ts";
+import type { RepoContext } from "../repo/context.ts";
+import { isByPerson } from "../repo/github-reader.ts";
+import type { Request } from "./respond.ts";
+
+/** A person's request, and the record that it is coming to. */
+export interface Occasion {
+  context: RepoContext;
+  thread: IssueThread;
+  draft: Draft;
+  by: Actor;
+  request: Request;
+}
+
+type Opening = InstructionOf<"open" | "debate">;
+
+/** A request that is older than this may have been carried out by a clerk that stopped before it could say so. */
+const FRESH_MS = 5_000;
+
+/** Opens a debate in this issue or, for a hearing beside a busy one, in an issue of its own. */
+export async function openAsAsked(occasion: Occasion, instruction: Opening): Promise<void> {
+  const { context, thread, draft, by, request } = occasion;
+  const place = placeOf(occasion);
+  const movesOut = place.isBusy && instruction.options.format === "hearing";
+  if (draft.debate && !movesOut) throw new Refused({ refused: "already_a_debate" });
+  if (thread.issue.closed && !movesOut) throw new Refused({ refused: "issue_closed" });
+
+  // Every clerk, in any process, gives this request's issue the same nonce.
+  const nonce = digestOf(JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, instruction]));
+  let hearing = place.isBusy ? await findHearing(occasion, nonce) : undefined;
+  if (!hearing) {
+    const wanted = await requestOf(occasion, instruction);
+    if (!wanted) return;
+    const opening = await openDebate(context, by, wanted, place);
+    if (!opening.debate?.snapshot.source) return draft.include(opening);
+    hearing = await context.openings.add(() => holdInOwnIssue(context, opening, opening.content(), nonce));
+  }
+  draft.replies.push({ to: by.profile, kind: "hearing_opened", hearing });
+}
+
+/** Only what came before the request counts, so that a clerk that reads it late decides alike. */
+function placeOf({ thread: { issue, comments }, draft, request }: Occasion): Place {
+  const isEarlier = ({ id }: Comment): boolean =>
+    id < (request.comment?.id ?? (request.withTheIssue ? 0 : Number.POSITIVE_INFINITY));
+  const byPeople = comments.filter((comment) => isEarlier(comment) && isByPerson(comment));
+  const discussion = byPeople.reduce(
+    (sum, { body }) => sum + (sum < DISCUSSION.whole ? proseIn(body).trim().length : 0),
+    0,
+  );
+  return { issue, discussion, isBusy: issue.isPull || draft.debate !== undefined || discussion > 0 };
+}
+
+async function findHearing({ context, request }: Occasion, nonce: string): Promise<IssueDebate | undefined> {
+  const { index, store } = context;
+  await index.includeClosed();
+  const isFresh = (request.comment?.createdAt ?? 0) > Date.now() - FRESH_MS;
+  const known = index.all().findLast((listed) => listed.nonce === nonce);
+  const found = known ?? (isFresh ? undefined : await findOriginal(store, nonce, [0]));
+  return found && context.read(found.number);
+}
+
+/** Undefined, with its reply in the draft, where the issue's form cannot be read. */
+async function requestOf(
+  { context, thread, draft, by, request }: Occasion,
+  instruction: Opening,
+): Promise<OpeningRequest | undefined> {
+  const { issue } = thread;
+  const parsed = parseIssue(issue.title, issue.body, instruction.options);
+  const { fromForm } = parsed;
+  // A form's answers were given for the debate that the form asked for, and for no later hearing.
+  const usesForm = fromForm && instruction.type === "open" && !draft.debate;
+  const { motion, mistake } = usesForm
+    ? parsed
+    : { motion: { ...parsed.motion, options: {}, choices: undefined }, mistake: undefined };
+  if (usesForm) {
+    const { rules } = await requireMayOpen(context, by);
+    const isSound = !isRefusal(
+      open({
+        ...motion,
+        question: "?",
+        description: "",
+        owner: by.profile,
+        repo: rules,
+        ownsIssue: true,
+        precedents: [],
+      }),
+    );
+    if (mistake || (!isSound && !instruction.options.format)) draft.replies.push({ to: by.profile, kind: "edit_form" });
+  }
+  if (mistake) return void draft.replies.push({ to: by.profile, kind: "mistake", mistake });
+
+  const body = isClerkText(issue.body) ? (draft.debate?.description ?? "") : visibleText(motion.description);
+  const hasOwnQuestion = instruction.type === "debate" && instruction.question !== undefined;
+  const { description, stance, observer }: Partial<InstructionOf<"open">> =
+    instruction.type === "open" ? instruction : {};
+  return {
+    question: instruction.question ?? motion.question,
+    description: describe(
+      description,
+      hasOwnQuestion ? `${motion.question}\n\n${body}`.trim() : body,
+      instruction.context,
+    ),
+    options: { ...motion.options, ...instruction.options },
+    choices: instruction.choices ?? motion.choices,
+    ownsIssue: !issue.isPull && (request.withTheIssue === true || fromForm),
+    observer: observer ?? !stance,
+    stance,
+  };
+}
+
+/** An issue written for another purpose may be of any length, so its text gives way to what the command says. */
+function describe(given: string | undefined, issueText: string, context = ""): string {
+  const added = visibleText(context);
+  const room = CHARACTERS.description - (added ? countCharacters(added) + 2 : 0);
+  return [given ?? (room > 1 && shorten(issueText, room)), added].filter(Boolean).join("\n\n");
+}

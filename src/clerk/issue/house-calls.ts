@@ -1,0 +1,140 @@
+import { kindOf } from "../../debate/actor.ts";
+import type { Command } from "../../debate/moves.ts";
+import { Refused } from "../../debate/refusal.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import type { HouseWork, PlannedWork } from "../../debate/state/pending-work.ts";
+import { plannedWork } from "../../debate/state/pending-work.ts";
+import { GitHubError } from "../../github/transport/error.ts";
+import type { Writer } from "../moves/writer.ts";
+import type { RepoContext } from "../repo/context.ts";
+import { Tab } from "../repo/token-budget.ts";
+import { doHouseWork, failed } from "./house-work.ts";
+
+interface Call {
+  work: HouseWork;
+  controller: AbortController;
+  tab: Tab | undefined;
+  done?: Promise<void>;
+  /** Kept until it is recorded, so that a failed write is not paid for twice. */
+  result?: Command;
+}
+
+function wantedBy(debate: IssueDebate | undefined): PlannedWork[] {
+  if (!debate) return [];
+  // A ruling that is being written starts again when an exhibit is added, since no later one would see it.
+  const keyOf = ({ key, work }: PlannedWork): string =>
+    work.kind === "verdict" ? `${key} ${debate.exhibits.length}` : key;
+  return plannedWork(debate.snapshot).map((planned) => ({ ...planned, key: keyOf(planned) }));
+}
+
+/** A debate's model calls in flight. They run outside the queue and come back as commands. */
+export class HouseCalls {
+  readonly #context: RepoContext;
+  readonly #onFinished: () => void;
+  readonly #calls = new Map<string, Call>();
+  /** What the debate has cost, but for the calls in hand. Its records catch up with this. */
+  #spent = 0;
+  /** Set while the owner's key, or GitHub, has no room for a call. */
+  deferredUntil: number | undefined;
+
+  constructor(context: RepoContext, onFinished: () => void) {
+    this.#context = context;
+    this.#onFinished = onFinished;
+  }
+
+  get isRunning(): boolean {
+    return [...this.#calls.values()].some(({ result }) => !result);
+  }
+
+  /** Resolves when one of the calls in flight has ended. */
+  get anyDone(): Promise<unknown> {
+    const running = [...this.#calls.values()].filter(({ result }) => !result);
+    return running.length > 0 ? Promise.race(running.map(({ done }) => done)) : Promise.resolve();
+  }
+
+  /** Starts the calls that the debate waits for, and drops those that it no longer does. */
+  follow(debate: IssueDebate | undefined): void {
+    const wanted = wantedBy(debate);
+    for (const key of this.#unwanted(wanted)) this.#drop(key);
+    this.#spent = Math.max(this.#spent, debate?.snapshot.tokens ?? 0);
+    if (wanted.length === 0 || Date.now() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
+    for (const planned of wanted) {
+      if (debate && planned.mayStart && !this.#calls.has(planned.key) && !this.deferredUntil)
+        this.#start(debate, planned);
+    }
+  }
+
+  /** The tokens that a record must add, if it is to leave the debate like this. A call that it ends counts in full. */
+  unrecordedTokens(after: IssueDebate): number {
+    const ended = this.#unwanted(wantedBy(after)).reduce(
+      (sum, key) => sum + (this.#calls.get(key)?.tab?.tokens ?? 0),
+      0,
+    );
+    return Math.max(0, this.#spent + ended - after.snapshot.tokens);
+  }
+
+  abort(): void {
+    for (const key of this.#unwanted([])) this.#drop(key);
+  }
+
+  /** Records the result of the call that is due, if it has one. Returns whether it had. */
+  async deliver(writer: Writer): Promise<boolean> {
+    const { debate } = writer;
+    const [due] = wantedBy(debate);
+    const call = due?.mayStart ? this.#calls.get(due.key) : undefined;
+    if (!due || !call?.result) return false;
+    // A call that started before its turn could not know that turn's id.
+    const result = "turnId" in call.result ? { ...call.result, turnId: due.work.turnId } : call.result;
+    try {
+      if (await writer.flush(result)) this.#drop(due.key);
+    } catch (error) {
+      if (!(error instanceof Refused) || result.type === "report_failure") throw error;
+      call.result = failed(call.work, { reason: "bad_answer", detail: error.refusal.refused });
+    }
+    return true;
+  }
+
+  #unwanted(wanted: PlannedWork[]): string[] {
+    return [...this.#calls.keys()].filter((key) => !wanted.some((planned) => planned.key === key));
+  }
+
+  #drop(key: string): void {
+    const call = this.#calls.get(key);
+    this.#spent += call?.tab?.tokens ?? 0;
+    call?.controller.abort();
+    this.#calls.delete(key);
+  }
+
+  #start(debate: IssueDebate, { work, key }: PlannedWork): void {
+    const { models, repo, limits } = this.#context;
+    const { ownerId, byStranger } = debate.snapshot;
+    const waitSec = kindOf(ownerId) === "agent" ? limits.take("writes by one key", ownerId) : 0;
+    if (waitSec > 0) {
+      this.deferredUntil = Date.now() + waitSec * 1000;
+      return;
+    }
+    const spent = (): number =>
+      [...this.#calls.values()].reduce((sum, { tab }) => sum + (tab?.settled ?? 0), this.#spent);
+    const tab =
+      models && new Tab(models.budget, { repo: repo.fullName, debate: debate.number, ownerId, byStranger, spent });
+    const call: Call = { work, controller: new AbortController(), tab };
+    this.#calls.set(key, call);
+    call.done = this.#run(key, call, debate);
+  }
+
+  async #run(key: string, call: Call, debate: IssueDebate): Promise<void> {
+    try {
+      call.result = await doHouseWork(this.#context, debate, call.work, {
+        tab: call.tab,
+        signal: call.controller.signal,
+      });
+    } catch (error) {
+      this.#context.report(debate.number, error);
+      if (error instanceof GitHubError) this.deferredUntil = Date.now() + error.retryAfterSec * 1000;
+      else call.result = failed(call.work, { reason: "unavailable" });
+    }
+    if (this.#calls.get(key) !== call) return;
+    if (!call.result) this.#drop(key);
+    this.#onFinished();
+  }
+}

@@ -1,0 +1,54 @@
+import { shorten } from "../../text/clean.ts";
+import type { DebateEvent, Framing } from "../events.ts";
+import type { CommandOf, Decided, FramingResult } from "../moves.ts";
+import type { Debate } from "../state/debate.ts";
+import { andThen, firstStep, nextPlace, stepTo } from "./flow.ts";
+import { checkOptions, isSameOption, seatAdvocates } from "./options.ts";
+
+/** A hearing begins with its moderator and its code, and has no seats until it is framed. */
+export function convene({ moderator, code, exhibits }: CommandOf<"convene">): DebateEvent[] {
+  return [
+    { type: "joined", profile: moderator, role: "moderator" },
+    ...(code ? [{ type: "pinned", code } as const] : []),
+    ...(exhibits.length > 0 ? [{ type: "exhibited", exhibits } as const] : []),
+    ...stepTo({ kind: "framing" }),
+  ];
+}
+
+/** Options that the owner named are argued exactly as named, whatever the moderator made of them. */
+export function frame(debate: Debate, result: FramingResult): Decided {
+  const { snapshot, choices } = debate;
+  if ("needs" in result) {
+    return frameAsNamed(debate) ?? [{ type: "ended", ...nextPlace(snapshot), reason: "unclear", needs: result.needs }];
+  }
+  const voiceFor = (option: string, index: number): string | undefined => {
+    const same = result.advocates.find((advocate) => isSameOption(advocate.option, option));
+    const inPlace = result.advocates[index];
+    return same
+      ? same.voice
+      : choices?.some((other) => isSameOption(other, inPlace?.option ?? ""))
+        ? undefined
+        : inPlace?.voice;
+  };
+  const advocates = choices?.map((option, index) => ({ option, voice: voiceFor(option, index) })) ?? result.advocates;
+  return checkOptions(advocates.map(({ option }) => option)) ?? seatAndGoOn(debate, result.framing, advocates);
+}
+
+/** Goes on with no word from the moderator. Undefined where no options were named. */
+export function frameAsNamed(debate: Debate): DebateEvent[] | undefined {
+  const { question, choices } = debate;
+  return (
+    choices &&
+    seatAndGoOn(
+      debate,
+      { question: shorten(question, 300), turnsOn: [] },
+      choices.map((option) => ({ option })),
+    )
+  );
+}
+
+function seatAndGoOn(debate: Debate, framing: Framing, advocates: { option: string; voice?: string }[]): DebateEvent[] {
+  return andThen(debate.snapshot, [...seatAdvocates(debate, advocates), { type: "framed", framing }], (framed) =>
+    framed.settings.pace === "guided" ? stepTo({ kind: "joining" }) : firstStep(framed),
+  );
+}

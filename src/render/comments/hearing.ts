@@ -1,0 +1,137 @@
+import { kindOf } from "../../debate/actor.ts";
+import type { EventOf } from "../../debate/events.ts";
+import { advocateNumberOf } from "../../debate/personas.ts";
+import { unarguedSeats } from "../../debate/rules/flow.ts";
+import type { Findings } from "../../debate/ruling.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { entriesOf, questionOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
+import { quote } from "../../markdown/quote.ts";
+import { shorten } from "../../text/clean.ts";
+import { commitJudged, readingLine } from "../evidence.ts";
+import { confidenceLine, reasonList, textList } from "../findings.ts";
+import { catalogueFor } from "../languages/catalogue.ts";
+import { bullets, dotted, joined, link, paragraphs, section, sentences } from "../markup.ts";
+import { authorKind, inMarkdown, mentionOwner, nameOf, optionOf } from "../names.ts";
+import { noticeText } from "../notices.ts";
+import type { Room, View } from "../view.ts";
+import { inline, labelled, some, whole } from "../view.ts";
+import { howChecked, readingList, tokensSpent } from "./judging.ts";
+
+const IN_ANSWER = { decision: 600, reason: 300 };
+
+/** The options and what the decision turns on, as the board and the framing's own comment show them. */
+export function framingLists(view: View): string {
+  const { debate, words } = view;
+  const unargued = unarguedSeats(debate.snapshot);
+  const options = debate.snapshot.seats.map(({ id }, index) => {
+    const holder =
+      !advocateNumberOf(id) && sentences(nameOf(view, id), authorKind(view, id) && `(${authorKind(view, id)})`);
+    return `${index + 1}. ${dotted(optionOf(view, id), holder, unargued.includes(id) && `*${words.hearing.unargued}*`)}`;
+  });
+  return paragraphs(
+    section(words.hearing.options, options.join("\n")),
+    textList(view, words.hearing.turnsOn, debate.framing?.turnsOn),
+  );
+}
+
+export function framed(view: View, { framing }: EventOf<"framed">): string {
+  const { hearing } = view.words;
+  const waits = view.debate.snapshot.step.kind === "joining";
+  return paragraphs(
+    labelled(view, hearing.framed, inline(view, framing.question)),
+    framingLists(view),
+    waits && hearing.howToGoOn(mentionOwner(view)),
+    readingLine(view, framing),
+  );
+}
+
+function unarguedNote(view: View): string {
+  const { debate, words } = view;
+  const options = unarguedSeats(debate.snapshot).map((id) => words.quoted(optionOf(view, id)));
+  return options.length > 0 ? `⚠️ ${words.hearing.nobodyArgued(words.and(options))}` : "";
+}
+
+/** A list, not a table, so that it can be read on a phone. */
+function forAndAgainst(view: View, { sides = [], winnerId }: Findings): string {
+  const { hearing } = view.words;
+  const items = some(view, sides, ({ seatId, mainArgument, risk }) => {
+    const points = [
+      labelled(view, hearing.inFavour, inline(view, mainArgument)),
+      labelled(view, hearing.against, inline(view, risk)),
+    ];
+    return joined("\n  - ", sentences(`**${optionOf(view, seatId)}**`, seatId === winnerId && "★"), ...points);
+  });
+  return section(hearing.options, bullets(items));
+}
+
+function whoUsedWhich(view: View, { method }: Findings): string {
+  const { debate, words } = view;
+  const used = debate.snapshot.seats.flatMap(({ id }) => {
+    const model = entriesOf(debate, "argued").findLast(({ speakerId }) => speakerId === id)?.model;
+    return model ? { id, model } : [];
+  });
+  const [only, ...others] = new Set([...used.map(({ model }) => model), ...(method?.models ?? [])]);
+  if (!only || used.length === 0) return "";
+  const isAllHouse = method && debate.snapshot.seats.every(({ id }) => kindOf(id) === "house");
+  if (isAllHouse && others.length === 0) return words.hearing.oneModel(inline(view, only, 100));
+  return words.hearing.arguedBy(
+    words.and(used.map(({ id, model }) => `${inline(view, model, 100)} (${optionOf(view, id, 60)})`)),
+  );
+}
+
+/** For someone who reads no other comment: what to do, why, how sure it is, and what speaks against it. */
+export function hearingRuling(view: View, { speakerId, text, findings }: EventOf<"ruled">): string {
+  const { debate, words } = view;
+  const { terms, verdict, hearing } = words;
+  const { method, dissent, conditions, wouldChange } = findings;
+  const checked = sentences(
+    whoUsedWhich(view, findings),
+    howChecked(view, method),
+    commitJudged(view),
+    tokensSpent(view),
+  );
+  return paragraphs(
+    `## ⚖️ ${dotted(terms.ruling, method?.readings && verdict.tooClose, kindOf(speakerId) !== "house" && nameOf(view, speakerId))}`,
+    `**${inline(view, questionOf(debate), 300)}**`,
+    whole(view, "text", text),
+    readingList(view, method?.readings),
+    confidenceLine(view, findings),
+    unarguedNote(view),
+    reasonList(view, findings),
+    labelled(view, terms.dissent, dissent && inline(view, dissent)),
+    labelled(view, terms.conditions, conditions && inline(view, conditions)),
+    labelled(view, hearing.wouldChange, wouldChange && inline(view, wouldChange)),
+    textList(view, hearing.nextSteps, findings.nextSteps),
+    forAndAgainst(view, findings),
+    textList(view, terms.unresolved, method?.readings ? findings.unresolved : []),
+    labelled(view, terms.checked, checked),
+  );
+}
+
+/** What a hearing's source is told at the end: the head of the ruling, and a link. */
+export function hearingAnswer(hearing: IssueDebate, room: Room): string {
+  const words = catalogueFor(hearing.snapshot.settings.language);
+  const view: View = { debate: hearing, words, room, now: hearing.createdAt };
+  const verdict = verdictOf(hearing);
+  const last = verdict ?? hearing.transcript.findLast((entry) => entry.type === "ended");
+  const where = link(`#${hearing.number}`, last ? urlOf(hearing, last) : hearing.url);
+  const heading = `**⚖️ ${inline(view, questionOf(hearing), 300)}**`;
+  if (verdict?.type !== "ruled") {
+    const why =
+      last?.type === "ended"
+        ? noticeText(inMarkdown(view), last)
+        : last?.type === "tallied" && words.verdict.absences[last.absence];
+    return paragraphs(heading, why, words.hearing.noAnswer(where));
+  }
+  const { text, findings } = verdict;
+  return paragraphs(
+    heading,
+    quote(shorten(text, Math.min(IN_ANSWER.decision, room.characters))),
+    readingList(view, findings.method?.readings),
+    confidenceLine(view, findings),
+    unarguedNote(view),
+    reasonList(view, findings, IN_ANSWER.reason),
+    hearing.movedHead && commitJudged(view),
+    words.hearing.readRuling(where),
+  );
+}
