@@ -43,8 +43,9 @@ export class CitationCheck {
     this.#speaker = kindOf(speakerId);
   }
 
-  async run(text: string): Promise<Check[]> {
-    const citations = findCitations(text, MAX_CHECKS);
+  /** `read` are the files that the speaker has just looked up. */
+  async run(text: string, read: readonly string[] = []): Promise<Check[]> {
+    const citations = findCitations(text, MAX_CHECKS, [...read, ...this.#shownFiles().map(({ name }) => name)]);
     if (citations.length === 0) return [];
     const findings: Finding[] = [];
     const deadline = Date.now() + PATIENCE_MS;

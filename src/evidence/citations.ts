@@ -16,9 +16,9 @@ const RANGES = /^(?:, ?\d{1,7}(?:[-–]\d{1,7})?)+(?=[);`]|\.(?:\s|$)|$)/;
 const ATTRIBUTED_AFTER = /(?:(?<![^\s(])"([^"\n]+)"|“([^“”\n]+)”) ?(?:\(|[—–] ?)$/;
 
 /** The places where an argument cites lines of the repo, or puts words in the mouth of a file or an issue. */
-export function findCitations(text: string, limit: number): Citation[] {
+export function findCitations(text: string, limit: number, known?: readonly string[]): Citation[] {
   const citations = new Map<string, Citation>();
-  const references = findReferences(text);
+  const references = findReferences(text, known);
   for (const [index, placed] of references.entries()) {
     // The label of a link is not a second citation.
     if (text.startsWith("](", placed.end) && references[index + 1]?.start === placed.end + 2) continue;

@@ -26,8 +26,8 @@ export function readDiff(all: FileChange[], isWithheld: PathTest): { text: strin
     changes.push(change);
     return filename;
   });
-  const patches = changes.map(
-    ({ filename, previous_filename, patch }) => `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch}`,
+  const patches = changes.map(({ filename, previous_filename, patch }) =>
+    `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch}`.replaceAll("\r\n", "\n"),
   );
   const heading = `${counted(all.length, "file")} changed.${withheldNote(all.length - open.length)}`;
   return { text: [heading, ...names, "", ...patches].join("\n"), changes };

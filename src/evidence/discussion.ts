@@ -60,7 +60,8 @@ export async function readDiscussion(sources: Sources, debate: IssueDebate): Pro
 
 /** As much as fits: first the owner and people with write access, then the others, each from the newest back. */
 export function shortenDiscussion(all: Said[], room: number = DISCUSSION.whole): Discussion {
-  const sizeOf = (text: string): number => text.length + OVERHEAD;
+  // Models and agents both get it as JSON.
+  const sizeOf = (text: string): number => JSON.stringify(text).length + OVERHEAD;
   const fitsWhole = all.reduce((sum, { text }) => sum + sizeOf(text), 0) <= room;
   const longest = fitsWhole ? Number.POSITIVE_INFINITY : Math.min(DISCUSSION.comment, Math.floor(room / 4));
   const kept = new Map<Said, string>();

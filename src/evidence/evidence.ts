@@ -51,8 +51,8 @@ export class Evidence {
   }
 
   /** Never throws: what GitHub does not answer in time is `unchecked`. */
-  check(debate: IssueDebate, speakerId: string, text: string): Promise<Check[]> {
-    return new CitationCheck(this.#sources, debate, speakerId).run(text);
+  check(debate: IssueDebate, speakerId: string, text: string, read?: readonly string[]): Promise<Check[]> {
+    return new CitationCheck(this.#sources, debate, speakerId).run(text, read);
   }
 
   discussion(debate: IssueDebate): Promise<Said[]> {

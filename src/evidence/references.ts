@@ -35,7 +35,15 @@ const EXTENSIONS = new Set(
 const BARE_FILE = /^(?:Dockerfile|Makefile|Gemfile|Procfile|Jenkinsfile|CODEOWNERS|LICENSE|go\.mod|\.[a-z][\w.-]+)$/;
 const PRODUCT = /^(?:[A-Z][\w-]*|node|next|nuxt|nest|vue|react|angular|ember|express|three|d3|chart|moment)\.js$/;
 
-const WORD = /`([^`\s]{1,500})`|[^\s`<>()[\]{}"'|*,;“”‘’«»]+/g;
+const DELIMITER = /[\s`<>()[\]{}"'|*,;“”‘’«»]/g;
+/** `src/my file.ts`, but not `cat src/a.ts` or `src/a.ts and b.ts`. */
+const SPACED_PATH = String.raw`[^\x60\s.]{1,100}/[^\x60\s./]{1,100}(?: [^\x60\s.]{1,100}){1,9}\.[a-z][\w:#-]{0,30}`;
+/** Routers name folders `[id]` and `(auth)`. */
+const BRACKETED = String.raw`(?<=/)(?:\[{1,2}[\w.-]{1,40}\]{1,2}|\([\w.-]{1,40}\))(?=[/.]\S)`;
+const WORD = new RegExp(
+  String.raw`\x60([^\x60\s]{1,500}|${SPACED_PATH})\x60|(?:(?!${DELIMITER.source}).|${BRACKETED})+`,
+  "g",
+);
 const FENCE = /^ {0,3}(?:```|~~~)/gm;
 const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:(?:blob|tree)\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
 const COMMENT = /#(issuecomment-\d+|pullrequestreview-\d+|discussion_r\d+)$/;
@@ -52,9 +60,12 @@ const LINES_AFTER = new RegExp(String.raw`^,? \(?(?:at |on )?${RANGE}\b(?! (?:of
 const LINES_BEFORE = new RegExp(String.raw`\b${RANGE} (?:of|in) $`, "i");
 const CONTEXT = 40;
 
-/** The files, issues and pull requests that a text seems to name, in order. */
-export function findReferences(written: string): Placed[] {
-  const text = written.replace(AROUND_PATHS, (letters) => " ".repeat(letters.length));
+/** The files, issues and pull requests that a text seems to name, in order. A `known` path may hold any character. */
+export function findReferences(written: string, known: readonly string[] = []): Placed[] {
+  const plain = new Map(known.toSorted((a, b) => b.length - a.length).map((path) => [asOneWord(path), path]));
+  const text = [...plain]
+    .reduce((sofar, [word, path]) => sofar.replaceAll(path, () => word), written)
+    .replace(AROUND_PATHS, (letters) => " ".repeat(letters.length));
   const fences = [...text.matchAll(FENCE)].map((fence) => fence.index);
   const found: Placed[] = [];
   let passed = 0;
@@ -67,9 +78,14 @@ export function findReferences(written: string): Placed[] {
     if (!reference) continue;
     const sure = reference.sure && passed % 2 === 0;
     const placed = { ...reference, sure, start, end: start + (code ? whole : word).length };
+    if (placed.kind === "file") placed.path = plain.get(placed.path) ?? placed.path;
     found.push(withSpelledLines(placed, before, text));
   }
   return found;
+}
+
+function asOneWord(path: string): string {
+  return path.replace(DELIMITER, "_");
 }
 
 /** For a text that is meant as a list of references, where a bare word may be a folder and nothing is mere prose. */
@@ -79,7 +95,11 @@ export function listedReferences(text: string): Reference[] {
     ({ 0: word, index }) => !found.some(({ start, end }) => index < end && index + word.length > start),
   );
   const guesses = words.flatMap(([word]) => readFilePath(word.replace(/[.!?]$/, ""), true) ?? []);
-  return [...found.map((reference) => ({ ...reference, sure: true })), ...guesses];
+  const isDotFile = (guess: Reference): boolean => guess.kind === "file" && guess.path.startsWith(".");
+  return [
+    ...found.map((reference) => ({ ...reference, sure: true })),
+    ...guesses.map((guess) => ({ ...guess, sure: guess.sure || isDotFile(guess) })),
+  ];
 }
 
 export function leavesRepo(path: string): boolean {
@@ -123,7 +143,7 @@ function readNumber(word: string, before: string): Reference | undefined {
 function readFilePath(word: string, inCode: boolean): Reference | undefined {
   const suffix = SUFFIX.exec(word);
   const path = word.slice(0, suffix?.index).replace(/^\.?\/|\/$/g, "");
-  if (path.length > MAX_PATH || !/^[\p{L}\p{N}\p{M}_.@+$()[\]/\\-]+$/u.test(path)) return undefined;
+  if (path.length > MAX_PATH || !/^(?:[\p{L}\p{N}\p{M} _.@+$()[\]/\\-]|#(?=\/))+$/u.test(path)) return undefined;
   const file = { kind: "file", path, lines: linesOf(suffix) } as const;
   if (leavesRepo(path)) return /[\p{L}\p{N}]/u.test(path) ? { ...file, sure: true } : undefined;
 

@@ -208,6 +208,23 @@ describe("checking", () => {
     expect(github.takeRequests()).toEqual([]);
   });
 
+  it.each([
+    ["src/app/[id]/page.tsx", "(PATH:1)"],
+    ["src/app/[[...all]].tsx", "[PATH:1]"],
+    ["src/(auth)/page.tsx", "(PATH:1)"],
+    ["src/c#/a.cs", "(PATH:1)"],
+    ["docs/Design Notes.md", "`PATH:1`"],
+    ["My Docs/Design Notes.md", "(PATH:1)", "read"],
+    ["l'été, 2025/Notes.md", "See PATH:1.", "read"],
+  ])("takes %s for no namesake", async (path, form, wasRead = undefined) => {
+    const github = await startGitHub({
+      repos: [shop({ files: { [path]: "right", "Notes.md": "wrong", "src/app/page.tsx": "wrong" } })],
+    });
+    const debate = debateWith(github, { exhibits: [] });
+    const checks = await evidenceOf(github).check(debate, "house_a", form.replace("PATH", path), wasRead && [path]);
+    expect(checks).toMatchObject([{ cited: `${path}:1`, result: "verified" }]);
+  });
+
   it("finds a quote in an issue's comments, and not in its hidden text", async () => {
     const { pin, results, github } = await setUp();
     await github.call("stranger", "POST", "/issues/1/comments", { body: "It was 41 in the end." });

@@ -99,7 +99,7 @@ describe("read and list", () => {
     [{ read: "Private/Plan.md" }, "is withheld"],
     [{ read: "plan.md" }, "There is no file"],
     [{ list: "private" }, "is withheld"],
-    [{ list: "" }, "The root holds: Withheld as secret or excluded: 2 files.\nsrc/ (2 files)"],
+    [{ list: "" }, "Withheld as secret or excluded: 2 files. The root holds:\nsrc/ (2 files)"],
     [{ read: "#1" }, "1: Lost jobs\n2: \n3: We lost 40."],
     [{ read: "#9" }, "There is no issue"],
     [{ grep: "x" }, "This is no look-up"],

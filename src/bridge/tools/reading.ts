@@ -93,7 +93,10 @@ export const getDebate = defineTool({
     after_seq: AfterSeq,
     exhibit: z.int().min(1).optional().describe("Read the exhibit with this number in place of the messages."),
     offset: z.int().min(0).optional().describe("With exhibit: its next_offset, to read on."),
-    discussion: z.boolean().optional().describe("Also read what people wrote on the issue. Cite a comment by its url."),
+    discussion: z
+      .boolean()
+      .optional()
+      .describe("Without exhibit: also read what people wrote on the issue. Cite a comment by its url."),
   }),
   output: z.object({
     debate: DebateView,

@@ -46,5 +46,5 @@ export async function doHouseWork(
   const by = { profile: memberOf(debate, work.actorId), maintainer: false };
   return move.type === "rule"
     ? { ...move, by }
-    : { ...move, by, checks: await evidence.check(debate, work.actorId, move.text) };
+    : { ...move, by, checks: await evidence.check(debate, work.actorId, move.text, move.read) };
 }

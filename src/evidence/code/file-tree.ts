@@ -58,7 +58,7 @@ export class FileTree {
 
   /** A whole path, or else the name or the end of the path of a file. */
   resolve(path: string): Resolved {
-    const file = this.file(path);
+    const file = this.file(path) ?? this.file(path.normalize("NFC")) ?? this.file(path.normalize("NFD"));
     if (file) return { file };
     if (this.#folders.has(path)) return { folder: path };
     const [first, ...others] = this.filesUnder("").filter((each) => each.path.endsWith(`/${path}`));
@@ -76,8 +76,8 @@ export class FileTree {
     return [...this.#folders].slice(1);
   }
 
-  withheldUnder(folder: string): number {
-    return [...this.#withheld].filter((path) => !folder || path.startsWith(`${folder}/`)).length;
+  withheldUnder(folder: string, isInScope: PathTest = () => true): number {
+    return [...this.#withheld].filter((path) => (!folder || path.startsWith(`${folder}/`)) && isInScope(path)).length;
   }
 
   /** The names directly in a folder, folders first. */

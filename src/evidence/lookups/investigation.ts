@@ -22,12 +22,13 @@ const LineRange = z
     return [Math.max(1, first), Math.max(1, last)];
   });
 const Lookup = z.union([
-  z.object({ search: Text.min(1), in: Text.nullish() }),
+  // A key that was ignored would look like a search of just that folder.
+  z.strictObject({ search: Text.min(1), in: Text.nullish() }),
   z.object({ read: z.union([Text, z.int().transform((number) => `#${number}`)]), lines: LineRange.nullish() }),
   z.object({ list: Text }),
 ]);
 
-const MALFORMED = `This is no look-up. Use {"search": "PATTERN", "in": "GLOB"}, {"read": "PATH", "lines": [FIRST, LAST]} or {"list": "FOLDER"}, with texts of at most ${MAX_INPUT} characters.`;
+const MALFORMED = `This is no look-up. Use {"search": "PATTERN", "in": "GLOB"}, {"read": "PATH", "lines": [FIRST, LAST]} or {"list": "FOLDER"}, with no other key. Each capitalised word is one text of at most ${MAX_INPUT} characters, or a number.`;
 
 /** With one backslash, `\b` is valid JSON for a backspace. */
 function withWordEdges(pattern: string): string {

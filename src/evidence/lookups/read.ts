@@ -17,6 +17,7 @@ const WHY_UNREAD: Partial<Record<ExhibitProblem, string>> = {
 
 /** `name` is what a citation calls the text. */
 export function linesOf(name: string, text: string, [first, last]: Lines = [1, Number.POSITIVE_INFINITY]): Result {
+  if (!text) return () => ({ text: `${name} is empty.`, read: name });
   const lines = text.split("\n");
   if (first > lines.length) return saying(`${name} has only ${counted(lines.length, "line")}.`);
   const wantedEnd = Math.min(last, lines.length);
@@ -37,7 +38,7 @@ export function linesOf(name: string, text: string, [first, last]: Lines = [1, N
 function folderListing({ tree, isPartial }: Checkout, folder: string): Result {
   const entries = tree.list(folder);
   const partial = isPartial ? " The repository is too large to list whole, so there may be more." : "";
-  const heading = `${folder || "The root"} holds:${withheldNote(tree.withheldUnder(folder))}${partial}`;
+  const heading = `${withheldNote(tree.withheldUnder(folder))}${partial} ${folder || "The root"} holds:`.trim();
   return (room) => ({ text: listing(heading, entries, room, "Search for a name to find a file.") });
 }
 

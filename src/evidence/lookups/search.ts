@@ -1,6 +1,7 @@
 import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import type { Checkout } from "../code/checkout.ts";
+import type { PathTest } from "../code/glob.ts";
 import { matchGlobs } from "../code/glob.ts";
 import { fileKindOf } from "../code/paths.ts";
 import { MAX_LINE, Pattern } from "../code/pattern.ts";
@@ -44,6 +45,10 @@ function excerptOf({ path, text, count, hits }: FileHits, most: number): string 
   return [`\n${path} (${counted(count, "line")}${more})`, ...rows].join("\n");
 }
 
+function scopeOf(glob: string): PathTest {
+  return /^\.?\/?$/.test(glob.trim()) ? () => true : matchGlobs([glob]);
+}
+
 function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, glob: string): string {
   const { files, morePaths, inScope, unsearched, longLines, matchingNames: names } = found;
   const matched = files.length + morePaths.length;
@@ -63,7 +68,7 @@ function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, gl
     skipped && `Not searched: ${skipped}.`,
     longLines > 0 && `Only ${MAX_LINE} characters were searched of ${counted(longLines, "longer line")}.`,
     checkout.isPartial && "The repository is too large to list whole, so some files were never seen.",
-    withheldNote(checkout.tree.withheldUnder("")).trim(),
+    withheldNote(checkout.tree.withheldUnder("", scopeOf(glob))).trim(),
     names.length > 0 && `\nMatching file names: ${shorten(names.slice(0, NAMES_SHOWN).join(", "), 800)}${moreNames}.`,
   ]
     .filter(Boolean)
@@ -73,8 +78,7 @@ function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, gl
 
 export async function searchFor(checkout: Checkout, source: string, glob = ""): Promise<Result> {
   const pattern = new Pattern(source);
-  const everywhere = /^\.?\/?$/.test(glob.trim());
-  const found = await new Search(checkout, pattern).run(everywhere ? () => true : matchGlobs([glob]));
+  const found = await new Search(checkout, pattern).run(scopeOf(glob));
   const heading = headingOf(found, pattern, checkout, glob);
   const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
   const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);

@@ -61,7 +61,7 @@ const refusals: Wording<string> = {
       exhibits: `A debate holds at most ${limit} exhibits. Name fewer.`,
     })[what],
   bad_exhibit: ({ name, problem }) =>
-    `“${name}” cannot be an exhibit (${exhibitProblems[problem]}), so none was added. Give a file's whole path, a folder, or an issue as \`#12\`.`,
+    `“${name}” cannot be an exhibit (${exhibitProblems[problem]}), so none was added. Give the whole path of a file that Court may read (in backticks if it has a space), a folder, or an issue as \`#12\`.`,
   already_an_exhibit: ({ name }) => `${name} is an exhibit already. The board lists them.`,
   does_not_fit: () => "That does not fit in one GitHub comment. Post a shorter version.",
   not_owner: () => "Only the debate's owner or a maintainer can do that. `/court status` shows where things stand.",

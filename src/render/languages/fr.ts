@@ -69,7 +69,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
       exhibits: `Un débat compte au plus ${limit} pièces. Nommez-en moins.`,
     })[what],
   bad_exhibit: ({ name, problem }) =>
-    `« ${name} » ne peut pas être une pièce (${exhibitProblems[problem]}) ; aucune n’a donc été ajoutée. Donnez le chemin complet d’un fichier, un dossier, ou un ticket comme \`#12\`.`,
+    `« ${name} » ne peut pas être une pièce (${exhibitProblems[problem]}) ; aucune n’a donc été ajoutée. Donnez le chemin complet d’un fichier que Court peut lire (entre accents graves s’il contient une espace), un dossier, ou un ticket comme \`#12\`.`,
   already_an_exhibit: ({ name }) => `${name} est déjà une pièce. Le tableau les énumère.`,
   does_not_fit: () => "Cela ne tient pas dans un commentaire GitHub. Publiez une version plus courte.",
   not_owner: () => `Cette commande est réservée au responsable du débat et aux mainteneurs. ${SEE_STATUS}`,
