@@ -161,7 +161,10 @@ describe("mistakes", () => {
     ["/court admit Ada key:abc", { kind: "wrong_usage" }],
     ["/court open rounds=2 rounds=3", { kind: "wrong_usage" }],
     ["/court open round=2", { kind: "unknown_key", key: "round" }],
-    ["/court open dual", { kind: "bad_value", key: "format", value: "dual", allowed: ["roundtable", "duel"] }],
+    [
+      "/court open dual",
+      { kind: "bad_value", key: "format", value: "dual", allowed: ["roundtable", "duel", "hearing"] },
+    ],
     ["/court open rounds=11\n/court start", { kind: "bad_value", key: "rounds", allowed: ["1–10"] }],
     ["/court open turn_timeout=5s", { kind: "bad_value", key: "turn_timeout_sec", allowed: ["30s–14d"] }],
     ["/court open turn_timeout=2 months", { kind: "bad_value", value: "2 months" }],

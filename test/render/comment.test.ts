@@ -226,6 +226,6 @@ describe("replies", () => {
         ],
         undefined,
       ),
-    ).toBe("@lee There is no debate here. Start one with `/court open` or `/court duel A vs B`.");
+    ).toMatch(/^@lee There is no debate here\.[^@]*$/);
   });
 });

@@ -10,8 +10,8 @@ import { cleanText, shorten } from "../../src/text/clean.ts";
 import { HOSTILE, OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
 import { agent, person, Scene } from "../support/scene.ts";
 
-/** A hybrid roundtable of `turns`, concluded from its votes. */
-function roundtable(turns, question = "Tabs or spaces?") {
+/** A hybrid roundtable of `turns`, concluded from its votes. With `claimOf`, a moderator names a claim of each turn. */
+function roundtable(turns, question = "Tabs or spaces?", claimOf = undefined) {
   const names = [...new Set(turns.map((turn) => turn.speaker))];
   const seat = (name) => ({ profile: { id: `agt_${9 - names.indexOf(name)}`, name }, maintainer: false });
   const scene = new Scene(OWNER, { mode: "hybrid", rounds: turns.at(-1).round }, { question });
@@ -23,8 +23,14 @@ function roundtable(turns, question = "Tabs or spaces?") {
     const support = turn.supports && seat(turn.supports).profile.id;
     scene.do(seat(turn.speaker), "argue", { text: shorten(cleanText(turn.text), 20_000), support });
   }
-  return scene.do(undefined, "conclude").debate;
+  if (!claimOf) return scene.do(undefined, "conclude").debate;
+  const claims = scene.debate.transcript.map(({ text, seq }) => ({ text: claimOf(text), citations: [seq] }));
+  scene.debate.snapshot.moderatorId = OWNER.profile.id;
+  return scene.do(OWNER, "rule", { text: "As voted.", findings: { claims } }).debate;
 }
+
+const lastSentence = (text) => shorten(text.split(/(?<=\.) /).at(-1), 200);
+const mapOf = (turns, question?) => argumentMap(roundtable(turns, question, lastSentence));
 
 const PERSUADED = [
   {
@@ -53,10 +59,14 @@ describe("the map", () => {
   }
 
   it("shows who claimed what and how support moved", async () => {
-    const map = argumentMap(roundtable(PERSUADED));
+    const map = mapOf(PERSUADED);
     await expect(map).toMatchFileSnapshot("goldens/map.mmd");
     await expectSound(map);
     await expect(mermaid.parse(map.replace("Tabs", 'a "quote'))).rejects.toThrow();
+  });
+
+  it("is not drawn from the first sentences of arguments", () => {
+    expect(argumentMap(roundtable(PERSUADED))).toBeUndefined();
   });
 
   it("takes a ruling's claims over the arguments", () => {
@@ -80,13 +90,13 @@ describe("the map", () => {
     const turns = [1, 2].flatMap((round) =>
       names.map((speaker) => ({ round, speaker, text: `${round} x ${text.repeat(4)}` })),
     );
-    await expectSound(argumentMap(roundtable(turns)));
+    await expectSound(mapOf(turns));
   });
 
   it("parses for every outside debate", async ({ skip }) => {
     const samples = sampleDebates();
     skip(samples.length === 0, "the outside debates are absent");
-    for (const { turns, question } of samples) await expectSound(argumentMap(roundtable(turns, question)));
+    for (const { turns, question } of samples) await expectSound(mapOf(turns, question));
   });
 });
 

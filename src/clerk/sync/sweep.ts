@@ -81,19 +81,17 @@ export class Sweeper {
       const handled = cursor !== undefined && (comment.id <= cursor || isRecordText(comment.body));
       if (!handled) noticeComment(clerk, comment, "written");
     }
+    // One that was only read so far, as precedent or for its spending, has had no loose end seen to.
+    for (const [number, cursor] of settled ?? []) if (cursor === undefined) clerk.workers.get(number)?.look();
     const reachesBack = !before && comments.some(({ updatedAt }) => updatedAt < Date.now() - HOUR_MS);
     return reachesBack || changed.length < PAGE_SIZE;
   }
 
   /** Spares a clerk that has just started from reading every issue that it dealt with before. */
   #settledCursors(comments: Comment[], issues: Issue[]): Map<number, number | undefined> {
-    const {
-      workers,
-      context: { store },
-    } = this.#clerk;
-    const unread = [...new Set(comments.map(({ issue }) => issue))].filter((number) => !workers.get(number));
+    const { store } = this.#clerk.context;
     return new Map(
-      unread.map((number) => {
+      [...new Set(comments.map(({ issue }) => issue))].map((number) => {
         const issue = issues.find((listed) => listed.number === number);
         const thread = comments.filter((comment) => comment.issue === number);
         return [number, settledUpTo(store.clerks, issue, thread)];
