@@ -34,11 +34,12 @@ export const isWrite = ({ method, path }: Seen) => method !== "GET" && path.star
 export const costsQuota = ({ status, path }: Seen) => status !== 304 && !path.startsWith("/app");
 
 /** The embedded GitHub, one repo to an installation, behind a front that delays and logs what Court asks of it. */
-export async function startGitHub({ installations = 1, latencyMs = 0 } = {}) {
+export async function startGitHub({ installations = 1, latencyMs = 0, files = {} } = {}) {
   const repos = times(installations, (index) => ({
     owner: `owner-${index}`,
     name: "debates",
     installationId: index + 1,
+    files,
   }));
   const local = await startLocalGitHub({ repos });
   const log: Seen[] = [];

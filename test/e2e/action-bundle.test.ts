@@ -6,7 +6,10 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { workflowText } from "../../src/cli/setup/workflow.ts";
 import { comment, openIssue, runnerFor } from "../action/runner.ts";
 import { launch, ROOT, run, stdioHost, tempFolder } from "../cli/process.ts";
-import { startGitHub } from "../support/github.ts";
+import { FILES } from "../support/citing.ts";
+import { openPull } from "../support/commits.ts";
+import { shop, startGitHub } from "../support/github.ts";
+import { holdHearings, startCitingModel } from "../support/hearing.ts";
 import { startMockModel } from "../support/mock-model.ts";
 
 const { runs } = load(readFileSync(join(ROOT, "action.yml"), "utf8"));
@@ -23,7 +26,7 @@ async function startBundle(github, event?, inputs = {}) {
 
 async function runBundle(...given) {
   const result = await startBundle(...given);
-  expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/^Debates read: \d\.\n$/) });
+  expect(result).toMatchObject({ code: 0, stderr: "", stdout: expect.stringMatching(/^Debates read: \d+\.\n$/) });
   return result;
 }
 
@@ -110,6 +113,18 @@ describe("the Action's bundle", () => {
     await openIssue(github, "/court duel Postgres vs Redis pace=auto");
     const inputs = { INPUT_MODEL: model.env.COURT_MODEL, "INPUT_MODEL-URL": model.env.COURT_MODEL_URL };
     expect((await runBundle(github, undefined, inputs)).summary).toContain("| concluded, proposed |");
+  });
+
+  it("takes hearings on an issue and on a pull request to their decision records", async () => {
+    const [github, model] = [await startGitHub({ repos: [shop({ files: FILES })] }), await startCitingModel()];
+    const inputs = { INPUT_MODEL: model.env.COURT_MODEL, "INPUT_MODEL-URL": model.env.COURT_MODEL_URL };
+    const say = async (number, body) => {
+      const posted = await comment(github, "owner", number, body);
+      await runBundle(github, { action: "created", comment: posted, issue: await github.issue(number) }, inputs);
+    };
+    const issue = await openIssue(github, "It spins.");
+    const pull = (await openPull(github, "backoff", "src/wait.ts", "export const WAIT_MS = 100;\n")).number;
+    await holdHearings({ issue, pull, say, comments: github.comments });
   });
 
   it("fails with one line on a fault in the set-up", async () => {

@@ -18,6 +18,7 @@ export function baited(schedule: Schedule, { bait }: Mutation): Schedule {
     clerks: ["app", "token"],
     debate: { ...schedule.debate, owner: "agent with key", seats, gallery: bait.gallery },
     neighbour: undefined,
+    hearing: undefined,
     deletesDuringPaging: true,
     faults: Array.from({ length: 12 }, (_, n) => ({ kind: bait.fault, at: n * 3, clerk: n, sec: 1 })),
   };

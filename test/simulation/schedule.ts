@@ -56,6 +56,13 @@ const debate = record({
   gallery: sometimes(15, between(92, 99)),
 });
 
+const hearing = record({
+  options: between(2, 3),
+  /** Its issue has other comments, so it gets one of its own. */
+  beside: oneOf(true, true, false),
+  at: second,
+});
+
 const remark = record({
   kind: oneOf("question", "status", "typo", "chat", "agent's question"),
   at: second,
@@ -82,11 +89,14 @@ export const schedules = record({
   webhooks: record({ lost: oneIn(2), doubled: oneIn(2), reordered: oneIn(2) }),
   remarks: listOf(remark, 0, 3),
   faults: listOf(fault, 0, 10),
+  /** Held beside the debates, where there are models. */
+  hearing: sometimes(2, hearing),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
 export type Schedule = Drawn<typeof schedules>;
 export type Plan = Drawn<typeof debate>;
+export type HearingPlan = Drawn<typeof hearing>;
 export type Fault = Drawn<typeof fault>;
 export type Remark = Drawn<typeof remark>;
 

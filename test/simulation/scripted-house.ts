@@ -6,7 +6,11 @@ export async function performWork(_: unknown, { work, purse }: Job): Promise<Per
   const reserved = await purse.reserve(5, { min: 5, max: 5 });
   await sleep(500 + (Date.now() % 4_000));
   reserved?.settle(10);
-  const said = { text: `House words of ${Date.now()}`, turnId: work.turnId };
+  if (work.kind === "framing") {
+    const framing = { question: `Framed at ${Date.now()}?`, turnsOn: [] };
+    return { tokens: 10, move: { type: "frame", framing, advocates: [], turnId: work.turnId } };
+  }
+  const said = { text: `Words of ${work.actorId} at ${Date.now()}`, turnId: work.turnId };
   return {
     tokens: 10,
     move: work.kind === "turn" ? { type: "argue", ...said } : { type: "rule", findings: {}, ...said },

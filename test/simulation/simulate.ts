@@ -1,5 +1,6 @@
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { Testimony } from "./cast.ts";
+import { Hearing } from "./hearing.ts";
 import { Host } from "./host.ts";
 import { answersTo, checkSafety, copiesOf, isSameState } from "./invariants.ts";
 import { Play } from "./play.ts";
@@ -35,8 +36,9 @@ async function direct(world: World) {
     clock.after(fault.at * 1000 + world.random(1000), () => hosts[fault.clerk % hosts.length].line.inject(fault));
   }
   const busy = new Set<Promise<void>>();
-  const begin = (play: Play, part: Promise<void>) => {
-    if (healthy.includes(play)) busy.add(part);
+  const hearing = schedule.models && schedule.hearing ? new Hearing(world, schedule.hearing) : undefined;
+  const begin = (play: Play | undefined, part: Promise<void>) => {
+    if (!play || healthy.includes(play)) busy.add(part);
     part.then(
       () => busy.delete(part),
       (error) => world.violate("every player gets an answer", error.stack),
@@ -47,9 +49,11 @@ async function direct(world: World) {
     const play = plays[remark.debate % plays.length];
     begin(play, play.remark(remark, position));
   }
+  if (hearing) begin(undefined, hearing.perform());
   if (plays.length > healthy.length) void breakDebate(world, plays[1]);
 
-  const unmet = async () => (await firstUnmet(world, testimony, healthy)) ?? unfinished(busy.size > 0);
+  const unmet = async () =>
+    hearing?.unmet ?? (await firstUnmet(world, testimony, healthy)) ?? unfinished(busy.size > 0);
   await clock.sleep(STORM_SEC * 1000);
   let left = await unmet();
   while (left && !world.violation && clock.elapsed < PATIENCE_MS) {
@@ -57,8 +61,10 @@ async function direct(world: World) {
     left = await unmet();
   }
   checkSafety(world, testimony, plays);
+  hearing?.checkSafety();
   if (left) world.violate(left.invariant, left.detail);
-  if (!world.violation) await reconcileAgain(world, healthy);
+  if (!world.violation)
+    await reconcileAgain(world, [...healthy.map(({ number = 0 }) => number), ...(hearing?.numbers ?? [])]);
   for (const host of hosts) host.stop();
 }
 
@@ -114,9 +120,8 @@ function findRestless(world: World): Violation | undefined {
 }
 
 /** Every server reads everything again, and so does a clerk that has never seen the repo. */
-async function reconcileAgain(world: World, healthy: Play[]) {
+async function reconcileAgain(world: World, numbers: number[]) {
   const before = world.writes.length;
-  const numbers = healthy.map(({ number = 0 }) => number);
   world.trace(() => "Reconciling again");
   const lookAgain = async (clerk) => {
     for (const number of numbers) clerk.workers.attend(number).look("all");

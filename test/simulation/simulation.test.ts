@@ -24,6 +24,8 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
     "webhook doubled",
     "webhook reordered",
     "broken debate",
+    "hearing in place",
+    "hearing beside an issue",
   ];
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
 });

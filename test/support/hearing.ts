@@ -1,20 +1,10 @@
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
+import { citing, FILES } from "./citing.ts";
 import { startCourt, visible } from "./court.ts";
 import { shop } from "./github.ts";
 import { startMockModel } from "./mock-model.ts";
 
-export const FILES = {
-  "README.md": "# Shop",
-  "src/retry.ts": "export function retry(job) {\n  // There is no backoff.\n  while (!job.run());\n}\n",
-  ".github/court.yml": "decisions:\n  path: docs/decisions\n",
-};
-
-/** Each advocate reads the one source file before its opening, and cites it. */
-export function citing({ kind, results, user, system }, usual) {
-  if (kind !== "turn" || !user.includes("This is round 1") || !system.includes('"lookups"')) return usual;
-  if (results.length === 0) return { lookups: [{ read: "src/retry.ts" }] };
-  return { ...usual, argument: `${usual.argument} It spins: "There is no backoff" (src/retry.ts:2-3).` };
-}
+export { citing, FILES };
 
 export async function startCitingModel(options = {}) {
   const model = await startMockModel({ reply: citing, ...options });
@@ -51,4 +41,18 @@ export async function threadOf(github, id) {
     .replace(/http:\/\/127\.0\.0\.1:\d+/g, "https://github.com")
     .replace(/\b[\da-f]{40}\b|(?<=[`(])[\da-f]{7}(?=[`)])/g, "COMMIT")
     .replace(/\r/g, "");
+}
+
+/** One hearing on the issue and two on the pull request, each from its command to its record. `say` need not wait. */
+export async function holdHearings({ issue, pull, say, comments }) {
+  const lastOn = async (number) => (await comments(number)).at(-1).body;
+  const patience = { timeout: 30_000 };
+  for (const [count, source] of [issue, pull, pull].entries()) {
+    await say(source, `/court debate Keep ${count} vs Replace ${count}`);
+    await expect.poll(() => lastOn(source), patience).toMatch(/Follow Replace[\s\S]*src\/retry.ts#L2-L3/);
+    const held = source === issue ? issue : Number(/is in \[#(\d+)/.exec(await lastOn(source))?.[1]);
+    await say(held, "/court confirm");
+    await expect.poll(() => lastOn(held), patience).toContain(`in a pull request: [docs/decisions/000${count + 1}-`);
+  }
+  expect(await comments(pull)).toHaveLength(2 * 3);
 }

@@ -75,9 +75,12 @@ export async function openDebate(
   );
   await requireDecided(context, opened.settings.supersedes);
 
-  const convening = framed && context.isClerk ? await prepareHearing(context, opened, place) : undefined;
+  const [convening, precedents] = await Promise.all([
+    framed && context.isClerk ? prepareHearing(context, opened, place) : undefined,
+    context.precedents.relatedTo(opened),
+  ]);
   const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
-  const draft = new Draft(undefined).open({ ...opened, precedents: await context.precedents.relatedTo(opened) }, issue);
+  const draft = new Draft(undefined).open({ ...opened, precedents }, issue);
   if (convening) draft.apply(convening);
   if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
   return draft;

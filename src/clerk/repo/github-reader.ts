@@ -20,6 +20,7 @@ export class GitHubReader implements RepoReader {
   readonly #contents: Contents;
   readonly #objects: GitObjects;
   readonly #pulls: Pulls;
+  readonly #reading = new Map<number, Promise<Posting[]>>();
   readonly excluded: RepoReader["excluded"];
 
   constructor(repo: Repo, excluded: RepoReader["excluded"]) {
@@ -76,7 +77,15 @@ export class GitHubReader implements RepoReader {
     return this.#pulls.changes(number, base, head);
   }
 
-  async posts(number: number, { url, isPull }: Pick<IssueText, "url" | "isPull">): Promise<Posting[]> {
+  /** Seats whose turns begin together share one read. */
+  posts(number: number, issue: Pick<IssueText, "url" | "isPull">): Promise<Posting[]> {
+    const reading =
+      this.#reading.get(number) ?? this.#readPosts(number, issue).finally(() => this.#reading.delete(number));
+    this.#reading.set(number, reading);
+    return reading;
+  }
+
+  async #readPosts(number: number, { url, isPull }: Pick<IssueText, "url" | "isPull">): Promise<Posting[]> {
     const [comments, reviews] = await Promise.all([
       this.#repo.comments.all(number),
       isPull ? this.#pulls.reviews(number) : [],

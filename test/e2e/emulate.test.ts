@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { onTestFinished, test } from "vitest";
+import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { serve } from "../../src/server/serve.ts";
+import { FILES } from "../support/citing.ts";
+import { startEmulate } from "../support/emulate.ts";
+import { holdHearings, startCitingModel } from "../support/hearing.ts";
+
+/** GitHub serves a pull request as an issue too, and lists it among them. `emulate` does neither, so this adds both. */
+async function withPullsAsIssues({ url, call }) {
+  const asIssue = async (pull) => {
+    const comments = await call("alice", "GET", `/issues/${pull.number}/comments?per_page=100`);
+    return { ...pull, pull_request: {}, comments: comments.length };
+  };
+  const answer = async (request) => {
+    const { pathname, search } = new URL(request.url);
+    const { method, headers } = request;
+    const response = await fetch(url + pathname + search, {
+      method,
+      headers,
+      body: (await request.text()) || undefined,
+    });
+    const [isIssues, number] = (method === "GET" && /\/issues(?:\/(\d+))?$/.exec(pathname)) || [];
+    if (!isIssues || (number ? response.ok : !search.includes("sort=updated"))) return response;
+    const pulls = await Promise.all((await call("alice", "GET", "/pulls")).map(asIssue));
+    const found = number
+      ? pulls.find((pull) => pull.number === Number(number))
+      : [...pulls, ...(await response.json())];
+    return found ? Response.json(found) : response;
+  };
+  const front = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
+  await once(front.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void front.close());
+  return `http://127.0.0.1:${front.address().port}`;
+}
+
+async function startOnEmulate() {
+  const [github, model] = [await startEmulate(), await startCitingModel()];
+  const call = (method, path, body?) => github.call("alice", method, path, body);
+  const commit = (path, text, branch?) =>
+    call("PUT", `/contents/${path}`, { message: `Add ${path}`, content: btoa(text), branch });
+  for (const path of ["src/retry.ts", ".github/court.yml"]) await commit(path, FILES[path]);
+  const variables = {
+    PORT: "0",
+    GITHUB_API_URL: await withPullsAsIssues(github),
+    COURT_REPO: github.repo,
+    COURT_LIMITS: "off",
+  };
+  const server = await serve(
+    readEnvironment({ ...variables, ...model.env, GITHUB_TOKEN: github.tokenFor("alice"), COURT_POLL_SEC: "0.2" }),
+  );
+  onTestFinished(() => server.stop().then(github.close));
+  return { call, commit };
+}
+
+test("with a token, hearings on an issue and on a pull request reach their decision records", async () => {
+  const { call, commit } = await startOnEmulate();
+  const issue = (await call("POST", "/issues", { title: "Retries", body: "They spin." })).number;
+  const { object } = await call("GET", "/git/ref/heads/main");
+  await call("POST", "/git/refs", { ref: "refs/heads/backoff", sha: object.sha });
+  await commit("src/wait.ts", "export const WAIT_MS = 100;\n", "backoff");
+  const pull = (await call("POST", "/pulls", { title: "Back off", head: "backoff", base: "main" })).number;
+
+  await holdHearings({
+    issue,
+    pull,
+    say: (number, body) => call("POST", `/issues/${number}/comments`, { body }),
+    comments: (number) => call("GET", `/issues/${number}/comments?per_page=100`),
+  });
+});
