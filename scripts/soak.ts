@@ -48,7 +48,7 @@ async function catchMutations(): Promise<boolean> {
   for (const mutation of MUTATIONS) {
     const { runs, failures } = await search(await loadSimulation(mutation), seedsUpTo(RUNS_TO_CATCH_A_MUTATION));
     const result = failures[0] ? `run ${runs} breaks "${failures[0].invariant}"` : `NOT CAUGHT in ${runs} runs`;
-    console.log(`Rule ${mutation.rule}, without ${mutation.without}: ${result}`);
+    console.log(`Without ${mutation.without}${mutation.rule ? ` (rule ${mutation.rule})` : ""}: ${result}`);
     allCaught &&= failures.length > 0;
   }
   return allCaught;

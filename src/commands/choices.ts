@@ -1,7 +1,10 @@
 import { cleanLine, shorten } from "../text/clean.ts";
 import { dropPunctuation, readText, takeQuoted, takeUntil, unquote } from "./words.ts";
 
-const VERSUS = /(?:^|\s)(?:vs\.?|versus)(?=\s|$)/i;
+/** In capitals it may be part of a name, as in VS Code. */
+const VERSUS = /\s(?!VS (?:Code|20\d\d)\b)[vV](?:[sS]\.?|ersus|ERSUS)(?=\s|$)/;
+/** Where the last option gives way to a question or a remark. */
+const AFTERWORD = /[:?!]\s|\.\s+\p{Lu}/u;
 /** A sentence that only happens to hold a "vs", whose first part is no option. */
 const ASKS =
   /^(?:should|shall|which|what|why|how|when|is|are|do|does|can|could|would|will|faut|doit|devons|devrions|quel\p{L}*|est|что|как\p{L}*|стоит|нужн\p{L}*|почему)(?!\p{L})/iu;
@@ -12,8 +15,9 @@ export function readChoices(text: string): string[] {
   const choices: string[] = [];
   for (let rest = text.trim(); rest; ) {
     const taken = takeUntil(rest, VERSUS);
-    choices.push(unquote(taken.value) ?? dropPunctuation(taken.value));
-    rest = taken.rest.replace(VERSUS, "").trim();
+    const typed = taken.rest ? taken.value : takeUntil(taken.value, AFTERWORD).value;
+    choices.push(unquote(typed) ?? dropPunctuation(typed));
+    rest = taken.rest.replace(/^\S+/, "").trim();
   }
   return choices.filter(Boolean);
 }
@@ -40,6 +44,6 @@ export function asksForDebate(text: string): boolean {
 /** The request without its lead-in, such as "please debate" or "can you decide". */
 export function matterIn(text: string): string {
   const leadIn =
-    /^(?:(?:please|can you|could you|let'?s)[\s,]+)*(?:(?:start|open|hold|run) an? )?(?:debat\w*|dabate|hearing|decide|discuss|compare|argue)(?:\s+(?:on|about|between))?[\s:,]*/i;
+    /^(?:(?:please|can you|could you|let'?s)[\s,]+)*(?:(?:start|open|hold|run) an? )?(?:d[eé]bat\w*|дебат\S*|dabate|hearing|decide|discuss|compare|argue)(?:\s+(?:on|about|between))?[\s:,]*/i;
   return shorten(cleanLine(text.replace(leadIn, "")), 300);
 }

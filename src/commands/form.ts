@@ -3,6 +3,7 @@ import type { Motion } from "../debate/rules/opening.ts";
 import type { Options } from "../debate/settings.ts";
 import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
+import { holdsVersus } from "./choices.js";
 import { readChoices } from "./choices.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
 import { joinLines, splitLines } from "./lines.ts";
@@ -133,7 +134,7 @@ function splitForm(
     if (field) prose.push(more.join("\n").trim());
     else if (value !== NO_RESPONSE) prose.push(section.trim());
     if (!field || [NO_RESPONSE, "None", ""].includes(value.trim())) continue;
-    if (field.key === "options") choices = readChoices(value);
+    if (field.key === "options") choices = readChoices(holdsVersus(value) ? value : value.replace(/[,;] /g, "\n"));
     else answers.push([field.key, value.trim()]);
   }
   return { description: prose.filter((text) => text && text !== NO_RESPONSE).join("\n\n"), answers, choices };

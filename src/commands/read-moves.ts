@@ -36,11 +36,21 @@ export function readAsk(text: string): Reading {
   return who && question ? { type: "ask", who, text: question } : undefined;
 }
 
-export function readOverride(text: string): Reading {
+export function readDecision(text: string): { text: string; reason?: string } {
   const { value, rest } = takeUntil(text, /\s(because|parce que|потому что)[\s:]/i);
-  const decision = readText(value.replace(/,$/, ""));
   const reason = readText(rest.replace(/^(because|parce que|потому что):?/i, ""));
-  return decision && reason ? { type: "override", text: decision, reason } : undefined;
+  return { text: readText(value.replace(/,$/, "")), reason: reason || undefined };
+}
+
+export function readOverride(typed: string): Reading {
+  const { text, reason } = readDecision(typed);
+  return text && reason ? { type: "override", text, reason } : undefined;
+}
+
+export function readResolve(text: string): Reading {
+  const [whole, number] = /^(?:concern\s+)?#?(\d{1,4})(?:[.,:;]|\s+[-–—])?(?=\s|$)/i.exec(text.trim()) ?? [];
+  if (!whole) return undefined;
+  return { type: "resolve", number: Number(number), note: readText(text.trim().slice(whole.length)) || undefined };
 }
 
 export function readReplay(text: string): Reading {

@@ -3,6 +3,7 @@ import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } f
 import { holdsVersus, matterIn, readChoices, readMatter } from "./choices.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { readDecision } from "./read-moves.js";
 import { dropPunctuation, isEnd, readText, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;
@@ -90,4 +91,13 @@ export function readHearing(text: string): Reading {
   const options = readOptions(pairs);
   const matter = text.slice(0, first?.index).trim();
   return isMistaken(options) ? options : { type: "debate", options, ...readMatter(isEnd(matter) ? "" : matter) };
+}
+
+/** A decision is prose, and may hold `timeout=5`, so `supersedes` is the one setting that it takes. */
+export function readProposal(typed: string): Reading {
+  const [setting = "", earlier] = /(?:^|[ \t])supersedes ?= ?("[^"\n]*"|\S+)/i.exec(typed) ?? [];
+  const options = readOptions(earlier ? [["supersedes", earlier]] : []);
+  const decision = readDecision(typed.replace(setting, ""));
+  if (isMistaken(options)) return options;
+  return isEnd(decision.text) ? undefined : { type: "propose", ...decision, options };
 }

@@ -1,8 +1,11 @@
 import type { Role } from "../debate/formats.ts";
+import type { Signature } from "../debate/moves.js";
 import type { Move, PlainSteer } from "../debate/moves.ts";
 import { cleanLine } from "../text/clean.ts";
 import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
+import { readResolve } from "./read-moves.js";
 import { readAdmit, readAsk, readJoin, readOptionChange, readOverride, readReplay, readSeat } from "./read-moves.ts";
+import { readProposal } from "./read-opening.js";
 import { readDuel, readHearing, readOpen } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
 import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";
@@ -41,7 +44,7 @@ type Row<Name> = Syntax &
   (Name extends Writable["type"] ? Writing<Writable & { type: Name }> : unknown) &
   (Name extends Move["type"] ? Steering : unknown);
 
-type Bare = PlainSteer | "leave" | "start";
+type Bare = PlainSteer | Signature | "leave" | "start";
 
 function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Steering {
   const read = (text: string): Reading => (isEnd(text) ? { type } : undefined);
@@ -65,6 +68,7 @@ function naming(type: "invite" | "remove"): Syntax & Writing<{ who: string }> & 
 export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   debate: { usage: "/court debate [QUESTION | A vs B vs …]", read: readHearing },
   duel: { usage: "/court duel A vs B", read: readDuel },
+  propose: { usage: "/court propose DECISION [because REASON]", read: readProposal, continues: true },
   open: {
     usage: "/court open [roundtable|duel|hearing] [key=value …]",
     read: readOpen,
@@ -130,6 +134,22 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     continues: true,
     write: ({ text, reason }) => [asText(text), "because", asText(reason)],
     steer: ({ text, reason }) => ({ type: "override", text, reason }),
+  },
+  approve: { ...bare("approve"), steer: false },
+  unapprove: { ...bare("unapprove"), steer: false },
+  concern: {
+    usage: "/court concern TEXT",
+    read: (text) => (isEnd(text) ? undefined : { type: "concern", text: readText(text) }),
+    continues: true,
+    write: ({ text }) => [asText(text)],
+    steer: false,
+  },
+  resolve: {
+    usage: "/court resolve N [NOTE]",
+    read: readResolve,
+    continues: true,
+    write: ({ number, note }) => [String(number), note && asText(note)],
+    steer: false,
   },
   pause: bare("pause"),
   resume: bare("resume"),

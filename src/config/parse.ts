@@ -4,10 +4,13 @@ import type { Refusal } from "../debate/refusal.ts";
 import type { RepoRules } from "../debate/settings.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
 import { ConfigFile } from "./schema.ts";
+import type { SignoffConfig } from "./signoff.js";
 import { lineOf, type Problem, readYaml } from "./yaml.ts";
 
 export interface RepoConfig {
   rules: RepoRules;
+  /** With where the file names its deciders. */
+  signoff?: SignoffConfig & { file: string; line?: number };
   openNeedsWrite: boolean;
   /** The built-in ones, with the repo's changes, and then the repo's own. */
   personas: Persona[];
@@ -52,6 +55,11 @@ permissions:
 # decisions:
 #   path: docs/decisions # a confirmed decision is proposed here as a pull request
 
+# signoff:
+#   deciders: [alice, bob, carol] # default: anyone with write access
+#   approvals: 2 # or majority, or all
+#   wait: 3d # before an approved decision is final
+
 # clerks: # earlier clerks whose records still count, after a move from the Action to the App
 #   - github-actions[bot]
 `;
@@ -60,7 +68,10 @@ export function parseConfig(file: string, bytes: Uint8Array): RepoConfig | Refus
   const yaml = readYaml(bytes);
   if ("fix" in yaml) return { refused: "bad_config", file, ...yaml };
   const { data, error } = ConfigFile.safeParse(yaml.value);
-  if (data) return resolve(data);
+  if (data) {
+    const signoff = data.signoff && { ...data.signoff, file, line: lineOf(yaml.source, ["signoff", "deciders"]) };
+    return { ...resolve(data), signoff };
+  }
   const [issue] = error.issues;
   return { refused: "bad_config", file, ...(issue ? explain(yaml.source, issue, []) : { fix: error.message }) };
 }

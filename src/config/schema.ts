@@ -4,6 +4,7 @@ import { CHARACTERS } from "../debate/limits.ts";
 import { Options } from "../debate/settings.ts";
 import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-options.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
+import { Approvals, Deciders, readSignoff, Wait } from "./signoff.js";
 
 // Every error message here is the `fix` that a person reads.
 
@@ -139,6 +140,10 @@ export const ConfigFile = section({
     exclude: Globs.describe("Files and folders that never reach a model or a key, as globs.").optional(),
   }).optional(),
   decisions: section({ path: DecisionsPath.optional() }).optional(),
+  signoff: section({ deciders: Deciders.optional(), approvals: Approvals.optional(), wait: Wait.optional() })
+    .transform(readSignoff)
+    .describe("Who must approve a decision before it is final.")
+    .optional(),
   language: option("language"),
   style: option("style"),
 }).meta({ title: "Court's configuration (.github/court.yml)" });

@@ -41,12 +41,15 @@ export function readYaml(bytes: Uint8Array): { source: string; value: unknown } 
   }
 }
 
-/** Undoes what pasting from a web page or a word processor does to YAML. */
+/** Undoes what pasting from a web page or a word processor does to YAML, and drops the `@` that YAML forbids before a login. */
 function tidy(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")
     .replace(/^```(ya?ml)? *$/gm, "")
     .replace(/[\u00a0\u202f]/g, " ")
+    .replace(/^ *(?:deciders|clerks): *[[@].*$|^ *- +@[\w-]+ *(?:#.*)?$/gm, (logins) =>
+      logins.replace(/(?<=[\s[,])@/g, ""),
+    )
     .replace(/^( *(?:- |[\w-]+: ) *)[“‘]([^“”‘’"\\\n]*)[”’](?= *$| +#)/gm, '$1"$2"');
 }
 

@@ -3,30 +3,56 @@ import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./moves.ts
 import type { Refusal } from "./refusal.ts";
 import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
 import { convene, frame } from "./rules/framing.ts";
+import { finalise } from "./rules/last-word.js";
 import { maySteer } from "./rules/seating.ts";
 import { reportFailure } from "./rules/speaking.ts";
 import { MOVES } from "./rules/table.ts";
+import { memberOf } from "./state/debate.js";
 import type { Debate } from "./state/debate.ts";
+import { isDecider, lapsesAt, signoffRulesOf } from "./state/signoff.js";
 import type { Snapshot } from "./state/snapshot.ts";
 import { deadlineOf, speakerOf, statusOf, turnIdOf } from "./state/standing.ts";
 
-/** Whether `by` may make this kind of move now. The clerk asks before it spends requests on the move's details. */
-export function checkAccess(snapshot: Snapshot, by: Actor, action: Move["type"]): Refusal | undefined {
-  const { steers, when } = MOVES[action];
-  if (steers && !maySteer(snapshot, by)) return { refused: "not_owner" };
+function checkActor(debate: Debate, by: Actor, action: Move["type"]): Refusal | undefined {
+  const { snapshot } = debate;
+  const { who } = MOVES[action];
+  const restsWithDeciders = snapshot.settings.signoff !== undefined && snapshot.outcome?.state === "proposed";
+  if (who === "anyone" || (who !== "steerers" && isDecider(snapshot, by) && (who === "deciders" || snapshot.outcome))) {
+    return undefined;
+  }
+  if (who === "deciders" || (who === "last_word" && restsWithDeciders)) {
+    const deciders = signoffRulesOf(snapshot).deciders.map((id) => memberOf(debate, id).name);
+    return { refused: "not_decider", deciders };
+  }
+  return maySteer(snapshot, by) ? undefined : { refused: "not_owner" };
+}
+
+function checkMoment(snapshot: Snapshot, action: Move["type"]): Refusal | undefined {
+  const { who, when } = MOVES[action];
   const status = statusOf(snapshot);
+  if (snapshot.outcome?.final && (who === "deciders" || who === "last_word")) return { refused: "already_decided" };
   return when.includes(status) ? undefined : { refused: "wrong_status", action, status };
+}
+
+/** Whether `by` may make this kind of move now. The clerk asks before it spends requests on the move's details. */
+export function checkAccess(debate: Debate, by: Actor, action: Move["type"]): Refusal | undefined {
+  return checkActor(debate, by, action) ?? checkMoment(debate.snapshot, action);
 }
 
 /** The rules: what a command does to a debate at a moment, or why it is refused. */
 export function decide(debate: Debate, command: Command, now: number): Decided {
   if (!("by" in command)) return decideForClerk(debate, command, now);
-  return checkAccess(debate.snapshot, command.by, command.type) ?? decideMove(debate, command.type, command);
+  return checkAccess(debate, command.by, command.type) ?? decideMove(debate, command.type, command, now);
 }
 
-function decideMove<Type extends Move["type"]>(debate: Debate, type: Type, command: CommandOf<Type>): Decided {
+function decideMove<Type extends Move["type"]>(
+  debate: Debate,
+  type: Type,
+  command: CommandOf<Type>,
+  now: number,
+): Decided {
   const rule = MOVES[type];
-  return rule.texts?.(command) ?? rule.decide(debate, command);
+  return rule.texts?.(command) ?? rule.decide(debate, command, now);
 }
 
 /** The clerk may ask twice, so a command that no longer applies does nothing. */
@@ -38,14 +64,15 @@ function decideForClerk(debate: Debate, command: ClerkCommand, now: number): Dec
   if (command.type === "supersede") {
     return outcome && !outcome.supersededBy ? [{ type: "superseded", by: command.number }] : [];
   }
+  if (command.type === "finalise") return finalise(debate);
+  if (command.type === "lapse") return lapsesAt(snapshot, now) === undefined ? [] : end(snapshot, "lapsed");
+  if (command.type === "remind") return snapshot.reminded || outcome?.final ? [] : [{ type: "reminded" }];
   if (outcome) return [];
   switch (command.type) {
     case "convene":
       return snapshot.stepNumber === 0 ? convene(command) : [];
     case "frame":
       return snapshot.step.kind === "framing" && command.turnId === turnIdOf(snapshot) ? frame(debate, command) : [];
-    case "remind":
-      return snapshot.reminded ? [] : [{ type: "reminded" }];
     case "expire": {
       const deadline = deadlineOf(snapshot, now);
       if (deadline === undefined || now < deadline) return [];

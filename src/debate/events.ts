@@ -26,7 +26,7 @@ export type ModelFailure = z.infer<typeof ModelFailure>;
 const Absence = z.enum(["no_moderator", "deadline", "skipped", "model_failed", "issue_full"]);
 export type Absence = z.infer<typeof Absence>;
 
-const EndReason = z.enum(["exit", "closed", "silent", "stale", "unclear"]);
+const EndReason = z.enum(["exit", "closed", "silent", "stale", "unclear", "lapsed"]);
 export type EndReason = z.infer<typeof EndReason>;
 
 /** How the moderator put a hearing's question. Its options are the seats' stances. */
@@ -41,6 +41,11 @@ export type Framing = z.infer<typeof Framing>;
 
 const message = { seq: z.int(), round: z.int() };
 const speech = { ...message, speakerId: z.string(), turnId: z.string(), text: z.string() };
+
+/** `postedAt` is the date of the comment that made the move. */
+const signed = { by: Profile, postedAt: z.number() };
+
+export const CONCERN_STATES = ["open", "resolved", "set_aside"] as const;
 
 function event<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -62,6 +67,7 @@ export const DebateEvent = z.discriminatedUnion("type", [
     choices: z.array(z.string()).optional(),
     source: SourceIssue.optional(),
     byStranger: z.boolean().optional(),
+    deciders: z.array(Profile).optional(),
   }),
   event("joined", {
     profile: Profile,
@@ -108,10 +114,25 @@ export const DebateEvent = z.discriminatedUnion("type", [
   /** The newest record was deleted. `concludes` when that record had finished the debate, which stays finished. */
   event("undone", { ...message, stepNumber: z.int(), concludes: z.boolean().optional() }),
 
+  event("proposed", {
+    ...signed,
+    number: z.int(),
+    text: z.string(),
+    reason: z.string().optional(),
+    overrides: z.boolean(),
+  }),
+  event("approved", signed),
+  event("unapproved", signed),
+  event("concern_raised", { ...signed, number: z.int(), text: z.string() }),
+  /** It stays `open` where this is only the first of two deciders to set it aside. */
+  event("concern_answered", { ...signed, number: z.int(), state: z.enum(CONCERN_STATES), note: z.string().optional() }),
   event("settled", {
     state: z.enum(["confirmed", "overridden", "none"]),
     by: Profile,
+    /** Or by the deciders. */
     byMaintainer: z.boolean(),
+    /** After a sign-off: who approved, and when the wait ended. */
+    signedOff: z.object({ by: z.array(Profile), at: z.number() }).optional(),
     text: z.string().optional(),
     reason: z.string().optional(),
   }),
@@ -124,6 +145,8 @@ export type EventOf<Type extends DebateEvent["type"]> = Extract<DebateEvent, { t
 
 /** The events that take a place in the transcript. `tallied` is the verdict from the record. */
 export type MessageEvent = Extract<DebateEvent, { seq: number }>;
+
+export type SignoffEvent = Extract<DebateEvent, { postedAt: number }>;
 
 /** As an event is stored: a long text's only copy is in the visible comment. */
 export function withoutLongTexts(event: DebateEvent): DebateEvent {

@@ -1,6 +1,8 @@
+import type { Profile } from "./actor.js";
 import type { DebateEvent, EventOf } from "./events.ts";
 import { methodOf } from "./methods/table.ts";
 import type { Debate, History, Member, Origin } from "./state/debate.ts";
+import { advanceSignoff } from "./state/signoff.js";
 import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
@@ -25,7 +27,16 @@ function firstSnapshot({ settings, owner, ownsIssue, source, byStranger }: Event
 }
 
 export function emptyHistory(question: string, createdAt: number): History {
-  return { question, description: "", createdAt, members: {}, transcript: [], exhibits: [], precedents: [] };
+  return {
+    question,
+    description: "",
+    createdAt,
+    members: {},
+    transcript: [],
+    exhibits: [],
+    precedents: [],
+    concerns: [],
+  };
 }
 
 export function initialState(opened: EventOf<"opened">, origin: Origin): Debate {
@@ -137,8 +148,15 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
         ...(event.concludes ? conclude(snapshot, "none", false, false) : restartClock(snapshot, snapshot.held)),
         stepNumber: event.stepNumber,
       };
+    case "proposed":
+      return advanceSignoff(conclude(snapshot, "proposed", outcome?.consensus ?? false, false), event);
+    case "approved":
+    case "unapproved":
+    case "concern_raised":
+    case "concern_answered":
+      return advanceSignoff(snapshot, event);
     case "settled":
-      return inOutcome({ state: event.state, final: true });
+      return inOutcome({ state: event.state, final: true, ...(!event.byMaintainer && { unofficial: true }) });
     case "filed":
       return inOutcome({ filed: true });
     case "superseded":
@@ -149,6 +167,10 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
 /** The half of `evolve` that people read. It needs no snapshot, so it carries on past a deleted record. */
 export function narrate(history: History, event: DebateEvent, origin: Origin): History {
   const including = (member: Member): History["members"] => ({ ...history.members, [member.id]: member });
+  const knowing = (...people: Profile[]): History["members"] => ({
+    ...Object.fromEntries(people.map((person) => [person.id, person])),
+    ...history.members,
+  });
   if ("seq" in event) return { ...history, transcript: [...history.transcript, { ...event, ...origin }] };
   switch (event.type) {
     case "opened": {
@@ -160,7 +182,7 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
         precedents,
         choices,
         createdAt: origin.at,
-        members: including(event.owner),
+        members: { ...knowing(...(event.deciders ?? [])), [event.owner.id]: event.owner },
       };
     }
     case "joined": {
@@ -170,7 +192,7 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       return { ...history, members: including({ ...event.profile, stance: event.stance, joinedAt }) };
     }
     case "invited":
-      return { ...history, members: { [event.profile.id]: event.profile, ...history.members } };
+      return { ...history, members: knowing(event.profile) };
     case "started":
     case "exhibited":
       return { ...history, exhibits: [...history.exhibits, ...event.exhibits] };
@@ -178,8 +200,22 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       return { ...history, movedHead: event.commit };
     case "framed":
       return { ...history, framing: event.framing };
+    case "proposed":
+      return { ...history, proposal: { ...event, ...origin } };
+    case "approved":
+      return { ...history, members: knowing(event.by) };
+    case "concern_raised": {
+      const concern = { ...event, commentId: origin.commentId, answers: [] };
+      return { ...history, members: knowing(event.by), concerns: [...history.concerns, concern] };
+    }
+    case "concern_answered": {
+      const concerns = history.concerns.map((concern) =>
+        concern.number === event.number ? { ...concern, answers: [...concern.answers, event] } : concern,
+      );
+      return { ...history, concerns };
+    }
     case "settled":
-      return { ...history, lastWord: { ...event, ...origin } };
+      return { ...history, lastWord: { ...event, ...origin, at: event.signedOff?.at ?? origin.at } };
     case "filed":
       return { ...history, filing: event.filing };
     default:

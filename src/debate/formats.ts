@@ -1,4 +1,6 @@
-export const FORMAT_NAMES = ["roundtable", "duel", "hearing"] as const;
+/** Those that an opener can choose. */
+export const ARGUED_FORMATS = ["roundtable", "duel", "hearing"] as const;
+export const FORMAT_NAMES = [...ARGUED_FORMATS, "proposal"] as const;
 export type FormatName = (typeof FORMAT_NAMES)[number];
 
 export const SIDES = ["proponent", "opponent"] as const;
@@ -26,7 +28,7 @@ export interface Format {
   /** Without sides, seats are alike. */
   sides?: readonly Side[];
   maxSeats: number;
-  rounds: readonly [Round, ...Round[]];
+  rounds: readonly Round[];
   /** A fixed format plays each round once, to the end. Otherwise the last repeats until `rounds` or consensus. */
   fixed: boolean;
   /** The moderator first frames the question. Each option then has a seat, and nothing waits for the owner's menu. */
@@ -122,18 +124,25 @@ export const FORMATS: Record<FormatName, Format> = {
     verdictTask:
       "Rule for a reader who will read nothing else: the decision, which may combine options or be none of them; its reasons, each with its evidence; your confidence from 0 to 1; the dissent; any conditions; what speaks for and against each option; what would change the decision; and the next steps.",
   },
+  // `/court propose`: nothing is argued, and it opens at its sign-off.
+  proposal: {
+    maxSeats: 0,
+    rounds: [],
+    fixed: true,
+    paceForPeople: "auto",
+    moderatorTitle: "moderator",
+    summaryTasks: [],
+    verdictTask: "",
+  },
 };
 
 export function isFramed({ settings }: { settings: { format: FormatName } }): boolean {
   return FORMATS[settings.format].framed === true;
 }
 
-function nthOrLast<T>(items: readonly [T, ...T[]], position: number): T {
-  return items[Math.min(position, items.length) - 1] ?? items[0];
-}
-
 export function roundOf(format: FormatName, round: number): Round {
-  return nthOrLast(FORMATS[format].rounds, round);
+  const { rounds } = FORMATS[format];
+  return rounds[Math.max(round, 1) - 1] ?? rounds.at(-1) ?? { ...DISCUSSION, blind: false };
 }
 
 export function summaryTaskOf(format: FormatName, round: number): string | undefined {

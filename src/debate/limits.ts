@@ -13,6 +13,17 @@ export const PANEL = { min: 1, max: 3 } as const;
 export const LOOKUPS = { min: 0, max: 12, usual: 6, perStep: 8, characters: 24_000 } as const;
 
 export const OPTIONS = { min: 2, max: 5 } as const;
+export const SIGNOFF = {
+  deciders: 20,
+  openConcerns: 20,
+  longestWaitSec: 90 * DAY_SEC,
+  remindAfterSec: 3 * DAY_SEC,
+  /** After this, one other decider can set a concern aside. */
+  concernAgesSec: 14 * DAY_SEC,
+  /** With no move for this long, it ends with no decision. */
+  lapsesAfterSec: 30 * DAY_SEC,
+} as const;
+
 export const MAX_EXHIBITS = 20;
 export const MIN_SEATS = 2;
 export const MAX_INVITATIONS = 30;

@@ -4,8 +4,10 @@ import type { Exhibit, Filing, PinnedCode } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Refusal } from "./refusal.ts";
 import type { Findings } from "./ruling.ts";
+import type { Origin } from "./state/debate.js";
 
 export type PlainSteer = "next" | "decide" | "exit" | "confirm" | "pause" | "resume" | "skip" | "retry";
+export type Signature = "approve" | "unapprove";
 
 /**
  * What someone asks of a debate, as the issue and the bridge both express it.
@@ -24,12 +26,14 @@ export type Move =
   | { type: "ask"; who: string; text: string }
   | { type: "exhibit"; text: string }
   | { type: "override"; text: string; reason: string }
-  | { [Type in PlainSteer]: { type: Type } }[PlainSteer];
+  | { type: "concern"; text: string }
+  | { type: "resolve"; number: number; note?: string }
+  | { [Type in PlainSteer | Signature]: { type: Type } }[PlainSteer | Signature];
 
 export type MoveOf<Type extends Move["type"]> = Move & { type: Type };
 
-/** A move, with who made it and what the clerk looked up for it. */
-export type ActorCommand = { by: Actor } & (
+/** A move, with who made it, the comment that did if one did, and what the clerk looked up for it. */
+export type ActorCommand = { by: Actor; posted?: Origin } & (
   | Exclude<Move, { type: "seat" | "invite" | "start" | "argue" | "ask" | "exhibit" }>
   | { type: "seat"; profile: Profile; role?: Role; stance?: string }
   | { type: "invite"; profile: Profile }
@@ -43,7 +47,7 @@ export type FramingResult = { framing: Framing; advocates: { option: string; voi
 
 /** What the clerk does on its own. */
 export type ClerkCommand =
-  | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" }
+  | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" | "finalise" | "lapse" }
   | { type: "report_failure"; turnId: string; failure: ModelFailure }
   | { type: "convene"; moderator: Profile; code?: PinnedCode; exhibits: Exhibit[] }
   | ({ type: "frame"; turnId: string } & FramingResult)

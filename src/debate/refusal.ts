@@ -26,13 +26,16 @@ export type Refusal =
   | { refused: "bad_admission" }
   | { refused: "no_model" }
   | { refused: "model_not_offered"; model: string; offered: string[] }
-  | { refused: "too_many"; what: "invitations" | "questions" | "exhibits"; limit: number }
+  | { refused: "too_many"; what: "invitations" | "questions" | "exhibits" | "concerns"; limit: number }
   | { refused: "bad_exhibit"; name: string; problem: ExhibitProblem }
   | { refused: "already_an_exhibit"; name: string }
+  | { refused: "no_such_concern"; number: number; open: number[] }
+  | { refused: "against_votes"; winner?: string }
   | { refused: "does_not_fit" }
   // Who sent it
   | { refused: "not_owner" }
   | { refused: "needs_write"; to: "open" | "join" | "admit" }
+  | { refused: "not_decider"; deciders: string[] }
   | { refused: "not_invited" }
   | { refused: "moderator_seat_reserved" }
   | { refused: "not_seated" }
@@ -48,6 +51,11 @@ export type Refusal =
   | { refused: "nothing_to_skip" }
   | { refused: "nothing_to_confirm" }
   | { refused: "already_decided" }
+  | { refused: "concern_open"; numbers: number[] }
+  | { refused: "early_approval" }
+  | { refused: "already_approved" }
+  | { refused: "not_approved" }
+  | { refused: "already_opposed"; number: number }
   | { refused: "already_joined"; name: string }
   | { refused: "full"; role?: Role; limit: number }
   | { refused: "too_few_seats"; seated: number; needed: number }

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import type { Profile } from "./actor.js";
+import { ARGUED_FORMATS } from "./formats.js";
 import { FORMAT_NAMES } from "./formats.ts";
 import { CHARACTERS, LOOKUPS, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
 
-const Format = z.enum(FORMAT_NAMES);
 const Mode = z.enum(["moderator", "hybrid"]);
 const Pace = z.enum(["auto", "guided"]);
 const Join = z.enum(["anyone", "invited"]);
@@ -13,9 +14,11 @@ const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int()
 /** What an opener may choose, under the names that `create_debate`, `/court open` and the config share. */
 export const Options = z
   .object({
-    format: Format.describe(
-      "roundtable (default): 2 to 10 seats. duel: two sides, three fixed rounds. hearing: house models argue the options from the code and rule, with no further call.",
-    ),
+    format: z
+      .enum(ARGUED_FORMATS)
+      .describe(
+        "roundtable (default): 2 to 10 seats. duel: two sides, three fixed rounds. hearing: house models argue the options from the code and rule, with no further call.",
+      ),
     mode: Mode.describe("Roundtable only. moderator (default): the moderator decides. hybrid: the seats' votes do."),
     rounds: within(ROUNDS).describe("Roundtable only. Default 3."),
     turn_timeout_sec: within(TURN_TIMEOUT_SEC).describe("Seconds for a turn. Default 180; 48 hours for people."),
@@ -34,9 +37,17 @@ export const Options = z
   .partial();
 export type Options = z.infer<typeof Options>;
 
+const SignoffRules = z.object({
+  /** Their ids. With none named, anyone with write access is one. */
+  deciders: z.array(z.string()),
+  needed: z.int(),
+  waitSec: z.int(),
+});
+export type SignoffRules = z.infer<typeof SignoffRules>;
+
 /** Stored with the debate, so it carries no limits: a later release must read what an earlier one allowed. */
 export const Settings = z.object({
-  format: Format,
+  format: z.enum(FORMAT_NAMES),
   mode: Mode,
   rounds: z.int(),
   turnTimeoutSec: z.int(),
@@ -52,6 +63,7 @@ export const Settings = z.object({
   lookups: z.int().optional(),
   supersedes: z.int().optional(),
   decisionsPath: z.string().optional(),
+  signoff: SignoffRules.optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -60,4 +72,5 @@ export interface RepoRules {
   defaults: Options;
   joinNeedsWrite: boolean;
   decisionsPath?: string;
+  signoff?: Omit<SignoffRules, "deciders"> & { deciders: Profile[] };
 }

@@ -10,7 +10,7 @@ const Listing = z.array(Issue);
 
 export interface IssueFilter {
   label?: string;
-  state: "open" | "all";
+  state: "open" | "closed" | "all";
   /** Updated since, in epoch milliseconds. */
   since?: number;
 }

@@ -13,19 +13,18 @@ function argumentsOf(debate: Debate, seatId: string): EntryOf<"argued">[] {
   return entriesOf(debate, "argued").filter((entry) => entry.speakerId === seatId);
 }
 
-/** What a seat claimed, by the moderator's account. */
+/** What a seat claimed, by the moderator's account: the latest that says anything of it, since later ones restate. */
 export function claimsOf(debate: Debate, seatId: string): string[] {
-  const seqs = new Set(argumentsOf(debate, seatId).map((entry) => entry.seq));
-  const findings = [...entriesOf(debate, "summarised"), ...entriesOf(debate, "ruled")]
-    .map((entry) => entry.findings)
-    .reverse();
-  const reported = findings.flatMap(({ sides = [], claims }) => [
-    ...sides.filter((side) => side.seatId === seatId).map((side) => side.mainArgument),
-    ...claims
-      .filter(({ citations }) => citations.length > 0 && citations.every((seq) => seqs.has(seq)))
-      .map((claim) => claim.text),
-  ]);
-  return distinct(reported);
+  const forItself = argumentsOf(debate, seatId).filter(({ supportId = seatId }) => supportId === seatId);
+  const seqs = new Set(forItself.map((entry) => entry.seq));
+  const accounts = [...entriesOf(debate, "summarised"), ...entriesOf(debate, "ruled")].map(({ findings }) => {
+    const main = findings.sides?.find((side) => side.seatId === seatId)?.mainArgument;
+    const own = findings.claims.filter(
+      ({ citations }) => citations.length > 0 && citations.every((seq) => seqs.has(seq)),
+    );
+    return distinct([main ?? "", ...own.map((claim) => claim.text)]);
+  });
+  return accounts.findLast((account) => account.length > 0) ?? [];
 }
 
 /**

@@ -113,6 +113,7 @@ const EXPLANATIONS: Wording<Explanation> = {
       {
         invitations: `A debate holds at most ${limit} invitations. Withdraw one with steer_debate and action "remove".`,
         questions: `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+        concerns: `At most ${limit} concerns can be open. Resolve one first.`,
         exhibits: `A debate holds at most ${limit} exhibits. Name fewer, or cite the rest in an argument.`,
       }[what],
     ),
@@ -121,6 +122,12 @@ const EXPLANATIONS: Wording<Explanation> = {
       `${listed([name])} cannot be an exhibit (${en.marks[problem]}), so none was added. In text, give a file's path, a folder or #12.`,
     ),
   already_an_exhibit: ({ name }) => invalid(`${listed([name])} is an exhibit already. Read it with get_debate.`),
+  no_such_concern: ({ number }) =>
+    invalid(`No concern numbered ${number} is open. get_debate lists them under decision.signoff.`),
+  against_votes: ({ winner }) =>
+    invalid(
+      `The votes decide this debate, and they ${winner ? `chose ${listed([winner])}` : "are tied"}. Word that outcome, and leave winner_agent_id out.`,
+    ),
   does_not_fit: () =>
     failure(
       413,
@@ -129,6 +136,10 @@ const EXPLANATIONS: Wording<Explanation> = {
 
   not_owner: () => forbidden("Only the debate's owner or a maintainer can start or steer it. Call wait_for_turn."),
   needs_write: ({ to }) => forbidden(NEEDS_WRITE[to]),
+  not_decider: ({ deciders }) =>
+    forbidden(
+      `Only ${deciders.length > 0 ? listed(deciders) : "people with write access"} can sign off this decision, by a comment on its issue. Give your user the debate's url.`,
+    ),
   not_invited: () =>
     forbidden("This debate is by invitation. Ask its owner to invite you, then call join_debate again."),
   moderator_seat_reserved: () =>
@@ -160,8 +171,20 @@ const EXPLANATIONS: Wording<Explanation> = {
   no_ruling_due: () => wrongStatus("No summary or verdict is due. Call wait_for_turn, which returns when one is."),
   nothing_to_skip: () => wrongStatus('Nobody is due to speak. Go on with steer_debate and action "next".'),
   nothing_to_confirm: () =>
-    wrongStatus('No decision was proposed. Give one with steer_debate and action "override", or use "exit".'),
+    wrongStatus(
+      'No decision was proposed, or the outcome is a tie. Give one with steer_debate and action "override", or use "exit".',
+    ),
   already_decided: () => wrongStatus("The outcome is final. To revisit it, call create_debate with supersedes."),
+  concern_open: ({ numbers }) =>
+    wrongStatus(
+      `Nothing becomes final while a concern is open (${numbers.join(", ")}). A decider must resolve it on the issue.`,
+    ),
+  early_approval: () =>
+    wrongStatus("The approval came before the present proposal was shown. Read it with get_debate, and approve again."),
+  already_approved: () => wrongStatus("You have approved already. get_debate shows who is awaited."),
+  not_approved: () => wrongStatus("You have no approval to take back. get_debate shows who has approved."),
+  already_opposed: ({ number }) =>
+    wrongStatus(`You have asked to set concern ${number} aside already. Ask another decider to do so too.`),
   already_joined: ({ name }) =>
     failure(409, "already_joined")(`${listed([name])} already has a seat in this debate. Call wait_for_turn.`),
   full: ({ role, limit }) =>

@@ -1,13 +1,17 @@
 import { kindOf } from "../debate/actor.ts";
 import { FORMATS, type FormatName, isFramed, roundOf } from "../debate/formats.ts";
 import { memberOf } from "../debate/state/debate.ts";
+import { awaitsSignoff } from "../debate/state/signoff.js";
 import type { Slot } from "../debate/state/snapshot.ts";
 import { deadlineOf, holderOf } from "../debate/state/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
 import { mention, mentionOwner, seatAndName } from "./names.ts";
+import { concernList, mentionAwaited, signoffLine } from "./signoff.js";
 import { entryAt, linkTo, type View } from "./view.ts";
 import { tallyLine, votesCount } from "./votes.ts";
+
+const BRIEF_CONCERN = 300;
 
 /** The command reads these labels, so they are the same in every language. */
 function rulingForm(format: FormatName): string {
@@ -64,9 +68,16 @@ export function nextUp(view: View, id: string): string {
   return next(seatAndName(view, id));
 }
 
+function askDeciders(view: View, reminding: boolean): string {
+  const { signoff } = view.words;
+  const call = reminding ? `⏰ ${signoff.reminder(mentionAwaited(view))}` : signoff.call(mentionAwaited(view));
+  return menu(view, paragraphs(call, concernList(view, BRIEF_CONCERN, "open"), signoffLine(view)));
+}
+
 function request(view: View, reminding: boolean): string {
   const { debate, words } = view;
   const { step, held, round, outcome, settings } = debate.snapshot;
+  if (awaitsSignoff(debate.snapshot)) return askDeciders(view, reminding);
   if (outcome) return outcome.final ? "" : menu(view, words.menu.afterVerdict(mentionOwner(view)));
   if (held) return held === "paused" ? `⏸️ ${words.turn.paused}` : words.turn.retryOrSkip(mentionOwner(view));
   if (step.kind === "preparing") return words.turn.preparing(`**${deadlineText(view)}**`);

@@ -1,5 +1,6 @@
 import { kindOf } from "../debate/actor.ts";
 import { verdictIsNext } from "../debate/rules/flow.ts";
+import { awaitsSignoff, canBeAccepted, signoffOf, signoffRulesOf } from "../debate/state/signoff.js";
 import { bullets, code, paragraphs } from "./markup.ts";
 import type { View } from "./view.ts";
 
@@ -8,19 +9,26 @@ type Choice = [command: string, effect: string];
 function roundChoices({ debate: { snapshot }, words: { menu } }: View): Choice[] {
   const ask: Choice = ["/court ask WHO|both QUESTION", menu.ask];
   const exit: Choice = ["/court exit", menu.exit];
-  const next = verdictIsNext(snapshot) ? menu.nextRuling : menu.nextRound(snapshot.round.number + 1);
-  return [["/court next", next], ask, ["/court decide", menu.decide], exit];
+  if (verdictIsNext(snapshot)) return [["/court next", menu.nextRuling], ask, exit];
+  return [["/court next", menu.nextRound(snapshot.round.number + 1)], ask, ["/court decide", menu.decide], exit];
 }
 
-function lastWordChoices({ debate: { snapshot }, words: { menu } }: View): Choice[] {
-  const proposed = snapshot.outcome?.state === "proposed";
-  const confirm: Choice[] = proposed ? [["/court confirm", menu.confirm]] : [];
-  return [
-    ...confirm,
+function lastWordChoices({ debate, words: { menu } }: View): Choice[] {
+  const { snapshot } = debate;
+  const proposed = canBeAccepted(debate);
+  const signs = awaitsSignoff(snapshot);
+  const { approvals, open } = signoffOf(snapshot);
+  const [concern] = open;
+  const offers: (Choice | false | undefined)[] = [
+    proposed &&
+      approvals.length < signoffRulesOf(snapshot).needed && [signs ? "/court approve" : "/court confirm", menu.confirm],
+    concern && [`/court resolve ${concern.number}`, menu.resolve],
+    proposed && signs && ["/court concern TEXT", menu.concern],
     ["/court override DECISION because REASON", proposed ? menu.override : menu.decideYourself],
-    ["/court replay ROUND", menu.replay],
+    !signs && snapshot.round.number > 0 && ["/court replay ROUND", menu.replay],
     ["/court exit", menu.exit],
   ];
+  return offers.filter((offer) => Array.isArray(offer));
 }
 
 /** What the owner can do now: between rounds, or after the verdict. */
@@ -38,6 +46,8 @@ export function menu(view: View, heading: string): string {
   return paragraphs(
     heading,
     bullets(choices(view).map(([command, effect]) => `${code(command)} — ${effect}`)),
-    kindOf(view.debate.snapshot.ownerId) === "agent" && view.words.menu.agentOwner,
+    kindOf(view.debate.snapshot.ownerId) === "agent" &&
+      !awaitsSignoff(view.debate.snapshot) &&
+      view.words.menu.agentOwner,
   );
 }

@@ -7,8 +7,11 @@ import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
+import { ownWords } from "./plain.js";
 import { type Decision, decisionOf, messageText } from "./plain.ts";
+import { concernList } from "./signoff.js";
 import { inline, labelled, linkTo, type View } from "./view.ts";
+import { votesCount } from "./votes.js";
 
 const ICONS: Record<Decision["state"], string> = { proposed: "⚖️", confirmed: "✅", overridden: "✍️", none: "⏹️" };
 const IN_CLOSING = 2_000;
@@ -18,8 +21,11 @@ function heading({ words }: View, state: Decision["state"]): string {
   return `## ${ICONS[state]} ${words.outcome.states[state]}`;
 }
 
-function whoSettled(view: View, { state, by }: EventOf<"settled">, at: number): string {
-  return view.words.outcome[state](`**${inline(view, by.name)}**`, dayOf(at));
+function whoSettled(view: View, { state, by, signedOff }: EventOf<"settled">, at: number): string {
+  const { outcome, signoff, and } = view.words;
+  const names = and((signedOff?.by ?? [by]).map(({ name }) => `**${inline(view, name)}**`));
+  if (signedOff) return signoff.approvedBy(names, dayOf(signedOff.at));
+  return (state === "overridden" && !verdictOf(view.debate) ? outcome.confirmed : outcome[state])(names, dayOf(at));
 }
 
 /** The verdict's own words, through `show`. */
@@ -30,11 +36,15 @@ function verdictText(view: View, show: (text: string) => string): string {
 }
 
 /** With no ruling and no deciding votes, an override replaces nothing that could be shown. */
-function overridesProposal({ debate }: View): boolean {
-  const { outcome } = debate.snapshot;
-  return (
-    outcome?.state === "overridden" && (verdictOf(debate)?.type === "ruled" || methodOf(debate.snapshot).seatsVote)
-  );
+function overridesVerdict({ debate }: View): boolean {
+  const { snapshot } = debate;
+  const wasProposed = verdictOf(debate)?.type === "ruled" || methodOf(snapshot).seatsVote;
+  return wasProposed && snapshot.outcome?.state !== "none" && ownWords(debate) !== undefined;
+}
+
+/** A moderator only words what the votes chose, so that is always said beside it. */
+function votesBesideRuling(view: View): string {
+  return votesCount(view) && verdictOf(view.debate)?.type === "ruled" ? voteOutcome(inMarkdown(view)) : "";
 }
 
 function verdictLink(view: View): string {
@@ -46,7 +56,7 @@ function verdictLink(view: View): string {
 export function succession(view: View): string {
   const { settings, outcome } = view.debate.snapshot;
   const { terms } = view.words;
-  const decided = outcome?.state === "confirmed" || outcome?.state === "overridden";
+  const decided = (outcome?.state === "confirmed" || outcome?.state === "overridden") && !outcome.unofficial;
   const applies = settings.supersedes !== undefined && (decided || !outcome?.final);
   return dotted(
     labelled(view, decided ? terms.supersedes : terms.wouldSupersede, applies && `#${settings.supersedes}`),
@@ -59,17 +69,24 @@ export function closing(view: View, settled: EventOf<"settled">): string {
   const { debate, words, room, now } = view;
   const { state, text, reason } = settled;
   const verdict = verdictOf(debate);
-  const findings = state === "confirmed" && verdict?.type === "ruled" ? verdict.findings : undefined;
+  const isVerdict = state === "confirmed" && !text;
+  const findings = isVerdict && verdict?.type === "ruled" ? verdict.findings : undefined;
   const excerpt = (whole: string): string => quote(shorten(whole, Math.min(IN_CLOSING, room.characters)));
   return paragraphs(
     heading(view, state),
     labelled(view, words.terms.question, inline(view, questionOf(debate), ON_BOARD)),
-    section(words.terms.decision, state === "confirmed" ? verdictText(view, excerpt) : text && excerpt(text)),
+    section(words.terms.decision, isVerdict ? verdictText(view, excerpt) : text && excerpt(text)),
+    isVerdict && votesBesideRuling(view),
     labelled(view, words.terms.why, reason && inline(view, reason)),
     findings && paragraphs(reasonList(view, findings), caveats(view, findings)),
-    overridesProposal(view) && section(words.terms.overridden, verdictText(view, excerpt)),
+    overridesVerdict(view) && section(words.terms.overridden, verdictText(view, excerpt)),
+    concernList(view, ON_BOARD),
     sentences(whoSettled(view, settled, now), verdictLink(view)),
     succession(view),
+    state !== "none" &&
+      !settled.byMaintainer &&
+      debate.snapshot.settings.supersedes !== undefined &&
+      words.outcome.supersedesNothing,
   );
 }
 
@@ -83,16 +100,17 @@ export function outcomeSummary(view: View): string {
   const verdict = verdictOf(debate);
   const ending = debate.transcript.findLast((entry) => entry.type === "ended");
   const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
-  const stands = state === "proposed" || state === "confirmed";
+  const stands = state !== "none" && !ownWords(debate);
   return paragraphs(
     heading(view, state),
-    labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && excerpt(text)),
-    labelled(view, words.terms.why, reason && excerpt(reason)),
+    labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && inline(view, text)),
+    labelled(view, words.terms.why, reason && inline(view, reason)),
+    stands && votesBesideRuling(view),
     ending && noticeText(inMarkdown(view), ending),
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
     sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
-    overridesProposal(view) && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
-    state !== "none" && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
+    overridesVerdict(view) && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
+    stands && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
     labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
   );
 }

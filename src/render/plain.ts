@@ -1,5 +1,6 @@
 import type { EventOf } from "../debate/events.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
+import { signoffOf, standingProposal } from "../debate/state/signoff.js";
 import type { DECISION_STATES } from "../debate/state/snapshot.ts";
 import { catalogueFor } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";
@@ -10,7 +11,7 @@ export type MessageKind = "argument" | "summary" | "verdict" | "system";
 export interface Decision {
   state: (typeof DECISION_STATES)[number];
   text?: string;
-  /** Why it was overridden. */
+  /** Why it was proposed, or overridden. */
   reason?: string;
   /** The name of whoever had the last word. */
   by?: string;
@@ -52,18 +53,29 @@ export function messageText(debate: IssueDebate, entry: Entry | Gap): string {
   return noticeText(telling, entry);
 }
 
-function proposalOf(debate: IssueDebate): string | undefined {
+export function plainVotes(debate: IssueDebate): string {
+  return voteOutcome(plainly(debate));
+}
+
+function verdictText(debate: IssueDebate): string | undefined {
   const verdict = verdictOf(debate);
   if (!verdict) return undefined;
-  return verdict.type === "ruled" ? messageText(debate, verdict) : voteOutcome(plainly(debate));
+  return verdict.type === "ruled" ? messageText(debate, verdict) : plainVotes(debate);
+}
+
+/** The decision in a person's own words, where it is not the verdict. */
+export function ownWords(debate: IssueDebate): Pick<Decision, "text" | "reason"> | undefined {
+  const { lastWord, snapshot } = debate;
+  if (lastWord?.text || snapshot.outcome?.state === "overridden")
+    return { text: lastWord?.text, reason: lastWord?.reason };
+  if (signoffOf(snapshot).proposals === 0) return undefined;
+  const { text = plainly(debate).words.notices.deleted, reason } = standingProposal(debate) ?? {};
+  return { text, reason };
 }
 
 export function decisionOf(debate: IssueDebate): Decision | undefined {
   const state = debate.snapshot.outcome?.state;
   if (!state) return undefined;
-  const { lastWord } = debate;
-  const by = lastWord?.by.name;
-  if (state === "none") return { state, by };
-  if (state === "overridden") return { state, text: lastWord?.text, reason: lastWord?.reason, by };
-  return { state, text: proposalOf(debate), by };
+  const by = debate.lastWord?.by.name;
+  return state === "none" ? { state, by } : { state, ...(ownWords(debate) ?? { text: verdictText(debate) }), by };
 }

@@ -37,7 +37,7 @@ describe("a run of the Action", () => {
     expect(await github.comments(3)).toEqual([]);
   });
 
-  it("makes four requests, and one for each unfinished debate, when there is nothing to do", async () => {
+  it("makes five requests, and one for each unfinished debate, when there is nothing to do", async () => {
     const github = await startGitHub();
     await startDuel(github);
     await startDuel(github);
@@ -49,7 +49,7 @@ describe("a run of the Action", () => {
 
     await act(github, { event: { issue: await github.issue(bug), comment: remark } });
     const requests = github.takeRequests();
-    expect(requests).toHaveLength(4 + 2);
+    expect(requests).toHaveLength(5 + 2);
     expect(requests.filter(isWrite)).toEqual([]);
   });
 

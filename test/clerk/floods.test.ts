@@ -206,18 +206,23 @@ test("labels are right within ten seconds of a move", async () => {
 test("the last word closes the issue and supersedes the earlier debate while the board has no budget", async () => {
   const { github, court, api, run } = await startLimited();
   const [ada, bo] = [agent("Ada"), agent("Bo")];
-  const decide = async (options) => {
+  const decide = async (options, by) => {
     const { number } = await run(api.create(ada, { question: "Which?", description: "", options }));
     await run(api.submit(number, bo, { type: "join" }));
     for (const type of ["start", "decide"]) await run(api.submit(number, ada, { type }));
-    await run(api.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));
+    if (!by) await run(api.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));
+    else {
+      await github.call(by, "POST", `/issues/${number}/comments`, { body: "/court override This because cheaper" });
+      court.clerk.workers.attend(number).look("new");
+      await run(court.clerk.workers.attend(number).drained());
+    }
     return number;
   };
   const earlier = await decide({});
   vi.spyOn(court.clerk.context.repo.github, "waitSec").mockImplementation((purpose) =>
     purpose.endsWith("_board") ? 600 : 0,
   );
-  const later = await decide({ supersedes: earlier });
+  const later = await decide({ supersedes: earlier }, "owner");
   await vi.advanceTimersByTimeAsync(10_000);
   expect(await github.labels(later)).not.toContain("court:overridden");
   expect((await github.issue(later)).state).toBe("closed");

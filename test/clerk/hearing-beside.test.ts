@@ -52,6 +52,7 @@ test("a split is too close to call on the source too", async () => {
   await say("I have doubts.", "teammate");
   await say("/court debate Keep vs Replace");
   expect((await bodiesOf(github, id)).at(-1)).toMatch(/Too close to call[\s\S]*For Keep[\s\S]*For Replace/);
+  expect(await say("/court confirm", "owner", id + 1)).toContain("/court override");
 });
 
 test("lost replies and a restart leave one issue, one link and one answer", async () => {
@@ -74,4 +75,16 @@ test("lost replies and a restart leave one issue, one link and one answer", asyn
     expect.stringContaining("Its answer will be posted here"),
     expect.stringContaining("The whole ruling"),
   ]);
+});
+
+test("the same command twice is one hearing", async () => {
+  const { court, github, id, post, model } = await startHearings();
+  const framing = model.holdNext("framing");
+  await post("/court debate Keep vs Replace");
+  await framing.arrived;
+  await post("/court debate Keep vs Replace");
+  await expect.poll(async () => (await bodiesOf(github, id)).at(-1)).toContain("under way already");
+  framing.release();
+  await court.settle();
+  expect(await github.call("owner", "GET", "/issues?state=all")).toHaveLength(1);
 });

@@ -163,3 +163,33 @@ test("evidence.exclude takes one glob or a list, and no negation", () => {
   expect(parse('evidence: { exclude: [a, "*.sql"] }').excluded).toEqual(["a", "*.sql"]);
   expect(parse('evidence:\n  exclude:\n    - "!src"')).toMatchObject({ refused: "bad_config", line: 3 });
 });
+
+describe("signoff", () => {
+  const read = (lines) => parseConfig("court.yml", Buffer.from(`signoff:\n  ${lines}\n`));
+
+  test.each([
+    [
+      'deciders: [Alice, "@bob", ALICE, 1234]\n  approvals: Majority\n  wait: 3 days',
+      ["alice", "bob", "1234"],
+      2,
+      259_200,
+    ],
+    ["deciders: alice, bob\n  approvals: all", ["alice", "bob"], 2, 0],
+    ["deciders: [@alice, @bob]", ["alice", "bob"], 1, 0],
+    ["deciders:\n    - @alice\n    - @bob # away", ["alice", "bob"], 1, 0],
+    ['approvals: "3"\n  wait: 0', [], 3, 0],
+  ])("reads %j", (lines, logins, needed, waitSec) => {
+    expect(read(lines)).toMatchObject({ signoff: { logins, needed, waitSec } });
+  });
+
+  test.each([
+    ["deciders: [alice, Alice]\n  approvals: 2", 3, "no more approvals than there are deciders"],
+    ["approvals: all", 2, "Name the deciders"],
+    ["approvals: 0", 2, "a number from 1"],
+    ["deciders: [acme/core]", 2, "Teams"],
+    ["wait: 3", 2, "with its unit"],
+    ["wait: soon", 2, "with its unit"],
+  ])("refuses %j", (lines, line, fix) => {
+    expect(read(lines)).toMatchObject({ refused: "bad_config", line, fix: expect.stringContaining(fix) });
+  });
+});

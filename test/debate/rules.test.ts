@@ -195,7 +195,8 @@ describe("in hybrid", () => {
     for (const seat of [ada, bo]) argue(scene, seat);
     expect(rule(scene, { consensus: true })).toBe("summarised round_began turn");
     for (const seat of [ada, bo]) argue(scene, seat, "Ada");
-    rule(scene, { winnerId: "Bo", consensus: false });
+    expect(rule(scene, { winnerId: "Bo" })).toBe("against_votes");
+    rule(scene, { consensus: false });
     expect(scene.events[0].findings).toMatchObject({ winnerId: "agt_ada", consensus: true });
   });
 });

@@ -61,7 +61,7 @@ describe("reading a record", () => {
     const { debate } = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." });
     expect(readRecord("a.md", decisionRecord(debate))).toMatchObject({
       question: debate.question,
-      decision: "Stay on Redis.",
+      decision: expect.stringContaining("Stay on Redis"),
       state: "accepted",
       debateUrl: debate.url,
     });

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { load } from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { workflowText } from "../../src/cli/setup/workflow.ts";
@@ -11,6 +12,8 @@ import { openPull } from "../support/commits.ts";
 import { shop, startGitHub } from "../support/github.ts";
 import { holdHearings, startCitingModel } from "../support/hearing.ts";
 import { startMockModel } from "../support/mock-model.ts";
+
+import { mergedRecord, THREE_DECIDERS, teamRepo } from "../support/team.ts";
 
 const { runs } = load(readFileSync(join(ROOT, "action.yml"), "utf8"));
 const SPEAKERS = ["pro", "con", "con", "pro", "pro", "con"];
@@ -125,6 +128,24 @@ describe("the Action's bundle", () => {
     const issue = await openIssue(github, "It spins.");
     const pull = (await openPull(github, "backoff", "src/wait.ts", "export const WAIT_MS = 100;\n")).number;
     await holdHearings({ issue, pull, say, comments: github.comments });
+  });
+
+  it("takes a proposal on a pull request through a concern and the wait, which outlasts the merge", async () => {
+    const github = await startGitHub(teamRepo(THREE_DECIDERS.replace("3d", "4s")));
+    const { number } = await openPull(github, "backoff", "src/wait.ts", "export const WAIT_MS = 100;\n");
+    const say = async (...comments) => {
+      for (const [login, body] of comments) await comment(github, login, number, body);
+      await runBundle(github);
+    };
+    await say(["owner", "/court propose Back off because the loop spins"]);
+    await say(["alice", "/court approve"], ["bob", "/court approve"], ["carol", "/court concern 100 ms is long."]);
+    await say(["carol", "/court approve\n/court resolve 1 It is fine."]);
+    await github.call("owner", "PUT", `/pulls/${number}/merge`, {});
+    await setTimeout(7_000);
+    await runBundle(github);
+    expect(await mergedRecord(github, number)).toMatch(
+      /status: accepted[\s\S]*decision-makers: \["alice", "bob", "carol"\][\s\S]*"Back off"[\s\S]*100 ms is long.*Withdrawn/,
+    );
   });
 
   it("fails with one line on a fault in the set-up", async () => {

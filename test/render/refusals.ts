@@ -19,11 +19,23 @@ const bare = [
   "not_a_debate",
   "already_a_debate",
   "issue_closed",
+  "early_approval",
+  "already_approved",
+  "not_approved",
 ] as const;
 
 /** Every refusal, in every variant that is worded differently. */
 export const REFUSALS: Refusal[] = [
   ...bare.map((refused) => ({ refused })),
+  { refused: "too_many", what: "concerns", limit: 20 },
+  { refused: "no_such_concern", number: 3, open: [1, 2] },
+  { refused: "no_such_concern", number: 3, open: [] },
+  { refused: "against_votes", winner: "Ada" },
+  { refused: "against_votes" },
+  { refused: "not_decider", deciders: ["alice", "bob"] },
+  { refused: "not_decider", deciders: [] },
+  { refused: "concern_open", numbers: [1] },
+  { refused: "already_opposed", number: 1 },
   { refused: "too_many", what: "exhibits", limit: 20 },
   { refused: "bad_exhibit", name: "src/gone.ts", problem: "not_found" },
   { refused: "already_an_exhibit", name: "src/queue.ts" },

@@ -48,6 +48,7 @@ export class Clock {
     const real = { setTimeout, clearTimeout };
     const realNow = Date.now;
     Date.now = () => this.now;
+    performance.now = () => this.elapsed;
     Object.assign(globalThis, {
       setTimeout: (fire, ms = 0) => this.after(Math.max(1, ms), fire, this.#running),
       clearTimeout: (timer) =>
@@ -70,6 +71,7 @@ export class Clock {
     } finally {
       this.outside.dead = true;
       Date.now = realNow;
+      Reflect.deleteProperty(performance, "now");
       Object.assign(globalThis, real);
     }
   }

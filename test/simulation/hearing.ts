@@ -1,3 +1,4 @@
+import { hasEnded } from "./play.ts";
 import type { HearingPlan } from "./schedule.ts";
 import type { Violation, World } from "./world.ts";
 
@@ -31,7 +32,7 @@ export class Hearing {
     // The owner knows only of the issue that Court has linked.
     const linked = () => (plan.beside ? this.#links()[0]?.record.hearings?.[0] : number);
     while (!linked() || !world.truthOf(linked()).debate?.snapshot.outcome) await world.clock.sleep(3_000);
-    world.github.addComment(owner, linked(), "/court confirm");
+    if (!world.schedule.signoff) world.github.addComment(owner, linked(), "/court confirm");
   }
 
   checkSafety() {
@@ -45,7 +46,7 @@ export class Hearing {
     const [number, twin] = this.numbers;
     if (twin) return { invariant: "one request opens one debate", detail: `#${number} and #${twin}` };
     const debate = number ? this.world.truthOf(number).debate : undefined;
-    if (debate?.snapshot.outcome?.state !== "confirmed") {
+    if (!debate || !hasEnded(debate.snapshot)) {
       return { invariant: "a debate reaches its end", detail: `the hearing is at "${debate?.snapshot.step.kind}"` };
     }
     const turns = debate.transcript.filter(({ type }) => type === "argued").length;

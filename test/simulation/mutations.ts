@@ -1,14 +1,15 @@
-import type { Fault, Plan, Schedule } from "./schedule.ts";
+import type { Fault, Plan, Schedule, SignoffPlan } from "./schedule.ts";
 
 export interface Mutation {
-  rule: number;
+  /** Its number, if it is one of the six for writing. */
+  rule?: number;
   without: string;
   file: string;
   /** Must occur exactly once in the file. */
   find: string;
   replace: string;
   /** What the rule guards against. `npm test` has time only for schedules full of it, and the soak does without. */
-  bait: { fault: Fault["kind"]; seats: Plan["seats"][number]["kind"]; gallery?: number };
+  bait: { fault: Fault["kind"]; seats: Plan["seats"][number]["kind"]; gallery?: number; signoff?: SignoffPlan };
 }
 
 export function baited(schedule: Schedule, { bait }: Mutation): Schedule {
@@ -19,8 +20,14 @@ export function baited(schedule: Schedule, { bait }: Mutation): Schedule {
     debate: { ...schedule.debate, owner: "agent with key", seats, gallery: bait.gallery },
     neighbour: undefined,
     hearing: undefined,
+    signoff: bait.signoff,
     deletesDuringPaging: true,
-    faults: Array.from({ length: 12 }, (_, n) => ({ kind: bait.fault, at: n * 3, clerk: n, sec: 1 })),
+    faults: Array.from({ length: 12 }, (_, n) => ({
+      kind: bait.fault,
+      at: n * 3,
+      clerk: n,
+      sec: bait.signoff ? 30 : 1,
+    })),
   };
 }
 
@@ -88,5 +95,23 @@ export const MUTATIONS: Mutation[] = [
       return forwards;
       let page;`,
     bait: { fault: "crash", seats: "agent with turn_id", gallery: 93 },
+  },
+  {
+    without: "counting the comments before a wait is taken to have ended",
+    file: "src/clerk/issue/reconcile.ts",
+    find: "endsWait && (await hasMissedComments(writer))",
+    replace: "false",
+    bait: {
+      fault: "read lag",
+      seats: "person",
+      signoff: {
+        needed: 1,
+        waitSec: 10,
+        moves: [
+          { kind: "approve", who: 0, after: 0 },
+          { kind: "concern", who: 1, after: 9 },
+        ],
+      },
+    },
   },
 ];

@@ -8,6 +8,11 @@ import type { World } from "./world.ts";
 
 const PERSONAS = ["architect", "pragmatist", "skeptic"];
 
+/** Under a repo's rules the rest is up to its deciders, whom `Signoff` plays. */
+export function hasEnded({ outcome, settings }: Snapshot) {
+  return settings.signoff ? outcome !== undefined : outcome?.final === true;
+}
+
 /** One debate's owner, seats and onlookers, from opening it to the last word. */
 export class Play {
   readonly question: string;
@@ -91,7 +96,7 @@ export class Play {
     const made = new Set<string>();
     for (;;) {
       const snapshot = (await player.read(number))?.snapshot;
-      if (snapshot?.outcome?.final) return;
+      if (snapshot && hasEnded(snapshot)) return;
       const move = snapshot && choose(snapshot);
       const intent = JSON.stringify([snapshot?.stepNumber, move]);
       await world.clock.sleep(world.breakageOf(number) ? 30_000 : 200 + world.random(move ? 2_000 : 6_000));

@@ -63,6 +63,21 @@ const hearing = record({
   at: second,
 });
 
+const signoff = record({
+  needed: between(1, 3),
+  waitSec: oneOf(0, 10, 20),
+  /** What the three deciders do once they have seen the proposal, each some seconds after the one before. */
+  moves: listOf(
+    record({
+      kind: oneOf("approve", "approve", "concern", "resolve", "unapprove"),
+      who: between(0, 2),
+      after: between(0, 14),
+    }),
+    1,
+    8,
+  ),
+});
+
 const remark = record({
   kind: oneOf("question", "status", "typo", "chat", "agent's question"),
   at: second,
@@ -91,12 +106,14 @@ export const schedules = record({
   faults: listOf(fault, 0, 10),
   /** Held beside the debates, where there are models. */
   hearing: sometimes(2, hearing),
+  signoff: sometimes(4, signoff),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
 export type Schedule = Drawn<typeof schedules>;
 export type Plan = Drawn<typeof debate>;
 export type HearingPlan = Drawn<typeof hearing>;
+export type SignoffPlan = Drawn<typeof signoff>;
 export type Fault = Drawn<typeof fault>;
 export type Remark = Drawn<typeof remark>;
 

@@ -3,8 +3,9 @@ import { Testimony } from "./cast.ts";
 import { Hearing } from "./hearing.ts";
 import { Host } from "./host.ts";
 import { answersTo, checkSafety, copiesOf, isSameState } from "./invariants.ts";
-import { Play } from "./play.ts";
+import { hasEnded, Play } from "./play.ts";
 import { type Schedule, STORM_SEC } from "./schedule.ts";
+import { Signoff } from "./signoff.ts";
 import { type Violation, World } from "./world.ts";
 
 /** Virtual time for a debate of a few minutes to end, and for its clerks to come to rest. */
@@ -36,7 +37,10 @@ async function direct(world: World) {
     clock.after(fault.at * 1000 + world.random(1000), () => hosts[fault.clerk % hosts.length].line.inject(fault));
   }
   const busy = new Set<Promise<void>>();
-  const hearing = schedule.models && schedule.hearing ? new Hearing(world, schedule.hearing) : undefined;
+  const asides = [
+    schedule.models && schedule.hearing && new Hearing(world, schedule.hearing),
+    schedule.signoff && new Signoff(world, schedule.signoff),
+  ].filter((aside) => typeof aside === "object");
   const begin = (play: Play | undefined, part: Promise<void>) => {
     if (!play || healthy.includes(play)) busy.add(part);
     part.then(
@@ -49,11 +53,13 @@ async function direct(world: World) {
     const play = plays[remark.debate % plays.length];
     begin(play, play.remark(remark, position));
   }
-  if (hearing) begin(undefined, hearing.perform());
+  for (const aside of asides) begin(undefined, aside.perform());
   if (plays.length > healthy.length) void breakDebate(world, plays[1]);
 
   const unmet = async () =>
-    hearing?.unmet ?? (await firstUnmet(world, testimony, healthy)) ?? unfinished(busy.size > 0);
+    asides.find((aside) => aside.unmet)?.unmet ??
+    (await firstUnmet(world, testimony, healthy)) ??
+    unfinished(busy.size > 0);
   await clock.sleep(STORM_SEC * 1000);
   let left = await unmet();
   while (left && !world.violation && clock.elapsed < PATIENCE_MS) {
@@ -61,10 +67,13 @@ async function direct(world: World) {
     left = await unmet();
   }
   checkSafety(world, testimony, plays);
-  hearing?.checkSafety();
+  for (const aside of asides) aside.checkSafety();
   if (left) world.violate(left.invariant, left.detail);
   if (!world.violation)
-    await reconcileAgain(world, [...healthy.map(({ number = 0 }) => number), ...(hearing?.numbers ?? [])]);
+    await reconcileAgain(world, [
+      ...healthy.map(({ number = 0 }) => number),
+      ...asides.flatMap(({ numbers }) => numbers),
+    ]);
   for (const host of hosts) host.stop();
 }
 
@@ -88,7 +97,7 @@ async function firstUnmet(world: World, testimony: Testimony, healthy: Play[]): 
   for (const play of healthy) {
     const { number, name } = play;
     const debate = number ? world.truthOf(number).debate : undefined;
-    if (!number || !debate?.snapshot.outcome?.final) {
+    if (!number || !debate || !hasEnded(debate.snapshot)) {
       return { invariant: "a debate reaches its end", detail: `${name} is at "${debate?.snapshot.step.kind}"` };
     }
     const [copy] = copiesOf(world, play);

@@ -25,6 +25,7 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
     "webhook reordered",
     "broken debate",
     "hearing in place",
+    "sign-off",
     "hearing beside an issue",
   ];
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
@@ -58,7 +59,7 @@ test("a schedule shrinks to what its failure needs", async () => {
 
 describe("the simulation can fail", () => {
   for (const mutation of MUTATIONS) {
-    test(`rule ${mutation.rule}: without ${mutation.without}`, { timeout: TIMEOUT_MS }, async () => {
+    test(`without ${mutation.without}`, { timeout: TIMEOUT_MS }, async () => {
       const mutant = await loadSimulation(mutation);
       for (const seed of seedsUpTo(BAITED_RUNS)) {
         const schedule = baited(scheduleOf(seed), mutation);

@@ -31,7 +31,7 @@ function describe(body = ""): string {
 /** Everything in one run: the clock, GitHub, the clerks, and what has been seen to happen. */
 export class World {
   readonly clock = new Clock();
-  readonly github = new GitHub(this.clock, CONFIG, (delivery) => this.#sendWebhooks(delivery));
+  readonly github: GitHub;
   readonly hosts: Host[];
   readonly counts: Record<string, number> = {};
   /** The clerks' writes that landed, but for those to the broken debate. */
@@ -47,6 +47,9 @@ export class World {
     readonly schedule: Schedule,
     readonly log?: (line: string) => void,
   ) {
+    const { signoff } = schedule;
+    const rules = signoff ? `signoff: { approvals: ${signoff.needed}, wait: ${signoff.waitSec}s }\n` : "";
+    this.github = new GitHub(this.clock, CONFIG + rules, (delivery) => this.#sendWebhooks(delivery));
     this.#state = schedule.jitter;
     if (!schedule.firstDebate) for (const label of USUAL_LABELS) this.github.labels.add(label);
     this.hosts = schedule.clerks.map((kind, position) => {

@@ -30,17 +30,21 @@ export async function startHearings({ mode = "app", variables = {}, files = {}, 
   };
 }
 
-/** An issue as a reader sees it, with what differs from run to run made the same. */
+/** With what differs from run to run made the same. */
+export const steady = (text) =>
+  text
+    .replace(/http:\/\/127\.0\.0\.1:\d+/g, "https://github.com")
+    .replace(/\b[\da-f]{40}\b|(?<=[`(])[\da-f]{7}(?=[`)])/g, "COMMIT")
+    .replace(/\r/g, "");
+
+/** An issue as a reader sees it. */
 export async function threadOf(github, id) {
   const [issue, comments] = [await github.issue(id), await github.comments(id)];
   const posts = [issue, ...comments].map(
     ({ user, body }) =>
       `======== ${body?.startsWith("<!-- court:") ? "the clerk" : user.login}\n\n${visible(body ?? "")}\n`,
   );
-  return `# ${issue.title} (${(await github.labels(id)).join(", ") || "no label"})\n\n${posts.join("\n")}`
-    .replace(/http:\/\/127\.0\.0\.1:\d+/g, "https://github.com")
-    .replace(/\b[\da-f]{40}\b|(?<=[`(])[\da-f]{7}(?=[`)])/g, "COMMIT")
-    .replace(/\r/g, "");
+  return steady(`# ${issue.title} (${(await github.labels(id)).join(", ") || "no label"})\n\n${posts.join("\n")}`);
 }
 
 /** One hearing on the issue and two on the pull request, each from its command to its record. `say` need not wait. */

@@ -33,16 +33,16 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
       return argumentComment(debate, by, move);
     // Only the clerk knows its models, its agents and the code, so it has the last word on these.
     case "seat":
-      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkAccess(debate, by, move.type));
       refuse(checkOptionalText("who", move.persona, CHARACTERS.name));
       refuse(checkOptionalText("stance", move.stance, CHARACTERS.stance));
       break;
     case "invite":
-      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkAccess(debate, by, move.type));
       refuse(checkOptionalText("who", move.who, CHARACTERS.name));
       break;
     case "exhibit":
-      refuse(checkAccess(debate.snapshot, by, move.type));
+      refuse(checkAccess(debate, by, move.type));
       refuse(checkText("text", move.text, CHARACTERS.remark));
       break;
     case "start":

@@ -5,6 +5,7 @@ import { methodOf } from "../../debate/methods/table.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
+import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.js";
 import { speakerOf, turnIdOf } from "../../debate/state/standing.ts";
 import { MCP_WAIT_SEC } from "../limits.ts";
 
@@ -87,11 +88,13 @@ function toOwner({ snapshot }: IssueDebate): string {
   return `Round ${snapshot.round.number} is over and the debate waits for you, its owner. Call steer_debate with action "next" for ${following}, "ask" (with who and text) to cross-examine, "decide" for the verdict now, or "exit" to end with no decision. Then call wait_for_turn.`;
 }
 
-function afterwards({ snapshot }: IssueDebate, selfId: string): string {
+function afterwards(debate: IssueDebate, selfId: string): string {
+  const { snapshot } = debate;
   const report =
     "The debate is over: stop waiting. Read the outcome with get_debate and report it to your user, with the debate's url.";
+  if (awaitsSignoff(snapshot)) return `${report} It is not final until people have signed it off there.`;
   if (snapshot.ownerId !== selfId || snapshot.outcome?.final) return report;
-  const confirm = snapshot.outcome?.state === "proposed" ? '"confirm", or ' : "";
+  const confirm = canBeAccepted(debate) ? '"confirm", or ' : "";
   return `${report} The last word is the owner's, once: when your user has chosen, call steer_debate with action ${confirm}"override" with text and reason.`;
 }
 

@@ -6,8 +6,10 @@ import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
+import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.js";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
+import type { SignoffView } from "./shapes.js";
 import type { AgentView, DebateView, DiscussionView, MessageView, Participant, Points, Verdict } from "./shapes.ts";
 
 function iso(at: number): string {
@@ -36,11 +38,23 @@ function votesOf(debate: IssueDebate): DebateView["votes"] {
   }));
 }
 
+function signoffView(debate: IssueDebate): SignoffView {
+  const { snapshot, lastWord } = debate;
+  const final = finalAt(snapshot) ?? lastWord?.signedOff?.at;
+  return {
+    needed: signoffRulesOf(snapshot).needed,
+    approvals: signoffOf(snapshot).approvals.map((id) => memberOf(debate, id).login ?? id),
+    concerns: concernsOf(debate).map(({ number, by, text, state }) => ({ number, by: by.name, text, state })),
+    final_at: final === undefined ? undefined : iso(final),
+  };
+}
+
 export function debateView(debate: IssueDebate): DebateView {
   const { snapshot } = debate;
   const { settings, moderatorId } = snapshot;
   const speaker = speakerOf(snapshot);
   const deadline = deadlineOf(snapshot, Date.now());
+  const decision = decisionOf(debate);
   return {
     id: String(debate.number),
     url: debate.url,
@@ -75,7 +89,7 @@ export function debateView(debate: IssueDebate): DebateView {
     framing: debate.framing && { question: debate.framing.question, turns_on: debate.framing.turnsOn },
     source: snapshot.source && String(snapshot.source.number),
     votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,
-    decision: decisionOf(debate),
+    decision: decision && { ...decision, signoff: hasSignoff(snapshot) ? signoffView(debate) : undefined },
     exhibits: unlessEmpty(debate.exhibits.map((exhibit, index) => ({ number: index + 1, ...exhibit }))),
     precedents: unlessEmpty(debate.precedents),
   };

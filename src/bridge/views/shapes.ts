@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CONCERN_STATES } from "../../debate/events.js";
 import { Check, Exhibit } from "../../debate/evidence.ts";
 import { SIDES } from "../../debate/formats.ts";
 import { Settings } from "../../debate/settings.ts";
@@ -29,6 +30,14 @@ const ExhibitView = Exhibit.extend({
   shortened: z.boolean().optional().describe("Court reads only the start of an exhibit this large."),
 });
 export type ExhibitView = z.infer<typeof ExhibitView>;
+
+const SignoffView = z.object({
+  needed: z.int(),
+  approvals: z.array(z.string()),
+  concerns: z.array(z.object({ number: z.int(), by: z.string(), text: z.string(), state: z.enum(CONCERN_STATES) })),
+  final_at: optional,
+});
+export type SignoffView = z.infer<typeof SignoffView>;
 
 export const DebateView = z.object({
   id: z.string(),
@@ -62,7 +71,15 @@ export const DebateView = z.object({
       z.object({ agent_id: z.string(), agent_name: z.string(), supports_id: z.string(), supports_name: z.string() }),
     )
     .optional(),
-  decision: z.object({ state: z.enum(DECISION_STATES), text: optional, reason: optional, by: optional }).optional(),
+  decision: z
+    .object({
+      state: z.enum(DECISION_STATES),
+      text: optional,
+      reason: optional,
+      by: optional,
+      signoff: SignoffView.optional(),
+    })
+    .optional(),
   exhibits: z.array(ExhibitView).optional(),
   precedents: z
     .array(z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() }))

@@ -10,6 +10,7 @@ import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
 import type { Occasion } from "./open-as-asked.ts";
 import { openAsAsked } from "./open-as-asked.ts";
+import { originOf } from "./respond.js";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
 export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {
@@ -58,6 +59,7 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
       return;
     }
     case "open":
+    case "propose":
       return openAsAsked(occasion, instruction);
     case "debate":
       return openAsAsked(occasion, { ...instruction, options: { ...instruction.options, format: "hearing" } });
@@ -77,9 +79,10 @@ function requireMaintainer(by: Actor): void {
 }
 
 async function move(occasion: Occasion, wanted: Move): Promise<void> {
-  const { context, thread, draft, by } = occasion;
+  const { context, thread, draft, by, request } = occasion;
   const debate = draft.requireDebate();
-  draft.apply(await prepare(context, thread, debate, by, wanted));
+  const posted = request.comment && originOf(request.comment);
+  draft.apply({ ...(await prepare(context, thread, debate, by, wanted)), posted });
   if (statusOf(debate.snapshot) === "open" && by.profile.id !== debate.snapshot.ownerId)
     context.limits.demandOfStranger(by);
 }

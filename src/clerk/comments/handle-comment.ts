@@ -1,6 +1,8 @@
 import type { Instruction } from "../../commands/instruction.ts";
 import { parseComment } from "../../commands/parse.ts";
-import { type Actor, personProfile } from "../../debate/actor.ts";
+import { decide } from "../../debate/decide.js";
+import { isRefusal } from "../../debate/refusal.js";
+import { finalAt, lapsesAt, signoffRulesOf } from "../../debate/state/signoff.js";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -9,7 +11,9 @@ import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { carryOut } from "./carry-out.ts";
+import { actorOf, originOf } from "./respond.js";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
+import { mentionsVote } from "./take-argument.js";
 import { takeArgument } from "./take-argument.ts";
 
 const parsed = new WeakMap<Comment, Instruction[]>();
@@ -38,7 +42,7 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
   const { thread } = writer;
   const { instructions, comment } = request;
   if (instructions.every((instruction) => instruction.type === "aside")) return "passed_over";
-  const by: Actor = { profile: personProfile(request.by), maintainer: await context.repo.hasWriteAccess(request.by) };
+  const by = await actorOf(context, request.by);
   const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
   const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(thread, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
@@ -51,8 +55,36 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
       if (instruction.type === "mistake") break;
     }
   });
+  const last = comment && (await addApprovalsAfter(context, thread, draft, comment));
   if (!draft.debate) draft.language = (await context.config.usable()).language;
-  return respond(context, writer, draft, by, request);
+  return respond(context, writer, draft, by, { ...request, comment: last });
+}
+
+/** Approvals that arrive together share one comment. Returns the last comment that the draft now answers. */
+async function addApprovalsAfter(
+  context: RepoContext,
+  thread: IssueThread,
+  draft: Draft,
+  first: Comment,
+): Promise<Comment> {
+  let last = first;
+  if (draft.events.at(-1)?.type !== "approved" || draft.replies.length > 0) return last;
+  for (const comment of thread.comments.filter(({ id }) => id > first.id)) {
+    const debate = draft.requireDebate();
+    const [instruction, ...more] = instructionsIn(comment);
+    if (!instruction && !mentionsVote(comment)) continue;
+    const { waitSec } = signoffRulesOf(debate.snapshot);
+    const due = waitSec > 0 ? finalAt(debate.snapshot) : undefined;
+    const isLate = comment.createdAt > (due ?? lapsesAt(debate.snapshot, Date.now()) ?? Number.POSITIVE_INFINITY);
+    const isApproval = (instruction?.type === "approve" || instruction?.type === "confirm") && more.length === 0;
+    if (!isApproval || isLate || !comment.author) break;
+    const by = await actorOf(context, comment.author);
+    const events = decide(debate, { type: "approve", by, posted: originOf(comment) }, Date.now());
+    if (isRefusal(events)) break;
+    draft.add(events);
+    last = comment;
+  }
+  return last;
 }
 
 /** Counted from the thread, not from memory, so that a command ignored once is ignored after a restart too. */

@@ -2,6 +2,7 @@ import { parseIssue } from "../../commands/form.ts";
 import type { InstructionOf } from "../../commands/instruction.ts";
 import { proseIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
+import { isFramed } from "../../debate/formats.js";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { open } from "../../debate/rules/opening.ts";
@@ -31,7 +32,7 @@ export interface Occasion {
   request: Request;
 }
 
-type Opening = InstructionOf<"open" | "debate">;
+type Opening = InstructionOf<"open" | "debate" | "propose">;
 
 /** A request that is older than this may have been carried out by a clerk that stopped before it could say so. */
 const FRESH_MS = 5_000;
@@ -50,6 +51,8 @@ export async function openAsAsked(occasion: Occasion, instruction: Opening): Pro
   if (!hearing) {
     const wanted = await requestOf(occasion, instruction);
     if (!wanted) return;
+    const running = movesOut ? await runningAlready(occasion, wanted) : undefined;
+    if (running) return void draft.replies.push({ to: by.profile, kind: "under_way", hearing: running });
     const opening = await openDebate(context, by, wanted, place);
     if (!opening.debate?.snapshot.source) return draft.include(opening);
     hearing = await context.openings.add(() => holdInOwnIssue(context, opening, opening.content(), nonce));
@@ -67,6 +70,17 @@ function placeOf({ thread: { issue, comments }, draft, request }: Occasion): Pla
     0,
   );
   return { issue, discussion, isBusy: issue.isPull || draft.debate !== undefined || discussion > 0 };
+}
+
+/** A command that was sent twice must not be paid for twice. */
+async function runningAlready(
+  { context, thread, draft }: Occasion,
+  wanted: OpeningRequest,
+): Promise<IssueDebate | undefined> {
+  const latest = thread.hearings.at(-1);
+  const hearing = latest ? await context.read(latest) : draft.debate;
+  const isSame = hearing?.question === wanted.question && hearing.description === wanted.description;
+  return isSame && isFramed(hearing.snapshot) && !hearing.snapshot.outcome ? hearing : undefined;
 }
 
 async function findHearing({ context, request }: Occasion, nonce: string): Promise<IssueDebate | undefined> {
@@ -112,6 +126,17 @@ async function requestOf(
   const hasOwnQuestion = instruction.type === "debate" && instruction.question !== undefined;
   const { description, stance, observer }: Partial<InstructionOf<"open">> =
     instruction.type === "open" ? instruction : {};
+  const ownsIssue = !issue.isPull && (request.withTheIssue === true || fromForm);
+  if (instruction.type === "propose") {
+    const { text, reason, options } = instruction;
+    return {
+      question: motion.question,
+      description: describe(undefined, body),
+      options,
+      proposal: { text, reason },
+      ownsIssue,
+    };
+  }
   return {
     question: instruction.question ?? motion.question,
     description: describe(
@@ -121,7 +146,7 @@ async function requestOf(
     ),
     options: { ...motion.options, ...instruction.options },
     choices: instruction.choices ?? motion.choices,
-    ownsIssue: !issue.isPull && (request.withTheIssue === true || fromForm),
+    ownsIssue,
     observer: observer ?? !stance,
     stance,
   };

@@ -1,6 +1,8 @@
 import type { Instruction } from "../../commands/instruction.ts";
+import { personProfile } from "../../debate/actor.js";
 import type { Actor } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
+import type { Origin } from "../../debate/state/debate.js";
 import { plannedWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";
@@ -71,4 +73,12 @@ export async function respond(
     refusal.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
     return respond(context, writer, refusal, by, request);
   }
+}
+
+export function originOf({ id, createdAt }: Comment): Origin {
+  return { commentId: id, at: createdAt };
+}
+
+export async function actorOf({ repo }: RepoContext, user: User): Promise<Actor> {
+  return { profile: personProfile(user), maintainer: await repo.hasWriteAccess(user) };
 }

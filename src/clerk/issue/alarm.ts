@@ -1,3 +1,6 @@
+/** `setTimeout` fires at once past this. Ringing early is harmless: whoever is woken sets the alarm again. */
+const LONGEST_MS = 2 ** 31 - 1;
+
 /** One timer that can be set again. It never keeps the process alive. */
 export class Alarm {
   readonly #ring: () => void;
@@ -20,6 +23,6 @@ export class Alarm {
       this.#timer = undefined;
       this.#ring();
     };
-    this.#timer = setTimeout(fire, Math.max(0, at - Date.now())).unref();
+    this.#timer = setTimeout(fire, Math.min(Math.max(0, at - Date.now()), LONGEST_MS)).unref();
   }
 }

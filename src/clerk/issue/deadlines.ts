@@ -1,5 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { ClerkCommand } from "../../debate/moves.ts";
+import { decidersReminderAt, finalAt, lapsesAt } from "../../debate/state/signoff.js";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { allowanceSec, deadlineOf, speakerOf, staleAt } from "../../debate/state/standing.ts";
 
@@ -17,8 +18,8 @@ export interface Due {
  * undefined in an Action, which has no bridge and so cannot know whether one tried.
  */
 export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefined): Due | undefined {
-  if (snapshot.outcome) return undefined;
   const now = Date.now();
+  if (snapshot.outcome) return endOfSignoff(snapshot, now);
   const deadline = deadlineOf(snapshot, now);
   const speaker = speakerOf(snapshot);
   const abandon: Due = { at: staleAt(snapshot, now), command: { type: "abandon" } };
@@ -29,8 +30,15 @@ export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefi
   return { at: Math.max(deadline, reachableSince + freshTime), command: { type: "expire" } };
 }
 
-/** A person is reminded once, half-way through their time. */
+function endOfSignoff(snapshot: Snapshot, now: number): Due | undefined {
+  const [final, lapse] = [finalAt(snapshot), lapsesAt(snapshot, now)];
+  if (final !== undefined) return { at: final, command: { type: "finalise" } };
+  return lapse === undefined ? undefined : { at: lapse, command: { type: "lapse" } };
+}
+
+/** A person is reminded once, half-way through their time. So are deciders, after a few days. */
 export function reminderAt(snapshot: Snapshot): number | undefined {
+  if (snapshot.outcome) return snapshot.reminded ? undefined : decidersReminderAt(snapshot);
   const speaker = speakerOf(snapshot);
   const seconds = allowanceSec(snapshot);
   if (snapshot.reminded || !speaker || kindOf(speaker) !== "person" || !seconds || !snapshot.clock) return undefined;

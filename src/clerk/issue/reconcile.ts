@@ -1,6 +1,7 @@
 import type { ClerkCommand } from "../../debate/moves.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
+import { signoffRulesOf } from "../../debate/state/signoff.js";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { GitHubError } from "../../github/transport/error.ts";
@@ -46,10 +47,12 @@ export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
   }
 }
 
-/** Adds what rides with a record: a verdict that it would only announce, tokens not yet counted, a moved head. */
+/** Adds what rides with a record: a verdict or a last word that it would only announce, tokens not yet counted, a moved head. */
 export async function completeDraft({ context, house }: Duties, draft: Draft): Promise<void> {
   const isUnattended = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
   if (isUnattended && draft.onlyHandsOff) draft.apply({ type: "conclude" });
+  const hasNoWait = draft.debate && signoffRulesOf(draft.debate.snapshot).waitSec === 0;
+  if (hasNoWait && draft.events.length > 0) draft.apply({ type: "finalise" });
   const { debate, events } = draft;
   if (!debate || events.length === 0) return;
   const tokens = house.unrecordedTokens(debate);
@@ -67,6 +70,8 @@ async function takeStep({ context, house, consequences, deadline }: Duties, writ
     return true;
   }
   if (draft && !draft.isEmpty) {
+    const endsWait = !comment && draft.events.some(({ type }) => type === "settled");
+    if (endsWait && (await hasMissedComments(writer))) return !thread.awaitsComments;
     await writer.commit(draft);
     return true;
   }
@@ -79,6 +84,14 @@ async function takeStep({ context, house, consequences, deadline }: Duties, writ
     return true;
   }
   return thread.debate?.snapshot.outcome ? consequences.carryOut(writer, thread.debate) : house.deliver(writer);
+}
+
+/** A list can lag, and a concern that it does not show yet still counts. The issue's own count of comments tells. */
+async function hasMissedComments(writer: Writer): Promise<boolean> {
+  const { thread } = writer;
+  const before = thread.head?.record.nonce;
+  await thread.refresh("new");
+  return thread.awaitsComments || writer.nextComment !== undefined || thread.head?.record.nonce !== before;
 }
 
 /** The clerk's own record that must come before `comment` or, with no comment left, before it rests. */
@@ -117,13 +130,12 @@ function commandDue(
   deadline: Due | undefined,
   comment?: Comment,
 ): ClerkCommand | undefined {
-  if (snapshot.outcome) return undefined;
   if (pendingWork(snapshot)?.kind === "conclude") return { type: "conclude" };
   // A comment is on time by its own date. Silence counts only once a read has confirmed it.
   const late = deadline && deadline.at <= Date.now();
   if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
-  if (thread.issue.closed) return { type: "close" };
-  if (thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };
+  if (!snapshot.outcome && thread.issue.closed) return { type: "close" };
+  if (!snapshot.outcome && thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };
   if (late) return thread.readAt >= deadline.at + DEADLINE_SLACK_MS ? deadline.command : undefined;
   const remind = (reminderAt(snapshot) ?? Number.POSITIVE_INFINITY) <= thread.readAt;
   return remind && thread.store.repo.github.waitSec("reply") <= 0 ? { type: "remind" } : undefined;

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
 import type { Issue } from "../../github/shapes.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
@@ -119,7 +120,8 @@ export class IssueWorker {
     this.#writer = this.#writerFor(thread);
     this.#pool.announce(thread);
     // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
-    if (thread.debate?.snapshot.outcome) this.#pool.shelve(this.number);
+    const snapshot = thread.debate?.snapshot;
+    if (snapshot?.outcome && !awaitsSignoff(snapshot)) this.#pool.shelve(this.number);
     else this.look();
   }
 
@@ -197,11 +199,13 @@ export class IssueWorker {
     this.#duties.house.follow(debate && this.#writer?.debate);
     this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
+    const reread = this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined;
     const times = [
       reminder && reminder > (this.thread?.readAt ?? 0) ? reminder : undefined,
-      debate && this.#deadline && this.#deadline.at + DEADLINE_SLACK_MS,
+      // While the list is behind, reading again at once would only spin.
+      debate && this.#deadline && Math.max(this.#deadline.at + DEADLINE_SLACK_MS, reread ?? 0),
       this.#duties.house.deferredUntil,
-      this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined,
+      reread,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
     this.#pool.shelve(this.number);

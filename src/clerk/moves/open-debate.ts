@@ -5,6 +5,7 @@ import type { EventOf } from "../../debate/events.ts";
 import { FORMATS } from "../../debate/formats.ts";
 import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
+import { propose } from "../../debate/rules/last-word.js";
 import type { Motion } from "../../debate/rules/opening.ts";
 import { formatOf, open } from "../../debate/rules/opening.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
@@ -69,7 +70,7 @@ export async function openDebate(
       ...opener,
       source,
       ownsIssue: motion.ownsIssue || source !== undefined,
-      repo: config.rules,
+      repo: await context.config.rulesOf(config),
       precedents: [],
     }),
   );
@@ -82,7 +83,8 @@ export async function openDebate(
   const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
   const draft = new Draft(undefined).open({ ...opened, precedents }, issue);
   if (convening) draft.apply(convening);
-  if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
+  if (motion.proposal) draft.add([propose(draft.requireDebate(), { ...motion.proposal, by }, Date.now())]);
+  else if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
   return draft;
 }
 

@@ -24,7 +24,7 @@ export async function prepare(
   by: Actor,
   move: Move,
 ): Promise<ActorCommand> {
-  const refusal = checkAccess(debate.snapshot, by, move.type);
+  const refusal = checkAccess(debate, by, move.type);
   if (refusal) throw new Refused(refusal);
   switch (move.type) {
     case "seat":

@@ -1,8 +1,12 @@
 import { loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
+import { type Profile, personProfile } from "../../debate/actor.js";
+import { Refused } from "../../debate/refusal.js";
 import { isRefusal, orThrow, type Refusal } from "../../debate/refusal.ts";
+import type { RepoRules } from "../../debate/settings.js";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
+import type { User } from "../../github/shapes.js";
 
 const TTL_MS = 300_000;
 
@@ -10,7 +14,7 @@ const TTL_MS = 300_000;
 export class ConfigCache {
   readonly #repo: Repo;
   readonly #clerks: ClerkAccounts;
-  readonly #loginIds = new Map<string, number | undefined>();
+  readonly #users = new Map<string, User>();
   #lastGood: RepoConfig | undefined;
   #reading: Promise<RepoConfig | Refusal> | undefined;
   #freshUntil = 0;
@@ -23,6 +27,19 @@ export class ConfigCache {
   /** As it is right now. Throws if it is broken. */
   async current(): Promise<RepoConfig> {
     return orThrow(await this.#reload());
+  }
+
+  /** What a new debate copies. Its deciders are held by account id from then on. */
+  async rulesOf({ rules, signoff }: RepoConfig): Promise<RepoRules> {
+    if (!signoff) return rules;
+    const { logins, needed, waitSec, file, line } = signoff;
+    const find = async (login: string): Promise<Profile> => {
+      const user = await this.#user(login);
+      if (user) return personProfile(user);
+      const fix = `GitHub has no account called ${login}. Check its spelling.`;
+      throw new Refused({ refused: "bad_config", file, line, key: "signoff.deciders", fix });
+    };
+    return { ...rules, signoff: { deciders: await Promise.all(logins.map(find)), needed, waitSec } };
   }
 
   /** A few minutes old at most. */
@@ -56,8 +73,12 @@ export class ConfigCache {
   }
 
   async #accountId(clerk: number | string): Promise<number | undefined> {
-    if (typeof clerk === "number") return clerk;
-    if (!this.#loginIds.has(clerk)) this.#loginIds.set(clerk, (await this.#repo.findUser(clerk))?.id);
-    return this.#loginIds.get(clerk);
+    return typeof clerk === "number" ? clerk : (await this.#user(clerk))?.id;
+  }
+
+  async #user(login: string): Promise<User | undefined> {
+    const user = this.#users.get(login) ?? (await this.#repo.findUser(login));
+    if (user) this.#users.set(login, user);
+    return user;
   }
 }

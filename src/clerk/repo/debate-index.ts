@@ -1,9 +1,16 @@
+import type { IssueFilter } from "../../github/issues.js";
 import type { Issue } from "../../github/shapes.ts";
+import { SIGNOFF_LABEL } from "../../render/board/labels.js";
 import { openingRecordOf } from "../../store/new-issue.ts";
 import type { Store } from "../../store/store.ts";
 
 export const COURT_LABEL = "court";
 export const CONCLUDED_LABEL = "court:concluded";
+
+/** Going by its labels, the debate has moves or deadlines to come. */
+export function isUnderWay(labels: string[]): boolean {
+  return labels.includes(SIGNOFF_LABEL) || !labels.includes(CONCLUDED_LABEL);
+}
 
 export interface Listed {
   number: number;
@@ -77,13 +84,13 @@ export class DebateIndex {
   }
 
   /** Notes the labelled issues, and returns those that are unfinished. */
-  async scan(state: "open" | "all"): Promise<Issue[]> {
+  async scan(state: IssueFilter["state"], label = COURT_LABEL): Promise<Issue[]> {
     const unfinished: Issue[] = [];
-    for await (const page of this.#store.repo.issues.pages({ label: COURT_LABEL, state })) {
+    for await (const page of this.#store.repo.issues.pages({ label, state })) {
       for (const issue of page) if (!this.#listed.has(issue.number)) this.note(issue);
-      unfinished.push(...page.filter((issue) => !issue.labels.includes(CONCLUDED_LABEL)));
+      unfinished.push(...page.filter((issue) => isUnderWay(issue.labels)));
     }
-    this.#complete ||= state === "all";
+    this.#complete ||= state === "all" && label === COURT_LABEL;
     return unfinished;
   }
 

@@ -9,7 +9,8 @@ import type { Clerk } from "../clerk.ts";
 import { instructionsIn } from "../comments/handle-comment.ts";
 import { mentionsVote } from "../comments/take-argument.ts";
 import { instructionsInBody } from "../comments/triggers.ts";
-import { CONCLUDED_LABEL, COURT_LABEL } from "../repo/debate-index.ts";
+import { isUnderWay } from "../repo/debate-index.js";
+import { COURT_LABEL } from "../repo/debate-index.ts";
 
 // A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.
 
@@ -62,7 +63,7 @@ function differs(known: Issue, issue: Issue): boolean {
 /** Whether an issue that is not in memory is, or asks to be, a debate with something owed. */
 function callsForReading(clerk: Clerk, issue: Issue): boolean {
   const labelled = issue.labels.includes(COURT_LABEL);
-  if (labelled) return !issue.labels.includes(CONCLUDED_LABEL);
+  if (labelled) return isUnderWay(issue.labels);
   if (clerk.context.index.get(issue.number) || isRecordText(issue.body)) return true;
   return issue.labels.some(isCourtLabel) || (!issue.closed && instructionsInBody(issue).length > 0);
 }

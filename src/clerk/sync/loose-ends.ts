@@ -1,4 +1,5 @@
 import { pendingWork } from "../../debate/state/pending-work.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { isCourtLabel, labelsFor } from "../../render/board/labels.ts";
@@ -26,7 +27,7 @@ export function settledUpTo(clerks: ClerkAccounts, issue: Issue | undefined, com
   }
   const snapshot = head?.record.snapshot;
   if (!snapshot) return head?.record.cursor;
-  if (!snapshot.outcome || pendingWork(snapshot)) return undefined;
+  if (!snapshot.outcome || awaitsSignoff(snapshot) || pendingWork(snapshot)) return undefined;
 
   const board = bodies.findLast((parsed) => parsed.board)?.board;
   const boardIsBehind = board && JSON.stringify(board.mark?.outcome) !== JSON.stringify(snapshot.outcome);

@@ -2,6 +2,7 @@ import type { Comment, Issue } from "../../github/shapes.ts";
 import { PAGE_SIZE } from "../../github/transport/paging.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
+import { SIGNOFF_LABEL } from "../../render/board/labels.js";
 import { isCourtLabel } from "../../render/board/labels.ts";
 import { isRecordText } from "../../store/record.ts";
 import type { Clerk } from "../clerk.ts";
@@ -32,7 +33,10 @@ export class Sweeper {
   /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
   async begin(): Promise<void> {
     const clerk = this.#clerk;
-    for (const issue of await clerk.context.index.scan(clerk.resident ? "all" : "open")) {
+    const { index } = clerk.context;
+    // A sign-off goes on in a closed issue, such as a pull request that was merged during the wait.
+    const scans = clerk.resident ? [index.scan("all")] : [index.scan("open"), index.scan("closed", SIGNOFF_LABEL)];
+    for (const issue of (await Promise.all(scans)).flat()) {
       const worker = clerk.workers.attend(issue.number, issue);
       worker.look();
       await worker.drained();

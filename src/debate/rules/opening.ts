@@ -18,6 +18,8 @@ export interface Motion {
   options: Options;
   /** The options that a hearing is to argue. Without them, its moderator finds some. */
   choices?: string[];
+  /** A decision that goes straight to its sign-off. */
+  proposal?: { text: string; reason?: string };
 }
 
 export interface Opening extends Motion {
@@ -29,27 +31,35 @@ export interface Opening extends Motion {
   byStranger?: boolean;
 }
 
-export function formatOf({ options, choices }: Motion, repo: RepoRules): FormatName {
+export function formatOf({ options, choices, proposal }: Motion, repo: RepoRules): FormatName {
+  if (proposal) return "proposal";
   return options.format ?? (choices ? "hearing" : (repo.defaults.format ?? "roundtable"));
 }
 
-export function open({ options, repo, ...opening }: Opening): EventOf<"opened"> | Refusal {
-  const format = formatOf({ ...opening, options }, repo);
+export function open({ options, repo, proposal, ...opening }: Opening): EventOf<"opened"> | Refusal {
+  const format = formatOf({ ...opening, options, proposal }, repo);
   if (opening.choices && !FORMATS[format].framed) return { refused: "fixed_by_format", field: "options", format };
   const refusal =
     checkText("question", opening.question, CHARACTERS.question) ??
     checkOptionalText("description", opening.description, CHARACTERS.description) ??
     checkOptionalText("language", options.language, CHARACTERS.language) ??
-    (opening.choices && checkOptions(opening.choices));
-  const settings = refusal ?? resolveSettings({ ...options, format }, repo, kindOf(opening.owner.id));
+    (opening.choices && checkOptions(opening.choices)) ??
+    (proposal && checkText("text", proposal.text, CHARACTERS.remark)) ??
+    checkOptionalText("reason", proposal?.reason, CHARACTERS.remark);
+  const settings = refusal ?? resolveSettings(format, options, repo, kindOf(opening.owner.id));
   if (isRefusal(settings)) return settings;
   // A persona is stored when its holder takes a seat, where readers can see it.
-  return { type: "opened", ...opening, owner: { ...opening.owner, persona: undefined }, settings };
+  return {
+    type: "opened",
+    ...opening,
+    owner: { ...opening.owner, persona: undefined },
+    settings,
+    deciders: repo.signoff?.deciders,
+  };
 }
 
-export function resolveSettings(options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
+function resolveSettings(name: FormatName, options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
   const pick = <Key extends keyof Options>(key: Key): Options[Key] => options[key] ?? repo.defaults[key];
-  const name = pick("format") ?? "roundtable";
   const format = FORMATS[name];
   const field = (["rounds", "mode"] as const).find((key) => options[key] !== undefined);
   if (format.fixed && field) return { refused: "fixed_by_format", field, format: name };
@@ -70,5 +80,6 @@ export function resolveSettings(options: Options, repo: RepoRules, opener: Actor
     lookups: pick("lookups") ?? LOOKUPS.usual,
     supersedes: options.supersedes,
     decisionsPath: repo.decisionsPath,
+    signoff: repo.signoff && { ...repo.signoff, deciders: repo.signoff.deciders.map(({ id }) => id) },
   };
 }

@@ -62,6 +62,9 @@ function verdictFindings(debate: Debate, given: Findings): Findings | Refusal {
   const winnerId = given.winnerId ? findSeat(debate, "winner_agent_id", given.winnerId) : undefined;
   if (typeof winnerId === "object") return winnerId;
   const fixed = methodOf(debate.snapshot).fixedOutcome(debate.snapshot);
+  if (fixed && winnerId && winnerId !== fixed.winnerId) {
+    return { refused: "against_votes", winner: fixed.winnerId && memberOf(debate, fixed.winnerId).name };
+  }
   return { ...given, winnerId, sides: sides.length > 0 ? sides : undefined, ...fixed };
 }
 

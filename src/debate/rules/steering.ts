@@ -51,18 +51,3 @@ export function release({ snapshot: { held } }: Debate, { type: action }: Comman
   const applies = action === "retry" ? held === "model_failed" : held !== undefined;
   return applies ? [{ type: "resumed" }] : { refused: "not_held", action };
 }
-
-/** Before the verdict `exit` ends the debate. After it, `exit` is the third answer beside confirm and override. */
-export function lastWord({ snapshot }: Debate, command: CommandOf<"confirm" | "override" | "exit">): Decided {
-  const { outcome } = snapshot;
-  if (!outcome) return end(snapshot, "exit");
-  if (outcome.final) return { refused: "already_decided" };
-  const by = { by: { ...command.by.profile, persona: undefined }, byMaintainer: command.by.maintainer };
-  if (command.type === "override") {
-    return [{ type: "settled", state: "overridden", ...by, text: command.text, reason: command.reason }];
-  }
-  if (command.type === "exit") return [{ type: "settled", state: "none", ...by }];
-  return outcome.state === "none"
-    ? { refused: "nothing_to_confirm" }
-    : [{ type: "settled", state: "confirmed", ...by }];
-}

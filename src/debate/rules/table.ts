@@ -6,22 +6,24 @@ import type { Debate } from "../state/debate.ts";
 import type { Status } from "../state/standing.ts";
 import { STATUSES } from "../state/standing.ts";
 import { exhibit } from "./exhibiting.ts";
+import { approve, confirm, exit, override, raiseConcern, resolveConcern, unapprove } from "./last-word.js";
 import { changeOptions } from "./options.ts";
 import { invite, join, leave, remove, start, takeSeat } from "./seating.ts";
 import { argue, rule } from "./speaking.ts";
-import { ask, goToVerdict, lastWord, next, pause, release, skip } from "./steering.ts";
+import { ask, goToVerdict, next, pause, release, skip } from "./steering.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
 
 interface MoveRule<Type extends Move["type"]> {
-  /** Only the owner or a maintainer may make it. */
-  steers: boolean;
+  /** `steerers` are the owner and maintainers. The `last_word` is theirs too, unless the repo gives it to its deciders. */
+  who: "anyone" | "steerers" | "deciders" | "last_word";
   when: readonly Status[];
   /** Checks its outside text, which its sender has already cleaned. */
   texts?(command: CommandOf<Type>): Refusal | undefined;
-  decide(debate: Debate, command: CommandOf<Type>): Decided;
+  decide(debate: Debate, command: CommandOf<Type>, now: number): Decided;
 }
 
 const OPEN: Status[] = ["open"];
+const CONCLUDED: Status[] = ["concluded"];
 const IN_ROUNDS: Status[] = ["running", "moderating"];
 const UNDER_WAY: Status[] = ["preparing", ...IN_ROUNDS];
 
@@ -30,16 +32,16 @@ const checkStance = ({ stance }: { stance?: string }): Refusal | undefined =>
 
 /** Who may make each move, when, and the rule that says what it does. */
 export const MOVES: { [Type in Move["type"]]: MoveRule<Type> } = {
-  join: { steers: false, when: OPEN, texts: checkStance, decide: join },
-  leave: { steers: false, when: OPEN, decide: leave },
+  join: { who: "anyone", when: OPEN, texts: checkStance, decide: join },
+  leave: { who: "anyone", when: OPEN, decide: leave },
   argue: {
-    steers: false,
+    who: "anyone",
     when: STATUSES,
     texts: ({ text }) => checkText("text", text, CHARACTERS.argument),
     decide: argue,
   },
   rule: {
-    steers: false,
+    who: "anyone",
     when: STATUSES,
     texts: ({ text, findings }) =>
       checkText("text", text, CHARACTERS.argument) ??
@@ -47,41 +49,61 @@ export const MOVES: { [Type in Move["type"]]: MoveRule<Type> } = {
     decide: rule,
   },
   seat: {
-    steers: true,
+    who: "steerers",
     when: OPEN,
     texts: checkStance,
     decide: (debate, { profile, role, stance }) => takeSeat(debate, profile, role, stance),
   },
-  invite: { steers: true, when: OPEN, decide: invite },
-  remove: { steers: true, when: OPEN, decide: remove },
+  invite: { who: "steerers", when: OPEN, decide: invite },
+  remove: { who: "steerers", when: OPEN, decide: remove },
   option: {
-    steers: true,
+    who: "steerers",
     when: OPEN,
     texts: ({ text }) => checkText("option", text, CHARACTERS.stance),
     decide: changeOptions,
   },
-  start: { steers: true, when: OPEN, decide: start },
-  next: { steers: true, when: IN_ROUNDS, decide: next },
-  ask: { steers: true, when: IN_ROUNDS, texts: ({ text }) => checkText("text", text, CHARACTERS.remark), decide: ask },
+  start: { who: "steerers", when: OPEN, decide: start },
+  next: { who: "steerers", when: IN_ROUNDS, decide: next },
+  ask: {
+    who: "steerers",
+    when: IN_ROUNDS,
+    texts: ({ text }) => checkText("text", text, CHARACTERS.remark),
+    decide: ask,
+  },
   exhibit: {
-    steers: true,
+    who: "steerers",
     when: [...OPEN, ...UNDER_WAY],
     texts: ({ text }) => checkText("text", text, CHARACTERS.remark),
     decide: exhibit,
   },
-  decide: { steers: true, when: IN_ROUNDS, decide: goToVerdict },
-  skip: { steers: true, when: UNDER_WAY, decide: skip },
-  pause: { steers: true, when: UNDER_WAY, decide: pause },
-  resume: { steers: true, when: UNDER_WAY, decide: release },
-  retry: { steers: true, when: UNDER_WAY, decide: release },
-  exit: { steers: true, when: STATUSES, decide: lastWord },
-  confirm: { steers: true, when: ["concluded"], decide: lastWord },
+  decide: { who: "steerers", when: IN_ROUNDS, decide: goToVerdict },
+  skip: { who: "steerers", when: UNDER_WAY, decide: skip },
+  pause: { who: "steerers", when: UNDER_WAY, decide: pause },
+  resume: { who: "steerers", when: UNDER_WAY, decide: release },
+  retry: { who: "steerers", when: UNDER_WAY, decide: release },
+  exit: { who: "last_word", when: STATUSES, decide: exit },
+  confirm: { who: "last_word", when: CONCLUDED, decide: confirm },
   override: {
-    steers: true,
-    when: ["concluded"],
+    who: "last_word",
+    when: CONCLUDED,
     texts: ({ text, reason }) =>
       checkText("text", text, CHARACTERS.remark) ?? checkText("reason", reason, CHARACTERS.remark),
-    decide: lastWord,
+    decide: override,
+  },
+
+  approve: { who: "deciders", when: CONCLUDED, decide: approve },
+  unapprove: { who: "deciders", when: CONCLUDED, decide: unapprove },
+  concern: {
+    who: "deciders",
+    when: STATUSES,
+    texts: ({ text }) => checkText("text", text, CHARACTERS.remark),
+    decide: raiseConcern,
+  },
+  resolve: {
+    who: "deciders",
+    when: STATUSES,
+    texts: ({ note }) => checkOptionalText("text", note, CHARACTERS.remark),
+    decide: resolveConcern,
   },
 };
 

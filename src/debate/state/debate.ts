@@ -29,6 +29,11 @@ export interface Member extends Profile {
   joinedAt?: number;
 }
 
+export interface Concern extends EventOf<"concern_raised"> {
+  commentId: number;
+  answers: EventOf<"concern_answered">[];
+}
+
 /** Everything that is written once. A deleted record takes its part of this along. */
 export interface History {
   question: string;
@@ -43,6 +48,9 @@ export interface History {
   /** The options that a hearing's owner named. */
   choices?: string[];
   framing?: Framing;
+  /** The latest that a person put up. */
+  proposal?: EventOf<"proposed"> & Origin;
+  concerns: Concern[];
   lastWord?: EventOf<"settled"> & Origin;
   filing?: Filing;
 }

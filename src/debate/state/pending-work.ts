@@ -23,7 +23,8 @@ export function consequencesOf(snapshot: Snapshot): Consequence[] {
   const { settings, ownsIssue, outcome, source } = snapshot;
   const consequences: Consequence[] = outcome && source ? [{ kind: "answer", source: source.number }] : [];
   if (!isDecided(snapshot)) return consequences;
-  if (settings.supersedes) consequences.push({ kind: "supersede", earlier: settings.supersedes });
+  if (settings.supersedes && !outcome?.unofficial)
+    consequences.push({ kind: "supersede", earlier: settings.supersedes });
   if (ownsIssue) consequences.push({ kind: "close" });
   if (settings.decisionsPath && !outcome?.filed) consequences.push({ kind: "file" });
   return consequences;

@@ -23,6 +23,29 @@ export type Seat = z.infer<typeof Seat>;
 export const SourceIssue = z.object({ number: z.int(), isPull: z.boolean() });
 export type SourceIssue = z.infer<typeof SourceIssue>;
 
+const OpenConcern = z.object({
+  number: z.int(),
+  byId: z.string(),
+  at: z.number(),
+  /** The one other decider who has asked to set it aside. */
+  opposedBy: z.string().optional(),
+});
+export type OpenConcern = z.infer<typeof OpenConcern>;
+
+/** Its times are those of people's own comments, however late Court read them. */
+const Signoff = z.object({
+  /** How many decisions people have put up, by `propose` or `override`. The last replaces the verdict. */
+  proposals: z.int(),
+  approvals: z.array(z.string()),
+  /** How many concerns have been raised. */
+  raised: z.int(),
+  open: z.array(OpenConcern),
+  /** Since when it has had its approvals and no open concern. */
+  readySince: z.number().optional(),
+  lastMoveAt: z.number(),
+});
+export type Signoff = z.infer<typeof Signoff>;
+
 /** All that the rules need to go on. It holds no outside text, so every record can carry it. */
 export const Snapshot = z.object({
   settings: Settings,
@@ -57,6 +80,7 @@ export const Snapshot = z.object({
   votes: z.record(z.string(), z.string()),
   lastSeq: z.int(),
   tokens: z.int(),
+  signoff: Signoff.optional(),
   outcome: z
     .object({
       state: z.enum(DECISION_STATES),
@@ -64,6 +88,8 @@ export const Snapshot = z.object({
       /** The owner's last word has been said, or there was no verdict to say it on. */
       final: z.boolean(),
       filed: z.boolean(),
+      /** The last word was neither a maintainer's nor the deciders', so it supersedes nothing. */
+      unofficial: z.boolean().optional(),
       supersededBy: z.int().optional(),
     })
     .optional(),

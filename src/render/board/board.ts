@@ -9,17 +9,19 @@ import { catalogueFor } from "../languages/catalogue.ts";
 import { bullets, dotted, joined, paragraphs, sentences, table } from "../markup.ts";
 import { authorKind, nameOf, roleTitle, roundName, seatTitle } from "../names.ts";
 import { outcomeSummary, succession } from "../outcome.ts";
+import { concernList } from "../signoff.js";
 import { fit, inline, labelled, linkTo, some, type View } from "../view.ts";
 import { tallyLine, votesCount } from "../votes.ts";
 import { standing } from "./standing.ts";
 
 const BOARD_LIMIT = 12_000;
+const ON_BOARD = 300;
 const NAME_IN_LINK = 30;
 
 function rules(view: View): string {
   const { board, formats, terms } = view.words;
   const { settings, ownerId, source } = view.debate.snapshot;
-  const hasRounds = !isFramed(view.debate.snapshot);
+  const hasRounds = !isFramed(view.debate.snapshot) && settings.rounds > 0;
   return dotted(
     `**${formats[settings.format]}**`,
     hasRounds && board.rounds(settings.rounds),
@@ -115,11 +117,18 @@ function board(view: View): string {
         outcomeSummary(view),
         succession(view),
         standing(view),
+        concernList(view, ON_BOARD),
         "---",
         question && `### ${question}`,
         rules(view),
       )
-    : paragraphs(question && `## ⚖️ ${question}`, rules(view), succession(view), standing(view));
+    : paragraphs(
+        question && `## ⚖️ ${question}`,
+        rules(view),
+        succession(view),
+        standing(view),
+        concernList(view, ON_BOARD),
+      );
   return paragraphs(
     head,
     isFramed(debate.snapshot) ? framingLists(view) : seatTable(view),

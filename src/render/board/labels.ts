@@ -4,6 +4,7 @@ import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { runsByItself } from "../../debate/state/pending-work.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { statusOf, waitingFor } from "../../debate/state/standing.ts";
 
@@ -20,6 +21,8 @@ const PALE_BLUE = "c5def5";
 const YELLOW = "fbca04";
 const ORANGE = "d93f0b";
 const GREY = "d4d8dd";
+
+export const SIGNOFF_LABEL = "court:signoff";
 
 const MOST_SEATS = Math.max(...Object.values(FORMATS).map((format) => format.maxSeats));
 
@@ -38,6 +41,7 @@ const DEBATE_LABELS = new Map<string, LabelStyle>([
   ["court:moderating", { color: YELLOW, description: "Between rounds, or waiting for the verdict" }],
   ["court:concluded", { color: GREY, description: "The debate is over" }],
   ["court:needs-owner", { color: ORANGE, description: "Waiting for the debate's owner" }],
+  [SIGNOFF_LABEL, { color: ORANGE, description: "A proposed decision waits for its sign-off" }],
   ["court:votes-split", { color: YELLOW, description: "The votes back different seats" }],
   ["court:votes-unanimous", { color: GREEN, description: "Every vote backs one seat" }],
   ["court:consensus", { color: GREEN, description: "The seats reached consensus" }],
@@ -72,6 +76,7 @@ export function labelsFor(snapshot: Snapshot): string[] {
     step.kind === "turn" && `court:round-${round.number}`,
     step.kind === "turn" && `court:turn-${seatNumberOf(snapshot, step.seatId)}`,
     waitingFor(snapshot) === "owner" && "court:needs-owner",
+    awaitsSignoff(snapshot) && SIGNOFF_LABEL,
     voteLabel(snapshot),
     outcome?.consensus && "court:consensus",
     outcome && OUTCOME_LABELS[outcome.state],

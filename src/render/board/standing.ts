@@ -1,9 +1,11 @@
 import { FORMATS, isFramed } from "../../debate/formats.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
 import { holderOf } from "../../debate/state/standing.ts";
 import { deadlineText, nextUp } from "../hand-off.ts";
 import { code, dotted, paragraphs, sentences } from "../markup.ts";
 import { menuCommands } from "../menu.ts";
 import { boldName, roundTitle, seatAndName } from "../names.ts";
+import { signoffLine } from "../signoff.js";
 import type { View } from "../view.ts";
 
 function howToJoin(view: View): string {
@@ -39,6 +41,7 @@ function awaited(view: View): string {
 export function standing(view: View): string {
   const { board, outcome: outcomeWords } = view.words;
   const { step, round, outcome, ownerId } = view.debate.snapshot;
+  if (awaitsSignoff(view.debate.snapshot)) return paragraphs(signoffLine(view), menuCommands(view));
   if (outcome)
     return outcome.final ? "" : sentences(outcomeWords.awaiting(boldName(view, ownerId)), menuCommands(view));
   if (step.kind === "joining" && isFramed(view.debate.snapshot))

@@ -4,8 +4,11 @@ import { withoutLongTexts } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
+import type { Snapshot } from "../../debate/state/snapshot.js";
 import { speakerOf } from "../../debate/state/standing.ts";
 import { renderBoard } from "../board/board.ts";
+import { standing } from "../board/standing.js";
 import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
@@ -13,6 +16,7 @@ import { paragraphs } from "../markup.ts";
 import { inMarkdown, mentionOwner, roundTitle } from "../names.ts";
 import { type Notice, noticeText } from "../notices.ts";
 import { closing, filingNotice } from "../outcome.ts";
+import { signoffEventText } from "../signoff.js";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
 import { framed } from "./hearing.ts";
 import { type Reply, replyList } from "./reply.ts";
@@ -42,6 +46,7 @@ const HANDS_OFF = new Set<DebateEvent["type"]>([
   "undone",
   "ruled",
   "tallied",
+  "proposed",
 ]);
 
 function banner(view: View, round: number): string {
@@ -51,7 +56,7 @@ function banner(view: View, round: number): string {
 
 /** What the board right above, or a hearing's framing, shows already. */
 function isShownElsewhere({ debate }: View, { type }: DebateEvent, types: DebateEvent["type"][]): boolean {
-  if (type === "started" || type === "exhibited") return types.includes("opened");
+  if (type === "started" || type === "exhibited" || type === "proposed") return types.includes("opened");
   if (!isFramed(debate.snapshot)) return false;
   if (type === "joined") return types.includes("opened") || types.includes("framed");
   // Each argument names its round. Only a start needs the banner, having nothing else to say.
@@ -97,6 +102,12 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "ended":
     case "undone":
       return `${NOTICE_ICONS[event.type]} ${noticeText(inMarkdown(view), event)}`;
+    case "proposed":
+    case "approved":
+    case "unapproved":
+    case "concern_raised":
+    case "concern_answered":
+      return signoffEventText(view, event);
     case "settled":
       return closing(view, event);
     case "filed":
@@ -146,14 +157,15 @@ function comment(view: View, { events, replies, decisionRecord }: CommentInput):
       events.some((event) => "findings" in event || event.type === "filed") &&
       `<sub>${view.words.notices.shortened}</sub>`,
     next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
+    !next && events.some((event) => "postedAt" in event) && awaitsSignoff(view.debate.snapshot) && standing(view),
     readyToStart(view, events),
     replyList(view, replies),
   );
 }
 
-/** The hidden line holds the events in base64, all but the texts that are passages. */
-function hiddenLength(events: DebateEvent[]): number {
-  const stored = events.map(withoutLongTexts);
+/** The hidden line holds the events in base64, all but the texts that are passages, and the state of any sign-off. */
+function hiddenLength(events: DebateEvent[], { settings, signoff }: Snapshot): number {
+  const stored = [events.map(withoutLongTexts), settings.signoff, signoff];
   return Math.ceil((Buffer.byteLength(JSON.stringify(stored)) * 4) / 3);
 }
 
@@ -163,6 +175,6 @@ export function renderComment(input: CommentInput): string {
   const words = catalogueFor(debate.snapshot.settings.language);
   if (events.length === 0 && replies.length === 0) return words.notices.boardRestored;
   const boardAbove = events.some((event) => event.type === "opened") ? renderBoard(debate, now).length : 0;
-  const limit = VISIBLE_LIMIT - hiddenLength(events) - boardAbove;
+  const limit = VISIBLE_LIMIT - hiddenLength(events, debate.snapshot) - boardAbove;
   return fit(limit, (room) => comment({ debate, words, room, now, retractable: events.length === 0 }, input));
 }

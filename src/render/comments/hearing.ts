@@ -59,7 +59,11 @@ function forAndAgainst(view: View, { sides = [], winnerId }: Findings): string {
       labelled(view, hearing.inFavour, inline(view, mainArgument)),
       labelled(view, hearing.against, inline(view, risk)),
     ];
-    return joined("\n  - ", sentences(`**${optionOf(view, seatId)}**`, seatId === winnerId && "★"), ...points);
+    return joined(
+      "\n  - ",
+      sentences(`**${optionOf(view, seatId)}**`, seatId === winnerId && `★ ${hearing.followed}`),
+      ...points,
+    );
   });
   return section(hearing.options, bullets(items));
 }
@@ -131,6 +135,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
     confidenceLine(view, findings),
     unarguedNote(view),
     reasonList(view, findings, IN_ANSWER.reason),
+    labelled(view, words.terms.conditions, findings.conditions && inline(view, findings.conditions, IN_ANSWER.reason)),
     hearing.movedHead && commitJudged(view),
     words.hearing.readRuling(where),
   );

@@ -28,6 +28,10 @@ function printable(page: Page, refusal: Refusal): Refusal {
       return { ...refusal, who: show(refusal.who), personas: showAll(refusal.personas) };
     case "model_not_offered":
       return { ...refusal, model: show(refusal.model), offered: showAll(refusal.offered) };
+    case "not_decider":
+      return { ...refusal, deciders: showAll(refusal.deciders) };
+    case "against_votes":
+      return { ...refusal, winner: refusal.winner && show(refusal.winner) };
     case "same_option":
       return { ...refusal, text: show(refusal.text) };
     case "no_such_option":

@@ -4,6 +4,7 @@ import type { Profile } from "../../debate/actor.ts";
 import { isFramed } from "../../debate/formats.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.js";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
@@ -11,6 +12,7 @@ import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
 import { boldName, mention } from "../names.ts";
 import { outcomeSummary } from "../outcome.ts";
+import { concernList, signoffLine } from "../signoff.js";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
 import { hearingAnswer } from "./hearing.ts";
@@ -23,13 +25,13 @@ export type Reply = { to: Profile } & (
   | { kind: "status" | "help" | "last_word_help" | "edit_form" }
   | { kind: "replay"; round: number }
   | { kind: "hearing_opened" | "hearing_answer"; hearing: IssueDebate }
-  | { kind: "held_elsewhere"; hearing: Pick<IssueDebate, "number" | "url"> }
+  | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url"> }
   | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
 );
 
 /** The commands that help shows first, by what the debate is waiting for. */
 const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
-  no_debate: ["debate", "duel", "open"],
+  no_debate: ["debate", "duel", "open", "propose"],
   framing: ["status", "exhibit", "exit"],
   joining: ["join", "seat", "invite", "start"],
   preparing: ["status", "skip", "pause", "exit"],
@@ -53,6 +55,7 @@ function help({ words: { replies }, room }: Page, useful: CommandName[]): string
 function usefulIn({ debate: { snapshot } }: View): CommandName[] {
   if (snapshot.held) return [snapshot.held === "paused" ? "resume" : "retry", "skip", "status", "exit"];
   if (isFramed(snapshot) && snapshot.step.kind === "joining") return ["option", "join", "exhibit", "start"];
+  if (awaitsSignoff(snapshot)) return ["approve", "unapprove", "concern", "resolve", "override", "exit"];
   return snapshot.outcome?.final === false ? ["confirm", "override", "replay", "exit"] : USEFUL[snapshot.step.kind];
 }
 
@@ -60,6 +63,7 @@ function lastWordHelp(view: View, asker: Profile): string {
   const { outcome, ownerId } = view.debate.snapshot;
   const to = mention(view, asker);
   if (outcome?.final) return sentences(to, refusalText(view, { refused: "already_decided" }));
+  if (awaitsSignoff(view.debate.snapshot)) return paragraphs(to, menu(view, signoffLine(view)));
   if (asker.id === ownerId) return menu(view, view.words.menu.afterVerdict(to));
   return paragraphs(to, menu(view, view.words.outcome.awaiting(boldName(view, ownerId))));
 }
@@ -79,7 +83,11 @@ function replyText(page: Page | View, reply: Reply): string {
     case "hearing_answer":
       return hearingAnswer(reply.hearing, page.room);
     case "held_elsewhere":
-      return sentences(to, page.words.hearing.heldElsewhere(link(`#${reply.hearing.number}`, reply.hearing.url)));
+    case "under_way": {
+      const { heldElsewhere, underWay } = page.words.hearing;
+      const where = link(`#${reply.hearing.number}`, reply.hearing.url);
+      return sentences(to, (reply.kind === "under_way" ? underWay : heldElsewhere)(where));
+    }
     case "edit_form":
       return sentences(to, page.words.replies.editForm);
     case "help":
@@ -97,7 +105,7 @@ function replyText(page: Page | View, reply: Reply): string {
     case "last_word_help":
       return lastWordHelp(view, reply.to);
     case "status":
-      return paragraphs(to, outcomeSummary(view), standing(view), tallyLine(view));
+      return paragraphs(to, outcomeSummary(view), standing(view), concernList(view, 300), tallyLine(view));
   }
 }
 

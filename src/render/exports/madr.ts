@@ -1,22 +1,20 @@
 import { kindOf } from "../../debate/actor.ts";
+import { methodOf } from "../../debate/methods/table.js";
+import { isSameOption } from "../../debate/rules/options.js";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import {
-  checksCiting,
-  entriesOf,
-  type IssueDebate,
-  memberOf,
-  questionOf,
-  urlBeside,
-  urlOf,
-  verdictOf,
-} from "../../debate/state/debate.ts";
+import { checksCiting, type IssueDebate, questionOf, urlBeside, verdictOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
+import { concernsOf, standingProposal } from "../../debate/state/signoff.js";
 import { quote } from "../../markdown/quote.ts";
 import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import { pointsOf } from "../claims.ts";
+import { en } from "../languages/en.js";
+import { sentences } from "../markup.js";
 import { bullets, dayOf, joined, link, type Part, paragraphs } from "../markup.ts";
+import { ownWords, plainVotes } from "../plain.js";
 import { type Decision, decisionOf, messageText } from "../plain.ts";
+import type { Option } from "./madr-options.js";
+import { namesOf, optionsIn, Points, prosAndCons } from "./madr-options.js";
 
 const STATUS: Record<Decision["state"], string> = {
   proposed: "proposed",
@@ -25,8 +23,6 @@ const STATUS: Record<Decision["state"], string> = {
   none: "undecided",
 };
 const TITLE_LENGTH = 200;
-const CLAIM_LENGTH = 500;
-const CLAIMS_PER_OPTION = 3;
 
 /**
  * The decision as a MADR file. Its headings stay in English, since tools look for them, and it holds nothing that
@@ -36,7 +32,10 @@ export function decisionRecord(debate: IssueDebate): string {
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : NO_FINDINGS;
   const title = shorten(cleanLine(questionOf(debate)), TITLE_LENGTH);
-  const seatIds = debate.snapshot.seats.map((seat) => seat.id);
+  const { options, chosen } = optionsIn(debate);
+  const points = new Points();
+  const decision = outcome(debate, chosen, findings, points);
+  const weighed = paragraphs(...options.map((option) => prosAndCons(debate, option, findings, points)));
   const context = paragraphs(
     (title !== debate.question || !debate.description) && quote(debate.question),
     debate.description && quote(debate.description),
@@ -45,11 +44,15 @@ export function decisionRecord(debate: IssueDebate): string {
     frontMatter(debate),
     `# ${quoteInline(title)}`,
     part("## Context and Problem Statement", context),
-    part("## Considered Options", bullets(seatIds.map((id) => optionOf(debate, id)))),
-    part("## Decision Outcome", outcome(debate, findings)),
-    part("### Consequences", consequences(debate, findings)),
-    part("## Pros and Cons of the Options", paragraphs(...seatIds.map((id) => prosAndCons(debate, id, findings)))),
-    part("## Dissent", findings.dissent && quote(findings.dissent)),
+    part("## Considered Options", bullets(options.map((option) => quoteInline(option.title)))),
+    part("## Decision Outcome", decision),
+    part("### Consequences", consequences(debate, findings, points)),
+    part("## Pros and Cons of the Options", weighed),
+    part("## Dissent", dissent(debate, findings, points)),
+    part(
+      "## Concerns",
+      bullets(concernsOf(debate).map((concern) => concern.state !== "set_aside" && concernText(concern))),
+    ),
     part("## More Information", moreInformation(debate)),
   );
   return `${record}\n`;
@@ -59,31 +62,30 @@ function part(heading: string, body: Part): string {
   return body ? paragraphs(heading, body) : "";
 }
 
+function decidersOf({ lastWord }: IssueDebate): string[] {
+  return (lastWord?.signedOff?.by ?? (lastWord ? [lastWord.by] : [])).map(({ id, name }) =>
+    kindOf(id) === "agent" ? `${name} (agent)` : name,
+  );
+}
+
 function frontMatter(debate: IssueDebate): string {
-  const { lastWord, snapshot } = debate;
+  const { lastWord, proposal, snapshot } = debate;
   // With only these characters, a name is inert whether it is read as YAML or as Markdown.
   const names = (list: string[]): string =>
-    `[${list.map((name) => `"${quoteTitle(name.replace(/[^\p{L}\p{M}\p{N}.@_/-]+/gu, " "))}"`).join(", ")}]`;
+    `[${list.map((name) => `"${quoteTitle(name.replace(/[^\p{L}\p{M}\p{N}.@_/()-]+/gu, " "))}"`).join(", ")}]`;
+  const deciders = decidersOf(debate);
+  const speakers = seatedIds(snapshot).flatMap((id) => namesOf(debate, id));
+  const others = [...(proposal ? [proposal] : []), ...debate.concerns].map(({ by }) => by.name);
   return joined(
     "\n",
     "---",
     `status: ${STATUS[snapshot.outcome?.state ?? "none"]}`,
-    `date: ${dayOf((lastWord ?? verdictOf(debate))?.at ?? debate.createdAt)}`,
-    `decision-makers: ${names([(lastWord?.by ?? memberOf(debate, snapshot.ownerId)).name])}`,
-    `consulted: ${names(seatedIds(snapshot).map((id) => memberOf(debate, id).name))}`,
+    `date: ${dayOf((lastWord ?? proposal ?? verdictOf(debate))?.at ?? debate.createdAt)}`,
+    `decision-makers: ${names(deciders)}`,
+    `consulted: ${names([...new Set([...speakers, ...others.filter((name) => !deciders.includes(name))])])}`,
     `debate: ${debate.url}`,
     "---",
   );
-}
-
-function nameOf(debate: IssueDebate, id: string): string {
-  const kind = { person: "", agent: " (agent)", house: " (house model)" }[kindOf(id)];
-  return quoteInline(memberOf(debate, id).name) + kind;
-}
-
-function optionOf(debate: IssueDebate, id: string): string {
-  const { stance } = memberOf(debate, id);
-  return stance ? quoteInline(stance) : `The position of ${nameOf(debate, id)}`;
 }
 
 function withEvidence(debate: IssueDebate, reason: string, cited: string[] = []): string {
@@ -91,70 +93,92 @@ function withEvidence(debate: IssueDebate, reason: string, cited: string[] = [])
   return joined(" ", quoteInline(reason), links.length > 0 && `(${links.join(", ")})`);
 }
 
-function outcome(debate: IssueDebate, { reasons = [], grounds: evidence = [], confidence }: Findings): string {
-  const { state = "none", text = "", reason } = decisionOf(debate) ?? {};
-  const { lastWord } = debate;
-  const verdict = verdictOf(debate);
-  const who = lastWord && `${quoteInline(lastWord.by.name)} on ${dayOf(lastWord.at)}`;
-  const grounds = paragraphs(
-    reasons.length > 0 &&
-      paragraphs(
-        "Reasons:",
-        bullets(reasons.map((reason, index) => withEvidence(debate, reason, evidence[index]?.cited))),
-      ),
+function grounds(
+  debate: IssueDebate,
+  { reasons = [], grounds: evidence = [], confidence }: Findings,
+  points: Points,
+): string {
+  const listed = bullets(
+    reasons.map((reason, index) => points.isNew(reason) && withEvidence(debate, reason, evidence[index]?.cited)),
+  );
+  return paragraphs(
+    part("Reasons:", listed),
     confidence !== undefined && `Confidence of the ruling: ${confidenceLevel(confidence)} (${confidence}).`,
   );
+}
+
+function whoDecided(debate: IssueDebate): string {
+  const { lastWord } = debate;
+  const proposal = standingProposal(debate);
+  const who = en.and(decidersOf(debate).map((name) => quoteInline(name)));
+  const verb = lastWord?.signedOff ? "Approved" : lastWord?.state === "overridden" ? "Decided" : "Confirmed";
+  return sentences(
+    proposal && proposal.text === decisionOf(debate)?.text && `Proposed by ${quoteInline(proposal.by.name)}.`,
+    lastWord
+      ? `${verb} by ${who}${lastWord.signedOff ? ", and final" : ""} on ${dayOf(lastWord.at)}.`
+      : "Not yet confirmed.",
+  );
+}
+
+function outcome(debate: IssueDebate, chosen: Option | undefined, findings: Findings, points: Points): string {
+  const { text = "", reason } = decisionOf(debate) ?? {};
+  const verdict = verdictOf(debate);
   const verdictText = verdict && quote(messageText(debate, verdict));
-  if (state === "none") return paragraphs("No decision was made.", verdictText && "The verdict was:", verdictText);
-  if (state === "overridden") {
-    return paragraphs(
-      "Chosen option:",
-      quote(text),
-      `Decided by ${who}, overriding the verdict${reason ? ", because:" : "."}`,
-      reason && quote(reason),
-      part("### The Overridden Verdict", paragraphs(verdictText, grounds)),
-    );
+  if (!chosen) return paragraphs("No decision was made.", verdictText && "The verdict was:", verdictText);
+  const choice = paragraphs(
+    `Chosen option: "${quoteInline(chosen.title)}"`,
+    !isSameOption(chosen.title, text) && quote(text),
+  );
+  if (!ownWords(debate)) {
+    const votes = verdict?.type === "ruled" && methodOf(debate.snapshot).seatsVote && quoteInline(plainVotes(debate));
+    return paragraphs(choice, grounds(debate, findings, points), votes, whoDecided(debate));
   }
-  return paragraphs("Chosen option:", verdictText, grounds, who ? `Confirmed by ${who}.` : "Not yet confirmed.");
+  return paragraphs(
+    choice,
+    reason && paragraphs("Because:", quote(reason)),
+    whoDecided(debate),
+    part("### The Overridden Verdict", paragraphs(verdictText, grounds(debate, findings, points))),
+  );
 }
 
 /** After an override the ruling's forecast is about an option that was not taken, and says so. */
 function consequences(
   debate: IssueDebate,
-  { sides = [], winnerId, conditions, unresolved, wouldChange, nextSteps = [] }: Findings,
+  { conditions, unresolved, wouldChange, nextSteps = [] }: Findings,
+  points: Points,
 ): string {
-  const winner = sides.find((side) => side.seatId === winnerId);
-  const points = bullets([
-    point("Good, because", winner?.mainArgument),
-    point("Bad, because", winner?.risk),
-    point("Conditions:", conditions),
-    point("Revisit if:", wouldChange),
-    ...nextSteps.map((step) => point("Next:", step)),
-    ...unresolved.map((question) => point("Still open:", question)),
+  const lines = bullets([
+    points.line("Conditions:", conditions),
+    points.line("Revisit if:", wouldChange),
+    ...nextSteps.map((step) => points.line("Next:", step)),
+    ...unresolved.map((question) => points.line("Still open:", question)),
   ]);
-  if (!points) return debate.snapshot.outcome ? "The debate recorded none." : "";
-  const overridden = debate.snapshot.outcome?.state === "overridden";
-  return paragraphs(overridden && "Those of the decision were not debated. The overridden verdict foresaw:", points);
+  return (
+    lines &&
+    paragraphs(ownWords(debate) && "Those of the decision were not debated. The overridden verdict foresaw:", lines)
+  );
 }
 
-function point(lead: string, text: string | undefined): Part {
-  return text && `${lead} ${quoteInline(text)}`;
+function concernText({ by, postedAt, text, state, answers }: ReturnType<typeof concernsOf>[number]): string {
+  const closers = answers.filter((answer) => state === "set_aside" || answer.state === "resolved");
+  const closed = closers.at(-1);
+  const who = en.and([...new Set(closers.map((answer) => quoteInline(answer.by.name)))]);
+  return sentences(
+    `${quoteInline(by.name)}, on ${dayOf(postedAt)}: “${quoteInline(text)}”`,
+    state === "open" && "Still open.",
+    closed && `${state === "set_aside" ? `Set aside by ${who}` : "Withdrawn"} on ${dayOf(closed.postedAt)}.`,
+    ...closers.map(({ note, by: author }) => note && `${quoteInline(author.name)}: “${quoteInline(note)}”`),
+  );
 }
 
-function prosAndCons(debate: IssueDebate, id: string, { sides = [] }: Findings): string {
-  const side = sides.find(({ seatId }) => seatId === id);
-  const rounds = entriesOf(debate, "argued")
-    .filter((entry) => entry.speakerId === id)
-    .map((entry) => link(`round ${entry.round}`, urlOf(debate, entry)));
-  const claims = pointsOf(debate, id).slice(0, CLAIMS_PER_OPTION);
+/** A concern that was set aside stands as dissent. */
+function dissent(debate: IssueDebate, findings: Findings, points: Points): string {
+  const setAside = concernsOf(debate).filter(({ state }) => state === "set_aside");
+  const against = points.isNew(findings.dissent) && quote(findings.dissent);
   return paragraphs(
-    `### ${optionOf(debate, id)}`,
-    `Argued by ${nameOf(debate, id)}${rounds.length > 0 ? ` in ${rounds.join(", ")}` : ""}.`,
-    bullets([
-      ...claims.map((claim) => point("Good, because", shorten(claim, CLAIM_LENGTH))),
-      point("Bad, because", side?.risk),
-      point("Conceded:", side?.concession),
-    ]),
+    against && ownWords(debate) && "Against the overridden verdict:",
+    against,
+    bullets(setAside.map(concernText)),
   );
 }
 
@@ -166,7 +190,9 @@ function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueD
     `The whole ${link(`debate ${number}`, url)}`,
     snapshot.source &&
       `Asked in ${link(`${snapshot.source.isPull ? "pull request" : "issue"} ${snapshot.source.number}`, urlBeside(url, snapshot.source))}`,
-    supersedes !== undefined && `Supersedes the decision of ${link(`debate ${supersedes}`, earlier)}`,
+    supersedes !== undefined &&
+      !snapshot.outcome?.unofficial &&
+      `Supersedes the decision of ${link(`debate ${supersedes}`, earlier)}`,
     ...read.map((exhibit) => `Exhibit: ${link(quoteInline(exhibit.name), exhibit.url)}`),
     ...precedents.map((precedent) => `Related: ${link(quoteInline(precedent.title), precedent.url)}`),
   ]);

@@ -45,7 +45,7 @@ const refusals: Wording<string> = {
     `A hearing has ${min} to ${max} options, not ${given}. Write them as \`A vs B vs C\`, or ask a question and let the moderator find them.`,
   same_option: ({ text }) => `“${text}” is there twice. Send the command again with options that differ.`,
   no_such_option: ({ options }) =>
-    `Say which option, by its number, as in \`/court join 1\`: ${options.map((text, index) => `${index + 1} is “${text}”`).join("; ")}.`,
+    `Say which option, by its number: ${options.map((text, index) => `${index + 1} is “${text}”`).join("; ")}.`,
   option_taken: (facts) => `Option ${facts.number} has its advocate. Choose one that the house holds.`,
   over_budget: ({ variable, needed, left }) =>
     `A hearing needs about ${number(needed)} tokens, and \`${variable}\` leaves ${number(left)}, so nothing was started. Whoever runs Court can raise it; a daily cap frees up within 24 hours.`,
@@ -58,16 +58,31 @@ const refusals: Wording<string> = {
     ({
       invitations: `A debate holds at most ${limit} invitations. Withdraw one with \`/court remove WHO\`.`,
       questions: `At most ${limit} turns can be waiting. Ask again once some are answered.`,
+      concerns: `At most ${limit} concerns can be open. Close one with \`/court resolve N\`, then raise yours again.`,
       exhibits: `A debate holds at most ${limit} exhibits. Name fewer.`,
     })[what],
   bad_exhibit: ({ name, problem }) =>
     `“${name}” cannot be an exhibit (${exhibitProblems[problem]}), so none was added. Give the whole path of a file that Court may read (in backticks if it has a space), a folder, or an issue as \`#12\`.`,
   already_an_exhibit: ({ name }) => `${name} is an exhibit already. The board lists them.`,
+  no_such_concern: (facts) =>
+    `No concern ${facts.number} is open. ${facts.open.length > 0 ? `Use ${or(facts.open.map((n) => `\`/court resolve ${n}\``))}.` : "There is none to resolve; `/court status` shows where things stand."}`,
+  against_votes: ({ winner }) =>
+    `The votes decide this debate, and they ${winner ? `chose ${winner}` : "are tied"}, so that ruling was not taken. Post a new \`/court rule\` that words this outcome, with no \`Winner:\` line.`,
+  not_decider: ({ deciders }) =>
+    `That was not counted: ${deciders.length > 0 ? `the deciders here are ${and(deciders)}` : "the deciders here are the people with write access"}. Say what you think in a plain comment; \`/court status\` shows where things stand.`,
+  concern_open: ({ numbers }) =>
+    `Nothing becomes final while a concern is open. Send that again once a decider has closed it with \`/court resolve ${numbers[0]}\`.`,
+  early_approval: () =>
+    "That approval was not counted, because it was posted before the present proposal was shown. Read it, then comment `/court approve` again.",
+  already_approved: () => "Your approval is counted already. `/court unapprove` takes it back.",
+  not_approved: () => "You have no approval to take back. To object, use `/court concern TEXT`.",
+  already_opposed: (facts) =>
+    `You have asked for that already. It takes a second decider's \`/court resolve ${facts.number}\`, or yours again once the concern is 14 days old.`,
   does_not_fit: () => "That does not fit in one GitHub comment. Post a shorter version.",
   not_owner: () => "Only the debate's owner or a maintainer can do that. `/court status` shows where things stand.",
   needs_write: ({ to }) =>
     ({
-      open: "Opening a debate here needs write access. Ask a maintainer to comment `/court open`.",
+      open: "Opening a debate here needs write access. Ask a maintainer to post that command.",
       join: "Joining here needs write access or an invitation. Ask the owner for `/court invite YOUR-LOGIN`.",
       admit: "Only a maintainer can admit or revoke an agent. Ask one to post that command.",
     })[to],
@@ -101,7 +116,7 @@ const refusals: Wording<string> = {
     "No summary or ruling is due. You will be mentioned when one is; from the menu, `/court next` goes on.",
   nothing_to_skip: () => "Nobody is due to speak. Go on with `/court next`.",
   nothing_to_confirm: () =>
-    "No decision was proposed. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
+    "There is no decision to accept: none was proposed, or the outcome is a tie or too close to call. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
   already_decided: () => "The outcome is final. To revisit it, use `/court open supersedes=NUMBER` on a new issue.",
   already_joined: ({ name }) =>
     `There is already a seat for ${name}. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
@@ -145,7 +160,7 @@ export const en = {
   roles: { proponent: "Proponent", opponent: "Opponent", moderator: "Moderator", arbitrator: "Arbitrator" },
   seat: (n: number): string => `Seat ${n}`,
   kinds: { agent: "agent", house: "house model" },
-  formats: { roundtable: "Roundtable", duel: "Duel", hearing: "Hearing" },
+  formats: { roundtable: "Roundtable", duel: "Duel", hearing: "Hearing", proposal: "Proposal" },
   round: (n: number): string => `Round ${n}`,
   roundOf: (n: number, total: number): string => `Round ${n} of ${total}`,
   citation: (who: string, round: number): string => `${who}, round ${round}`,
@@ -167,6 +182,7 @@ export const en = {
   },
   /** Like a format's own list: one for each round, and the last repeats. */
   summaryTasks: {
+    proposal: [],
     hearing: FORMATS.hearing.summaryTasks,
     roundtable: FORMATS.roundtable.summaryTasks,
     duel: FORMATS.duel.summaryTasks,
@@ -245,7 +261,9 @@ export const en = {
     heldElsewhere: (hearing: string): string =>
       `That did nothing here. The hearing is in ${hearing}: post your command there.`,
     readRuling: (hearing: string): string =>
-      `The whole ruling, with what speaks against it, is in ${hearing}. Confirm or override it there.`,
+      `The whole ruling, with what speaks against it, is in ${hearing}. It is advice: what people then decide is there too.`,
+    underWay: (hearing: string): string => `That hearing is under way already, in ${hearing}.`,
+    followed: "followed",
     noAnswer: (hearing: string): string => `The hearing in ${hearing} ended with no answer.`,
   },
 
@@ -301,6 +319,8 @@ export const en = {
     exit: "end with no decision",
     confirm: "accept this decision",
     override: "decide otherwise",
+    concern: "object, and hold it up",
+    resolve: "withdraw that concern, or ask to set it aside",
     decideYourself: "give the decision yourself",
     replay: "read a round again",
   },
@@ -331,6 +351,7 @@ export const en = {
       silent: "Nobody spoke in this round, so the debate ended with no decision.",
       unclear:
         "There was nothing to decide yet, so no more was spent. Ask again with `/court debate` and a question, or `/court debate A vs B`.",
+      lapsed: "No decider acted for 30 days, so the sign-off ended with no decision.",
       stale: "Nothing happened for 14 days, so the debate ended with no decision.",
     },
     undone: "The clerk's latest comment was deleted, which undoes that move.",
@@ -407,7 +428,38 @@ export const en = {
       no_permission: "No pull request was opened, because Court may not write contents and pull requests here.",
     },
     fileByHand: (path: string): string => `A maintainer can add the record as ${path}.`,
+    supersedesNothing: "It supersedes nothing: that takes the word of a maintainer or of the deciders.",
     superseded: (issue: string): string => `This decision is superseded by ${issue}.`,
+  },
+
+  signoff: {
+    title: "Sign-off",
+    call: (who: string): string => `${who}, this decision waits for its sign-off.`,
+    reminder: (who: string): string => `${who}, a reminder: this decision still waits for its sign-off.`,
+    approvals: (n: number, needed: number, who: string): string =>
+      `${count(n, { one: "approval", other: "approvals" })}${who ? ` (${who})` : ""}, and it needs ${needed}.`,
+    awaited: (who: string): string => `Waiting for ${who}.`,
+    anyMaintainer: "Anyone with write access may approve.",
+    heldUp: "It cannot become final while a concern is open.",
+    thenWait: (time: string): string => `A wait of ${time} follows.`,
+    finalAt: (date: string): string => `It becomes final at ${date}, unless a concern is raised.`,
+    proposes: (who: string): string => `${who} proposes:`,
+    proposesInstead: (who: string): string => `${who} proposes this instead, and earlier approvals no longer count:`,
+    approves: (who: string): string => `${who} approves.`,
+    unapproves: (who: string): string => `${who} takes their approval back.`,
+    approvedBy: (who: string, date: string): string => `Approved by ${who}, and final on ${date}.`,
+    concerns: "Concerns",
+    openConcerns: "Open concerns",
+    concern: (n: number): string => `Concern ${n}`,
+    raises: (who: string, n: number): string => `${who} raises concern ${n}:`,
+    howToResolve: (n: number): string =>
+      `Its author withdraws it with \`/court resolve ${n}\`. Two other deciders can set it aside with the same command, or one after 14 days.`,
+    oneMore: (n: number): string => `It stays open until a second decider comments \`/court resolve ${n}\`.`,
+    answered: {
+      open: (who: string, n: number): string => `${who} asked to set concern ${n} aside.`,
+      resolved: (who: string, n: number): string => `${who} withdrew concern ${n}.`,
+      set_aside: (who: string, n: number): string => `${who} set concern ${n} aside, and it stands as dissent.`,
+    },
   },
 
   board: {
@@ -480,6 +532,11 @@ export const en = {
       rule: "sum up or rule, from the moderator's seat",
       confirm: "accept the verdict",
       override: "decide otherwise",
+      propose: "put a decision up for sign-off, with no debate",
+      approve: "sign the proposed decision (deciders)",
+      unapprove: "take your approval back",
+      concern: "object; nothing becomes final until it is resolved (deciders)",
+      resolve: "withdraw a concern, or ask to set it aside",
       pause: "stop the clock",
       resume: "continue after a pause",
       skip: "pass over the current turn",

@@ -52,7 +52,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
     `Une audience compte de ${min} à ${max} options, et non ${given}. Écrivez-les \`A vs B vs C\`, ou posez une question et laissez le modérateur les trouver.`,
   same_option: ({ text }) => `« ${text} » figure deux fois. Renvoyez la commande avec des options distinctes.`,
   no_such_option: ({ options }) =>
-    `Désignez l’option par son numéro, comme dans \`/court join 1\` : ${options.map((text, index) => `${index + 1} est « ${text} »`).join(" ; ")}.`,
+    `Désignez l’option par son numéro : ${options.map((text, index) => `${index + 1} est « ${text} »`).join(" ; ")}.`,
   option_taken: (facts) => `L’option ${facts.number} a déjà son avocat. Choisissez-en une que défend un modèle maison.`,
   over_budget: ({ variable, needed, left }) =>
     `Une audience demande environ ${number(needed)} jetons, et \`${variable}\` en laisse ${number(left)} : rien n’a été lancé. La personne qui exploite Court peut le relever ; un plafond quotidien se libère sous 24 heures.`,
@@ -66,16 +66,31 @@ const refusals: Catalogue["replies"]["refusals"] = {
     ({
       invitations: `Un débat compte au plus ${limit} invitations. Retirez-en une avec \`/court remove WHO\`.`,
       questions: `Au plus ${limit} tours peuvent être en attente. Reposez la question après quelques réponses.`,
+      concerns: `Au plus ${limit} réserves peuvent être ouvertes. Fermez-en une avec \`/court resolve N\`, puis émettez la vôtre de nouveau.`,
       exhibits: `Un débat compte au plus ${limit} pièces. Nommez-en moins.`,
     })[what],
   bad_exhibit: ({ name, problem }) =>
     `« ${name} » ne peut pas être une pièce (${exhibitProblems[problem]}) ; aucune n’a donc été ajoutée. Donnez le chemin complet d’un fichier que Court peut lire (entre accents graves s’il contient une espace), un dossier, ou un ticket comme \`#12\`.`,
   already_an_exhibit: ({ name }) => `${name} est déjà une pièce. Le tableau les énumère.`,
+  no_such_concern: (facts) =>
+    `Aucune réserve ${facts.number} n’est ouverte. ${facts.open.length > 0 ? `Utilisez ${or(facts.open.map((n) => `\`/court resolve ${n}\``))}.` : `Il n’y en a aucune à lever. ${SEE_STATUS}`}`,
+  against_votes: ({ winner }) =>
+    `Ce sont les votes qui tranchent, et ils ${winner ? `désignent ${winner}` : "sont à égalité"} : ce verdict n’est pas retenu. Publiez un nouveau \`/court rule\` qui formule ce résultat, sans ligne \`Winner:\`.`,
+  not_decider: ({ deciders }) =>
+    `Cela n’est pas compté : ici, la décision revient ${deciders.length > 0 ? `à ${and(deciders)}` : "aux personnes qui ont un accès en écriture"}. Donnez votre avis dans un simple commentaire. ${SEE_STATUS}`,
+  concern_open: ({ numbers }) =>
+    `Rien ne devient définitif tant qu’une réserve est ouverte. Recommencez quand un décideur l’aura levée avec \`/court resolve ${numbers[0]}\`.`,
+  early_approval: () =>
+    "Cette approbation n’est pas comptée : elle précède l’affichage de la proposition actuelle. Lisez celle-ci, puis commentez de nouveau `/court approve`.",
+  already_approved: () => "Votre approbation est déjà comptée. `/court unapprove` la retire.",
+  not_approved: () => "Vous n’avez pas d’approbation à retirer. Pour vous opposer, utilisez `/court concern TEXT`.",
+  already_opposed: (facts) =>
+    `Vous l’avez déjà demandé. Il faut le \`/court resolve ${facts.number}\` d’un second décideur, ou de nouveau le vôtre quand la réserve aura 14 jours.`,
   does_not_fit: () => "Cela ne tient pas dans un commentaire GitHub. Publiez une version plus courte.",
   not_owner: () => `Cette commande est réservée au responsable du débat et aux mainteneurs. ${SEE_STATUS}`,
   needs_write: ({ to }) =>
     ({
-      open: "Il faut un accès en écriture pour ouvrir un débat ici. Demandez à un mainteneur de commenter `/court open`.",
+      open: "Il faut un accès en écriture pour ouvrir un débat ici. Demandez à un mainteneur de publier cette commande.",
       join: "Il faut un accès en écriture ou une invitation pour siéger ici. Demandez `/court invite YOUR-LOGIN` au responsable.",
       admit: "Seul un mainteneur peut admettre ou révoquer un agent. Demandez-lui de publier cette commande.",
     })[to],
@@ -109,7 +124,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
     "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu. Depuis le menu, `/court next` poursuit.",
   nothing_to_skip: () => "Personne n’a la parole. Poursuivez avec `/court next`.",
   nothing_to_confirm: () =>
-    "Aucune décision n’a été proposée. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
+    "Il n’y a pas de décision à accepter : aucune n’a été proposée, ou le résultat est à égalité ou trop serré. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
   already_decided: () =>
     "L’issue du débat est définitive. Pour y revenir, utilisez `/court open supersedes=NUMBER` dans un nouveau ticket.",
   already_joined: ({ name }) =>
@@ -153,7 +168,7 @@ export const fr: Catalogue = {
   roles: { proponent: "Partisan", opponent: "Opposant", moderator: "Modérateur", arbitrator: "Arbitre" },
   seat: (n) => `Siège ${n}`,
   kinds: { agent: "agent", house: "modèle maison" },
-  formats: { roundtable: "Table ronde", duel: "Duel", hearing: "Audience" },
+  formats: { roundtable: "Table ronde", duel: "Duel", hearing: "Audience", proposal: "Proposition" },
   round: (n) => `Manche ${n}`,
   roundOf: (n, total) => `Manche ${n} sur ${total}`,
   citation: (who, round) => `${who}, manche ${round}`,
@@ -177,6 +192,7 @@ export const fr: Catalogue = {
     final: "Donnez votre meilleur argument, une concession sincère et une recommandation.",
   },
   summaryTasks: {
+    proposal: [],
     hearing: [],
     roundtable: ["Résumez la manche : les thèses principales, les questions en suspens, et s’il y a consensus."],
     duel: ["Relevez les points de tension entre les deux camps.", "Relevez ce qui converge et ce qui reste contesté."],
@@ -255,7 +271,9 @@ export const fr: Catalogue = {
     heldElsewhere: (hearing) =>
       `Cela n’a aucun effet ici. L’audience se tient dans ${hearing} : publiez-y votre commande.`,
     readRuling: (hearing) =>
-      `Le jugement complet, avec ce qui s’y oppose, est dans ${hearing}. C’est là qu’on le confirme ou qu’on l’écarte.`,
+      `Le jugement complet, avec ce qui s’y oppose, est dans ${hearing}. Ce n’est qu’un avis : la décision prise ensuite s’y trouve aussi.`,
+    underWay: (hearing) => `Cette audience est déjà en cours, dans ${hearing}.`,
+    followed: "retenue",
     noAnswer: (hearing) => `L’audience tenue dans ${hearing} s’est terminée sans réponse.`,
   },
 
@@ -310,6 +328,8 @@ export const fr: Catalogue = {
     exit: "terminer sans décision",
     confirm: "accepter cette décision",
     override: "décider autrement",
+    concern: "émettre une réserve, qui la suspend",
+    resolve: "lever cette réserve, ou demander à l’écarter",
     decideYourself: "trancher vous-même",
     replay: "relire une manche",
   },
@@ -340,6 +360,7 @@ export const fr: Catalogue = {
       silent: "Personne n’a pris la parole dans cette manche : le débat se termine sans décision.",
       unclear:
         "Il n’y avait encore rien à décider, et rien de plus n’a été dépensé. Redemandez avec `/court debate` suivi d’une question, ou `/court debate A vs B`.",
+      lapsed: "Aucun décideur n’a agi pendant 30 jours : la validation se termine sans décision.",
       stale: "Rien ne s’est passé pendant 14 jours : le débat se termine sans décision.",
     },
     undone: "Le dernier commentaire du greffier a été supprimé, ce qui annule cette étape.",
@@ -416,7 +437,38 @@ export const fr: Catalogue = {
         "Aucune pull request n’a été ouverte, car Court n’a pas ici le droit d’écrire le contenu et les pull requests.",
     },
     fileByHand: (path) => `Un mainteneur peut ajouter la fiche sous ${path}.`,
+    supersedesNothing: "Elle ne remplace rien : il y faut la parole d’un mainteneur ou des décideurs.",
     superseded: (issue) => `Cette décision est remplacée par ${issue}.`,
+  },
+
+  signoff: {
+    title: "Validation",
+    call: (who) => `${who}, cette décision attend sa validation.`,
+    reminder: (who) => `${who}, rappel : cette décision attend toujours sa validation.`,
+    approvals: (n, needed, who) =>
+      `${count(n, { one: "approbation", other: "approbations" })}${who ? ` (${who})` : ""} ; il en faut ${needed}.`,
+    awaited: (who) => `On attend ${who}.`,
+    anyMaintainer: "Toute personne qui a un accès en écriture peut approuver.",
+    heldUp: "Elle ne peut devenir définitive tant qu’une réserve est ouverte.",
+    thenWait: (time) => `Suivra un délai de ${time}.`,
+    finalAt: (date) => `Elle sera définitive le ${date}, sauf nouvelle réserve.`,
+    proposes: (who) => `${who} propose :`,
+    proposesInstead: (who) => `${who} propose plutôt ceci, et les approbations antérieures ne comptent plus :`,
+    approves: (who) => `${who} approuve.`,
+    unapproves: (who) => `${who} retire son approbation.`,
+    approvedBy: (who, date) => `Approuvée par ${who}, et définitive le ${date}.`,
+    concerns: "Réserves",
+    openConcerns: "Réserves ouvertes",
+    concern: (n) => `Réserve ${n}`,
+    raises: (who, n) => `${who} émet la réserve ${n} :`,
+    howToResolve: (n) =>
+      `Son auteur la lève avec \`/court resolve ${n}\`. Deux autres décideurs peuvent l’écarter par la même commande, ou un seul après 14 jours.`,
+    oneMore: (n) => `Elle reste ouverte jusqu’à ce qu’un second décideur commente \`/court resolve ${n}\`.`,
+    answered: {
+      open: (who, n) => `${who} a demandé à écarter la réserve ${n}.`,
+      resolved: (who, n) => `${who} a levé la réserve ${n}.`,
+      set_aside: (who, n) => `${who} a écarté la réserve ${n}, qui demeure comme avis contraire.`,
+    },
   },
 
   board: {
@@ -488,6 +540,11 @@ export const fr: Catalogue = {
       rule: "résumer ou trancher, depuis le siège du modérateur",
       confirm: "accepter le verdict",
       override: "décider autrement",
+      propose: "soumettre une décision à validation, sans débat",
+      approve: "approuver la décision proposée (décideurs)",
+      unapprove: "retirer votre approbation",
+      concern: "émettre une réserve ; rien n’est définitif tant qu’elle est ouverte (décideurs)",
+      resolve: "lever une réserve, ou demander à l’écarter",
       pause: "arrêter le chronomètre",
       resume: "reprendre après une pause",
       skip: "sauter le tour en cours",

@@ -1,0 +1,117 @@
+import { kindOf } from "../../debate/actor.js";
+import { isSameOption } from "../../debate/rules/options.js";
+import type { Findings } from "../../debate/ruling.js";
+import type { IssueDebate } from "../../debate/state/debate.js";
+import { entriesOf, memberOf, urlOf, verdictOf } from "../../debate/state/debate.js";
+import { quoteInline } from "../../markdown/quote-inline.js";
+import { cleanLine, shorten } from "../../text/clean.js";
+import { pointsOf } from "../claims.js";
+import type { Part } from "../markup.js";
+import { bullets, link, paragraphs, sentences } from "../markup.js";
+import { decisionOf, ownWords } from "../plain.js";
+
+const OPTION_LENGTH = 200;
+const CLAIM_LENGTH = 500;
+const CLAIMS_PER_OPTION = 3;
+
+export interface Option {
+  title: string;
+  /** Those who argued it. None for a decision that no seat stood for. */
+  seatIds: string[];
+}
+
+/** Lets each point into the record once, however a moderator has capitalised or punctuated its repeats. */
+export class Points {
+  readonly #seen = new Set<string>();
+
+  isNew(text: string | undefined): text is string {
+    const words = text
+      ?.normalize("NFKC")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, "");
+    if (!words || this.#seen.has(words)) return false;
+    this.#seen.add(words);
+    return true;
+  }
+
+  line(lead: string, text: string | undefined): Part {
+    return this.isNew(text) && `${lead} ${quoteInline(text)}`;
+  }
+}
+
+/** The models that played a house seat. Older records do not say. */
+function modelsOf(debate: IssueDebate, id: string): string[] {
+  const used = debate.transcript.flatMap((entry) => {
+    if (!("speakerId" in entry) || entry.speakerId !== id) return [];
+    return (entry.type === "argued" ? entry.model : entry.findings.method?.models) ?? memberOf(debate, id).model ?? [];
+  });
+  return [...new Set(used)];
+}
+
+/** A persona is no one, so a house seat goes by its model. */
+export function namesOf(debate: IssueDebate, id: string): string[] {
+  const { name } = memberOf(debate, id);
+  if (kindOf(id) !== "house") return [kindOf(id) === "agent" ? `${name} (agent)` : name];
+  const models = modelsOf(debate, id).map((model) => `${model} (language model)`);
+  return models.length > 0 ? models : ["a language model"];
+}
+
+function titleOf(debate: IssueDebate, id: string): string {
+  const { name, stance } = memberOf(debate, id);
+  return stance ?? `The position of ${kindOf(id) === "house" ? `${name} (a model's persona)` : namesOf(debate, id)[0]}`;
+}
+
+/** What was considered. A decision that is none of the seats' own is added, so the chosen option is always there. */
+export function optionsIn(debate: IssueDebate): { options: Option[]; chosen?: Option } {
+  const { text } = decisionOf(debate) ?? {};
+  const verdict = verdictOf(debate);
+  const winnerId = ownWords(debate) ? undefined : (verdict?.type === "ruled" ? verdict.findings : verdict)?.winnerId;
+  const decided = text && shorten(cleanLine(text.split("\n\n", 1)[0] ?? ""), OPTION_LENGTH);
+  const options: Option[] = [];
+  for (const { id } of debate.snapshot.seats) {
+    const isWorded = id === winnerId && verdict?.type === "ruled" && !memberOf(debate, id).stance;
+    const title = (isWorded && decided) || titleOf(debate, id);
+    const same = options.find((option) => isSameOption(option.title, title));
+    if (same) same.seatIds.push(id);
+    else options.push({ title, seatIds: [id] });
+  }
+  if (!decided) return { options };
+  const argued = options.find(({ title, seatIds }) =>
+    winnerId ? seatIds.includes(winnerId) : isSameOption(title, decided),
+  );
+  const chosen = argued ?? { title: decided, seatIds: [] };
+  return { options: argued ? options : [...options, chosen], chosen };
+}
+
+function arguedBy(debate: IssueDebate, id: string): string {
+  const rounds = entriesOf(debate, "argued")
+    .filter((entry) => entry.speakerId === id)
+    .map((entry) => link(`round ${entry.round}`, urlOf(debate, entry)));
+  if (rounds.length === 0) return "Its advocate did not speak.";
+  return `Argued by ${quoteInline(namesOf(debate, id).join(" and "))} in ${rounds.join(", ")}.`;
+}
+
+export function prosAndCons(
+  debate: IssueDebate,
+  { title, seatIds }: Option,
+  { sides = [] }: Findings,
+  points: Points,
+): string {
+  if (seatIds.length === 0) return "";
+  const lines = seatIds.flatMap((id) => {
+    const side = sides.find(({ seatId }) => seatId === id);
+    // A claim is filed under whoever made it, and may be about any option. Only a ruling's table says what it favours.
+    const lead = side ? "Good, because" : "Claimed:";
+    const claims = side ? [side.mainArgument] : pointsOf(debate, id).slice(0, CLAIMS_PER_OPTION);
+    return [
+      ...claims.map((claim) => points.line(lead, shorten(claim, CLAIM_LENGTH))),
+      points.line("Bad, because", side?.risk),
+      points.line("Conceded:", side?.concession),
+    ];
+  });
+  return paragraphs(
+    `### ${quoteInline(title)}`,
+    sentences(...seatIds.map((id) => arguedBy(debate, id))),
+    bullets(lines),
+  );
+}

@@ -1,0 +1,98 @@
+import type { Profile } from "../debate/actor.js";
+import type { EventOf, SignoffEvent } from "../debate/events.js";
+import type { Concern } from "../debate/state/debate.js";
+import { memberOf } from "../debate/state/debate.js";
+import { awaitedIds, concernsOf, finalAt, signoffOf, signoffRulesOf } from "../debate/state/signoff.js";
+import { quote } from "../markdown/quote.js";
+import { shorten } from "../text/clean.js";
+import { writeDuration } from "../text/durations.js";
+import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.js";
+import { boldName, mention, mentionOwner } from "./names.js";
+import type { View } from "./view.js";
+import { inline, labelled, some } from "./view.js";
+
+const ICONS: Record<Concern["answers"][number]["state"], string> = { open: "✋", resolved: "☑️", set_aside: "↪️" };
+
+function bold(view: View, { name }: Profile): string {
+  return `**${inline(view, name)}**`;
+}
+
+function answerText(view: View, { by, number, state, note }: EventOf<"concern_answered">, most?: number): string {
+  const said = view.words.signoff.answered[state](bold(view, by), number);
+  return sentences(said, note && view.words.quoted(inline(view, note, most)));
+}
+
+/** Each concern, and what became of it. */
+export function concernList(view: View, most: number, only?: "open"): string {
+  const { debate, words } = view;
+  const concerns = concernsOf(debate).filter(({ state }) => !only || state === only);
+  const lines = some(view, concerns, ({ number, by, text, state, answers }) =>
+    sentences(
+      ICONS[state],
+      words.labelled(
+        dotted(words.signoff.concern(number), inline(view, by.name)),
+        words.quoted(inline(view, text, most)),
+      ),
+      ...answers.map((answer) => answerText(view, answer, most)),
+    ),
+  );
+  return section(only ? words.signoff.openConcerns : words.signoff.concerns, bullets(lines));
+}
+
+/** Who has approved, who is awaited, and when it will be final. It mentions nobody. */
+export function signoffLine(view: View): string {
+  const { debate, words } = view;
+  const { signoff } = words;
+  const { snapshot } = debate;
+  const { approvals, open } = signoffOf(snapshot);
+  const { needed, deciders, waitSec } = signoffRulesOf(snapshot);
+  const names = (ids: string[]): string => words.and(ids.map((id) => boldName(view, id)));
+  const [awaited, final] = [awaitedIds(snapshot), finalAt(snapshot)];
+  const text = sentences(
+    signoff.approvals(approvals.length, needed, names(approvals)),
+    awaited.length > 0 && signoff.awaited(names(awaited)),
+    approvals.length < needed && deciders.length === 0 && signoff.anyMaintainer,
+    open.length > 0 && signoff.heldUp,
+    final === undefined
+      ? waitSec > 0 && signoff.thenWait(writeDuration(waitSec))
+      : signoff.finalAt(`**${utc(final)}**`),
+  );
+  return labelled(view, signoff.title, text);
+}
+
+/** Those to notify that a decision waits for them. */
+export function mentionAwaited(view: View): string {
+  const { debate } = view;
+  const mentions = awaitedIds(debate.snapshot).map((id) => mention(view, memberOf(debate, id)));
+  return mentions.length > 0 ? view.words.and(mentions) : mentionOwner(view);
+}
+
+export function signoffEventText(view: View, event: SignoffEvent): string {
+  const { signoff, terms } = view.words;
+  const who = bold(view, event.by);
+  const excerpt = (text: string): string => quote(shorten(text, view.room.characters));
+  switch (event.type) {
+    case "proposed":
+      return paragraphs(
+        `✍️ ${(event.overrides ? signoff.proposesInstead : signoff.proposes)(who)}`,
+        excerpt(event.text),
+        labelled(view, terms.why, event.reason && inline(view, event.reason)),
+      );
+    case "approved":
+      return `👍 ${signoff.approves(who)}`;
+    case "unapproved":
+      return `↩️ ${signoff.unapproves(who)}`;
+    case "concern_raised":
+      return paragraphs(
+        `${ICONS.open} ${signoff.raises(who, event.number)}`,
+        excerpt(event.text),
+        signoff.howToResolve(event.number),
+      );
+    case "concern_answered":
+      return sentences(
+        ICONS[event.state],
+        answerText(view, event),
+        event.state === "open" && signoff.oneMore(event.number),
+      );
+  }
+}
