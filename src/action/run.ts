@@ -47,7 +47,8 @@ async function run(variables: Variables, print: (line: string) => void): Promise
   const environment = readEnvironment(variables);
   const { models } = environment;
   for (const problem of models ? offerProblems(models.offer) : []) {
-    print(annotation("warning", `${inWorkflowTerms(problem)} The input model-key takes the default model's key.`));
+    const hint = problem.includes("API key") ? " The input model-key takes the default model's key." : "";
+    print(annotation("warning", inWorkflowTerms(problem) + hint));
   }
 
   /** The last fault of each issue. */

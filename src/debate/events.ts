@@ -16,6 +16,11 @@ export const ModelFailure = z.object({
     "rejected",
     "bad_answer",
     "budget",
+    "no_credit",
+    "refused",
+    "not_installed",
+    "logged_out",
+    "program_failed",
   ]),
   model: z.string().optional(),
   /** A status code or the variable at fault. Never a provider's own words, which can hold a key. */

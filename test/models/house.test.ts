@@ -154,7 +154,6 @@ describe("failures", () => {
   it.each([
     [401, "unauthorized", 1],
     [404, "rejected", 1],
-    [429, "rate_limited", 3],
     [503, "unavailable", 3],
   ])("reports %i as %s after %i requests, with no key", async (status, reason, requests) => {
     const mock = await mockModel();

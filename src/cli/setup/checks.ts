@@ -1,16 +1,17 @@
 import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import { loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
-import type { ModelFailure } from "../../debate/events.ts";
 import { orThrow } from "../../debate/refusal.ts";
 import type { Installation } from "../../github/app.ts";
 import { readQuota } from "../../github/grants.ts";
 import type { Identity } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
+import { adviceFor } from "../../models/transport/advice.ts";
 import { Caller } from "../../models/transport/caller.ts";
 import { ModelError } from "../../models/transport/failure.ts";
 import { type ModelOffer, routeTo } from "../../models/transport/offer.ts";
 import { purseOf } from "../../models/transport/purse.ts";
+import { firstTerms } from "../../models/transport/terms.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
 import { SetupError } from "../env/failure.ts";
 
@@ -20,13 +21,7 @@ export type Finding = string | { warning: string };
 const EVENTS = ["issues", "issue_comment"];
 /** About what one debate needs. */
 const LOW_QUOTA = 100;
-const PROBE = { prompt: { system: "This is a connection test.", user: "Reply with OK." }, tokens: 2_000, ms: 60_000 };
-
-const MODEL_FIXES: Partial<Record<ModelFailure["reason"], string>> = {
-  unauthorized: "refused the key. Correct COURT_MODEL_KEY, or the provider's own key variable",
-  rejected: "rejected the request. Check the name in COURT_MODEL, and that COURT_MODEL_URL ends in /v1",
-  rate_limited: "is over its rate limit. Check the account's quota",
-};
+const PROBE = { prompt: { system: "This is a connection test.", user: "Reply with OK." }, ms: 60_000 };
 
 export async function checkIssues(repo: Repo): Promise<Finding> {
   await requireIssues(repo);
@@ -82,17 +77,28 @@ export async function checkQuota(repo: Repo): Promise<Finding> {
   return { warning: `${left}. Wait until ${until} UTC, or give Court credentials that nothing else uses.` };
 }
 
-/** Makes one short call, since nothing else shows whether a key and a model's name are right. */
+/** Makes one short call with a debate's cap, since nothing else shows whether a key, a login or a name is right. */
 export async function checkModel(offer: ModelOffer, model: string): Promise<Finding> {
   const route = routeTo(offer, model);
-  if ("fix" in route) throw new SetupError(`${route.variable} ${route.fix}.`);
+  if ("fix" in route) throw new SetupError(route.fix);
+  const hurried = { ...offer, timeoutMs: Math.min(offer.timeoutMs ?? PROBE.ms, PROBE.ms) };
+  const caller = new Caller(hurried, purseOf(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
   try {
-    await new Caller(offer, purseOf(PROBE.tokens), AbortSignal.timeout(PROBE.ms)).ask(model, PROBE.prompt, (value) => ({
-      value,
-    }));
-    return `${model} answers`;
+    await caller.ask(model, PROBE.prompt, (value) => ({ value }));
   } catch (error) {
-    const fix = error instanceof ModelError ? MODEL_FIXES[error.failure.reason] : undefined;
-    throw new SetupError(`${model} ${fix ?? "did not answer. Check COURT_MODEL_URL and the network"}.`);
+    throw error instanceof ModelError ? new SetupError(adviceFor(error.failure)) : error;
   }
+  const usual = firstTerms(offer.maxOutputTokens, offer.contextTokens);
+  const { total, output } = offer.terms.get(model) ?? usual;
+  if (total !== usual.total) {
+    return {
+      warning: `${model} takes only ${total} tokens a request, so debates are shortened. Set COURT_MODEL_CONTEXT=${total}, or get a larger plan.`,
+    };
+  }
+  if (output < usual.output) {
+    return {
+      warning: `${model} answers only with the cap lowered to ${output} tokens. Set COURT_MODEL_MAX_OUTPUT=${output}.`,
+    };
+  }
+  return `${model} answers`;
 }

@@ -86,7 +86,16 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
 }
 
 /** Failures that the next call would meet too. */
-const LASTING: ModelFailure["reason"][] = ["not_configured", "unauthorized", "rejected", "budget"];
+const LASTING: ModelFailure["reason"][] = [
+  "not_configured",
+  "unauthorized",
+  "rejected",
+  "budget",
+  "no_credit",
+  "not_installed",
+  "logged_out",
+  "program_failed",
+];
 
 /** A guided debate waits for its owner, and an auto one goes on without the model. */
 function holdsAfter({ snapshot, choices }: Debate, { reason }: ModelFailure): boolean {

@@ -1,12 +1,15 @@
 import type { Prompt } from "../prompt.ts";
-import { errorFor, ModelError } from "./failure.ts";
-import type { Route } from "./offer.ts";
+import type { Rebuff } from "./rebuff.ts";
+
+/** The most that a server may send, or a program print, for one request. */
+export const MOST_BYTES = 4_000_000;
+export const TOO_MANY_BYTES = "over 4 MB";
+/** More than any real call costs. A wilder figure would spend the day's budget, or not fit a record. */
+const MOST_TOKENS = 1_000_000;
 
 export interface ModelRequest {
   model: string;
-  route: Route;
   prompt: Prompt;
-  maxOutputTokens: number;
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -17,7 +20,8 @@ export interface Reply {
   cutOff: boolean;
 }
 
-export type Exchange = { tokens: number } & ({ reply: Reply } | { error: ModelError; retryAfterMs?: number });
+/** What came of one request, and what it cost. */
+export type Exchange = { tokens: number } & ({ reply: Reply } | Rebuff);
 
 /** On the high side for English, so that it also holds for code and most other scripts. */
 export function estimateTokens(...texts: string[]): number {
@@ -28,49 +32,21 @@ export function promptTokensOf({ system, user, later = [] }: Prompt): number {
   return estimateTokens(system, user, ...later);
 }
 
-/** One HTTP request to a model, and what it cost. */
-export async function exchange({ model, route, prompt, ...request }: ModelRequest): Promise<Exchange> {
-  const { APICallError, generateText } = await import("ai");
-  // The library would print its remarks on unknown model ids among Court's own output.
-  globalThis.AI_SDK_LOG_WARNINGS = false;
-  const connected = await route.connect({ baseURL: route.baseURL, apiKey: route.apiKey }, route.modelId);
+/** A count as it was reported, or Court's estimate where that makes no sense. */
+export function countOr(reported: number | undefined, estimate: number): number {
+  return reported && reported > 0 ? Math.min(Math.ceil(reported), MOST_TOKENS) : estimate;
+}
+
+/** Runs `work` with a signal that also aborts when the request's time is up. */
+export async function inTime<Value>(
+  request: ModelRequest,
+  work: (signal: AbortSignal) => Promise<Value>,
+): Promise<Value> {
   request.signal.throwIfAborted();
-  const promptTokens = promptTokensOf(prompt);
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), request.timeoutMs);
-  const abortSignal = AbortSignal.any([request.signal, timeout.signal]);
   try {
-    const { text, reasoningText, usage, finishReason } = await generateText({
-      model: connected,
-      system: prompt.system,
-      messages: [prompt.user, ...(prompt.later ?? [])].map((content, index) => ({
-        role: index % 2 === 0 ? "user" : "assistant",
-        content,
-      })),
-      maxOutputTokens: request.maxOutputTokens,
-      maxRetries: 0,
-      abortSignal,
-    });
-    return {
-      tokens: Math.ceil(
-        (usage.inputTokens || promptTokens) + (usage.outputTokens || estimateTokens(text, reasoningText ?? "")),
-      ),
-      reply: {
-        text: route.apiKey && route.apiKey.length >= 12 ? text.replaceAll(route.apiKey, "…") : text,
-        cutOff: finishReason === "length",
-      },
-    };
-  } catch (thrown) {
-    if (abortSignal.aborted) return { tokens: promptTokens, error: new ModelError({ reason: "timeout", model }) };
-    if (!APICallError.isInstance(thrown)) return { tokens: promptTokens, error: errorFor(model, undefined) };
-    const error = errorFor(model, thrown.statusCode, thrown.responseBody);
-    const retryAfterMs = Number.parseFloat(thrown.responseHeaders?.["retry-after"] ?? "") * 1000;
-    return {
-      // A request that the server turned away costs nothing.
-      tokens: error.failure.reason === "bad_answer" ? promptTokens : 0,
-      error,
-      retryAfterMs: Number.isNaN(retryAfterMs) ? undefined : retryAfterMs,
-    };
+    return await work(AbortSignal.any([request.signal, timeout.signal]));
   } finally {
     clearTimeout(timer);
   }

@@ -1,34 +1,45 @@
 import { z } from "zod";
-import { type Connect, connectCompatible, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
-
-type Env = Record<string, string | undefined>;
+import type { ModelFailure } from "../../debate/events.ts";
+import type { Env, Errand, Program } from "../programs/program.ts";
+import { locate, PROGRAMS, programNamed } from "../programs/table.ts";
+import { adviceFor } from "./advice.ts";
+import { connectCompatible, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
+import type { Terms } from "./terms.ts";
 
 /** The models that the operator offers. A repo picks among them, and never names an endpoint or a key. */
 export interface ModelOffer {
   /** The first is the default. */
   models: [string, ...string[]];
-  /** An OpenAI-compatible server, which then serves every model. */
+  /** An OpenAI-compatible server, which then serves every model but the coding agents. */
   url?: string;
   key?: string;
-  /** Holds the providers' own key and base-URL variables. */
+  /** Holds the providers' own key and base-URL variables, and those of the coding agents. */
   env: Env;
   timeoutMs?: number;
   contextTokens?: number;
+  maxOutputTokens?: number;
+  /** What has worked so far, by model. */
+  terms: Map<string, Terms>;
 }
 
-export interface Route extends Endpoint {
+export interface ServerRoute extends Endpoint, Pick<Provider, "connect" | "marksCache"> {
   modelId: string;
-  connect: Connect;
+}
+
+export interface ProgramRoute extends Omit<Errand, "systemFile"> {
+  program: Program;
+  path: string;
 }
 
 /** What stands in a model's way. Neither field repeats a variable's value, which may be a misplaced key. */
 export interface Fault {
-  variable: string;
+  failure: ModelFailure;
+  /** One line, for whoever runs Court. */
   fix: string;
 }
 
 const URL_FIX = "must be an http(s) address with no password in it, such as http://localhost:11434/v1";
-const MODEL_FIX = `must be provider/model, or a comma list of them, with a provider among ${[...PROVIDERS.keys()].join(", ")}; for any other server set COURT_MODEL_URL too`;
+const MODEL_FIX = `must be provider/model, or a comma list of them, with a provider among ${[...PROVIDERS.keys()].join(", ")}, or a coding agent among ${[...PROGRAMS.keys()].join(", ")}; for any other server set COURT_MODEL_URL too`;
 
 const Address = z
   .url({ protocol: /^https?$/, error: URL_FIX, abort: true })
@@ -54,6 +65,12 @@ const Variables = z.object({
     .int()
     .min(4000)
     .optional(),
+  COURT_MODEL_MAX_OUTPUT: z.coerce
+    .number("must be the most tokens of one answer, from 100 to 1000000, such as 16000")
+    .int()
+    .min(100)
+    .max(1_000_000)
+    .optional(),
 });
 
 /** A workflow passes an input that was not given as an empty string. */
@@ -73,7 +90,8 @@ export function readOffer(env: Env): ModelOffer | undefined {
   const given = Object.keys(Variables.shape).map((variable) => [variable, valueIn(env, variable)]);
   const { data, error } = Variables.safeParse(Object.fromEntries(given));
   if (error) throw new Error(`${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
-  if (!data.COURT_MODEL_URL && !data.COURT_MODEL.every(split)) throw new Error(`COURT_MODEL ${MODEL_FIX}.`);
+  const isKnown = (model: string): unknown => programNamed(model) ?? split(model);
+  if (!data.COURT_MODEL_URL && !data.COURT_MODEL.every(isKnown)) throw new Error(`COURT_MODEL ${MODEL_FIX}.`);
   return {
     models: data.COURT_MODEL,
     url: data.COURT_MODEL_URL,
@@ -81,6 +99,8 @@ export function readOffer(env: Env): ModelOffer | undefined {
     env,
     timeoutMs: data.COURT_MODEL_TIMEOUT_SEC && data.COURT_MODEL_TIMEOUT_SEC * 1000,
     contextTokens: data.COURT_MODEL_CONTEXT,
+    maxOutputTokens: data.COURT_MODEL_MAX_OUTPUT,
+    terms: new Map(),
   };
 }
 
@@ -89,24 +109,43 @@ function withPath(url: string, path: string): string {
   return new URL(url).pathname === "/" ? new URL(path, url).href : url;
 }
 
-export function routeTo(offer: ModelOffer, model: string): Route | Fault {
+function routeToServer(offer: ModelOffer, model: string): ServerRoute | Fault {
+  const fault = (variable: string, fix: string): Fault => ({
+    failure: { reason: "not_configured", model, detail: variable },
+    fix: `${variable} ${fix}.`,
+  });
   if (offer.url) {
     return { modelId: model, baseURL: withPath(offer.url, "/v1"), apiKey: offer.key, connect: connectCompatible };
   }
   const named = split(model);
-  if (!named) return { variable: "COURT_MODEL", fix: MODEL_FIX };
-  const { keyVariables, urlVariable, url, connect } = named.provider;
-  // COURT_MODEL_KEY belongs to one provider, the default model's, and must not be sent to another.
-  const courtKey = named.provider === split(offer.models[0])?.provider ? offer.key : undefined;
+  if (!named) return fault("COURT_MODEL", MODEL_FIX);
+  const { keyVariables, urlVariable, url, connect, marksCache } = named.provider;
+  // COURT_MODEL_KEY belongs to one provider, the first that is named, and must not be sent to another.
+  const courtKey = named.provider === offer.models.map(split).find(Boolean)?.provider ? offer.key : undefined;
   const apiKey = courtKey ?? keyVariables.map((variable) => valueIn(offer.env, variable)).find(Boolean);
-  if (!apiKey) return { variable: keyVariables[0], fix: `is not set: give it the API key for ${model}` };
+  if (!apiKey) return fault(keyVariables[0], `is not set: give it the API key for ${model}`);
   const address = Address.safeParse(valueIn(offer.env, urlVariable) ?? url);
-  if (!address.success) return { variable: urlVariable, fix: URL_FIX };
-  return { modelId: named.modelId, baseURL: withPath(address.data, new URL(url).pathname), apiKey, connect };
+  if (!address.success) return fault(urlVariable, URL_FIX);
+  return {
+    modelId: named.modelId,
+    baseURL: withPath(address.data, new URL(url).pathname),
+    apiKey,
+    connect,
+    marksCache,
+  };
 }
 
-/** One line for each offered model that cannot be called as things stand. Makes no request. */
+export function routeTo(offer: ModelOffer, model: string): ServerRoute | ProgramRoute | Fault {
+  const named = programNamed(model);
+  if (!named) return routeToServer(offer, model);
+  const path = locate(named.program, offer.env);
+  if (path) return { ...named, path, env: offer.env, maxOutputTokens: offer.maxOutputTokens };
+  const failure: ModelFailure = { reason: "not_installed", model };
+  return { failure, fix: adviceFor(failure) };
+}
+
+/** One line for each offered model that cannot be called as things stand. Makes no request, and starts no program. */
 export function offerProblems(offer: ModelOffer): string[] {
   const routes = offer.models.map((model) => routeTo(offer, model));
-  return [...new Set(routes.flatMap((route) => ("fix" in route ? [`${route.variable} ${route.fix}.`] : [])))];
+  return [...new Set(routes.flatMap((route) => ("fix" in route ? [route.fix] : [])))];
 }

@@ -6,13 +6,15 @@ export interface Endpoint {
 }
 
 /** Provider packages load on first use, so a Court with no model never pays for them. */
-export type Connect = (endpoint: Endpoint, modelId: string) => Promise<LanguageModel>;
+export type Connect = (endpoint: Endpoint & { fetch: typeof fetch }, modelId: string) => Promise<LanguageModel>;
 
 export interface Provider {
   keyVariables: [string, ...string[]];
   urlVariable: string;
   url: string;
   connect: Connect;
+  /** It caches a prompt only up to where the request marks it. */
+  marksCache?: boolean;
 }
 
 export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider>([
@@ -23,6 +25,7 @@ export const PROVIDERS: ReadonlyMap<string, Provider> = new Map<string, Provider
       urlVariable: "ANTHROPIC_BASE_URL",
       url: "https://api.anthropic.com/v1",
       connect: async (endpoint, id) => (await import("@ai-sdk/anthropic")).createAnthropic(endpoint)(id),
+      marksCache: true,
     },
   ],
   [

@@ -1,0 +1,44 @@
+import type { ModelFailure } from "../../debate/events.ts";
+import type { Program } from "../programs/program.ts";
+import { programNamed } from "../programs/table.ts";
+
+type Advice = Record<ModelFailure["reason"], string>;
+
+const FOR_ANY: Advice = {
+  not_configured: "is not set up. `court doctor` names the variable to set",
+  unauthorized: "refused the key. Correct COURT_MODEL_KEY, or the provider's own key variable",
+  no_credit: "has no credit left. Add some to the provider's account",
+  rate_limited: "is over its rate limit. Check the account's quota",
+  unavailable: "did not answer. Check COURT_MODEL_URL and the network",
+  timeout: "did not answer in time. Check the network, or raise COURT_MODEL_TIMEOUT_SEC",
+  rejected: "rejected the request. Check the name in COURT_MODEL, and that COURT_MODEL_URL ends in /v1",
+  refused: "declined to answer. Reword the question, or choose another model",
+  bad_answer: "gave no answer that Court could use. Choose a stronger model",
+  budget: "has spent its tokens. Raise the COURT_TOKENS_* cap",
+  not_installed: "is not on PATH. Install it",
+  logged_out: "is not logged in. Log in to it",
+  program_failed: "failed. Update it",
+};
+
+function adviceOn({ command, npmPackage, login }: Program): Partial<Advice> {
+  const install = `\`npm install -g ${npmPackage}\``;
+  const tryIt = `that \`${command}\` answers when you run it yourself`;
+  return {
+    not_installed: `needs \`${command}\` on PATH. Install it with ${install}`,
+    logged_out: `is not logged in. ${login}`,
+    unauthorized: `was refused by its provider. ${login}`,
+    program_failed: `gave no answer that Court could read. Update it with ${install}, and check ${tryIt}`,
+    timeout: `did not answer in time, and was stopped. Check ${tryIt}, or raise COURT_MODEL_TIMEOUT_SEC`,
+    unavailable: `could not reach its provider. Check ${tryIt}`,
+    rejected: `had its request rejected. Check the model's name, and ${tryIt}`,
+  };
+}
+
+/** A failure and its fix, as one line for whoever runs Court. */
+export function adviceFor({ reason, model = "The model", detail }: ModelFailure): string {
+  if (reason === "rejected" && detail === "COURT_MODEL_CONTEXT") {
+    return `${model} finds the request too large. Set COURT_MODEL_CONTEXT to the tokens that it takes in one.`;
+  }
+  const named = programNamed(model);
+  return `${model} ${(named && adviceOn(named.program)[reason]) ?? FOR_ANY[reason]}.`;
+}

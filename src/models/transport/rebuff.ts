@@ -1,0 +1,83 @@
+import type { ModelFailure } from "../../debate/events.ts";
+import { ContextOverflow, ModelError } from "./failure.ts";
+
+/** A request that failed, and what the server hinted about the next. */
+export interface Rebuff {
+  error: ModelError;
+  /** It is rate-limited or overloaded, which passes. */
+  busy?: boolean;
+  /** The wait that it asked for. */
+  waitMs?: number;
+  /** It names `max_completion_tokens`. */
+  wantsNewCapField?: boolean;
+  /** The cap on the answer may be what it objects to. */
+  blamesCap?: boolean;
+  /** The most tokens that it takes in one request, prompt and answer together. */
+  totalTokens?: number;
+}
+
+/** A server's fault with a stated wait above this is an outage that it expects to end. */
+const LONG_WAIT_MS = 30_000;
+/** Of an error's text. What matters comes first. */
+const MOST_READ = 8_000;
+
+const TOO_LONG =
+  /context.{0,20}(length|window|size|limit)|prompt is too long|too many tokens|token count.{0,40}exceeds/i;
+// OpenAI answers with 429 a request that no wait would make fit.
+const OVER_PLAN = /request too large/i;
+const TOTAL = /(?:\bLimit|maximum context length is) (\d+)/;
+const CAP = /max_?(completion_|output_?|new_)?tokens/i;
+// Google answers a wrong key with 400.
+const WRONG_KEY = /API_KEY_INVALID|API key not valid/;
+// Not "quota" or "billing" alone, which rate limits mention too.
+const NO_CREDIT =
+  /insufficient[_ ](quota|credit|balance|funds)|credit balance|(out of|no|enough|more) credits?\b|credits? (are |is )?(depleted|exhausted)|billing[_ ](hard[_ ]limit|not[_ ]active)|spending limit/i;
+const FILTERED = /content[_ -](filter|policy|management policy)/i;
+const OVERLOADED = /overloaded|high demand|(over|at) capacity/i;
+const WAIT =
+  /(?:retryDelay\\?"\s*:\s*\\?"|(?:try again|retry) (?:in|after) )((?:[\d.]{1,12} ?(?:ms|milli|[hms])[a-z]*){1,3})/i;
+const UNIT_MS: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1_000 };
+
+function reasonFor(status: number, body: string): ModelFailure["reason"] {
+  if (status === 402 || (status < 500 && NO_CREDIT.test(body))) return "no_credit";
+  if (status === 401 || status === 403 || WRONG_KEY.test(body)) return "unauthorized";
+  if (status === 429) return OVER_PLAN.test(body) ? "rejected" : "rate_limited";
+  if (status === 408) return "timeout";
+  if (status >= 500) return "unavailable";
+  if (status < 400) return "bad_answer";
+  return FILTERED.test(body) ? "refused" : "rejected";
+}
+
+/** From `45s`, `1m30.5s`, `250ms` or `20 seconds`. */
+function waitIn(body: string): number {
+  const parts = [...(WAIT.exec(body)?.[1]?.toLowerCase() ?? "").matchAll(/([\d.]+) ?(ms|milli|[hms])/g)];
+  const lengths = parts.map(([, amount, unit = ""]) => Number(amount) * (UNIT_MS[unit] ?? 1));
+  return lengths.length > 0 ? lengths.reduce((sum, ms) => sum + ms) : Number.NaN;
+}
+
+function statedWait(body: string, headers: Record<string, string>): number | undefined {
+  const { "retry-after": after, "retry-after-ms": afterMs, date = "" } = headers;
+  const untilDate = Date.parse(after ?? "") - (Date.parse(date) || Date.now());
+  return [Number(afterMs), Number(after) * 1000, untilDate, waitIn(body)].find(Number.isFinite);
+}
+
+/** Reads an HTTP error. Its words go no further: they can repeat the key. */
+export function rebuffOf(model: string, status: number, text = "", headers: Record<string, string> = {}): Rebuff {
+  const body = text.slice(0, MOST_READ);
+  const reason = reasonFor(status, body);
+  const error = new ModelError({ reason, model, detail: String(status) });
+  if (reason === "rate_limited" || reason === "unavailable") {
+    const waitMs = statedWait(body, headers);
+    const busy = status === 429 || status === 529 || OVERLOADED.test(body) || (waitMs ?? 0) > LONG_WAIT_MS;
+    return { error, busy, waitMs };
+  }
+  if (reason !== "rejected") return { error };
+  const tooLarge = status === 413 || OVER_PLAN.test(body);
+  const overflows = tooLarge || TOO_LONG.test(body);
+  return {
+    error: overflows ? new ContextOverflow(model) : error,
+    wantsNewCapField: !overflows && body.includes("max_completion_tokens"),
+    blamesCap: CAP.test(body) || (tooLarge && !TOO_LONG.test(body)),
+    totalTokens: (overflows && Number(TOTAL.exec(body)?.[1])) || undefined,
+  };
+}

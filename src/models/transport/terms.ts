@@ -1,0 +1,37 @@
+import type { Rebuff } from "./rebuff.ts";
+
+/** Generous, because a reasoning model's thoughts count as output. */
+export const OUTPUT_TOKENS = { least: 1_000, usual: 16_000, most: 64_000 };
+
+/** What a model's server takes. Court learns it from the server's refusals, and keeps it while it runs. */
+export interface Terms {
+  /** The cap on an answer. */
+  output: number;
+  /** What `output` may be raised to. */
+  ceiling: number;
+  /** Of one request, prompt and answer together. Absent until the operator or the server states it. */
+  total?: number;
+  /** The cap goes in `max_completion_tokens`, not `max_tokens`. */
+  newCapField?: boolean;
+}
+
+export function firstTerms(maxOutput: number | undefined, context: number | undefined): Terms {
+  return { output: maxOutput ?? OUTPUT_TOKENS.usual, ceiling: maxOutput ?? OUTPUT_TOKENS.most, total: context };
+}
+
+export function capFor({ output, total = Number.POSITIVE_INFINITY }: Terms, promptTokens: number): number {
+  return Math.min(output, Math.max(total - promptTokens, OUTPUT_TOKENS.least));
+}
+
+export function afterCutOff(terms: Terms): Terms {
+  return { ...terms, output: Math.min(2 * terms.output, terms.ceiling) };
+}
+
+/** Terms that may get past a refusal of a request with the cap `sent`, or undefined if none would. */
+export function afterRebuff(terms: Terms, rebuff: Rebuff, sent: number): Terms | undefined {
+  const { wantsNewCapField, blamesCap, totalTokens } = rebuff;
+  if (wantsNewCapField && !terms.newCapField) return { ...terms, newCapField: true };
+  if (totalTokens && totalTokens < (terms.total ?? Number.POSITIVE_INFINITY)) return { ...terms, total: totalTokens };
+  const lower = Math.floor(sent / 2);
+  return blamesCap && lower >= OUTPUT_TOKENS.least ? { ...terms, output: lower, ceiling: lower } : undefined;
+}
