@@ -4,11 +4,12 @@ import { FORMATS } from "../debate/formats.ts";
 import { LOOKUPS } from "../debate/limits.ts";
 import { cleanText, shorten } from "../text/clean.ts";
 import type { Attempt } from "./answer.ts";
-import { objectsFitting, readAnswer, withoutThoughts } from "./answer.ts";
+import { objectsFitting, readAnswer } from "./answer.ts";
 import type { Assignment } from "./assignment.ts";
 import { USUAL_OPTIONS } from "./cost.ts";
 import type { Prompt } from "./prompt.ts";
 import { tagged, withEnding } from "./prompt.ts";
+import { withoutThoughts } from "./thoughts.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 
 /** What is expected of an answer, and the least that makes a step worth its request. */

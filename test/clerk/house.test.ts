@@ -68,7 +68,7 @@ test("an agent seats house models, and the arbiter takes the empty moderator's s
 });
 
 describe("when a call fails", () => {
-  test.each([401, 429, 503])("with %i, a guided debate gives the reason and waits for retry", async (status) => {
+  test.each([401, 402, 503])("with %i, a guided debate gives the reason and waits for retry", async (status) => {
     const { court, id, say, model, kinds } = await startHouse();
     model.failNext(status);
     const thread = await say(DUEL);
@@ -77,6 +77,13 @@ describe("when a call fails", () => {
     expect(await court.debate(id)).toMatchObject({ status: "running", waiting_for: "owner" });
     await say("/court retry");
     expect(await kinds()).toBe("saas");
+  });
+
+  test("with a rate limit, the turn is taken once it has passed", async () => {
+    const { say, model, kinds } = await startHouse();
+    model.failNext(429, { times: 2 });
+    expect(await say(DUEL)).not.toContain("could not answer");
+    expect(await kinds()).toBe("aas");
   });
 
   test("by timing out, skip goes on without it", async () => {

@@ -37,6 +37,8 @@ describe("the offer", () => {
     ["COURT_MODEL_TIMEOUT_SEC", "secret"],
     ["COURT_MODEL_TIMEOUT_SEC", "0"],
     ["COURT_MODEL_CONTEXT", "12"],
+    ["COURT_MODEL_MAX_OUTPUT", "secret"],
+    ["COURT_MODEL_MAX_OUTPUT", "0"],
   ])("names %s, and not its value %s", (variable, value) => {
     const read = () => readOffer({ COURT_MODEL: "openai/m", [variable]: value });
     expect(read).toThrow(new RegExp(`^${variable} must be (?!.*secret).+\\.$`));

@@ -150,8 +150,8 @@ export async function startMockModel(options = {}) {
     options,
     /** Each has `kind` ("framing", "turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate`, `results` (of look-ups) and `aborted`. */
     requests,
-    /** Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail. */
-    failNext(status, { times = status === 429 || status >= 500 ? 3 : 1, kind = "", message = "Refused" } = {}) {
+    /** Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail, but a 429 is waited out. */
+    failNext(status, { times = status >= 500 ? 3 : 1, kind = "", message = "Refused" } = {}) {
       failures.push({ status, times, kind, message });
     },
     /** Ends the failures still to come. */

@@ -5,7 +5,7 @@ import type { MoveOf } from "../../debate/moves.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { findSeat, seatNumberOf } from "../../debate/state/seats.ts";
 import { countCharacters, countWords } from "../../text/clean.ts";
-import { type Attempt, readAnswer, withoutThoughts } from "../answer.ts";
+import { type Attempt, readAnswer } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import {
   background,
@@ -20,6 +20,7 @@ import {
 import { filesRead, investigate } from "../investigate.ts";
 import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
+import { withoutThoughts } from "../thoughts.ts";
 import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
 
 const asWritten = (text: string): string => text;

@@ -18,10 +18,13 @@ function asLetter(value: unknown): unknown {
     : value;
 }
 
+/** From a fraction, a level's name, "90%", "4/5", or a bare mark out of 10 or of 100. */
 function asFraction(value: unknown): number {
-  const level = Object.entries(CONFIDENCE_OF).find(([name]) => name === String(value).toLowerCase());
-  const number = level?.[1] ?? Number.parseFloat(String(value));
-  return number > 1 ? number / 100 : number;
+  const text = String(value).toLowerCase().replace(",", ".");
+  const level = Object.entries(CONFIDENCE_OF).find(([name]) => name === text);
+  const number = level?.[1] ?? Number.parseFloat(text);
+  const stated = text.includes("%") ? 100 : Number(/(?:\/|out of) ?(\d+)/.exec(text)?.[1]);
+  return number / (stated || ([1, 10].find((scale) => number <= scale) ?? 100));
 }
 
 export const optionalText = (description: string): z.ZodType<string> =>

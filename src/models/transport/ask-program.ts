@@ -49,7 +49,7 @@ function rebuffIn(model: string, complaint: string, stated: number | undefined, 
   const status = stated ?? STATUS_OF.find(([words]) => words.test(complaint))?.[1];
   if (!status) return failed(model, "program_failed", how);
   // Court sets no cap here, so there is none to mend.
-  return { ...rebuffOf(model, status, complaint), blamesCap: false, wantsNewCapField: false };
+  return { ...rebuffOf(model, status, complaint), blames: undefined, wantsNewCapField: false };
 }
 
 async function runOnce(route: ProgramRoute, { model, prompt }: ModelRequest, signal: AbortSignal): Promise<Exchange> {

@@ -1,4 +1,4 @@
-import type { Attempt } from "../answer.ts";
+import { type Attempt, lengthComplaint } from "../answer.ts";
 import { type Prompt, withComplaint } from "../prompt.ts";
 import { askProgram } from "./ask-program.ts";
 import { askServer } from "./ask-server.ts";
@@ -8,12 +8,10 @@ import { type ModelOffer, routeTo } from "./offer.ts";
 import { PATIENCE_MS, Patience } from "./patience.ts";
 import type { Purse } from "./purse.ts";
 import type { Rebuff } from "./rebuff.ts";
-import { afterCutOff, afterRebuff, capFor, firstTerms, OUTPUT_TOKENS, type Terms } from "./terms.ts";
+import { ANSWER_ROOM, afterCutOff, afterRebuff, capFor, firstTerms, OUTPUT_TOKENS, type Terms } from "./terms.ts";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
 const DEFAULT_CONTEXT_TOKENS = { provider: 100_000, ownServer: 32_000 };
-/** What the longest prompt leaves for the answer. */
-const ANSWER_ROOM = 8_000;
 const COMPLAINT_TOKENS = 150;
 const MAX_ANSWERS = 3;
 const CUT_OFF = "It was cut off before its end. Think less and write less.";
@@ -51,7 +49,8 @@ export class Caller {
       }
       if (reply.cutOff) terms = afterCutOff(terms);
       else this.offer.terms.set(model, terms);
-      const attempt = read(reply.text);
+      const tooLong = lengthComplaint(reply.text);
+      const attempt: Attempt<Value> = tooLong ? { complaint: tooLong } : read(reply.text);
       if (flawed !== undefined) return attempt.value ?? flawed;
       complaint = reply.cutOff ? CUT_OFF : attempt.complaint;
       if (attempt.value !== undefined && !complaint) return attempt.value;

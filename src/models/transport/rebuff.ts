@@ -10,8 +10,8 @@ export interface Rebuff {
   waitMs?: number;
   /** It names `max_completion_tokens`. */
   wantsNewCapField?: boolean;
-  /** The cap on the answer may be what it objects to. */
-  blamesCap?: boolean;
+  /** What it may object to: the cap on the answer, or only that the prompt leaves no room for so much. */
+  blames?: "cap" | "context";
   /** The most tokens that it takes in one request, prompt and answer together. */
   totalTokens?: number;
 }
@@ -74,10 +74,11 @@ export function rebuffOf(model: string, status: number, text = "", headers: Reco
   if (reason !== "rejected") return { error };
   const tooLarge = status === 413 || OVER_PLAN.test(body);
   const overflows = tooLarge || TOO_LONG.test(body);
+  const blamesCap = CAP.test(body) || (tooLarge && !TOO_LONG.test(body));
   return {
     error: overflows ? new ContextOverflow(model) : error,
     wantsNewCapField: !overflows && body.includes("max_completion_tokens"),
-    blamesCap: CAP.test(body) || (tooLarge && !TOO_LONG.test(body)),
+    blames: blamesCap ? "cap" : overflows ? "context" : undefined,
     totalTokens: (overflows && Number(TOTAL.exec(body)?.[1])) || undefined,
   };
 }

@@ -2,6 +2,8 @@ import type { Rebuff } from "./rebuff.ts";
 
 /** Generous, because a reasoning model's thoughts count as output. */
 export const OUTPUT_TOKENS = { least: 1_000, usual: 16_000, most: 64_000 };
+/** What the longest prompt leaves for the answer. */
+export const ANSWER_ROOM = 8_000;
 
 /** What a model's server takes. Court learns it from the server's refusals, and keeps it while it runs. */
 export interface Terms {
@@ -29,9 +31,10 @@ export function afterCutOff(terms: Terms): Terms {
 
 /** Terms that may get past a refusal of a request with the cap `sent`, or undefined if none would. */
 export function afterRebuff(terms: Terms, rebuff: Rebuff, sent: number): Terms | undefined {
-  const { wantsNewCapField, blamesCap, totalTokens } = rebuff;
+  const { wantsNewCapField, blames, totalTokens } = rebuff;
   if (wantsNewCapField && !terms.newCapField) return { ...terms, newCapField: true };
   if (totalTokens && totalTokens < (terms.total ?? Number.POSITIVE_INFINITY)) return { ...terms, total: totalTokens };
+  if (blames === "context") return sent > ANSWER_ROOM ? { ...terms, output: ANSWER_ROOM } : undefined;
   const lower = Math.floor(sent / 2);
-  return blamesCap && lower >= OUTPUT_TOKENS.least ? { ...terms, output: lower, ceiling: lower } : undefined;
+  return blames && lower >= OUTPUT_TOKENS.least ? { ...terms, output: lower, ceiling: lower } : undefined;
 }
