@@ -10,8 +10,8 @@ export interface Attempt<Value> {
 
 const MAX_CANDIDATES = 20;
 
-/** In characters, without thoughts. Over three times the longest argument. */
-const MOST_READ = 64_000;
+/** In characters, without thoughts. More than 64,000 tokens make. */
+const MOST_READ = 320_000;
 
 /** The complaint about a reply that is too long to be worth reading. */
 export function lengthComplaint(reply: string): string | undefined {
@@ -41,9 +41,7 @@ function objectsIn(text: string): string[] {
 
 /** Finds the answer among thoughts, fences and chatter. The last one that fits wins, as drafts come first. */
 export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): Attempt<Answer> {
-  const results = objectsIn(withoutThoughts(reply))
-    .flatMap(parseLeniently)
-    .map((object) => schema.safeParse(object));
+  const results = parseLeniently(objectsIn(withoutThoughts(reply))).map((object) => schema.safeParse(object));
   const result = results.findLast(({ success }) => success) ?? results.at(-1);
   if (!result) return { complaint: "It held no JSON object." };
   if (result.success) return { value: result.data };
@@ -53,7 +51,7 @@ export function readAnswer<Answer>(reply: string, schema: z.ZodType<Answer>): At
 
 /** Every object in the reply that fits, or undefined if none does. */
 export function objectsFitting<Item>(reply: string, schema: z.ZodType<Item>): Item[] | undefined {
-  const objects = objectsIn(withoutThoughts(reply)).flatMap(parseLeniently);
+  const objects = parseLeniently(objectsIn(withoutThoughts(reply)));
   const fitting = objects.flatMap((object) => schema.safeParse(object).data ?? []);
   return fitting.length > 0 ? fitting : undefined;
 }

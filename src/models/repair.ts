@@ -1,6 +1,6 @@
 import { jsonrepair } from "jsonrepair";
 
-/** The library takes quadratic time on some faults, and holds up every debate meanwhile. */
+/** Of one reply, in characters. The library takes quadratic time on some faults, and holds up every debate meanwhile. */
 const MOST_REPAIRED = 24_000;
 
 const NEXT_FIELD = String.raw`[\s,]\s*(?:"[\w -]{1,40}"\s*:|/[/*]|\w+\s*:\s*["\d[{])`;
@@ -39,25 +39,28 @@ function escapeStrings(json: string): string {
   });
 }
 
-function repair(json: string): string {
-  return json.length > MOST_REPAIRED ? json : jsonrepair(json);
-}
+type Mend = (json: string) => string;
 
-/** Mildest first, because repair can trip over valid JSON that has a brace in a string. */
-const MENDS: ((json: string) => string)[][] = [
-  [],
-  [keepBackslashes],
-  [keepBackslashes, escapeStrings],
-  [keepBackslashes, repair],
-  [keepBackslashes, escapeStrings, repair],
+const MILD: Mend[][] = [[], [keepBackslashes], [keepBackslashes, escapeStrings]];
+/** These come last, because repair can trip over valid JSON that has a brace in a string. */
+const THOROUGH: Mend[][] = [
+  [keepBackslashes, jsonrepair],
+  [keepBackslashes, escapeStrings, jsonrepair],
 ];
 
-/** The value that a model meant, or nothing. */
-export function parseLeniently(json: string): [unknown] | [] {
-  for (const mends of MENDS) {
+function parse(json: string, ways: Mend[][]): unknown[] {
+  for (const mends of ways) {
     try {
       return [JSON.parse(mends.reduce((text, mend) => mend(text), json))];
     } catch {}
   }
   return [];
+}
+
+/** The values that a model meant by the texts of one reply. Repair goes to the last ones, as drafts come first. */
+export function parseLeniently(texts: string[]): unknown[] {
+  return texts.flatMap((json, index) => {
+    const toEnd = texts.slice(index).reduce((sum, { length }) => sum + length, 0);
+    return parse(json, toEnd > MOST_REPAIRED ? MILD : [...MILD, ...THOROUGH]);
+  });
 }

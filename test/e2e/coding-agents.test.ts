@@ -6,10 +6,14 @@ import { checkModel } from "../../src/cli/setup/checks.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
 import { purseOf } from "../../src/models/transport/purse.ts";
+import { act, comment, openIssue } from "../action/runner.ts";
+import { launch, run } from "../cli/process.ts";
 import { houseDebate, playOn } from "../models/stage.ts";
 import { AGENTS, agentEnvironment, installAgents } from "../support/coding-agents.ts";
+import { variablesFor } from "../support/court.ts";
+import { startGitHub } from "../support/github.ts";
 import { answerTo } from "../support/mock-model.ts";
-import { isRunning } from "../support/stand-ins.ts";
+import { HANG, isRunning, standIn } from "../support/stand-ins.ts";
 import { promptIn, startWireModel } from "../support/wire-model.ts";
 
 let bin;
@@ -155,5 +159,46 @@ describe("whatever the user's settings allow", () => {
     expect(outputs).toHaveLength(3);
     expect(outputs[0]).toEqual(outputs[1]);
     expect([readFileSync(secret, "utf8"), existsSync(join(env.HOME, "ran"))]).toEqual(["PRIVATE-FILE\n", false]);
+  });
+});
+
+describe("as Court is run", () => {
+  const rules = (_, request) => JSON.stringify(answerTo(promptIn(request)));
+
+  test("the Action holds a hearing through all three", async () => {
+    const { wire, env } = await setUp("", rules);
+    const github = await startGitHub();
+    const number = await openIssue(github, "Which store?");
+    await comment(github, "owner", number, "/court debate Postgres vs Redis");
+    const INPUT_MODEL = "cli/claude,cli/codex,cli/gemini/gemini-3.1-pro-preview";
+    const { lines } = await act(github, { variables: { ...env, INPUT_MODEL, COURT_MODEL_MAX_OUTPUT: "5000" } });
+    expect(lines).toEqual(["Debates read: 1."]);
+    expect((await github.comments(number)).map(({ body }) => body).join()).not.toContain("could not answer");
+    expect(new Set(wire.requests.map(({ format }) => format))).toEqual(new Set(["anthropic", "responses", "gemini"]));
+    expect(wire.requests.at(-1).body.max_tokens).toBe(5000);
+  });
+
+  test("doctor probes each", async () => {
+    const { env } = await setUp("cli/claude,cli/codex,cli/gemini", () => "OK");
+    const { code, stdout } = await run(["doctor"], { env: { ...variablesFor(await startGitHub(), "token"), ...env } });
+    expect(stdout.match(/^.* model: .*/gm)).toEqual(AGENTS.map((agent) => `ok    model: cli/${agent} answers`));
+    expect(code).toBe(0);
+  });
+
+  test.each([
+    ["doctor", "SIGINT"],
+    ["doctor", "SIGTERM"],
+    ["serve", "SIGINT"],
+    ["serve", "SIGHUP"],
+  ])("%s takes a hung program and its folder with it on %s", async (command, signal) => {
+    const { env, noted } = standIn("claude", { script: HANG });
+    const github = await startGitHub();
+    await openIssue(github, "/court duel Postgres vs Redis");
+    const court = await launch([command], { env: { ...variablesFor(github, "token"), ...env, PORT: "0" } });
+    const left = () => (noted("pids") ?? "").split(" ").filter((pid) => pid && isRunning(pid));
+    await expect.poll(left, { timeout: 30_000 }).toHaveLength(2);
+    await court.stop(signal);
+    await expect.poll(left).toEqual([]);
+    expect(existsSync(noted("cwd"))).toBe(false);
   });
 });

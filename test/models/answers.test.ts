@@ -62,6 +62,12 @@ describe("quotes that a model left bare", () => {
   );
 });
 
+it("repairs only the last 24,000 characters of a reply", () => {
+  const broken = (length) => `{text: '${"x".repeat(length)}'}`;
+  const read = (reply) => readAnswer(reply, z.object({ text: z.string() })).value?.text.length;
+  expect([broken(23_000), broken(25_000), broken(25_000) + broken(9)].map(read)).toEqual([23_000, undefined, 9]);
+});
+
 it.each([
   [0.9, 0.9],
   [1, 1],

@@ -196,11 +196,11 @@ describe("an answer that is none", () => {
     expect(requests).toHaveLength(1);
   });
 
-  it("is refused unread past 64,000 characters, not counting thoughts", async () => {
+  it("is refused unread past 320,000 characters, not counting thoughts", async () => {
     const long = '{"argument": "a "b" '.repeat(20_000);
     const requests = serve((_, count) => said(count === 1 ? long : `<think>${long}</think>${ARGUMENT}`));
     expect((await perform(houseDebate(), ENV)).move.text).toBe("Keep one store.");
-    expect(requests[1].messages[1].content).toContain("It had more than 64000 characters.");
+    expect(requests[1].messages[1].content).toContain("It had more than 320000 characters.");
   });
 
   it.each([200, 500])("is not read past 4 MB of a %i", async (status) => {
