@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkModel } from "../../src/cli/setup/checks.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
@@ -160,6 +160,17 @@ describe("whatever the user's settings allow", () => {
     expect(outputs[0]).toEqual(outputs[1]);
     expect([readFileSync(secret, "utf8"), existsSync(join(env.HOME, "ran"))]).toEqual(["PRIVATE-FILE\n", false]);
   });
+});
+
+test("Gemini takes its key from the user's own .env, and nothing from one in the temporary folder", async () => {
+  const files = { ".gemini/.env": "GEMINI_API_KEY=own", "tmp/.gemini/.env": "GEMINI_API_KEY=planted" };
+  const { wire, env, ask } = await setUp("cli/gemini", () => "Done.", { files });
+  env.GEMINI_API_KEY = undefined;
+  vi.stubEnv("TMPDIR", join(env.HOME, "tmp"));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await ask("Hello");
+  expect(wire.requests[0].headers["x-goog-api-key"]).toBe("own");
+  expect(existsSync(join(env.HOME, ".gemini/.env"))).toBe(true);
 });
 
 describe("as Court is run", () => {

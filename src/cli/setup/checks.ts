@@ -81,7 +81,7 @@ export async function checkQuota(repo: Repo): Promise<Finding> {
 export async function checkModel(offer: ModelOffer, model: string): Promise<Finding> {
   const route = routeTo(offer, model);
   if ("fix" in route) throw new SetupError(route.fix);
-  const hurried = { ...offer, timeoutMs: Math.min(offer.timeoutMs ?? PROBE.ms, PROBE.ms) };
+  const hurried = { ...offer, timeoutMs: offer.timeoutMs ?? PROBE.ms };
   const caller = new Caller(hurried, purseOf(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
   try {
     await caller.ask(model, PROBE.prompt, (value) => ({ value }));

@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { devNull, homedir } from "node:os";
+import { join } from "node:path";
 import { z } from "zod";
-import { jsonAs, lastObject, type Program } from "./program.ts";
+import { type Env, jsonAs, lastObject, type Program } from "./program.ts";
 
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 
@@ -11,8 +14,6 @@ const SETTINGS = {
   tools: { sandbox: false, discoveryCommand: "" },
   experimental: { enableAgents: false, autoMemory: false },
   context: { includeDirectoryTree: false, loadMemoryFromIncludeDirectories: false },
-  // Anyone can put a `.env` in the temporary folder above.
-  advanced: { ignoreLocalEnv: true },
   // Court does the waiting.
   general: { maxAttempts: 1, enableAutoUpdate: false },
 };
@@ -26,6 +27,11 @@ const Answer = z.object({
 });
 const Failure = z.object({ error: z.object({ message: z.string(), code: z.number().catch(0) }) });
 
+/** It loads the nearest `.env` above its folder, where any user of the machine may have put one. So one is nearer. */
+function ownEnvFile({ HOME = homedir(), GEMINI_CLI_HOME = HOME }: Env): string {
+  return [".gemini/.env", ".env"].map((path) => join(GEMINI_CLI_HOME, path)).find(existsSync) ?? devNull;
+}
+
 export const GEMINI: Program = {
   command: "gemini",
   title: "Gemini CLI",
@@ -34,7 +40,7 @@ export const GEMINI: Program = {
   variables:
     /^(GEMINI_(API_KEY|MODEL|CLI_HOME)|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|(CLOUD|GENAI|GEMINI|VERTEX)_\w+))$/,
 
-  invoke: ({ modelId, systemFile }) => ({
+  invoke: ({ modelId, systemFile, env }) => ({
     args: [
       ...["-o", "json", "--policy", ".gemini/no-tools.toml", "--approval-mode", "default"],
       ...["-e", "none", "--allowed-mcp-server-names", "court-allows-none"],
@@ -49,6 +55,7 @@ export const GEMINI: Program = {
       NO_BROWSER: "true",
     },
     files: { ".gemini/no-tools.toml": NO_TOOLS, ".gemini/settings.json": JSON.stringify(SETTINGS) },
+    links: { ".gemini/.env": ownEnvFile(env) },
   }),
 
   // `@path` attaches a file, from any folder that the user's settings include.

@@ -20,6 +20,8 @@ export interface Invocation {
   env: Env;
   /** Written into the working folder first, by path. */
   files?: Record<string, string>;
+  /** Symbolic links to make beside those files, with their targets. */
+  links?: Record<string, string>;
 }
 
 export interface Output {

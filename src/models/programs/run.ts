@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
@@ -50,6 +50,7 @@ function prepare(
     mkdirSync(dirname(join(cwd, path)), { recursive: true });
     writeFileSync(join(cwd, path), text);
   }
+  for (const [path, target] of Object.entries(invocation.links ?? {})) symlinkSync(target, join(cwd, path));
   const needed: Env = { ...variablesLike(BASICS, env), ...variablesLike(program.variables, env), ...invocation.env };
   const given = Object.entries(needed).filter(([name]) => !CREDENTIALS.test(name));
   return { args: invocation.args, cwd, env: { ...Object.fromEntries(given), TMPDIR: scratch } };

@@ -327,6 +327,7 @@ export const en = {
     fixes: {
       not_configured: "Whoever runs Court must set `COURT_MODEL`.",
       unauthorized: "Whoever runs Court should check the model's key.",
+      timeout: "Whoever runs Court can raise `COURT_MODEL_TIMEOUT_SEC`.",
       rejected: "Whoever runs Court should check the model's name in `COURT_MODEL`.",
       budget: "Whoever runs Court can raise the cap.",
       no_credit: "Whoever runs Court should add some.",

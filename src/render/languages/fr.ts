@@ -336,6 +336,7 @@ export const fr: Catalogue = {
     fixes: {
       not_configured: "La personne qui exploite Court doit définir `COURT_MODEL`.",
       unauthorized: "La personne qui exploite Court doit vérifier la clé du modèle.",
+      timeout: "La personne qui exploite Court peut augmenter `COURT_MODEL_TIMEOUT_SEC`.",
       rejected: "La personne qui exploite Court doit vérifier le nom du modèle dans `COURT_MODEL`.",
       budget: "La personne qui exploite Court peut relever le plafond.",
       no_credit: "La personne qui exploite Court doit le recharger.",

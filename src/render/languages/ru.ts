@@ -329,6 +329,7 @@ export const ru: Catalogue = {
     fixes: {
       not_configured: "Администратору Court нужно задать `COURT_MODEL`.",
       unauthorized: "Администратору Court нужно проверить ключ модели.",
+      timeout: "Администратор Court может увеличить `COURT_MODEL_TIMEOUT_SEC`.",
       rejected: "Администратору Court нужно проверить имя модели в `COURT_MODEL`.",
       budget: "Администратор Court может поднять предел.",
       no_credit: "Администратору Court нужно пополнить счёт.",
