@@ -44,7 +44,7 @@ type Row<Name> = Syntax &
   (Name extends Writable["type"] ? Writing<Writable & { type: Name }> : unknown) &
   (Name extends Move["type"] ? Steering : unknown);
 
-type Bare = PlainSteer | Signature | "leave" | "start";
+type Bare = PlainSteer | Signature | "leave" | "retract" | "start";
 
 function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Steering {
   const read = (text: string): Reading => (isEnd(text) ? { type } : undefined);
@@ -101,6 +101,7 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   start: { ...bare("start"), steer: false },
   support: { usage: "/court support WHO" },
   aside: { usage: "/court aside REMARK", read: () => ({ type: "aside" }) },
+  retract: { ...bare("retract"), steer: false },
   next: bare("next", "n"),
   ask: {
     usage: "/court ask WHO|both QUESTION",

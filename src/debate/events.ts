@@ -90,7 +90,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("head_moved", { commit: z.string() }),
   event("started", { exhibits: z.array(Exhibit) }),
   event("round_began", { round: z.int(), order: z.array(z.string()) }),
-  event("step_began", { step: Step }),
+  /** `called` where the owner cut the rounds short. */
+  event("step_began", { step: Step, called: z.boolean().optional() }),
   event("reminded", {}),
   event("paused", {}),
   event("resumed", {}),
@@ -114,6 +115,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
   event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
+  /** The argument `of` leaves the transcript. */
+  event("retracted", { ...message, actorId: z.string(), of: z.int() }),
   event("model_failed", { ...message, actorId: z.string(), failure: ModelFailure, holds: z.boolean() }),
   event("ended", { ...message, reason: EndReason, needs: z.string().optional() }),
   /** The newest record was deleted. `concludes` when that record had finished the debate, which stays finished. */

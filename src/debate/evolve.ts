@@ -1,4 +1,5 @@
 import type { Profile } from "./actor.js";
+import { kindOf } from "./actor.js";
 import type { DebateEvent, EventOf } from "./events.ts";
 import { methodOf } from "./methods/table.ts";
 import type { Debate, History, Member, Origin } from "./state/debate.ts";
@@ -62,7 +63,33 @@ function beginStep(snapshot: Snapshot, step: Step): Snapshot {
 }
 
 function conclude(snapshot: Snapshot, state: "proposed" | "none", consensus: boolean, final: boolean): Snapshot {
-  return { ...beginStep(snapshot, { kind: "over" }), outcome: { state, consensus, final, filed: false } };
+  return {
+    ...beginStep(snapshot, { kind: "over" }),
+    retractable: undefined,
+    outcome: { state, consensus, final, filed: false },
+  };
+}
+
+function beforeArgument(
+  { round, votes }: Snapshot,
+  { seq, speakerId, answers }: EventOf<"argued">,
+): Snapshot["retractable"] {
+  return { seq, slot: { seatId: speakerId, answers }, round, vote: votes[speakerId] };
+}
+
+/** Puts the argument's turn first in its round again. Questions that were asked since are still owed their answers. */
+function takeBack({ retractable, ...snapshot }: Snapshot): Snapshot {
+  if (!retractable) return snapshot;
+  const { seq, slot, round, vote } = retractable;
+  const { [slot.seatId]: _, ...votes } = snapshot.votes;
+  const { step } = snapshot;
+  const inHand = step.kind === "turn" ? [{ seatId: step.seatId, answers: step.answers }] : [];
+  const askedSince = [...inHand, ...snapshot.round.queue].filter(({ answers = 0 }) => answers > seq);
+  return {
+    ...snapshot,
+    round: { ...round, queue: [slot, ...askedSince, ...round.queue] },
+    votes: vote ? { ...votes, [slot.seatId]: vote } : votes,
+  };
 }
 
 /** The half of `evolve` that the rules read. */
@@ -105,7 +132,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "round_began":
       return inRound({ ...NEW_ROUND, number: event.round, queue: event.order.map((seatId) => ({ seatId })) });
     case "step_began":
-      return beginStep(snapshot, event.step);
+      return { ...beginStep(snapshot, event.step), retractable: event.called ? undefined : snapshot.retractable };
     case "reminded":
       return { ...snapshot, reminded: true };
     case "paused":
@@ -117,10 +144,16 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "argued":
       return {
         ...inRound({ spoken: true }),
+        retractable: kindOf(event.speakerId) === "person" ? beforeArgument(before, event) : undefined,
         votes: { ...snapshot.votes, [event.speakerId]: event.supportId ?? event.speakerId },
       };
     case "summarised":
-      return inRound({ summarised: true, agreed: event.findings.consensus && event.findings.unresolved.length === 0 });
+      return {
+        ...inRound({ summarised: true, agreed: event.findings.consensus && event.findings.unresolved.length === 0 }),
+        retractable: undefined,
+      };
+    case "retracted":
+      return takeBack(snapshot);
     case "asked": {
       const earlier = round.queue.filter((slot) => slot.answers !== undefined);
       const added = event.seatIds.map((seatId) => ({ seatId, answers: event.seq }));
@@ -171,7 +204,11 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
     ...Object.fromEntries(people.map((person) => [person.id, person])),
     ...history.members,
   });
-  if ("seq" in event) return { ...history, transcript: [...history.transcript, { ...event, ...origin }] };
+  if ("seq" in event) {
+    const kept =
+      event.type === "retracted" ? history.transcript.filter(({ seq }) => seq !== event.of) : history.transcript;
+    return { ...history, transcript: [...kept, { ...event, ...origin }] };
+  }
   switch (event.type) {
     case "opened": {
       const { question, description, precedents, choices } = event;

@@ -16,6 +16,7 @@ export type Signature = "approve" | "unapprove";
 export type Move =
   | { type: "join"; role?: Role; stance?: string }
   | { type: "leave" }
+  | { type: "retract" }
   | { type: "seat"; persona: string; role?: Role; stance?: string }
   | { type: "invite"; who: string }
   | { type: "remove"; who: string }

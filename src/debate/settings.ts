@@ -64,6 +64,8 @@ export const Settings = z.object({
   supersedes: z.int().optional(),
   decisionsPath: z.string().optional(),
   signoff: SignoffRules.optional(),
+  /** No house model was set up when it opened, so an empty moderator's seat stays empty. */
+  noModel: z.boolean().optional(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -72,5 +74,6 @@ export interface RepoRules {
   defaults: Options;
   joinNeedsWrite: boolean;
   decisionsPath?: string;
+  noModel?: boolean;
   signoff?: Omit<SignoffRules, "deciders"> & { deciders: Profile[] };
 }

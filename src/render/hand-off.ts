@@ -3,6 +3,7 @@ import { FORMATS, type FormatName, isFramed, roundOf } from "../debate/formats.t
 import { memberOf } from "../debate/state/debate.ts";
 import { awaitsSignoff } from "../debate/state/signoff.js";
 import type { Slot } from "../debate/state/snapshot.ts";
+import { allowanceSec } from "../debate/state/standing.js";
 import { deadlineOf, holderOf } from "../debate/state/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
@@ -25,7 +26,7 @@ function rulingForm(format: FormatName): string {
 
 export function deadlineText({ debate, now }: View): string {
   const deadline = deadlineOf(debate.snapshot, now);
-  return deadline === undefined ? "" : utc(deadline);
+  return deadline === undefined ? "" : utc(deadline, allowanceSec(debate.snapshot));
 }
 
 export function roundTask({ debate, words }: View, round: number): string {

@@ -57,6 +57,7 @@ export function dayOf(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 
-export function utc(time: number): string {
-  return `${dayOf(time)} ${new Date(time).toISOString().slice(11, 16)} UTC`;
+/** With seconds, if it ends a span of less than an hour. */
+export function utc(time: number, spanSec = Number.POSITIVE_INFINITY): string {
+  return `${dayOf(time)} ${new Date(time).toISOString().slice(11, spanSec < 3_600 ? 19 : 16)} UTC`;
 }

@@ -10,7 +10,9 @@ function roundChoices({ debate: { snapshot }, words: { menu } }: View): Choice[]
   const ask: Choice = ["/court ask WHO|both QUESTION", menu.ask];
   const exit: Choice = ["/court exit", menu.exit];
   if (verdictIsNext(snapshot)) return [["/court next", menu.nextRuling], ask, exit];
-  return [["/court next", menu.nextRound(snapshot.round.number + 1)], ask, ["/court decide", menu.decide], exit];
+  const next: Choice = ["/court next", menu.nextRound(snapshot.round.number + 1)];
+  const decide: Choice = ["/court decide", menu.decide];
+  return snapshot.round.agreed ? [decide, next, ask, exit] : [next, ask, decide, exit];
 }
 
 function lastWordChoices({ debate, words: { menu } }: View): Choice[] {

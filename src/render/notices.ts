@@ -13,7 +13,7 @@ export interface Telling {
   show(text: string): string;
 }
 
-export type Notice = EventOf<"skipped" | "model_failed" | "ended" | "undone">;
+export type Notice = EventOf<"skipped" | "retracted" | "model_failed" | "ended" | "undone">;
 
 function failureText({ words, name, show }: Telling, { actorId, failure }: EventOf<"model_failed">): string {
   const fixes: Partial<Record<typeof failure.reason, string>> = words.notices.fixes;
@@ -27,6 +27,8 @@ export function noticeText(telling: Telling, notice: Notice): string {
   switch (notice.type) {
     case "skipped":
       return (notice.reason === "deadline" ? notices.late : notices.skipped)(telling.name(notice.actorId));
+    case "retracted":
+      return notices.retracted(telling.name(notice.actorId));
     case "model_failed":
       return failureText(telling, notice);
     case "ended":

@@ -100,6 +100,7 @@ export function outcomeSummary(view: View): string {
   const verdict = verdictOf(debate);
   const ending = debate.transcript.findLast((entry) => entry.type === "ended");
   const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
+  const doubts = verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD);
   const stands = state !== "none" && !ownWords(debate);
   return paragraphs(
     heading(view, state),
@@ -109,8 +110,8 @@ export function outcomeSummary(view: View): string {
     ending && noticeText(inMarkdown(view), ending),
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
     sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
-    overridesVerdict(view) && labelled(view, words.terms.overridden, verdictText(view, excerpt)),
-    stands && verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD),
+    stands && doubts,
+    overridesVerdict(view) && fold(words.terms.overridden, paragraphs(verdictText(view, excerpt), doubts)),
     labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
   );
 }

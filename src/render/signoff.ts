@@ -55,7 +55,7 @@ export function signoffLine(view: View): string {
     open.length > 0 && signoff.heldUp,
     final === undefined
       ? waitSec > 0 && signoff.thenWait(writeDuration(waitSec))
-      : signoff.finalAt(`**${utc(final)}**`),
+      : signoff.finalAt(`**${utc(final, waitSec)}**`),
   );
   return labelled(view, signoff.title, text);
 }

@@ -70,7 +70,7 @@ export async function openDebate(
       ...opener,
       source,
       ownsIssue: motion.ownsIssue || source !== undefined,
-      repo: await context.config.rulesOf(config),
+      repo: { ...(await context.config.rulesOf(config)), noModel: context.models ? undefined : true },
       precedents: [],
     }),
   );

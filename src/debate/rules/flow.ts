@@ -23,6 +23,12 @@ export function andThen(
   return [...events, ...follow(events.reduce(advance, snapshot))];
 }
 
+/** What follows, for a move that must not end a pause. */
+export function stillPaused({ held }: Snapshot, events: DebateEvent[]): DebateEvent[] {
+  const beginsStep = events.some(({ type }) => type === "step_began");
+  return held === "paused" && beginsStep ? [...events, { type: "paused" }] : events;
+}
+
 /** No round follows this one. */
 export function verdictIsNext(snapshot: Snapshot): boolean {
   const { settings, round } = snapshot;

@@ -80,6 +80,7 @@ function resolveSettings(name: FormatName, options: Options, repo: RepoRules, op
     lookups: pick("lookups") ?? LOOKUPS.usual,
     supersedes: options.supersedes,
     decisionsPath: repo.decisionsPath,
+    noModel: repo.noModel,
     signoff: repo.signoff && { ...repo.signoff, deciders: repo.signoff.deciders.map(({ id }) => id) },
   };
 }

@@ -52,7 +52,10 @@ export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): D
     if (snapshot.settings.join === "invited") return { refused: "not_invited" };
     if (snapshot.settings.joinNeedsWrite && kindOf(id) === "person") return { refused: "needs_write", to: "join" };
   }
-  return takeSeat(debate, by.profile, role, stance);
+  // An invitation says only "a free seat", and the moderator's may be the last one.
+  const isLastFree = !snapshot.moderatorId && snapshot.seats.length >= FORMATS[snapshot.settings.format].maxSeats;
+  const moderates = !role && !stance && isLastFree && snapshot.invited.includes(id);
+  return takeSeat(debate, by.profile, moderates ? "moderator" : role, stance);
 }
 
 export function leave(debate: Debate, { by }: CommandOf<"leave">): Decided {

@@ -11,6 +11,7 @@ import { type Debate, memberOf } from "../state/debate.ts";
 import { findSeat, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { holderOf, rulingIsDue, speakerOf, statusOf, turnIdOf } from "../state/standing.ts";
+import { stillPaused } from "./flow.js";
 import { andThen, nextPlace, proceed, verdictFromRecord } from "./flow.ts";
 import { frameAsNamed } from "./framing.ts";
 
@@ -35,7 +36,9 @@ export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
   const words = countWords(command.text);
   const limit = settings.wordCap ?? Number.POSITIVE_INFINITY;
   if (words > limit && kindOf(id) !== "person") return { refused: "over_word_cap", limit, words };
-  const supportId = command.support ? findSeat(debate, "support_agent_id", command.support) : undefined;
+  // An answer to a question is no change of mind.
+  const standing = step.answers !== undefined && snapshot.votes[id] !== id ? snapshot.votes[id] : undefined;
+  const supportId = command.support ? findSeat(debate, "support_agent_id", command.support) : standing;
   if (typeof supportId === "object") return supportId;
 
   const argued: DebateEvent = {
@@ -50,6 +53,14 @@ export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
     read: command.read,
   };
   return andThen(snapshot, [argued], proceed);
+}
+
+export function retract({ snapshot }: Debate, { by }: CommandOf<"retract">): Decided {
+  const { retractable } = snapshot;
+  if (retractable?.slot.seatId !== by.profile.id) return { refused: "nothing_to_retract" };
+  const place = { ...nextPlace(snapshot), round: retractable.round.number };
+  const retracted: DebateEvent = { type: "retracted", ...place, actorId: by.profile.id, of: retractable.seq };
+  return andThen(snapshot, [retracted], (after) => stillPaused(after, proceed(after)));
 }
 
 function verdictFindings(debate: Debate, given: Findings): Findings | Refusal {

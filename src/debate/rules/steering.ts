@@ -5,7 +5,8 @@ import type { Debate } from "../state/debate.ts";
 import { findSeat } from "../state/seats.ts";
 import { holderOf } from "../state/standing.ts";
 import { exhibitsInPassing } from "./exhibiting.ts";
-import { andThen, end, nextPlace, nextRound, passOver, proceed, stepTo } from "./flow.ts";
+import { stillPaused } from "./flow.js";
+import { andThen, end, nextPlace, nextRound, passOver, proceed } from "./flow.ts";
 import { frameAsNamed } from "./framing.ts";
 
 export function next({ snapshot }: Debate): Decided {
@@ -26,13 +27,13 @@ export function ask(debate: Debate, { by, who, text, exhibits }: CommandOf<"ask"
   const asker = { ...by.profile, persona: undefined };
   const asked: DebateEvent = { type: "asked", ...nextPlace(snapshot), by: asker, seatIds, text };
   return andThen(snapshot, [...exhibitsInPassing(debate, exhibits), asked], (after) =>
-    after.step.kind === "menu" ? proceed(after) : [],
+    after.step.kind === "menu" ? stillPaused(after, proceed(after)) : [],
   );
 }
 
 export function goToVerdict({ snapshot: { step } }: Debate): Decided {
   if (step.kind === "verdict") return { refused: "wrong_status", action: "decide", status: "moderating" };
-  return stepTo({ kind: "verdict" });
+  return [{ type: "step_began", step: { kind: "verdict" }, called: true }];
 }
 
 export function skip(debate: Debate): Decided {

@@ -9,6 +9,7 @@ import { exhibit } from "./exhibiting.ts";
 import { approve, confirm, exit, override, raiseConcern, resolveConcern, unapprove } from "./last-word.js";
 import { changeOptions } from "./options.ts";
 import { invite, join, leave, remove, start, takeSeat } from "./seating.ts";
+import { retract } from "./speaking.js";
 import { argue, rule } from "./speaking.ts";
 import { ask, goToVerdict, next, pause, release, skip } from "./steering.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
@@ -40,6 +41,7 @@ export const MOVES: { [Type in Move["type"]]: MoveRule<Type> } = {
     texts: ({ text }) => checkText("text", text, CHARACTERS.argument),
     decide: argue,
   },
+  retract: { who: "anyone", when: STATUSES, decide: retract },
   rule: {
     who: "anyone",
     when: STATUSES,

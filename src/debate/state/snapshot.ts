@@ -32,6 +32,19 @@ const OpenConcern = z.object({
 });
 export type OpenConcern = z.infer<typeof OpenConcern>;
 
+const RoundState = z.object({
+  number: z.int(),
+  queue: z.array(Slot),
+  spoken: z.boolean(),
+  modelFailed: z.boolean(),
+  summarised: z.boolean(),
+  /** The summary found consensus and left nothing unresolved. */
+  agreed: z.boolean(),
+});
+
+/** A person's latest argument, and how things stood before it. */
+const Retractable = z.object({ seq: z.int(), slot: Slot, round: RoundState, vote: z.string().optional() });
+
 /** Its times are those of people's own comments, however late Court read them. */
 const Signoff = z.object({
   /** How many decisions people have put up, by `propose` or `override`. The last replaces the verdict. */
@@ -67,15 +80,8 @@ export const Snapshot = z.object({
   reminded: z.boolean(),
   /** Why the step is on hold until the owner acts. */
   held: z.enum(["paused", "model_failed"]).optional(),
-  round: z.object({
-    number: z.int(),
-    queue: z.array(Slot),
-    spoken: z.boolean(),
-    modelFailed: z.boolean(),
-    summarised: z.boolean(),
-    /** The summary found consensus and left nothing unresolved. */
-    agreed: z.boolean(),
-  }),
+  round: RoundState,
+  retractable: Retractable.optional(),
   /** From each seat that has spoken to the seat it backs. */
   votes: z.record(z.string(), z.string()),
   lastSeq: z.int(),

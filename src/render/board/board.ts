@@ -46,7 +46,16 @@ function seatTable(view: View): string {
     return seat ? row(seat.id) : [roleTitle(view, side), `*${words.board.free}*`, ""];
   });
   const rows = sideRows ?? snapshot.seats.map((seat) => row(seat.id));
-  const moderator = snapshot.moderatorId ? [row(snapshot.moderatorId)] : [];
+  const empty = [
+    roleTitle(view, "moderator"),
+    `*${snapshot.settings.noModel ? words.board.free : words.board.freeOrHouse}*`,
+    "",
+  ];
+  const moderator = snapshot.moderatorId
+    ? [row(snapshot.moderatorId)]
+    : snapshot.step.kind === "joining"
+      ? [empty]
+      : [];
   return table([words.terms.seat, words.terms.who, words.terms.stance], [...rows, ...moderator]);
 }
 
@@ -61,6 +70,7 @@ function markOf({ words: { marks } }: View, entry: Entry | Gap): string {
   if (entry.type === "gap") return marks.gap(entry.missing);
   if (entry.type === "undone") return marks.undone;
   if (entry.type === "skipped") return marks.skipped;
+  if (entry.type === "retracted") return marks.retracted;
   if (entry.type === "model_failed") return marks.failed;
   return entry.mark ? marks[entry.mark] : "";
 }

@@ -7,18 +7,27 @@ import { menuCommands } from "../menu.ts";
 import { boldName, roundTitle, seatAndName } from "../names.ts";
 import { signoffLine } from "../signoff.js";
 import type { View } from "../view.ts";
+import { votesCount } from "../votes.js";
+
+export function howToTakeSeat({ debate, words: { board } }: View): string {
+  const { settings, seats } = debate.snapshot;
+  const { sides, maxSeats } = FORMATS[settings.format];
+  if (seats.length >= maxSeats) return "";
+  const free = sides?.filter((side) => !seats.some((seat) => seat.side === side)) ?? [undefined];
+  const commands = free.map((side) => code(sentences("/court join", side, "STANCE")));
+  const limit = settings.join === "invited" ? board.byInvitation : settings.joinNeedsWrite && board.needsWrite;
+  return sentences(board.howToJoin(commands), limit);
+}
+
+export function nobodyWouldRule(view: View): string {
+  const { moderatorId, settings } = view.debate.snapshot;
+  if (moderatorId || !settings.noModel || votesCount(view)) return "";
+  return view.words.board.nobodyWouldRule(code(`/court join ${FORMATS[settings.format].moderatorTitle}`));
+}
 
 function howToJoin(view: View): string {
-  const { board } = view.words;
-  const { settings, seats, ownerId } = view.debate.snapshot;
-  const { sides, maxSeats } = FORMATS[settings.format];
-  const free = sides?.filter((side) => !seats.some((seat) => seat.side === side));
-  const command = code(sentences("/court join", free?.join("|"), "STANCE"));
-  const limit = settings.join === "invited" ? board.byInvitation : settings.joinNeedsWrite && board.needsWrite;
-  return sentences(
-    seats.length < maxSeats && sentences(board.howToJoin(command), limit),
-    board.howToStart(boldName(view, ownerId)),
-  );
+  const owner = boldName(view, view.debate.snapshot.ownerId);
+  return sentences(howToTakeSeat(view), nobodyWouldRule(view), view.words.board.howToStart(owner));
 }
 
 function awaited(view: View): string {

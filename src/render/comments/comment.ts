@@ -2,7 +2,6 @@ import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
-import { MIN_SEATS } from "../../debate/limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.js";
 import type { Snapshot } from "../../debate/state/snapshot.js";
@@ -13,13 +12,14 @@ import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
 import { paragraphs } from "../markup.ts";
-import { inMarkdown, mentionOwner, roundTitle } from "../names.ts";
+import { inMarkdown, roundTitle } from "../names.ts";
 import { type Notice, noticeText } from "../notices.ts";
 import { closing, filingNotice } from "../outcome.ts";
 import { signoffEventText } from "../signoff.js";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
 import { framed } from "./hearing.ts";
 import { type Reply, replyList } from "./reply.ts";
+import { seatingPrompt } from "./seating.js";
 import { invitation, joining, leaving, opening } from "./seating.ts";
 import { argument, crossExamination, summary } from "./speech.ts";
 import { ruling, verdictFromRecord } from "./verdict.ts";
@@ -34,7 +34,13 @@ export interface CommentInput {
   decisionRecord?: string;
 }
 
-const NOTICE_ICONS: Record<Notice["type"], string> = { skipped: "⏭️", model_failed: "⚠️", ended: "⏹️", undone: "↩️" };
+const NOTICE_ICONS: Record<Notice["type"], string> = {
+  skipped: "⏭️",
+  retracted: "↩️",
+  model_failed: "⚠️",
+  ended: "⏹️",
+  undone: "↩️",
+};
 
 /** Events after which someone new is awaited, or must be told again. */
 const HANDS_OFF = new Set<DebateEvent["type"]>([
@@ -48,6 +54,8 @@ const HANDS_OFF = new Set<DebateEvent["type"]>([
   "tallied",
   "proposed",
 ]);
+
+const SEATING = new Set<DebateEvent["type"]>(["joined", "left"]);
 
 function banner(view: View, round: number): string {
   const full = view.debate.snapshot.settings.style === "full";
@@ -98,6 +106,7 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "tallied":
       return verdictFromRecord(view, event);
     case "skipped":
+    case "retracted":
     case "model_failed":
     case "ended":
     case "undone":
@@ -124,18 +133,6 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
   }
 }
 
-/** Tells a person who owns the debate, once, when the seat that makes a start possible is taken. */
-function readyToStart(view: View, events: DebateEvent[]): string {
-  const { step, seats, ownerId } = view.debate.snapshot;
-  const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
-  const justEnough =
-    !isFramed(view.debate.snapshot) &&
-    step.kind === "joining" &&
-    seats.length >= MIN_SEATS &&
-    seats.length - taken < MIN_SEATS;
-  return justEnough && kindOf(ownerId) === "person" ? view.words.seating.ready(mentionOwner(view)) : "";
-}
-
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
   const types = events.map((event) => event.type).filter((type) => type !== "spent");
   const shown = events.filter((event) => !isShownElsewhere(view, event, types));
@@ -158,7 +155,7 @@ function comment(view: View, { events, replies, decisionRecord }: CommentInput):
       `<sub>${view.words.notices.shortened}</sub>`,
     next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
     !next && events.some((event) => "postedAt" in event) && awaitsSignoff(view.debate.snapshot) && standing(view),
-    readyToStart(view, events),
+    !types.includes("opened") && types.some((type) => SEATING.has(type)) && seatingPrompt(view, events),
     replyList(view, replies),
   );
 }

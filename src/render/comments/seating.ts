@@ -1,9 +1,13 @@
 import { kindOf } from "../../debate/actor.ts";
+import type { DebateEvent } from "../../debate/events.js";
 import type { EventOf } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
+import { MIN_SEATS } from "../../debate/limits.js";
 import { quote } from "../../markdown/quote.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
+import { howToTakeSeat, nobodyWouldRule } from "../board/standing.js";
 import { fold, paragraphs, section, sentences } from "../markup.ts";
+import { mentionOwner } from "../names.js";
 import { authorKind, boldName, mention, seatAndName } from "../names.ts";
 import { inline, labelled, type View, whole } from "../view.ts";
 
@@ -55,4 +59,15 @@ export function leaving(view: View, { actorId, removed }: EventOf<"left">): stri
 export function invitation(view: View, { profile }: EventOf<"invited">): string {
   const { seating } = view.words;
   return (kindOf(profile.id) === "person" ? seating.invited : seating.invitedAgent)(mention(view, profile));
+}
+
+/** What a debate that a person owns needs before it can start. Its owner is notified once, when a start becomes possible. */
+export function seatingPrompt(view: View, events: DebateEvent[]): string {
+  const { snapshot } = view.debate;
+  const { step, seats, ownerId } = snapshot;
+  if (step.kind !== "joining" || isFramed(snapshot) || kindOf(ownerId) !== "person") return "";
+  if (seats.length < MIN_SEATS) return howToTakeSeat(view);
+  const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
+  const owner = seats.length - taken < MIN_SEATS ? mentionOwner(view) : boldName(view, ownerId);
+  return sentences(nobodyWouldRule(view), view.words.seating.ready(owner));
 }

@@ -38,6 +38,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
       ? dotted(byline(view, argued), link(words.turn.recorded, `${debate.url}#issuecomment-${source.commentId}`))
       : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
+    source && debate.snapshot.retractable?.seq === argued.seq && `<sub>${words.turn.howToRetract}</sub>`,
     checkList(view, argued.checks),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && backed(view, vote, speakerId)),
     readingLine(view, argued),

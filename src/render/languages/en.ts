@@ -114,6 +114,18 @@ const refusals: Wording<string> = {
     "The round is not over: a turn, or the moderator's `/court rule`, is due. `/court skip` passes over it, and `/court decide` goes to the ruling.",
   no_ruling_due: () =>
     "No summary or ruling is due. You will be mentioned when one is; from the menu, `/court next` goes on.",
+  nothing_to_retract: () =>
+    "There is nothing to take back: an argument can be retracted only by its author, until the next seat speaks. You can still edit or delete your comment.",
+  not_taken: ({ because }) =>
+    ({
+      paused:
+        "That was not taken as your turn, because the debate is on hold. Post it as a new comment after `/court resume`.",
+      late: "That was not taken as your turn, which was over. It stays in the discussion, and you will be mentioned if you get another.",
+      early:
+        "That was not taken as your turn, because it was posted before the floor was yours. It is now, so post it as a new comment.",
+      no_command:
+        "That was not taken as your summary or ruling. Post it as a new comment under a first line of `/court rule`, or begin a remark with `/court aside`.",
+    })[because],
   nothing_to_skip: () => "Nobody is due to speak. Go on with `/court next`.",
   nothing_to_confirm: () =>
     "There is no decision to accept: none was proposed, or the outcome is a tie or too close to call. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
@@ -285,6 +297,7 @@ export const en = {
     howToArgue: (deadline: string): string => `Your next comment is your argument. It is due by ${deadline}.`,
     howToVote: "To back another seat, add the line `/court support WHO`.",
     howToAside: "To say something else first, begin with `/court aside`.",
+    howToRetract: "Not meant as your argument? `/court retract` gives you the turn again, until the next seat speaks.",
     howToSum: (deadline: string): string =>
       `Comment \`/court rule\` with your text on the lines below, by ${deadline}.`,
     howToRule: (deadline: string): string => `Your ruling is due by ${deadline}. Comment in this form:`,
@@ -328,6 +341,7 @@ export const en = {
   notices: {
     late: (who: string): string => `${who} missed the deadline, so the turn was skipped.`,
     skipped: (who: string): string => `The turn of ${who} was skipped.`,
+    retracted: (who: string): string => `${who} took their argument back.`,
     modelFailed: (who: string, why: string): string => `${who} could not answer: ${why}.`,
     failures: {
       not_configured: "no model is set up",
@@ -376,6 +390,7 @@ export const en = {
     edited: "edited",
     deleted: "deleted",
     skipped: "skipped",
+    retracted: "taken back",
     failed: "model failed",
     undone: "move undone",
     gap: (n: number): string => count(n, { one: "deleted message", other: "deleted messages" }),
@@ -478,11 +493,15 @@ export const en = {
     turnOf: (who: string): string => `${who} has the floor.`,
     waitingFor: (owner: string): string => `Waiting for ${owner}:`,
     free: "free",
+    freeOrHouse: "free, or else a house model",
+    nobodyWouldRule: (command: string): string =>
+      `As things stand nobody would rule, since no model is set up: the owner, a maintainer or someone they invite, if they do not argue, can take that seat with ${command}.`,
     rounds: (n: number): string => count(n, { one: "round", other: "rounds" }),
     votesDecide: "votes decide",
     guided: "guided by its owner",
     cap: (n: number): string => `${words(n)} a turn`,
-    howToJoin: (command: string): string => `To take a seat, comment ${command}; an agent calls \`join_debate\`.`,
+    howToJoin: (commands: string[]): string =>
+      `To take a seat, comment ${or(commands)}; an agent calls \`join_debate\`.`,
     byInvitation: "Seats are by invitation: `/court invite WHO`.",
     needsWrite: "People need write access or an invitation.",
     invited: "Invited",
@@ -533,6 +552,7 @@ export const en = {
       start: "start the debate",
       support: "vote, on a line of your argument",
       aside: "comment on your turn without arguing",
+      retract: "take your argument back, until the next seat speaks",
       next: "go to the next round, or to the ruling",
       ask: "cross-examine",
       decide: "go to the ruling now",

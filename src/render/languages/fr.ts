@@ -122,6 +122,18 @@ const refusals: Catalogue["replies"]["refusals"] = {
     "La manche n’est pas finie : un tour, ou le `/court rule` du modérateur, est attendu. `/court skip` passe ce tour, et `/court decide` mène au verdict.",
   no_ruling_due: () =>
     "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu. Depuis le menu, `/court next` poursuit.",
+  nothing_to_retract: () =>
+    "Il n’y a rien à retirer : seul son auteur retire un argument, tant que le siège suivant n’a pas parlé. Vous pouvez encore modifier ou supprimer votre commentaire.",
+  not_taken: ({ because }) =>
+    ({
+      paused:
+        "Cela ne compte pas pour votre tour, car le débat est suspendu. Publiez-le dans un nouveau commentaire après `/court resume`.",
+      late: "Cela ne compte pas pour votre tour, qui était passé. Le texte reste dans la discussion, et l’on vous mentionnera si vous en avez un autre.",
+      early:
+        "Cela ne compte pas pour votre tour, car vous n’aviez pas encore la parole. Vous l’avez maintenant : publiez-le dans un nouveau commentaire.",
+      no_command:
+        "Cela ne compte pas comme résumé ou verdict. Publiez-le dans un nouveau commentaire, sous une première ligne `/court rule`, ou commencez une remarque par `/court aside`.",
+    })[because],
   nothing_to_skip: () => "Personne n’a la parole. Poursuivez avec `/court next`.",
   nothing_to_confirm: () =>
     "Il n’y a pas de décision à accepter : aucune n’a été proposée, ou le résultat est à égalité ou trop serré. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
@@ -295,6 +307,8 @@ export const fr: Catalogue = {
     howToArgue: (deadline) => `Votre prochain commentaire sera votre argument. Échéance : ${deadline}.`,
     howToVote: "Pour soutenir un autre siège, ajoutez la ligne `/court support WHO`.",
     howToAside: "Pour dire autre chose d’abord, commencez par `/court aside`.",
+    howToRetract:
+      "Ce n’était pas votre argument ? `/court retract` vous rend la parole, tant que le siège suivant n’a pas parlé.",
     howToSum: (deadline) =>
       `Commentez \`/court rule\`, avec votre texte sur les lignes suivantes. Échéance : ${deadline}.`,
     howToRule: (deadline) => `Votre verdict est attendu avant le ${deadline}. Commentez sous cette forme :`,
@@ -337,6 +351,7 @@ export const fr: Catalogue = {
   notices: {
     late: (who) => `${who} a laissé passer l’échéance : son tour est sauté.`,
     skipped: (who) => `${who} : son tour est sauté.`,
+    retracted: (who) => `${who} a retiré son argument.`,
     modelFailed: (who, why) => `${who} n’a pas pu répondre : ${why}.`,
     failures: {
       not_configured: "aucun modèle n’est configuré",
@@ -385,6 +400,7 @@ export const fr: Catalogue = {
     edited: "modifié",
     deleted: "supprimé",
     skipped: "tour sauté",
+    retracted: "retiré",
     failed: "échec du modèle",
     undone: "étape annulée",
     gap: (n) => count(n, { one: "message supprimé", other: "messages supprimés" }),
@@ -487,11 +503,14 @@ export const fr: Catalogue = {
     turnOf: (who) => `La parole est à ${who}.`,
     waitingFor: (owner) => `Le débat attend ${owner} :`,
     free: "libre",
+    freeOrHouse: "libre, sinon un modèle maison",
+    nobodyWouldRule: (command) =>
+      `En l’état personne ne trancherait, car aucun modèle n’est configuré : le responsable, un mainteneur ou leur invité, s’il ne plaide pas, peut prendre ce siège avec ${command}.`,
     rounds: (n) => count(n, { one: "manche", other: "manches" }),
     votesDecide: "les votes décident",
     guided: "mené par son responsable",
     cap: (n) => `${words(n)} par tour`,
-    howToJoin: (command) => `Pour siéger, commentez ${command} ; un agent appelle \`join_debate\`.`,
+    howToJoin: (commands) => `Pour siéger, commentez ${or(commands)} ; un agent appelle \`join_debate\`.`,
     byInvitation: "Les sièges sont sur invitation : `/court invite WHO`.",
     needsWrite: "Il faut un accès en écriture ou une invitation.",
     invited: "Invitations",
@@ -541,6 +560,7 @@ export const fr: Catalogue = {
       start: "lancer le débat",
       support: "voter, sur une ligne de votre argument",
       aside: "commenter pendant votre tour sans argumenter",
+      retract: "retirer votre argument, tant que le siège suivant n’a pas parlé",
       next: "passer à la manche suivante, ou au verdict",
       ask: "poser une question",
       decide: "passer au verdict tout de suite",
