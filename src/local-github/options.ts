@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
+export const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
 const repo = z.object({
   owner: login,
   name: z.string().regex(/^[\w.-]{1,100}$/),

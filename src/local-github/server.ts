@@ -4,7 +4,7 @@ import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
 import { appPrivateKey, tokenFor } from "./credentials.ts";
 import { Store } from "./data/store.ts";
-import { APP, toPerson } from "./model/accounts.ts";
+import { APP, toGuest, toPerson } from "./model/accounts.ts";
 import { seedFiles } from "./model/git.ts";
 import type { Hub } from "./model/hub.ts";
 import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
@@ -98,6 +98,9 @@ function addRepo(hub: Hub, { files, ...seed }: RepoSeed): void {
   const repo = { ...seed, fullName, data: hub.store.repo(fullName.toLowerCase()) };
   hub.repos.set(fullName.toLowerCase(), repo);
   seedFiles({ hub, repo }, files);
+  for (const { author } of [...repo.data.issues.values(), ...repo.data.comments.values()]) {
+    if (author.guest) hub.people.set(author.login.toLowerCase(), toGuest(author.login, author.guest));
+  }
 }
 
 /** The page's Markdown libraries are slow to load, so they wait for its first visitor. */

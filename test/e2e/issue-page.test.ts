@@ -1,6 +1,6 @@
 import { afterAll, expect, it } from "vitest";
 import { first, octokits, repo } from "../support/clients.ts";
-import { startGitHub } from "../support/github.ts";
+import { shop, startGitHub } from "../support/github.ts";
 import { launchBrowser } from "./browser.ts";
 
 const browser = await launchBrowser();
@@ -17,7 +17,7 @@ it("lets a person open an issue and reply while it updates around them", async (
   await page.fill("input[name=title]", "Queue or cron?");
   await page.fill("textarea[name=body]", "<details><summary>More</summary>old</details>");
   await page.getByRole("button", { name: "Create" }).click();
-  await page.getByText("More").click();
+  await page.locator("summary").click();
   await page.fill("textarea[name=body]", "half\ntyped");
   expect(await page.locator(".label").allTextContents()).toEqual(["court"]);
 
@@ -74,4 +74,86 @@ it("merges a pull request and shows the file on main", async () => {
   await page.locator(".state.merged").waitFor();
   await page.goto(`${github.local.url}/acme/shop/blob/main/decision.md`);
   expect(await page.locator(".markdown h1").textContent()).toBe("Use a queue");
+});
+
+it("lets people edit and delete what they wrote, and nothing else", async () => {
+  const github = await startGitHub();
+  const { html_url } = await github.call("pro", "POST", "/issues", { title: "Old title", body: "Old text" });
+  for (const login of ["pro", "con"]) await github.call(login, "POST", "/issues/1/comments", { body: `By ${login}` });
+  const page = await browser.newPage();
+  await page.goto(html_url);
+  const link = (name) => page.getByRole("link", { name, exact: true });
+  expect(await link("Edit").count()).toBe(0);
+
+  await page.getByLabel("Act as").selectOption("con");
+  await link("Edit").click();
+  await page.getByLabel("Comment").fill(" ");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("alert").getByText("cannot be blank").waitFor();
+  await page.getByLabel("Comment").fill("Second thoughts");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.locator(".comment:target", { hasText: /edited.*Second thoughts/s }).waitFor();
+
+  await page.getByLabel("Act as").selectOption("pro");
+  await link("Delete").click();
+  await page.getByRole("button", { name: "Delete comment" }).click();
+  await link("Edit").click();
+  await page.getByLabel("Title").fill("New title");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("heading", { name: "New title" }).waitFor();
+  expect(await github.issue(1)).toMatchObject({ title: "New title", body: "Old text" });
+  expect(await github.comments(1)).toMatchObject([{ body: "Second thoughts", user: { login: "con" } }]);
+});
+
+it.each([
+  ["notes.md#L120-L122", [120, 121, 122]],
+  ["notes.md?plain=1#L7", [7]],
+  ["code.ts#L299-L400", [299, 300]],
+])("opens a citation of %s at its lines, highlighted", async (place, numbers) => {
+  const text = Array.from({ length: 300 }, (_, index) => `line ${index + 1}\n`).join("");
+  const github = await startGitHub({ repos: [shop({ files: { "notes.md": text, "code.ts": text } })] });
+  const body = `[the lines](${github.repoUrl}/blob/main/${place})`;
+  const { html_url } = await github.call("pro", "POST", "/issues", { title: "t", body });
+  const page = await browser.newPage();
+  await page.goto(html_url);
+  await page.getByText("the lines").click();
+  await page.locator(".cited").first().waitFor();
+  const highlighted = await page
+    .locator(".lines > span")
+    .evaluateAll((lines) =>
+      lines
+        .filter((line) => getComputedStyle(line).backgroundColor !== "rgba(0, 0, 0, 0)")
+        .map((line) => [
+          line.textContent,
+          line.getBoundingClientRect().top >= 0 && line.getBoundingClientRect().bottom <= innerHeight,
+        ]),
+    );
+  expect(highlighted).toEqual(numbers.map((number) => [`line ${number}\n`, true]));
+  await page.goBack();
+  expect(page.url()).toBe(html_url);
+});
+
+it.each([0, 30])("keeps the reply box where it is below %i comments, and a reader's place too", async (earlier) => {
+  const github = await startGitHub();
+  const { html_url } = await github.call("pro", "POST", "/issues", { title: "t" });
+  const comment = (body) => github.call("con", "POST", "/issues/1/comments", { body });
+  for (let count = 0; count < earlier; count += 1) await comment("Earlier");
+  const page = await browser.newPage({ viewport: { width: 390, height: 844 } });
+  await page.goto(html_url);
+  const box = page.getByLabel("Add a comment");
+  await box.fill("half");
+  const { y } = await box.boundingBox();
+
+  await comment(`${"Long.\n\n".repeat(40)}\`\`\`mermaid\nflowchart TD\n  A --> B --> C\n\`\`\``);
+  await page.locator(".diagram svg").waitFor();
+  expect(Math.abs((await box.boundingBox()).y - y)).toBeLessThan(2);
+  await page.keyboard.type(" typed");
+  await page.keyboard.press("Control+Enter");
+  await page.locator("article.comment", { hasText: "half typed" }).waitFor();
+  expect(Math.abs((await box.boundingBox()).y - y)).toBeLessThan(2);
+
+  await page.evaluate("scrollTo(0, 100)");
+  await comment("Latest");
+  await page.getByText("Latest").waitFor();
+  expect(await page.evaluate("scrollY")).toBe(100);
 });

@@ -109,6 +109,16 @@ describe("forms", () => {
     expect((await you.issues.get(first)).data).toMatchObject({ comments: 0, state: "open" });
   });
 
+  it("lets nobody change another's comment, and keeps nobody new whose post was refused", async () => {
+    const { you, post, read } = await startPage();
+    await you.issues.create({ ...repo, title: "t" });
+    const { data } = await you.issues.createComment({ ...first, body: "mine" });
+    expect(await status(post(`/issues/comments/${data.id}/delete`, { as: "teammate", intent: "delete" }))).toBe(403);
+    expect(await status(post("/issues/1", { as: "", login: "dana", body: " " }))).toBe(422);
+    expect(await read("/acme/shop/issues/1")).not.toContain("dana");
+    expect((await you.issues.listComments(first)).data).toMatchObject([{ body: "mine" }]);
+  });
+
   it.each<Record<string, string>>([
     { origin: "https://other.example" },
     { origin: "http://localhost:4000" },

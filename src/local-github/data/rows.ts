@@ -5,7 +5,13 @@ const id = z.int().positive();
 const timestamp = z.iso.datetime({ precision: 0 });
 const inRepo = { repo: id };
 
-const account = z.object({ id, login: z.string(), type: z.enum(["User", "Bot"]) });
+const account = z.object({
+  id,
+  login: z.string(),
+  type: z.enum(["User", "Bot"]),
+  /** The access of a person who was made up on the page. No list holds them, so it is kept with what they write. */
+  guest: z.enum(["write", "read"]).optional(),
+});
 const repo = z.object({ kind: z.literal("repo"), id, key: z.string(), createdAt: timestamp });
 const label = z.object({
   kind: z.literal("label"),

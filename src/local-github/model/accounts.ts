@@ -21,3 +21,7 @@ export function accountNamed(login: string): Account {
 export function toPerson({ login, permission }: UserSeed): Person {
   return { kind: "person", account: accountNamed(login), permission };
 }
+
+export function toGuest(login: string, guest: NonNullable<Account["guest"]>): Person {
+  return { kind: "person", account: { ...accountNamed(login), guest }, permission: guest };
+}

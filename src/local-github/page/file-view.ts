@@ -18,8 +18,11 @@ export function fileView(repo: Repo, location: string, plain: boolean): View {
   });
   const { ref, commit, path } = found(readings.at(-1));
   const file = readFile(repo, commit, path);
+  const isMarkdown = file && /\.(md|markdown)$/i.test(path);
+  const tabs = html`<nav><a href="?" aria-current="${String(!plain)}">Preview</a>
+  <a href="?plain=1" id="source" aria-current="${String(plain)}">Source</a></nav>`;
   const body = file
-    ? contents(file.content, path.endsWith(".md") && !plain)
+    ? html`${isMarkdown && tabs}${contents(file.content, Boolean(isMarkdown) && !plain)}`
     : listing(`/${repo.fullName}/blob/${encodePath(ref)}`, commit, path);
   const content = html`<h1>${path || repo.name} <span class="tag">${ref}</span></h1><div class="box">${body}</div>`;
   return { title: path || repo.name, repo, content };

@@ -5,23 +5,26 @@ import { labelsOf } from "../model/labels.ts";
 import { compareBranches, isPull, pullChanges } from "../model/pulls.ts";
 import { encodePath, issuePath } from "../shapes/common.ts";
 import { renderMarkdown } from "./markdown.ts";
-import { actingAs, bodyField, byline, type Draft, type Html, labelChip, stateBadge, time, type View } from "./parts.ts";
+import { bodyField, byline, type Draft, type Html, labelChip, notice, stateBadge, time, type View } from "./parts.ts";
+import { actingAs } from "./people.ts";
 
 export function issueView({ hub, repo }: Scope, issue: Issue, draft: Draft): View {
   const { comments, events } = repo.data.thread(issue.number);
   // Labels change with every turn, and the heading shows where they stand.
   const timeline = [...comments.values(), ...events.filter(({ label }) => !label)].sort((a, b) => a.id - b.id);
+  const show = (post: Issue | Comment): Html => postView(repo, post, ownControls(repo, post));
   const content = html`<article id="thread" data-live>
   <header id="summary">
     <h1>${issue.title} <span class="muted">#${issue.number}</span></h1>
     <p>${stateBadge(issue)} ${issue.locked && html`<span class="tag">locked</span>`}
       ${labelsOf(repo, issue).map(labelChip)}</p>
   </header>
-  ${post(repo, issue)}
+  ${show(issue)}
   ${isPull(issue) && changedFiles(repo, issue)}
-  ${timeline.map((item) => (item.kind === "comment" ? post(repo, item) : happening(item)))}
+  ${timeline.map((item) => (item.kind === "comment" ? show(item) : happening(item)))}
 </article>
 <form method="post" action="/${repo.fullName}${issuePath(issue)}" id="reply">
+  ${notice(draft)}
   ${bodyField(draft, "Add a comment")}
   <footer>
     ${actingAs(hub, draft)}
@@ -32,26 +35,27 @@ export function issueView({ hub, repo }: Scope, issue: Issue, draft: Draft): Vie
   return { title: issue.title, repo, content };
 }
 
-export function newIssueView({ hub, repo }: Scope, draft: Draft): View {
-  const content = html`<h1>New issue</h1>
-<form method="post" action="/${repo.fullName}/issues/new">
-  <input name="title" value="${draft.title}" aria-label="Title" placeholder="Title, or the question to debate" required>
-  ${bodyField(draft, "Add a description")}
-  <label><input type="checkbox" name="debate" ${draft.debate && "checked"}>
-    Hold a debate (adds the <code>court</code> label)</label>
-  <footer>${actingAs(hub, draft)}<button class="primary">Create</button></footer>
-</form>`;
-  return { title: "New issue", repo, content };
+export function anchorOf({ kind, id }: Issue | Comment): string {
+  return `${kind === "issue" ? "issue" : "issuecomment"}-${id}`;
 }
 
-function post(repo: Repo, { kind, id, author, body, createdAt, updatedAt }: Issue | Comment): Html {
-  const anchor = `${kind === "issue" ? "issue" : "issuecomment"}-${id}`;
+export function postView(repo: Repo, post: Issue | Comment, controls?: Html): Html {
+  const { kind, author, body, createdAt, updatedAt } = post;
   const edited = kind === "comment" && updatedAt !== createdAt;
-  return html`<article class="comment" id="${anchor}">
-  <header>${byline(author)} <a class="muted" href="#${anchor}">${time(createdAt)}</a>
-    ${edited && html`<span class="muted">· edited</span>`}</header>
+  return html`<article class="comment" id="${anchorOf(post)}">
+  <header>${byline(author)} <a class="muted" href="#${anchorOf(post)}">${time(createdAt)}</a>
+    ${edited && html`<span class="muted">· edited</span>`}${controls}</header>
   <div class="markdown">${raw(renderMarkdown(body ?? "_No description provided._", repo.fullName))}</div>
 </article>`;
+}
+
+/** The page's script shows them while their author is the one acting. */
+function ownControls(repo: Repo, post: Issue | Comment): Html | undefined {
+  const { login, type } = post.author;
+  if (type === "Bot") return undefined;
+  const path = `/${repo.fullName}/issues/${post.kind === "issue" ? post.number : `comments/${post.id}`}`;
+  return html`<span class="own" data-author="${login}" hidden><a href="${path}/edit">Edit</a>
+    ${post.kind === "comment" && html`<a href="${path}/delete">Delete</a>`}</span>`;
 }
 
 function happening({ id, actor, event, createdAt }: IssueEvent): Html {

@@ -13,6 +13,9 @@ const ALERT = /^\[!(note|tip|important|warning|caution)\]$/i;
 const REFERENCE =
   /(?<![\w/])(?:@[a-z\d][a-z\d-]{0,38}|(?:(?<repo>[a-z\d-]{1,39}\/[\w.-]{1,100})?#|GH-)(?<number>\d+))\b/gi;
 
+/** Characters. */
+const WORDY_ROW = 60;
+
 const cache = new LRUCache<string, string>({
   maxSize: 20_000_000,
   sizeCalculation: (html, key) => html.length + key.length,
@@ -38,6 +41,7 @@ function renderOrShowSource(source: string, commentRepo: string | undefined): st
     if (tree.type === "root") {
       for (const node of tree.children) if (node.type === "element") markAlert(node);
       markLinks(tree, commentRepo);
+      for (const table of elementsIn(tree, "table")) markWordyTable(table);
     }
     return toHtml(tree);
   } catch {
@@ -63,6 +67,26 @@ function markAlert(quote: Element): void {
   else paragraph.children.splice(0, 2);
   quote.properties.className = ["alert", kind];
   quote.children.unshift(element("p", { className: ["alert-title"] }, kind));
+}
+
+function elementsIn(parent: Parents, ...tagNames: string[]): Element[] {
+  return parent.children.flatMap((node) => {
+    if (node.type !== "element") return [];
+    return tagNames.includes(node.tagName) ? [node] : elementsIn(node, ...tagNames);
+  });
+}
+
+function textOf(node: ElementContent): string {
+  return node.type === "element" ? node.children.map(textOf).join("") : node.value;
+}
+
+/** Sentences side by side do not fit a phone, so there each cell goes on a line of its own, under its column's name. */
+function markWordyTable(table: Element): void {
+  const [head = [], ...rows] = elementsIn(table, "tr").map((row) => elementsIn(row, "th", "td"));
+  if (head.length < 3 || !rows.some((cells) => cells.map(textOf).join("").length > WORDY_ROW)) return;
+  table.properties.className = ["wordy"];
+  const columns = head.map((cell) => textOf(cell).slice(0, WORDY_ROW));
+  for (const cells of rows) for (const [index, cell] of cells.entries()) cell.properties.dataColumn = columns[index];
 }
 
 function markLinks(parent: Parents, commentRepo: string | undefined): void {

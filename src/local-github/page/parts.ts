@@ -1,12 +1,13 @@
 import { html } from "hono/html";
 import type { Account, Issue, Label } from "../data/rows.ts";
-import type { Hub, Repo } from "../model/hub.ts";
+import type { Repo } from "../model/hub.ts";
 import { stateOf } from "../model/issues.ts";
+import type { Form } from "./forms.ts";
 
 export type Html = ReturnType<typeof html>;
 export type View = { title: string; repo?: Repo; content: Html };
 /** What a form shows: who is acting, what they typed, and why it was not taken. */
-export type Draft = { as: string; title: string; body: string; debate: boolean; error?: string };
+export type Draft = Form & { as: string; error?: string; question?: Form["confirmed"] };
 
 /** With a `revision`, the page keeps its `data-live` regions up to date. */
 export function layout({ title, repo, content }: View, revision?: string): Html {
@@ -19,7 +20,7 @@ export function layout({ title, repo, content }: View, revision?: string): Html 
 <link rel="icon" href="/_page/avatars/court%5Bbot%5D">
 <link rel="stylesheet" href="/_page/assets/page.css">
 <link rel="stylesheet" href="/_page/assets/markdown.css">
-<script type="module" src="/_page/assets/live.js"></script>
+<script type="module" src="/_page/assets/page.js"></script>
 </head>
 <body data-revision="${revision}">
 <header class="site">
@@ -53,16 +54,20 @@ export function time(timestamp: string): Html {
   return html`<time datetime="${timestamp}">${timestamp.slice(0, 16).replace("T", " ")} UTC</time>`;
 }
 
-export function bodyField({ body, error }: Draft, label: string): Html {
-  // A parser drops the first line break of a textarea, so it must not be the draft's own.
-  return html`${error && html`<p class="error" role="alert">${error}</p>`}
-<textarea name="body" rows="6" aria-label="${label}" placeholder="${label}. Markdown works.">\n${body}</textarea>`;
+export function titleField({ title }: Draft): Html {
+  return html`<input name="title" value="${title}" aria-label="Title" placeholder="Title, or the question to debate" required>`;
 }
 
-export function actingAs(hub: Hub, draft: Draft): Html {
-  const options = [...hub.people.values()].map(
-    ({ account: { login }, permission }) =>
-      html`<option value="${login}" ${login === draft.as && "selected"}>${login} (${permission})</option>`,
-  );
-  return html`<label class="acting">Act as <select name="as">${options}</select></label>`;
+export function bodyField({ body }: Draft, label: string): Html {
+  // A parser drops the first line break of a textarea, so it must not be the draft's own.
+  return html`<textarea name="body" rows="6" aria-label="${label}" placeholder="${label}. Markdown works.">\n${body}</textarea>`;
+}
+
+/** Why the form was not taken, or what it must ask first. */
+export function notice({ error, question }: Draft): Html {
+  const answers = html`<span class="answers">
+  <button class="danger" name="confirmed" value="${question}">End the debate and ${question}</button>
+  <a class="button" href="" data-dismiss>Keep debating</a>
+</span>`;
+  return html`<div id="notice" role="alert">${error && html`<p class="error">${error}${question && answers}</p>`}</div>`;
 }

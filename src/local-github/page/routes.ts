@@ -4,19 +4,27 @@ import { getCookie, setCookie } from "hono/cookie";
 import { html } from "hono/html";
 import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
+import type { Comment, Issue } from "../data/rows.ts";
 import { localOnly } from "../local-only.ts";
 import type { Act, Hub, Scope } from "../model/hub.ts";
 import { getIssue } from "../model/issues.ts";
 import { found, Refusal, validate } from "../model/refusal.ts";
 import { fileView } from "./file-view.ts";
-import { actAs, type Form, formSchema, submitIssue, submitReply } from "./forms.ts";
-import { issueView, newIssueView } from "./issue-view.ts";
+import { addressOf, deleteView, editView, newIssueView } from "./form-views.ts";
+import { type Form, formSchema, Question, submitEdit, submitIssue, submitReply } from "./forms.ts";
+import { issueView } from "./issue-view.ts";
 import { listView } from "./list-view.ts";
 import { type Draft, layout, type View } from "./parts.ts";
+import { actAs } from "./people.ts";
 import { staticRoutes } from "./static.ts";
 
 const USER_COOKIE = "court_as";
 const ISSUE_PATHS = ["/:owner/:repo/issues/:number", "/:owner/:repo/pull/:number"];
+const CHANGE_PATHS = [
+  "/:owner/:repo/issues/:number/edit",
+  "/:owner/:repo/issues/comments/:id/edit",
+  "/:owner/:repo/issues/comments/:id/delete",
+];
 
 const listQuery = z.object({
   state: z.enum(["all", "open", "closed"]).catch("all"),
@@ -60,18 +68,34 @@ export function createPage(hub: Hub): (request: Request) => Promise<Response> {
     )
     .get("/:owner/:repo/issues/new", (c) => {
       const { title = "", body = "", labels = "" } = c.req.query();
-      const draft = { as: currentUser(c), title, body, debate: labels.split(",").includes("court") };
+      const draft = { ...blankDraft(c), title, body, debate: labels.split(",").includes("court") };
       return c.html(layout(newIssueView(scopeOf(c), draft)));
     })
     .post("/:owner/:repo/issues/new", (c) =>
       submit(c, newIssueView, (act, form) => `/${act.repo.fullName}/issues/${submitIssue(act, form).number}`),
     )
-    .on("GET", ISSUE_PATHS, (c) => show(c, thread(c, { as: currentUser(c), title: "", body: "", debate: false })))
+    .on("GET", ISSUE_PATHS, (c) => show(c, thread(c, blankDraft(c))))
     .on("POST", ISSUE_PATHS, (c) =>
       submit(
         c,
         (_, draft) => thread(c, draft),
         (act, form) => `${c.req.path}#${submitReply(act, c.req.param("number") ?? "", form)}`,
+      ),
+    )
+    .on("GET", CHANGE_PATHS, (c) => {
+      const post = postOf(c);
+      const title = post.kind === "issue" ? post.title : "";
+      return c.html(layout(change(c, { ...blankDraft(c), title, body: post.body ?? "" })));
+    })
+    .on("POST", CHANGE_PATHS, (c) =>
+      submit(
+        c,
+        (_, draft) => change(c, draft),
+        (act, form) => {
+          const post = postOf(c);
+          submitEdit(act, post, form);
+          return addressOf(act.repo, post);
+        },
       ),
     )
     .on("GET", ["/:owner/:repo/blob/:location{.+}", "/:owner/:repo/tree/:location{.+}"], (c) =>
@@ -94,6 +118,20 @@ function currentUser(c: PageContext): string {
   return person?.account.login ?? "";
 }
 
+function blankDraft(c: PageContext): Draft {
+  return { ...formSchema.parse({}), as: currentUser(c) };
+}
+
+function postOf(c: PageContext): Issue | Comment {
+  const { repo } = scopeOf(c);
+  const number = c.req.param("number");
+  return number ? getIssue(repo, number) : found(repo.data.comments.get(Number(c.req.param("id"))));
+}
+
+function change(c: PageContext, draft: Draft): View {
+  return (c.req.path.endsWith("/delete") ? deleteView : editView)(scopeOf(c), postOf(c), draft);
+}
+
 function thread(c: PageContext, draft: Draft): View {
   const scope = scopeOf(c);
   return issueView(scope, getIssue(scope.repo, c.req.param("number") ?? ""), draft);
@@ -111,14 +149,17 @@ async function submit(
 ): Promise<Response> {
   const scope = scopeOf(c);
   const form = validate(formSchema, await c.req.parseBody());
-  const as = form.as ?? currentUser(c);
+  const draft = { ...form, as: form.as ?? currentUser(c) };
   try {
-    const next = perform(actAs(scope, as), form);
-    setCookie(c, USER_COOKIE, as.toLowerCase(), { sameSite: "Strict", httpOnly: true });
-    return c.redirect(next, 303);
+    return actAs(scope, draft, (act) => {
+      const next = perform(act, form);
+      setCookie(c, USER_COOKIE, act.actor.account.login.toLowerCase(), { sameSite: "Strict", httpOnly: true });
+      return c.redirect(next, 303);
+    });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return c.html(layout(view(scope, { ...form, as, error: explain(error) }), c.var.revision), error.status);
+    const question = error instanceof Question ? error.intent : undefined;
+    return c.html(layout(view(scope, { ...draft, error: explain(error), question }), c.var.revision), error.status);
   }
 }
 

@@ -1,4 +1,5 @@
 import { drawDiagrams } from "./diagrams.js";
+import { steadily } from "./steady.js";
 
 const POLL_MS = 1000;
 
@@ -37,17 +38,33 @@ function copyOpenState(from, to) {
   }
 }
 
-async function refresh() {
-  const response = await fetch(location.href, {
-    headers: { "x-revision": document.body.dataset.revision },
-    cache: "no-store",
+export function parsePage(text) {
+  return new DOMParser().parseFromString(text, "text/html");
+}
+
+/** Shows Edit and Delete on the posts of whoever is acting. */
+export function showOwnControls() {
+  const acting = document.querySelector("select[name=as]")?.value;
+  for (const controls of document.querySelectorAll(".own")) controls.hidden = controls.dataset.author !== acting;
+}
+
+export function update(fresh) {
+  steadily(() => {
+    for (const region of fresh.querySelectorAll("[data-live]")) patch(document.getElementById(region.id), region);
+    showOwnControls();
   });
-  if (response.status !== 200) return;
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  for (const region of fresh.querySelectorAll("[data-live]")) patch(document.getElementById(region.id), region);
   document.body.dataset.revision = fresh.body.dataset.revision;
   document.title = fresh.title;
   drawDiagrams();
+}
+
+async function refresh() {
+  const { revision } = document.body.dataset;
+  const response = await fetch(location.href, { headers: { "x-revision": revision }, cache: "no-store" });
+  if (response.status !== 200) return;
+  const fresh = parsePage(await response.text());
+  // A reply that was sent meanwhile may have brought a later page.
+  if (revision === document.body.dataset.revision) update(fresh);
 }
 
 async function poll() {
@@ -61,11 +78,7 @@ async function poll() {
   setTimeout(poll, POLL_MS);
 }
 
-for (const element of document.querySelectorAll("[data-live] > *")) remember(element);
-if (document.body.dataset.revision) setTimeout(poll, POLL_MS);
-document.querySelector(".error")?.scrollIntoView({ block: "center" });
-drawDiagrams();
-
-document.querySelector("textarea")?.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form.querySelector(".primary").click();
-});
+export function startPolling() {
+  for (const element of document.querySelectorAll("[data-live] > *")) remember(element);
+  if (document.body.dataset.revision) setTimeout(poll, POLL_MS);
+}

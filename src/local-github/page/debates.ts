@@ -1,0 +1,57 @@
+import { html } from "hono/html";
+import type { Issue } from "../data/rows.ts";
+import type { Repo } from "../model/hub.ts";
+import { labelsOf } from "../model/labels.ts";
+import { Refusal } from "../model/refusal.ts";
+
+// All that the page knows of Court, and only what any person could type or see.
+
+export const DEBATE_KINDS = ["hearing", "house-duel", "duel", "roundtable"] as const;
+type Kind = (typeof DEBATE_KINDS)[number];
+
+const CHOICES: Record<Kind, [name: string, explanation: string]> = {
+  hearing: ["Hearing", "Models argue each option from the code, and rule. Needs COURT_MODEL."],
+  "house-duel": ["Duel of models", "Two models argue two options for three rounds. Needs COURT_MODEL."],
+  duel: ["Duel", "People or agents take the two sides and the arbitrator's seat."],
+  roundtable: ["Roundtable", "Two to ten people, agents or models speak in turn."],
+};
+
+export function debateFields(draft: { debate: boolean; kind: Kind; options: string }): ReturnType<typeof html> {
+  const choices = DEBATE_KINDS.map(
+    (kind) => html`<label><input type="radio" name="kind" value="${kind}" ${kind === draft.kind && "checked"}>
+    <span><strong>${CHOICES[kind][0]}</strong> <span class="muted">${CHOICES[kind][1]}</span></span></label>`,
+  );
+  return html`<label><input type="checkbox" name="debate" ${draft.debate && "checked"}> Hold a debate</label>
+<fieldset class="kinds" aria-label="Kind of debate">
+  ${choices}
+  <label class="options">Options <span class="muted">(a hearing can find its own)</span>
+    <input name="options" value="${draft.options}" placeholder="yarn vs pnpm"></label>
+</fieldset>`;
+}
+
+/** The command that opens this kind of debate. The label opens a roundtable. */
+export function openingOf(kind: Kind, typed: string): string | undefined {
+  const options = typed.replace(/\s+/g, " ").trim();
+  const count = options ? options.split(/ (?:vs\.?|versus) /i).length : 0;
+  switch (kind) {
+    case "hearing":
+      if (count === 1) throw new Refusal(422, "Write the options as “A vs B vs C”, or leave them out.");
+      return options ? `/court open hearing options=${JSON.stringify(options)}` : "/court debate";
+    case "house-duel":
+      if (count !== 2) throw new Refusal(422, "A duel of models needs two options. Write them as “A vs B”.");
+      return `/court duel ${options}`;
+    case "duel":
+      return "/court open duel";
+    case "roundtable":
+      return undefined;
+  }
+}
+
+/** Labels follow a debate's first comment by some seconds, so the board counts too. */
+export function isDebating(repo: Repo, issue: Issue): boolean {
+  const labels = labelsOf(repo, issue).map(({ name }) => name);
+  if (issue.closed || labels.includes("court:concluded")) return false;
+  if (labels.some((name) => /^court:(open|preparing|running|moderating)$/.test(name))) return true;
+  const posts = [issue, ...repo.data.thread(issue.number).comments.values()];
+  return posts.some(({ author, body }) => author.type === "Bot" && body?.includes("<!-- court:board"));
+}
