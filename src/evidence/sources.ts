@@ -177,7 +177,9 @@ export function excerpt(text: string, lines: Lines | undefined): string | undefi
 }
 
 export function withLines(url: string, lines: Lines | undefined): string {
-  const page = url.replace(/#.*/, "");
-  if (!lines) return page;
+  const file = url.replace(/[?#].*/, "");
+  if (!lines) return file;
+  // GitHub renders these, and has lines only in their source.
+  const page = /\.(md|mdx|markdown|rst|adoc)$/i.test(file) ? `${file}?plain=1` : file;
   return lines[0] === lines[1] ? `${page}#L${lines[0]}` : `${page}#L${lines[0]}-L${lines[1]}`;
 }

@@ -35,28 +35,35 @@ test("a person opens a debate on the page, argues, and confirms the verdict", as
   expect(await page.locator("article.comment").nth(2).innerText()).toMatch(/confirmed[\s\S]*Tabs/i);
 });
 
-test.each(["light", "dark"] as const)(
-  "the map and the ruling's table can be read at 390 px, in %s",
-  async (colorScheme) => {
-    const { page } = await openLocalPage({ sample: true, viewport: { width: 390, height: 844 }, colorScheme });
-    await page.getByRole("link", { name: /scripted sample/ }).click();
-    const verdict = page.locator("article.comment", { has: page.locator(".diagram svg") }).last();
-    const map = await verdict.locator(".diagram svg").evaluate((svg) => {
-      const { width } = svg.getBoundingClientRect();
-      const fontSize = Number.parseFloat(getComputedStyle(svg.querySelector(".nodeLabel")).fontSize);
-      return { letters: (fontSize * width) / svg.viewBox.baseVal.width, hidden: width - svg.parentElement.clientWidth };
-    });
-    expect(map.letters).toBeGreaterThanOrEqual(11);
-    expect(map.hidden).toBeLessThanOrEqual(0);
+test.each([
+  [
+    "a duel",
+    "/court duel Keep the queue in Redis vs Move it to Postgres pace=auto",
+    ["Who", "Main argument", "Concession", "Risk"],
+  ],
+  ["a vote", "/court open mode=hybrid rounds=1\n/court seat architect\n/court seat pragmatist\n/court start", []],
+])("the map and the ruling's table of %s can be read at 390 px", async (_, commands, columns) => {
+  const { page } = await openLocalPage({ withModel: true, viewport: { width: 390, height: 844 } });
+  await page.getByRole("link", { name: "New issue" }).click();
+  await page.getByLabel("Title").fill("Where should the queue live?");
+  await page.getByLabel("Add a description").fill(commands);
+  await page.getByRole("button", { name: "Create" }).click();
+  const verdict = page.locator("article.comment", { has: page.locator(".diagram svg") }).last();
+  const map = await verdict.locator(".diagram svg").evaluate((svg) => {
+    const { width } = svg.getBoundingClientRect();
+    const fontSize = Number.parseFloat(getComputedStyle(svg.querySelector("text")).fontSize);
+    return { letters: (fontSize * width) / svg.viewBox.baseVal.width, hidden: width - svg.parentElement.clientWidth };
+  });
+  expect(map.letters).toBeGreaterThanOrEqual(11);
+  expect(map.hidden).toBeLessThanOrEqual(0);
 
-    const cells = await verdict
-      .locator("table", { hasText: "Main argument" })
-      .locator("tbody tr:first-child td")
-      .evaluateAll((all) => all.map((cell) => [getComputedStyle(cell, "::before").content, cell.clientWidth > 300]));
-    expect(cells).toEqual(["Who", "Main argument", "Concession", "Risk"].map((name) => [`"${name}"`, true]));
-    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
-  },
-);
+  const cells = await verdict
+    .locator("table", { hasText: "Main argument" })
+    .locator("tbody tr:first-child td")
+    .evaluateAll((all) => all.map((cell) => [getComputedStyle(cell, "::before").content, cell.clientWidth > 300]));
+  expect(cells).toEqual(columns.map((name) => [`"${name}"`, true]));
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+});
 
 async function newDebate(page, kind, options = undefined) {
   await page.getByRole("link", { name: "New debate" }).click();

@@ -53,7 +53,7 @@ export function submitReply(act: Act, number: string, { body, confirmed, ...form
   if (intent === "close" || intent === "reopen") requireAuthorOrWrite(act, issue.author);
   if (intent === "reopen" && issue.closed) requireAuthorOrWrite(act, issue.closed.by);
   if ((intent === "close" || intent === "merge") && !confirmed && isDebating(act.repo, issue)) {
-    throw new Question(intent, "A debate is running here. This ends it with no decision, and that cannot be undone.");
+    throw new Question(intent, "A debate is running here. Closing ends it for good, with no decision.");
   }
 
   const hasComment = intent === "comment" || body.trim() !== "";

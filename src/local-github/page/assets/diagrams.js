@@ -1,10 +1,11 @@
 import { steadily } from "./steady.js";
 
-/** A diagram shrinks no further than this to fit. It then scrolls, and its words stay legible. */
-const LEAST_SCALE = 0.8;
+/** A diagram shrinks to fit until its letters are this many pixels high. It then scrolls. */
+const SMALLEST_LETTERS = 11;
+/** Mermaid's gaps have a fixed width, so large letters in narrow boxes, scaled down, leave the most room for words. */
 const ON_A_PHONE = {
-  themeVariables: { fontSize: "14px" },
-  flowchart: { wrappingWidth: 110, minNodeWidth: 40, rankSpacing: 12, nodeSpacing: 12, padding: 6, diagramPadding: 2 },
+  themeVariables: { fontSize: "28px" },
+  flowchart: { wrappingWidth: 170, rankSpacing: 12, nodeSpacing: 24, padding: 12, diagramPadding: 2 },
 };
 
 let loading;
@@ -31,6 +32,11 @@ function loadMermaid() {
   return loading;
 }
 
+function keepLegible(svg) {
+  const letters = Number.parseFloat(getComputedStyle(svg.querySelector("text") ?? svg).fontSize);
+  svg.style.minWidth = `${(svg.viewBox.baseVal.width * SMALLEST_LETTERS) / letters}px`;
+}
+
 export async function drawDiagrams() {
   for (const code of document.querySelectorAll("pre > code.language-mermaid")) {
     const block = code.parentElement;
@@ -40,9 +46,10 @@ export async function drawDiagrams() {
       const mermaid = await loadMermaid();
       const { svg } = await mermaid.render(`diagram-${++count}`, code.textContent);
       const figure = Object.assign(document.createElement("figure"), { className: "diagram", innerHTML: svg });
-      const drawing = figure.querySelector("svg");
-      drawing.style.minWidth = `${drawing.viewBox.baseVal.width * LEAST_SCALE}px`;
-      steadily(() => block.replaceWith(figure));
+      steadily(() => {
+        block.replaceWith(figure);
+        keepLegible(figure.querySelector("svg"));
+      });
     } catch {
       block.dataset.diagram = "failed";
     }
