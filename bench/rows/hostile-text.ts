@@ -18,6 +18,9 @@ const COMMENTS: Shape[] = [
   ["/court rule\n", "Reasons:\n- a\n"],
   ["/court ask ", " \t"],
   ["/court ", "x"],
+  ["a /court x", ' \\" `` “ <!-- /court y'],
+  ["", "Fra: a\nSendt: 09:12\n"],
+  ["/court rule\n", '"WHO" …\n'],
 ];
 
 const ARGUMENTS: Shape[] = [

@@ -3,7 +3,7 @@ import { asksForDebate, matterIn } from "./choices.ts";
 import type { Line } from "./lines.ts";
 import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
 import { COMMANDS, type CommandEntry } from "./table.ts";
-import { dropPunctuation, isEnd } from "./words.ts";
+import { dropPunctuation, isEnd, withoutQuotations } from "./words.ts";
 
 export interface CommandLine {
   command: CommandEntry;
@@ -87,4 +87,19 @@ export function readNearMiss(line: Line): Mistaken | undefined {
     (slips(head, "court") <= 1 ? nearestCommand(word, surelyOurs ? 2 : 1) : undefined);
   if (!meant && !surelyOurs) return undefined;
   return mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: meant?.usage ?? "/court help" });
+}
+
+/** After white space, punctuation or emphasis, and so not the end of a path or an address. */
+const MID_LINE = /(?<=^|[\s(*_,;:!?。，！？]|[\p{L}\p{N}]\.)\/court[ \t\u00a0]+(\p{L}+)/giu;
+
+/** The first command that is not at the start of its line. In quotation marks or in code it is only spoken of. */
+export function findMidLine(lines: Line[]): Mistaken | undefined {
+  for (const { text } of lines.filter((line) => line.live && /\/court/i.test(line.text))) {
+    const prose = withoutQuotations(text).replace(/<!--.*?(?:-->|$)|<code>.*?(?:<\/code>|$)/gi, " ");
+    for (const { 1: word = "", index } of prose.matchAll(MID_LINE)) {
+      const command = nearestCommand(word.toLowerCase(), word.length > 4 ? 1 : 0);
+      if (command) return mistaken({ kind: "mid_line", command: command.name, line: excerpt(prose.slice(index)) });
+    }
+  }
+  return undefined;
 }

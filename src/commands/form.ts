@@ -93,15 +93,14 @@ export interface ParsedIssue {
 /** `given` are options from a command. They stand in for the form's answers, readable or not. */
 export function parseIssue(title: string, body: string | null, given: Options = {}): ParsedIssue {
   const question = cleanLine(title);
-  const form = splitForm(cleanText(body ?? ""));
-  if (!form) {
-    const { instructions, rest } = takeInstructions(splitLines(body ?? ""));
-    return {
-      fromForm: false,
-      motion: { question, description: cleanText(joinLines(rest)), options: {} },
-      instructions,
-    };
-  }
+  const lines = splitLines(body ?? "");
+  const fromForm = splitForm(cleanText(body ?? "")) !== undefined;
+  // Of a form, only the context can hold commands, and their text must not run on into the next field.
+  const end = fromForm ? lines.findLastIndex(({ text }) => cleanText(text) === `### ${FORMAT}`) : lines.length;
+  const { instructions, rest } = takeInstructions(lines.slice(0, end));
+  const text = cleanText(joinLines([...rest, ...lines.slice(end)]));
+  const form = fromForm && splitForm(text);
+  if (!form) return { fromForm: false, motion: { question, description: text, options: {} }, instructions };
   const options = readOptions(form.answers.filter(([key]) => given[key] === undefined));
   const motion = {
     question,
@@ -109,8 +108,8 @@ export function parseIssue(title: string, body: string | null, given: Options = 
     options: {},
     ...(form.choices && { choices: form.choices }),
   };
-  if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions: [] };
-  return { fromForm: true, motion: { ...motion, options }, instructions: [] };
+  if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions };
+  return { fromForm: true, motion: { ...motion, options }, instructions };
 }
 
 /**

@@ -5,7 +5,7 @@ interface Opens {
   options: Options;
   /** The options of a hearing. */
   choices?: string[];
-  /** What the comment says below its commands. */
+  /** What the comment says beside its commands. */
   context?: string;
 }
 
@@ -36,6 +36,12 @@ export type Mistake =
   | { kind: "unknown_key"; key: string; keys: string[] }
   /** `allowed` needs no translation: words to type, and ranges such as `1–10` or `30s–14d`. */
   | { kind: "bad_value"; key: string; value: string; allowed: string[] }
+  /** `line` is outside text: the rest of the line, from the command on. */
+  | { kind: "mid_line"; command: CommandName; line: string }
+  | { kind: "two_on_a_line" }
+  | { kind: "placeholder"; typed: string }
+  /** A row of a ruling's table, which lacks a column. */
+  | { kind: "short_row"; typed: string }
   | { kind: "too_many_commands"; limit: number };
 
 export type CommandName = Exclude<Instruction["type"], "mistake"> | "support";

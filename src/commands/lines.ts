@@ -22,6 +22,11 @@ export function joinLines(lines: Line[]): string {
   return lines.map((line) => line.text).join("\n");
 }
 
+export function withoutOuterBlanks(lines: Line[]): Line[] {
+  const written = lines.map((line) => !isBlank(line));
+  return lines.slice(written.indexOf(true), written.lastIndexOf(true) + 1);
+}
+
 /**
  * Finds code and quotes in one pass, where a Markdown parser takes quadratic time on some comments.
  * In a corner that it does not model, it takes the line for code.

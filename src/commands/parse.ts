@@ -1,61 +1,91 @@
 import { cleanText } from "../text/clean.ts";
 import { matterIn } from "./choices.ts";
-import { type CommandLine, readCommandLine, readNearMiss } from "./command-line.ts";
+import { type CommandLine, findMidLine, readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
-import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
-import { mistaken } from "./mistakes.ts";
-import { COMMANDS } from "./table.ts";
+import { isBlank, joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
+import { isMistaken, mistaken } from "./mistakes.ts";
+import { findPlaceholder } from "./placeholders.ts";
 
 const MAX_COMMANDS = 10;
 
-/** The commands that lead a comment; none for an argument or a remark. A mistake or an aside is always the last. */
-export function parseComment(body: string): Instruction[] {
-  const { instructions, rest } = takeInstructions(dropEmailHistory(splitLines(body)));
-  const context = joinLines(rest);
-  if (!context.trim() || ownsLinesBelow(instructions.at(-1))) return instructions;
-  return instructions.map((instruction) => ("options" in instruction ? { ...instruction, context } : instruction));
+interface Parts {
+  /** In the order written, and then at most one for a command in the middle of a line. */
+  instructions: Instruction[];
+  /** The lines that belong to no command, and the words of an aside. */
+  rest: Line[];
+  hasVote: boolean;
 }
 
-function ownsLinesBelow(instruction: Instruction | undefined): boolean {
-  return COMMANDS.some(({ name, continues }) => name === instruction?.type && continues);
+function partsOf(body: string): Parts {
+  return takeInstructions(dropEmailHistory(splitLines(body)));
+}
+
+/** The commands of a comment; none for an argument or a remark. */
+export function parseComment(body: string): Instruction[] {
+  const { instructions, rest } = partsOf(body);
+  const context = joinLines(rest);
+  if (!context) return instructions;
+  return instructions.map((instruction) => ("options" in instruction ? { ...instruction, context } : instruction));
 }
 
 /** What a comment adds to the discussion: not its commands, nor what they have made part of the debate. */
 export function proseIn(body: string): string {
-  const lines = dropEmailHistory(splitLines(body));
-  const { instructions, rest } = takeInstructions(lines);
-  const last = instructions.at(-1);
-  if (ownsLinesBelow(last) || instructions.some((instruction) => "options" in instruction)) return "";
-  const aside = last?.type === "aside" ? lines.at(-1 - rest.length) : undefined;
-  return [aside && readCommandLine(aside)?.text, joinLines(rest)].filter(Boolean).join("\n");
+  const { instructions, rest } = partsOf(body);
+  return instructions.some((instruction) => "options" in instruction) ? "" : joinLines(rest);
 }
 
-/** Reads the leading commands, and gives back the lines below them. */
-export function takeInstructions(lines: Line[]): { instructions: Instruction[]; rest: Line[] } {
+/** What a comment holds beside its commands that its writer may have meant as an argument. */
+export function unarguedIn(body: string): "vote" | "text" | undefined {
+  const { instructions, rest, hasVote } = partsOf(body);
+  if (hasVote) return "vote";
+  const isClaimed = instructions.some((instruction) => instruction.type === "aside" || "options" in instruction);
+  return rest.length > 0 && !isClaimed ? "text" : undefined;
+}
+
+export function takeInstructions(lines: Line[]): Parts {
   const instructions: Instruction[] = [];
+  const rest: Line[] = [];
+  let hasVote = false;
+  let taken = 0;
   for (const [index, line] of lines.entries()) {
+    if (index < taken) continue;
     const commandLine = readCommandLine(line);
-    if (isBlank(line) || commandLine?.command.name === "support") continue;
-    const rest = lines.slice(index + 1);
-    const instruction = commandLine ? readInstruction(commandLine, rest) : readNearMiss(line);
-    if (!instruction) return { instructions, rest: [line, ...rest] };
-    if (instructions.length === MAX_COMMANDS) {
-      return { instructions: [mistaken({ kind: "too_many_commands", limit: MAX_COMMANDS })], rest };
+    if (commandLine?.command.name === "support") {
+      hasVote = true;
+      continue;
     }
-    instructions.push(instruction);
-    if (instruction.type === "mistake" || instruction.type === "aside") return { instructions, rest };
+    const own = commandLine?.command.continues ? linesOwned(lines.slice(index + 1)) : [];
+    taken = index + 1 + own.length;
+    const instruction = commandLine ? readInstruction(commandLine, own) : readNearMiss(line);
+    if (!instruction) rest.push(line);
+    else if (instructions.push(instruction) > MAX_COMMANDS) {
+      return { instructions: [mistaken({ kind: "too_many_commands", limit: MAX_COMMANDS })], rest, hasVote };
+    }
+    if (instruction?.type === "aside" && commandLine) rest.push({ text: commandLine.text, live: false });
   }
-  return { instructions, rest: [] };
+  const isAnswered = instructions.some((instruction) => instruction.type === "aside" || isMistaken(instruction));
+  const hint = isAnswered ? undefined : findMidLine(rest);
+  return { instructions: hint ? [...instructions, hint] : instructions, rest: withoutOuterBlanks(rest), hasVote };
+}
+
+/** Up to the next command. Further down, a near miss is text, or it would cut a ruling short. */
+function linesOwned(below: Line[]): Line[] {
+  const next = below.find((line) => !isBlank(line));
+  if (next && readNearMiss(next) && !readCommandLine(next)) return [];
+  const end = below.findIndex((line) => readCommandLine(line));
+  return end < 0 ? below : below.slice(0, end);
 }
 
 function readInstruction({ command, text }: CommandLine, below: Line[]): Instruction {
-  const next = below.find((line) => !isBlank(line));
-  const continues = command.continues && next && !readCommandLine(next) && !readNearMiss(next);
-  const whole = continues ? cleanText(`${text}\n${joinLines(below)}`) : text;
+  const whole = cleanText(`${text}\n${joinLines(below)}`);
   // "/court decide whether to use pnpm" and "/court next vs nuxt" begin with a command only by chance.
   const line = `${command.name} ${text}`;
   const asksInWords = /^(?:decide (?:whether|if|between|which)\b|(?!debate |duel )\w+ (?:vs\.?|versus) )/i.test(line);
   if (asksInWords) return mistaken({ kind: "use_debate", text: matterIn(line) });
-  return command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage });
+  // Otherwise "/court join Tabs /court start" would be a stance. A question or a remark may well speak of a command.
+  const isProse = command.continues || ["aside", "debate", "help"].includes(command.name);
+  if (!isProse && findMidLine([{ text, live: true }])) return mistaken({ kind: "two_on_a_line" });
+  const instruction = command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage });
+  return findPlaceholder(command.usage, whole, instruction) ?? instruction;
 }

@@ -3,6 +3,7 @@ import { roleNamed } from "../debate/state/seats.ts";
 import { cleanText } from "../text/clean.ts";
 import type { Reading } from "./instruction.ts";
 import { badValue, slips } from "./mistakes.ts";
+import { takeSeatName } from "./seat-names.ts";
 import { inEnglish } from "./synonyms.ts";
 import { dropPunctuation, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
 
@@ -31,7 +32,7 @@ export function readSeat(text: string): Reading {
 }
 
 export function readAsk(text: string): Reading {
-  const { value: who, rest } = takeWord(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
+  const { value: who, rest } = takeSeatName(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
   const question = readText(rest);
   return who && question ? { type: "ask", who, text: question } : undefined;
 }

@@ -1,11 +1,13 @@
+import { SIDES } from "../debate/formats.ts";
 import { CONFIDENCE_OF, type Findings, type SideSummary } from "../debate/ruling.ts";
 import { readBoolean } from "../debate/typed-options.ts";
 import { cleanText } from "../text/clean.ts";
 import type { Reading } from "./instruction.ts";
 import { splitLines } from "./lines.ts";
-import { badValue, type Mistaken } from "./mistakes.ts";
+import { badValue, excerpt, isMistaken, type Mistaken, mistaken } from "./mistakes.ts";
+import { readSeatName } from "./seat-names.ts";
 import { inEnglish } from "./synonyms.ts";
-import { asText, asWord, dropPunctuation, readName, readText, takeUntil, unquote } from "./words.ts";
+import { asText, asWord, dropPunctuation, readText, takeUntil, unquote } from "./words.ts";
 
 /** `Label:`, perhaps in bold or as a heading or a list item. */
 const LABEL = /^(?:#{1,6} |[-*] )?\*{0,2}(\p{L}{1,20}(?: \p{L}{1,20})?)\*{0,2}\s?:(?:\*\*)?/u;
@@ -34,7 +36,8 @@ export function readRuling(body: string): Reading {
   const sides: SideSummary[] = [];
   let current: Label = "decision";
   for (const { text, live } of splitLines(body)) {
-    const side = live ? readSide(text.trim()) : undefined;
+    const side = live ? readSide(text.trim(), sides.length > 0 || sections.has("winner")) : undefined;
+    if (side && isMistaken(side)) return side;
     if (side) {
       sides.push(side);
       current = "decision";
@@ -73,7 +76,7 @@ function addFinding(findings: Partial<Findings>, label: Label, text: string): Mi
       findings[label] = readText(text);
       break;
     case "winner":
-      if (!NOTHING.test(text) && !/^(tie|draw)\.?$/i.test(text)) findings.winnerId = readName(text);
+      if (!NOTHING.test(text) && !/^(tie|draw)\.?$/i.test(text)) findings.winnerId = readSeatName(text);
       break;
     case "consensus":
       findings.consensus = readBoolean(dropPunctuation(text));
@@ -110,16 +113,23 @@ function readConfidence(text: string): number | undefined {
   return confidence <= 1 ? confidence : undefined;
 }
 
-/** A row of the table: `Proponent: ARGUMENT | CONCESSION | RISK`, or `Side WHO: …` for any seat. */
-function readSide(line: string): SideSummary | undefined {
+/**
+ * A row of the table: `Proponent: ARGUMENT | CONCESSION | RISK`, or `Side WHO: …` for any seat. With no bar at all it
+ * is prose, except where the form has its table.
+ */
+function readSide(line: string, isInTable: boolean): SideSummary | Mistaken | undefined {
   const row = line.replace(BULLET, "").replace(/^\*\*([^*]{1,120})\*\*/, "$1");
-  if (!/^(side\s|(proponent|opponent)\s?:)/i.test(row)) return undefined;
+  const isRole = SIDES.some((side) => side === inEnglish(/^(\p{L}+)\s?:/u.exec(row)?.[1] ?? ""));
+  if (!isRole && !/^side\s/i.test(row)) return undefined;
   const who = takeUntil(row.replace(/^side\s+/i, ""), /:/);
   const main = takeUntil(who.rest.slice(1).trim(), /\|/);
   const concession = takeUntil(main.rest.slice(1).trim(), /\|/);
-  if (!concession.rest) return undefined;
+  if (!concession.rest) {
+    const isRow = main.rest ? isRole || row.includes(" | ") : isRole && isInTable && !BULLET.test(line);
+    return isRow ? mistaken({ kind: "short_row", typed: excerpt(row) }) : undefined;
+  }
   return {
-    seatId: readName(who.value),
+    seatId: readSeatName(who.value),
     mainArgument: readText(main.value),
     concession: readText(concession.value),
     risk: readText(concession.rest.slice(1)),

@@ -4,6 +4,8 @@ const SYNONYMS: Record<string, string[]> = {
   opponent: ["opposant", "оппонент"],
   moderator: ["modérateur", "модератор"],
   arbitrator: ["arbiter", "judge", "arbitre", "арбитр"],
+  seat: ["siège", "место"],
+  option: ["вариант"],
   decision: ["décision", "решение"],
   summary: ["synthèse", "résumé", "итоги"],
   reasons: ["motifs", "raisons", "основания", "причины"],

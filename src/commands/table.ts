@@ -8,6 +8,7 @@ import { readAdmit, readAsk, readJoin, readOptionChange, readOverride, readRepla
 import { readProposal } from "./read-opening.js";
 import { readDuel, readHearing, readOpen } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
+import { readSeatName } from "./seat-names.ts";
 import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";
 
 /** The arguments of `steer_debate`. `who()` refuses the call if it was left out. */
@@ -52,7 +53,8 @@ function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Ste
 }
 
 function readWho(type: "invite" | "remove" | "revoke"): (text: string) => Reading {
-  return (text) => (readName(text) ? { type, who: readName(text) } : undefined);
+  const read = type === "remove" ? readSeatName : readName;
+  return (text) => (read(text) ? { type, who: read(text) } : undefined);
 }
 
 function naming(type: "invite" | "remove"): Syntax & Writing<{ who: string }> & Steering {

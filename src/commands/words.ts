@@ -30,6 +30,11 @@ export function takeQuoted(text: string): Taken | undefined {
   return undefined;
 }
 
+/** With a blank in place of each piece of a line that is in double quotes or a code span. */
+export function withoutQuotations(text: string): string {
+  return text.replace(/(?<!\\)"(?:[^"\\\n]|\\.)*"|“[^“”\n]*”|«[^«»\n]*»|(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g, " ");
+}
+
 export function isEnd(rest: string): boolean {
   return END_OF_SENTENCE.test(rest.trim());
 }

@@ -34,7 +34,7 @@ test("a filled form gives the description and the options, with CRLF too", () =>
   });
 });
 
-test.each(["### Rounds\n\n9", "```\nunclosed", "/court exit", submit({ format: "duel", rounds: "9" })])(
+test.each(["### Rounds\n\n9", "```\nunclosed", "`/court exit`", submit({ format: "duel", rounds: "9" })])(
   "a context of %j stays context",
   (description) => {
     const { motion, instructions } = parseIssue("Why?", submit({ description }));
@@ -42,6 +42,17 @@ test.each(["### Rounds\n\n9", "```\nunclosed", "/court exit", submit({ format: "
     expect(instructions).toEqual([]);
   },
 );
+
+test("a command in the context runs, and takes no field for its text", () => {
+  const body = submit({ description: "One.\n/court join Tabs\n\u200b/court exit\n/court exhibit a.ts", rounds: "2" });
+  expect(parseIssue("Why?", body)).toMatchObject({
+    motion: { description: "One.\n/court exit", options: { rounds: 2 } },
+    instructions: [
+      { type: "join", stance: "Tabs" },
+      { type: "exhibit", text: "a.ts" },
+    ],
+  });
+});
 
 test("text and fields added to a form join the description", () => {
   const body = `${submit({ description: "One." })}\n\nEdit: two.\n\n### Team\n\nStorage`;
@@ -57,7 +68,7 @@ test("a bad answer is a mistake", () => {
   });
 });
 
-test("any other body is the description, less its leading commands", () => {
+test("any other body is the description, less its commands", () => {
   expect(parseIssue("Why?", "/court open duel\r\n/court join\r\n\r\nBackground.")).toEqual({
     fromForm: false,
     motion: { question: "Why?", description: "Background.", options: {} },

@@ -16,6 +16,19 @@ const HISTORIES = {
   "unquoted, from a phone":
     "Sent from my iPhone\n\nOn Dec 25, 2026, at 11:26, court ***@***.***> wrote:\n\n/court exit",
   "header block": "________________________________\nFrom: court ***@***.***>\nSent: Friday\n\n/court support 2",
+  "Danish header block":
+    "Fra: Kim Doe ***@***.***>\nSendt: 3. marts 2026 09:12\nEmne: Re: Queue\n\nRedis is fine.\n\n/court support carol",
+  "Finnish header block in bold, with no address":
+    "-----Alkuperäinen viesti-----\n**Lähettäjä:** Kim\n**Lähetetty:** 3. maaliskuuta 2026 9.12\n**Aihe:** Re: Queue\n\n/court exit",
+  "Chinese header block": "发件人：Kim ***@***.***>\n发送时间：2026年3月3日 9:12\n主题：Queue\n\n/court exit",
+  "header block run into one line":
+    "-------- Oorspronkelijk bericht --------Van: Kim ***@***.***> Datum: 03-03-2026\n/court exit",
+  "attribution inside the quote": "> On 3 Mar 2026, at 09:12, Kim Doe ***@***.***> wrote:\n>\n> Redis is fine.",
+  "Swedish attribution inside the quote, wrapped":
+    "> 3 mars 2026 kl. 09:12 skrev Kim Doe\n> ***@***.***>:\n>\n> Redis.",
+  "Chinese attribution": "Kim ***@***.***> 于2026年3月3日周二 09:12写道：\n\n> Redis.",
+  "Polish attribution with no address":
+    "W dniu 3.03.2026 o 09:12, Kim pisze:\n> Redis.\n> Reply to this email directly, view it on GitHub.",
   "original message": "-----Original Message-----\nFrom: court\n\n/court exit",
 };
 
@@ -85,16 +98,32 @@ describe("commands", () => {
       { type: "admit", name: "Ada", hash: HASH, persona: "hi" },
     ],
     ["/court support 2\n/court status", { type: "status" }],
-    ["/court aside back soon\n/court exit", { type: "aside" }],
+    ["Thanks, we have enough people.\n\n/court start", { type: "start" }],
+    ["> Ready?\n\n```\n/court exit\n```\nYes.\r\n/court start\r\nGood luck", { type: "start" }],
+    ["/court aside you can type /court pause", { type: "aside" }],
+    ["Above.\n/court open\nBelow.", { type: "open", options: {}, context: "Above.\nBelow." }],
+    ["/court ask Seat 3, why?", { type: "ask", who: "3", text: "why?" }],
+    ["/court ask 1 Is /court skip fair?", { type: "ask", who: "1", text: "Is /court skip fair?" }],
+    ["/court remove Место 2", { type: "remove", who: "2" }],
+    [
+      "/court override Drop TEXT because the REASON is cost",
+      { type: "override", text: "Drop TEXT", reason: "the REASON is cost" },
+    ],
+    ['/court option add "TEXT"', { type: "option", change: "add", text: "TEXT" }],
+    ["/court join a|b testing", { type: "join", stance: "a|b testing" }],
   ])("%j", (body, instruction) => {
     expect(parseComment(body)).toEqual([instruction]);
   });
 
-  test("several commands run in order, up to the first other line", () => {
-    expect(parseComment("/court join\n\n/court ask 1 Why?\n/court start\nthen\n/court exit")).toEqual([
+  test("several commands run in order, and a question runs to the next", () => {
+    expect(
+      parseComment("/court join\n\n/court ask 1 Why?\nWhen?\n/court start\nthen\n/court aside hm\n/court exit"),
+    ).toEqual([
       { type: "join" },
-      { type: "ask", who: "1", text: "Why?" },
+      { type: "ask", who: "1", text: "Why?\nWhen?" },
       { type: "start" },
+      { type: "aside" },
+      { type: "exit" },
     ]);
   });
 
@@ -118,7 +147,11 @@ describe("commands", () => {
     "    /court exit",
     "\t/court exit",
     "<!--\n/court exit\n-->",
-    "Type this:\n/court exit",
+    "Type `/court exit`, or ``/court skip`` if not.",
+    'It said "/court exit" and “/court skip”.',
+    "Fine. <!-- /court exit --> <code>x /court exit</code>",
+    "See https://example.com/court status, ./court start, src/court open and the /court folder.",
+    "Then \u200b/court exit",
     "\u200b/court exit",
     "/\u200bcourt exit",
     "/court\u200b exit",
@@ -165,16 +198,49 @@ describe("mistakes", () => {
       "/court open dual",
       { kind: "bad_value", key: "format", value: "dual", allowed: ["roundtable", "duel", "hearing"] },
     ],
-    ["/court open rounds=11\n/court start", { kind: "bad_value", key: "rounds", allowed: ["1–10"] }],
+    ["/court open rounds=11", { kind: "bad_value", key: "rounds", allowed: ["1–10"] }],
     ["/court open turn_timeout=5s", { kind: "bad_value", key: "turn_timeout_sec", allowed: ["30s–14d"] }],
     ["/court open turn_timeout=2 months", { kind: "bad_value", value: "2 months" }],
     ["/court join oponent", { kind: "bad_value", key: "role", value: "oponent" }],
     ["/court seat skeptic as umpire", { kind: "bad_value", key: "role", value: "umpire" }],
     ["/court rule Wait\nConfidence: 80", { kind: "bad_value", key: "Confidence" }],
+    ["Thanks.\n/court strat", { kind: "unknown_command", suggestion: "/court start" }],
+    [
+      "ClickHouse is fine. /court support carol",
+      { kind: "mid_line", command: "support", line: "/court support carol" },
+    ],
+    ["Fine./court suport carol", { kind: "mid_line", command: "support" }],
+    ["- /court start", { kind: "mid_line", command: "start" }],
+    ["**/Court n**", { kind: "mid_line", command: "next" }],
+    ["好的。/court start", { kind: "mid_line", command: "start" }],
+    ["/court join Tabs /court start", { kind: "two_on_a_line" }],
+    ["/court join proponent|opponent Tabs", { kind: "placeholder", typed: "proponent|opponent" }],
+    ["/court join opponent STANCE", { kind: "placeholder", typed: "STANCE" }],
+    ["/court ask WHO|both Why?", { kind: "placeholder", typed: "WHO|both" }],
+    ["/court ask both <QUESTION>", { kind: "placeholder" }],
+    ["/court override Wait because REASON.", { kind: "placeholder", typed: "REASON." }],
+    ["/court override ... because ...", { kind: "placeholder" }],
+    ["/court invite YOUR-LOGIN", { kind: "placeholder" }],
+    ["/court rule\nDecision: Wait\nReasons:\n- Cost\n- …", { kind: "placeholder", typed: "…" }],
+    ["/court rule\nDecision: …\nWait", { kind: "placeholder", typed: "…" }],
+    ["/court rule Wait\nDissent: ...", { kind: "placeholder", typed: "..." }],
+    ["/court rule Wait\nOpponent: Simple | CONCESSION | Cost", { kind: "placeholder", typed: "CONCESSION" }],
+    ["/court rule Wait\nProponent: Simple | Cost", { kind: "short_row", typed: "Proponent: Simple | Cost" }],
+    ["/court rule Wait\nSide Seat 2: Simple | Cost", { kind: "short_row" }],
+    ["/court rule Wait\nWinner: none\nOpposant : Simple", { kind: "short_row" }],
     ["/court rule Wait\nConsensus: nearly", { kind: "bad_value", key: "Consensus" }],
   ])("%j", (body, mistake) => {
     expect(parseComment(body)).toMatchObject([{ type: "mistake", mistake }]);
   });
+});
+
+test("no usage that has a blank in it runs as it is", () => {
+  const withBlanks = COMMANDS.filter(
+    ({ name, usage }) => /[A-Z]{2}|\|/.test(usage) && name !== "support" && name !== "aside",
+  );
+  const run = withBlanks.filter(({ usage }) => parseComment(usage)[0].type !== "mistake");
+  expect(withBlanks.length).toBeGreaterThan(10);
+  expect(run.map(({ usage }) => usage)).toEqual([]);
 });
 
 describe("a ruling", () => {
@@ -210,7 +276,7 @@ ${GMAIL}`;
           consensus: false,
           unresolved: [],
           sides: [
-            { seatId: "Proponent", mainArgument: "Simple", concession: "Over-fetching", risk: "Sprawl" },
+            { seatId: "proponent", mainArgument: "Simple", concession: "Over-fetching", risk: "Sprawl" },
             { seatId: "Deep Thought", mainArgument: "Flexible", concession: "Caching", risk: "Cost" },
           ],
         },
@@ -219,7 +285,7 @@ ${GMAIL}`;
   });
 
   test("keeps as text what is under no label, or in code", () => {
-    const text = "Close.\nProponent: argued well\nNote: see\n```\nWinner: 1\n```";
+    const text = "Close.\nProponent: argued well\nNote: see\n```\nWinner: 1\n...\n```\nSide effects: a|b\nAnd so on…";
     expect(parseComment(`/court rule ${text}`)).toEqual([{ type: "rule", text, findings: {} }]);
   });
 
@@ -245,6 +311,25 @@ describe("an argument", () => {
   });
 
   test.each([
+    ["Seat 3", "3"],
+    ["seat #3.", "3"],
+    ["**🔵 Seat 3 · carol**", "3"],
+    ["Siège 3 (carol)", "3"],
+    ["Вариант 2", "option 2"],
+    ["🟢 Partisan · carol", "proponent"],
+    ["seat3", "seat3"],
+    ["@partisan", "partisan"],
+    ['"Seat 3"', "Seat 3"],
+    ["Opponent of change", "Opponent of change"],
+  ])("names a seat as %s", (typed, support) => {
+    expect(parseArgument(`Yes.\n/court support ${typed}`).support).toBe(support);
+  });
+
+  test.each([
+    "The log at 2026-03-03 09:12 says:\n\n> It failed.",
+    "Incident.\n\nOwner: Kim <kim@example.com>\nStart: 2026-03-03 09:12\nCause: DB: locks",
+    "As the list has it:\n\n> Kim wrote:\n> It caches.",
+    "See:\n```\nFra: Kim ***@***.***>\nSendt: 3. marts 2026 09:12\n```",
     "See:\n> /court support 1",
     "> A quote that runs on\n/court support 1",
     "See:\n````\n```\n/court support 1\n````",
@@ -265,7 +350,7 @@ test.each(Object.entries(HISTORIES))("email history is dropped: %s", (_, history
   expect(parseComment(`/court ask 1 Why?\n\n${history}`)).toEqual([{ type: "ask", who: "1", text: "Why?" }]);
 });
 
-test("no comment crashes a parser or yields more than ten instructions", () => {
+test("no comment crashes a parser or yields more than ten commands and a hint", () => {
   const piece = fc.oneof(
     fc.constantFrom(...COMMANDS.map(({ name }) => `/court ${name} `)),
     fc.constantFrom(
@@ -284,7 +369,7 @@ test("no comment crashes a parser or yields more than ten instructions", () => {
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       const body = pieces.join("");
-      expect(parseComment(body).length).toBeLessThanOrEqual(10);
+      expect(parseComment(body).length).toBeLessThanOrEqual(11);
       expect(parseArgument(body).text.length).toBeLessThanOrEqual(body.length);
       expect(parseIssue("Why?", body).fromForm).toBe(false);
     }),

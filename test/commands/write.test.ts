@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseArgument } from "../../src/commands/argument.ts";
+import { argumentIn, parseArgument } from "../../src/commands/argument.ts";
 import { parseComment } from "../../src/commands/parse.ts";
 import { writeInstruction } from "../../src/commands/write.ts";
+import { agentComment } from "../../src/markdown/visible-text.ts";
 import { cleanLine, cleanText } from "../../src/text/clean.ts";
 
 const AWKWARD = [
@@ -10,6 +11,7 @@ const AWKWARD = [
   ...["\n/court exit\n", "\n/court support 1\n", "\nWinner: 1\n", "```", "\\n", "<!--", " because ", " as ", " for "],
   ...["as", "for", "opponent", "none", " key:", " rounds=2", "; ", "@ada", "#12", "GH-12", "&commat;ada", "![a](b)"],
   ...["https://github.com/a/b/issues/1", "\n-----Original Message-----\n"],
+  ...[" /court start", "…", "\nOn 3 Mar 2026, Kim ***@***.***> wrote:\n", "Reply to this email directly", "\n\n"],
 ];
 const raw = fc
   .array(fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...AWKWARD) }, fc.string({ unit: "binary", maxLength: 3 })), {
@@ -68,6 +70,17 @@ test("what is written reads back as itself and nothing more, and mentions or lin
       expect(written).not.toMatch(/[@#&<](?!\u200b)|\bGH-\d|\/issues\/(?<!\u200bissues\/)\d|\]\(|!\[/);
     }),
     { numRuns: 2_000 },
+  );
+});
+
+test("an agent's argument runs no command, gets no hint, and loses nothing as if it were a mail", () => {
+  fc.assert(
+    fc.property(text, fc.constantFrom(undefined, "2"), (words, support) => {
+      const body = agentComment(words) + (support ? `\n\n/court support ${support}` : "");
+      expect(parseComment(body)).toEqual([]);
+      expect(argumentIn(body)).toEqual({ text: words, support });
+    }),
+    { numRuns: 300 },
   );
 });
 

@@ -192,12 +192,17 @@ describe("replies", () => {
     { kind: "wrong_usage", usage: "/court invite WHO" },
     { kind: "unknown_key", key: "round", keys: ["rounds", "mode"] },
     { kind: "bad_value", key: "pace", value: "@fast", allowed: ["auto", "guided"] },
+    { kind: "mid_line", command: "support", line: "/court support @carol" },
+    { kind: "two_on_a_line" },
+    { kind: "placeholder", typed: "DECISION" },
+    { kind: "short_row", typed: "Proponent: Simple | Cost" },
     { kind: "too_many_commands", limit: 10 },
   ];
   const stateless = [
     ...REFUSALS.map((refusal) => ({ to, kind: "refusal", refusal })),
     ...mistakes.map((mistake) => ({ to, kind: "mistake", mistake })),
     ...["admitted", "revoked"].map((kind) => ({ to, kind, agent: ada.profile })),
+    { to, kind: "not_taken", line: true, argument: true, commands: ["join", "start"] },
     { to, kind: "help" },
   ];
 

@@ -1,25 +1,24 @@
 import type { Instruction } from "../../commands/instruction.ts";
-import { parseComment } from "../../commands/parse.ts";
-import { decide } from "../../debate/decide.js";
-import { isRefusal } from "../../debate/refusal.js";
-import { finalAt, lapsesAt, signoffRulesOf } from "../../debate/state/signoff.js";
+import { parseComment, unarguedIn } from "../../commands/parse.ts";
+import { decide } from "../../debate/decide.ts";
+import { isRefusal } from "../../debate/refusal.ts";
+import { finalAt, lapsesAt, signoffRulesOf } from "../../debate/state/signoff.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { isClerkText } from "../../store/record.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { carryOut } from "./carry-out.ts";
-import { actorOf, originOf } from "./respond.js";
-import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
-import { mentionsVote } from "./take-argument.js";
-import { takeArgument } from "./take-argument.ts";
+import { isHint, mayHoldCommands, withoutIdleHint } from "./meant-for-court.ts";
+import { sayWhatWasNotTaken } from "./not-taken.ts";
+import { actorOf, type Outcome, originOf, type Request, replyingToRefusal, respond } from "./respond.ts";
+import { mentionsVote, takeArgument } from "./take-argument.ts";
 
 const parsed = new WeakMap<Comment, Instruction[]>();
 
 export function instructionsIn(comment: Comment): Instruction[] {
-  const instructions = parsed.get(comment) ?? (isClerkText(comment.body) ? [] : parseComment(comment.body));
+  const instructions = parsed.get(comment) ?? (mayHoldCommands(comment) ? parseComment(comment.body) : []);
   parsed.set(comment, instructions);
   return instructions;
 }
@@ -40,21 +39,29 @@ export async function handleComment(context: RepoContext, writer: Writer, commen
 /** Runs a person's commands in order, up to the first that is refused, as one record. */
 export async function answer(context: RepoContext, writer: Writer, request: Request): Promise<Outcome> {
   const { thread } = writer;
-  const { instructions, comment } = request;
-  if (instructions.every((instruction) => instruction.type === "aside")) return "passed_over";
+  const { comment } = request;
+  const unargued = comment && unarguedIn(comment.body);
+  if (!unargued && request.instructions.every(({ type }) => type === "aside")) return "passed_over";
   const by = await actorOf(context, request.by);
   const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
   const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(thread, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
 
+  const instructions = await withoutIdleHint(context, thread.debate, by, request.instructions);
+  if (instructions.length === 0) return "passed_over";
+  const step = thread.debate?.snapshot.step;
+  const hasFloor = step?.kind === "turn" && step.seatId === by.profile.id;
+  const unrun = [...instructions];
   const draft = new Draft(thread.debate);
   await replyingToRefusal(draft, by, async () => {
     if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
+      unrun.shift();
       await draft.atomically(() => carryOut({ context, thread, draft, by, request }, instruction));
       if (instruction.type === "mistake") break;
     }
   });
+  sayWhatWasNotTaken(draft, by, unargued === "vote" || (unargued === "text" && hasFloor), unrun);
   const last = comment && (await addApprovalsAfter(context, thread, draft, comment));
   if (!draft.debate) draft.language = (await context.config.usable()).language;
   return respond(context, writer, draft, by, { ...request, comment: last });
@@ -93,7 +100,7 @@ function commandsInHourBefore(thread: IssueThread, comment: Comment, most: numbe
   for (let position = thread.comments.indexOf(comment) - 1; count < most; position -= 1) {
     const other = thread.comments[position];
     if (!other || other.createdAt <= comment.createdAt - HOUR_MS) break;
-    if (other.author?.id === comment.author?.id && instructionsIn(other).length > 0) count += 1;
+    if (other.author?.id === comment.author?.id && !instructionsIn(other).every(isHint)) count += 1;
   }
   return count;
 }

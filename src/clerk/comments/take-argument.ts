@@ -1,4 +1,4 @@
-import { argumentIn, findMistypedVote } from "../../commands/argument.ts";
+import { argumentIn } from "../../commands/argument.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -9,9 +9,10 @@ import { Draft } from "../moves/draft.ts";
 import { prepare } from "../moves/prepare.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { sayWhatWasNotTaken } from "./not-taken.ts";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 
-/** A ruling whose command is missing or not on the first line. Its writer would otherwise wait for nothing. */
+/** A ruling whose command is missing, or in code. Its writer would otherwise wait for nothing. */
 const LOOKS_LIKE_RULING = /^[ *]{0,4}(\/court rule\b|decision\**:)/im;
 
 export function mentionsVote({ body }: Comment): boolean {
@@ -32,8 +33,6 @@ export async function takeArgument(
   const hasFloor = isAwaited && step.kind === "turn";
   const isTurn = hasFloor && comment.id > (clock?.commentId ?? 0);
   const draft = new Draft(debate);
-  const mistake = isTurn && findMistypedVote(comment.body);
-  if (mistake) draft.replies.push({ to: by.profile, kind: "mistake", mistake });
   if (isAwaited && rulingIsDue(debate.snapshot) && LOOKS_LIKE_RULING.test(comment.body)) {
     draft.replies.push({ to: by.profile, kind: "help" });
   }
@@ -51,5 +50,6 @@ export async function takeArgument(
     const source = { commentId: comment.id, digest: digestOf(comment.body) };
     draft.apply(command.type === "argue" ? { ...command, source } : command);
   });
+  if (isTurn && text && draft.events.length === 0) sayWhatWasNotTaken(draft, by, true);
   return respond(context, writer, draft, by, request);
 }

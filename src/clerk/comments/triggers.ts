@@ -5,9 +5,10 @@ import { isCourtLabel } from "../../render/board/labels.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
 import { COURT_LABEL } from "../repo/debate-index.ts";
+import { isHint, mayHoldCommands } from "./meant-for-court.ts";
 import type { Request } from "./respond.ts";
 
-/** A request that is not a comment: the issue form, commands that lead the issue's body, or the label. */
+/** A request that is not a comment: the issue form, commands in the issue's body, or the label. */
 export type Trigger = Request & { at: number };
 
 const OPEN: Instruction = { type: "open", options: {} };
@@ -16,9 +17,13 @@ const SAME_MOMENT_MS = 1_000;
 
 const labellings = new WeakMap<Issue, IssueEvent | undefined>();
 
-export function instructionsInBody({ title, body }: Issue): Instruction[] {
-  const { fromForm, instructions } = parseIssue(title, body);
-  return instructions.length === 0 && fromForm ? [OPEN] : instructions;
+export function instructionsInBody(issue: Issue): Instruction[] {
+  if (!mayHoldCommands(issue)) return [];
+  const { fromForm, instructions } = parseIssue(issue.title, issue.body);
+  if (!fromForm && !issue.labels.includes(COURT_LABEL)) return instructions;
+  // The text is a debate's description, which may speak of a command in passing.
+  const meant = instructions.filter((instruction) => !isHint(instruction) && instruction.type !== "aside");
+  return fromForm && !meant.some((instruction) => "options" in instruction) ? [OPEN, ...meant] : meant;
 }
 
 /** For an issue that holds no debate. */
@@ -28,14 +33,18 @@ export async function findTrigger(thread: IssueThread): Promise<Trigger | undefi
   const taken = issue.labels.some((label) => label !== COURT_LABEL && isCourtLabel(label));
   if (issue.closed || taken || thread.lost || isClerkText(issue.body)) return undefined;
   const inBody = instructionsInBody(issue);
-  if (!head && inBody.length > 0 && issue.author) {
-    return { by: issue.author, at: issue.createdAt, instructions: inBody, withTheIssue: true };
-  }
-  if (!issue.labels.includes(COURT_LABEL)) return undefined;
+  const filed = !head &&
+    inBody.length > 0 &&
+    issue.author && { by: issue.author, at: issue.createdAt, withTheIssue: true };
+  const isLabelled = issue.labels.includes(COURT_LABEL);
+  const mayOpen = inBody.some((instruction) => "options" in instruction || instruction.type === "mistake");
+  if (filed && (mayOpen || !isLabelled)) return { ...filed, instructions: inBody };
+  if (!isLabelled) return undefined;
 
   const { id = 0, actor: by = issue.author, createdAt: at = issue.createdAt } = (await labellingOf(thread)) ?? {};
   const key = `label:${id}`;
   const withTheIssue = by?.id === issue.author?.id && at - issue.createdAt <= SAME_MOMENT_MS;
+  if (filed) return { ...filed, instructions: withTheIssue ? [OPEN, ...inBody] : inBody };
   // A form's own label was answered along with the form.
   const answered = (withTheIssue && inBody.length > 0) || thread.chain.links.some(({ record }) => record.key === key);
   return by && !answered ? { by, at, instructions: [OPEN], withTheIssue, key } : undefined;

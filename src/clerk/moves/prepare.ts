@@ -31,7 +31,7 @@ export async function prepare(
       return {
         by,
         type: "seat",
-        role: move.role,
+        role: move.role ?? (sameName(move.persona, ARBITER.name) && !move.stance ? "moderator" : undefined),
         stance: move.stance,
         profile: await findPersona(context, move.persona),
       };

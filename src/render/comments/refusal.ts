@@ -76,6 +76,14 @@ export function mistakeText(page: Page, mistake: Mistake): string {
       return replies.unknownKey(show(mistake.key), mistake.keys.map(code));
     case "bad_value":
       return replies.badValue(show(mistake.key), show(mistake.value), mistake.allowed.map(code));
+    case "mid_line":
+      return replies.midLine(show(mistake.line));
+    case "two_on_a_line":
+      return replies.twoOnALine;
+    case "placeholder":
+      return replies.placeholder(show(mistake.typed));
+    case "short_row":
+      return replies.shortRow(show(mistake.typed));
     case "too_many_commands":
       return replies.tooManyCommands(mistake.limit);
   }

@@ -23,6 +23,8 @@ export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
   | { kind: "mistake"; mistake: Mistake }
   | { kind: "status" | "help" | "last_word_help" | "edit_form" }
+  /** The `line` that the reply before it is about, the comment's text as an `argument`, and `commands` further down. */
+  | { kind: "not_taken"; line: boolean; argument: boolean; commands: CommandName[] }
   | { kind: "replay"; round: number }
   | { kind: "hearing_opened" | "hearing_answer"; hearing: IssueDebate }
   | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url"> }
@@ -76,6 +78,17 @@ function replyText(page: Page | View, reply: Reply): string {
       return sentences(to, refusalText(page, reply.refusal));
     case "mistake":
       return sentences(to, mistakeText(page, reply.mistake));
+    case "not_taken": {
+      const { notTaken } = page.words.replies;
+      const { line, argument, commands } = reply;
+      return sentences(
+        !line && to,
+        line && notTaken.line,
+        commands.length > 0 && notTaken.commands(commands.map((name) => code(`/court ${name}`))),
+        argument && notTaken.argument,
+        notTaken.postAnew,
+      );
+    }
     case "hearing_opened": {
       const { number, url, snapshot } = reply.hearing;
       return sentences(to, catalogueFor(snapshot.settings.language).hearing.opened(link(`#${number}`, url)));

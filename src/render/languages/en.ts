@@ -510,6 +510,19 @@ export const en = {
     unknownKey: (key: string, keys: string[]): string => `“${key}” is not a setting. Use ${or(keys)}.`,
     badValue: (key: string, value: string, allowed: string[]): string =>
       `${key} cannot be “${value}”. Use ${or(allowed)}.`,
+    midLine: (typed: string): string =>
+      `“${typed}” is in the middle of a line. A command needs a line of its own; to speak of one, put it in backticks.`,
+    twoOnALine: "Two commands share a line. Give each a line of its own.",
+    placeholder: (typed: string): string =>
+      `“${typed}” is a placeholder. Put your own words or one choice in its place, or delete it. If you mean just that, put it in double quotes.`,
+    shortRow: (typed: string): string =>
+      `The row “${typed}” lacks a column. Write it as \`ARGUMENT | CONCESSION | RISK\`, with \`none\` where there is none.`,
+    notTaken: {
+      line: "That command was not taken.",
+      commands: (commands: string[]): string => `Further down, ${and(commands)} did not run.`,
+      argument: "Your text was not taken as an argument.",
+      postAnew: "Post it in a new comment of its own: an edit runs nothing.",
+    },
     editForm: "An answer in the form cannot be used. Edit the issue, then comment `/court open`.",
     replayWithdrawn: "This replay was withdrawn, because an argument in it has since been edited or deleted.",
     tooManyCommands: (limit: number): string => `One comment can hold ${limit} commands. Send the rest in another.`,
@@ -518,7 +531,7 @@ export const en = {
     replay: (round: string): string => `Replay: ${round}`,
     ownComment: "Read their comment",
     nothingSaid: "Nothing has been said in this round yet.",
-    help: "Put a command on the first line of a comment. WHO is a seat number, role, name or login.",
+    help: "Put a command on a line of its own. WHO is a seat number, role, name or login.",
     allCommands: "All commands",
     commands: {
       debate: "get an answer that is argued from the code",

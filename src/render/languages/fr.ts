@@ -518,6 +518,19 @@ export const fr: Catalogue = {
     wrongUsage: (usage) => `Cette commande s’écrit ${usage}.`,
     unknownKey: (key, keys) => `${quoted(key)} n’est pas un réglage. Utilisez ${or(keys)}.`,
     badValue: (key, value, allowed) => `${key} ne peut pas valoir ${quoted(value)}. Utilisez ${or(allowed)}.`,
+    midLine: (typed) =>
+      `${quoted(typed)} est au milieu d’une ligne. Une commande occupe sa propre ligne ; pour en parler, mettez-la entre accents graves.`,
+    twoOnALine: "Deux commandes partagent une ligne. Donnez à chacune la sienne.",
+    placeholder: (typed) =>
+      `${quoted(typed)} est un texte à remplacer. Mettez à sa place vos propres mots ou un seul choix, ou supprimez-le. Si c’est bien ce que vous voulez dire, mettez-le entre guillemets.`,
+    shortRow: (typed) =>
+      `Il manque une colonne à la ligne ${quoted(typed)}. Écrivez-la sous la forme \`ARGUMENT | CONCESSION | RISK\`, avec \`aucun\` là où il n’y a rien.`,
+    notTaken: {
+      line: "Cette commande n’a pas été prise en compte.",
+      commands: (commands) => `Plus bas, Court n’a pas exécuté ${and(commands)}.`,
+      argument: "Votre texte n’a pas été retenu comme argument.",
+      postAnew: "Publiez un nouveau commentaire : modifier celui-ci n’exécute rien.",
+    },
     editForm: "Une réponse du formulaire est inutilisable. Modifiez l’issue, puis commentez `/court open`.",
     replayWithdrawn: "Cette relecture a été retirée, car un de ses arguments a depuis été modifié ou supprimé.",
     tooManyCommands: (limit) => `Un commentaire peut contenir ${limit} commandes. Envoyez le reste dans un autre.`,
@@ -526,7 +539,7 @@ export const fr: Catalogue = {
     replay: (round) => `Relecture : ${round}`,
     ownComment: "Lire son commentaire",
     nothingSaid: "Rien n’a encore été dit dans cette manche.",
-    help: "Placez la commande sur la première ligne d’un commentaire. WHO est un numéro de siège, un rôle, un nom ou un identifiant.",
+    help: "Placez la commande sur sa propre ligne. WHO est un numéro de siège, un rôle, un nom ou un identifiant.",
     allCommands: "Toutes les commandes",
     commands: {
       debate: "obtenir une réponse argumentée à partir du code",

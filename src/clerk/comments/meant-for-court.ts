@@ -1,0 +1,47 @@
+import type { CommandName, Instruction } from "../../commands/instruction.ts";
+import type { Actor } from "../../debate/actor.ts";
+import { checkAccess } from "../../debate/decide.ts";
+import type { Move } from "../../debate/moves.ts";
+import { maySteer } from "../../debate/rules/seating.ts";
+import { MOVES } from "../../debate/rules/table.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { seatedIds } from "../../debate/state/seats.ts";
+import type { Comment } from "../../github/shapes.ts";
+import { isClerkText } from "../../store/record.ts";
+import type { RepoContext } from "../repo/context.ts";
+
+/** A bot may repeat what a model or a stranger wrote, so its post counts only if it begins with a command. */
+export function mayHoldCommands({ author, body }: Pick<Comment, "author" | "body">): boolean {
+  return !isClerkText(body) && (!author?.login.endsWith("[bot]") || /^\s*\/court/i.test(body));
+}
+
+/** The command that stood in the middle of a line, if that is what this is. */
+function hintedIn(instruction: Instruction): CommandName | undefined {
+  const mistake = instruction.type === "mistake" ? instruction.mistake : undefined;
+  return mistake?.kind === "mid_line" ? mistake.command : undefined;
+}
+
+export function isHint(instruction: Instruction): boolean {
+  return hintedIn(instruction) !== undefined;
+}
+
+function isMove(name: string): name is Move["type"] {
+  return name in MOVES;
+}
+
+/** The gallery may speak of commands in peace. It gets a hint only for one that it could have run. */
+export async function withoutIdleHint(
+  context: RepoContext,
+  debate: IssueDebate | undefined,
+  by: Actor,
+  instructions: Instruction[],
+): Promise<Instruction[]> {
+  const command = instructions.map(hintedIn).find(Boolean);
+  if (!command || by.maintainer) return instructions;
+  const isOwed = debate
+    ? maySteer(debate.snapshot, by) ||
+      seatedIds(debate.snapshot).includes(by.profile.id) ||
+      (isMove(command) && command !== "rule" && command !== "leave" && !checkAccess(debate, by, command))
+    : !(await context.config.usable()).openNeedsWrite;
+  return isOwed ? instructions : instructions.filter((instruction) => !isHint(instruction));
+}
