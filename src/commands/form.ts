@@ -6,7 +6,7 @@ import { cleanLine, cleanText } from "../text/clean.ts";
 import { holdsVersus } from "./choices.js";
 import { readChoices } from "./choices.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
-import { joinLines, splitLines } from "./lines.ts";
+import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
 import { isMistaken } from "./mistakes.ts";
 import { takeInstructions } from "./parse.ts";
 import { readOptions } from "./read-opening.ts";
@@ -94,13 +94,14 @@ export interface ParsedIssue {
 export function parseIssue(title: string, body: string | null, given: Options = {}): ParsedIssue {
   const question = cleanLine(title);
   const lines = splitLines(body ?? "");
-  const fromForm = splitForm(cleanText(body ?? "")) !== undefined;
+  const end = endOfContext(lines);
   // Of a form, only the context can hold commands, and their text must not run on into the next field.
-  const end = fromForm ? lines.findLastIndex(({ text }) => cleanText(text) === `### ${FORMAT}`) : lines.length;
   const { instructions, rest } = takeInstructions(lines.slice(0, end));
-  const text = cleanText(joinLines([...rest, ...lines.slice(end)]));
-  const form = fromForm && splitForm(text);
-  if (!form) return { fromForm: false, motion: { question, description: text, options: {} }, instructions };
+  if (end === undefined) {
+    const description = cleanText(joinLines(rest));
+    return { fromForm: false, motion: { question, description, options: {} }, instructions };
+  }
+  const form = readFields(cleanText(joinLines(rest.slice(1))), cleanText(joinLines(lines.slice(end))));
   const options = readOptions(form.answers.filter(([key]) => given[key] === undefined));
   const motion = {
     question,
@@ -112,29 +113,42 @@ export function parseIssue(title: string, body: string | null, given: Options = 
   return { fromForm: true, motion: { ...motion, options }, instructions };
 }
 
+/** However an editor has spaced it. */
+function isHeading(text: string, label: string): boolean {
+  return text.includes("###") && cleanLine(text).toLowerCase() === `### ${label.toLowerCase()}`;
+}
+
 /**
  * GitHub submits each field as `### Label` and its value. The context is the one field that can hold headings of
- * its own, so it comes first, and runs to the last heading of the field after it.
+ * its own, so it comes first, and runs to the last heading of the field after it. Undefined for any other body.
  */
-function splitForm(
-  body: string,
-): { description: string; answers: [OptionKey, string][]; choices?: string[] } | undefined {
-  const start = `### ${CONTEXT}\n`;
-  const end = body.lastIndexOf(`\n### ${FORMAT}\n`);
-  if (!body.startsWith(start) || end < 0) return undefined;
-  const prose = [body.slice(start.length, end).trim()];
+function endOfContext(lines: Line[]): number | undefined {
+  const first = lines.find((line) => !isBlank(line));
+  const end = lines.findLastIndex(({ text }) => isHeading(text, FORMAT));
+  return first && isHeading(first.text, CONTEXT) && end >= 0 ? end : undefined;
+}
+
+function readFields(
+  context: string,
+  fields: string,
+): { description: string; answers: [OptionKey, string][]; choices?: string[] } {
+  const prose = [context];
   const answers: [OptionKey, string][] = [];
   let choices: string[] | undefined;
-  for (const section of body.slice(end + 1).split(/^(?=### )/m)) {
+  for (const section of fields.split(/^(?=[^\S\n]{0,3}###\s)/m)) {
     const [heading = "", ...lines] = section.split("\n");
     const [value = "", ...more] = lines.join("\n").trim().split("\n");
-    const field = FIELDS.find(({ label }) => heading.trim() === `### ${label}`);
+    const field = FIELDS.find(({ label }) => isHeading(heading, label));
     // Fields that a repo adds to the form, and text added under an answer, are kept as description.
     if (field) prose.push(more.join("\n").trim());
-    else if (value !== NO_RESPONSE) prose.push(section.trim());
-    if (!field || [NO_RESPONSE, "None", ""].includes(value.trim())) continue;
+    else if (cleanLine(value) !== NO_RESPONSE) prose.push(section.trim());
+    if (!field || [NO_RESPONSE, "None", ""].includes(cleanLine(value))) continue;
     if (field.key === "options") choices = readChoices(holdsVersus(value) ? value : value.replace(/[,;] /g, "\n"));
-    else answers.push([field.key, value.trim()]);
+    else answers.push([field.key, cleanLine(value)]);
   }
-  return { description: prose.filter((text) => text && text !== NO_RESPONSE).join("\n\n"), answers, choices };
+  return {
+    description: prose.filter((text) => text && cleanLine(text) !== NO_RESPONSE).join("\n\n"),
+    answers,
+    choices,
+  };
 }

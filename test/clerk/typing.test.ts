@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { startCourt, visible } from "../support/court.ts";
 import { startHearings } from "../support/hearing.ts";
+import { THREE_DECIDERS, teamRepo } from "../support/team.ts";
 
 const NOT_TAKEN = /not taken as an argument\. Post it in a new comment/;
 
@@ -61,4 +62,14 @@ test("the arbiter takes the moderator's seat, and a bot's words run nothing belo
   await post("The model suggests:\n\n/court exit", "github-actions[bot]");
   await court.settle();
   expect((await court.debate(id)).status).toBe("open");
+});
+
+test("a decider without write access gets the hint that an onlooker does not", async () => {
+  const court = await startCourt(teamRepo(THREE_DECIDERS));
+  const id = await court.openIssue("owner");
+  await court.say("owner", id, "/court propose Use Postgres");
+  expect(await court.say("stranger", id, "LGTM /court approve")).toBe("");
+  expect(await court.say("carol", id, "LGTM /court approve")).toContain("middle of a line");
+  await court.say("carol", id, "LGTM\n/court approve");
+  expect((await court.debate(id)).decision.signoff.approvals).toContain("carol");
 });

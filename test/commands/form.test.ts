@@ -59,6 +59,18 @@ test("text and fields added to a form join the description", () => {
   expect(parseIssue("Why?", body).motion.description).toBe("One.\n\nEdit: two.\n\n### Team\n\nStorage");
 });
 
+test.each([
+  ["trailing spaces", (body) => body.replaceAll("\n", "  \n")],
+  ["no-break spaces", (body) => body.replaceAll(" ", "\u00a0")],
+  ["headings in another case", (body) => body.replace(/^###.*/gm, (heading) => heading.toUpperCase())],
+])("a form that was edited to have %s reads the same", (_, edit) => {
+  expect(parseIssue("Why?", edit(submit({ mode: "hybrid", turn_timeout_sec: "2 days" })))).toEqual({
+    fromForm: true,
+    motion: { question: "Why?", description: "", options: { mode: "hybrid", turn_timeout_sec: 172_800 } },
+    instructions: [],
+  });
+});
+
 test("a bad answer is a mistake", () => {
   expect(parseIssue("Why?", submit({ rounds: "many" })).mistake).toEqual({
     kind: "bad_value",
