@@ -1,3 +1,13 @@
+import { steadily } from "./steady.js";
+
+/** A diagram shrinks to fit until its letters are this many pixels high. It then scrolls. */
+const SMALLEST_LETTERS = 11;
+/** Mermaid's gaps have a fixed width, so large letters in narrow boxes, scaled down, leave the most room for words. */
+const ON_A_PHONE = {
+  themeVariables: { fontSize: "28px" },
+  flowchart: { wrappingWidth: 170, rankSpacing: 12, nodeSpacing: 24, padding: 12, diagramPadding: 2 },
+};
+
 let loading;
 let count = 0;
 
@@ -9,10 +19,22 @@ function loadMermaid() {
     );
   }).then(() => {
     const theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "default";
-    window.mermaid.initialize({ startOnLoad: false, securityLevel: "strict", suppressErrorRendering: true, theme });
+    const sizes = matchMedia("(max-width: 600px)").matches && ON_A_PHONE;
+    window.mermaid.initialize({
+      startOnLoad: false,
+      securityLevel: "strict",
+      suppressErrorRendering: true,
+      theme,
+      ...sizes,
+    });
     return window.mermaid;
   });
   return loading;
+}
+
+function keepLegible(svg) {
+  const letters = Number.parseFloat(getComputedStyle(svg.querySelector("text") ?? svg).fontSize);
+  svg.style.minWidth = `${(svg.viewBox.baseVal.width * SMALLEST_LETTERS) / letters}px`;
 }
 
 export async function drawDiagrams() {
@@ -23,7 +45,11 @@ export async function drawDiagrams() {
     try {
       const mermaid = await loadMermaid();
       const { svg } = await mermaid.render(`diagram-${++count}`, code.textContent);
-      block.replaceWith(Object.assign(document.createElement("figure"), { className: "diagram", innerHTML: svg }));
+      const figure = Object.assign(document.createElement("figure"), { className: "diagram", innerHTML: svg });
+      steadily(() => {
+        block.replaceWith(figure);
+        keepLegible(figure.querySelector("svg"));
+      });
     } catch {
       block.dataset.diagram = "failed";
     }
