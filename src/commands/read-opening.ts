@@ -3,7 +3,7 @@ import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } f
 import { holdsVersus, matterIn, readChoices, readMatter } from "./choices.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
-import { readDecision } from "./read-moves.js";
+import { readDecision } from "./read-moves.ts";
 import { dropPunctuation, isEnd, readText, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;

@@ -1,12 +1,18 @@
 import type { Role } from "../debate/formats.ts";
-import type { Signature } from "../debate/moves.js";
-import type { Move, PlainSteer } from "../debate/moves.ts";
+import type { Move, PlainSteer, Signature } from "../debate/moves.ts";
 import { cleanLine } from "../text/clean.ts";
 import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
-import { readResolve } from "./read-moves.js";
-import { readAdmit, readAsk, readJoin, readOptionChange, readOverride, readReplay, readSeat } from "./read-moves.ts";
-import { readProposal } from "./read-opening.js";
-import { readDuel, readHearing, readOpen } from "./read-opening.ts";
+import {
+  readAdmit,
+  readAsk,
+  readJoin,
+  readOptionChange,
+  readOverride,
+  readReplay,
+  readResolve,
+  readSeat,
+} from "./read-moves.ts";
+import { readDuel, readHearing, readOpen, readProposal } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
 import { readSeatName } from "./seat-names.ts";
 import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";

@@ -4,7 +4,7 @@ import type { Refusal } from "../debate/refusal.ts";
 import type { RepoRules } from "../debate/settings.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
 import { ConfigFile } from "./schema.ts";
-import type { SignoffConfig } from "./signoff.js";
+import type { SignoffConfig } from "./signoff.ts";
 import { lineOf, type Problem, readYaml } from "./yaml.ts";
 
 export interface RepoConfig {

@@ -4,7 +4,7 @@ import { CHARACTERS } from "../debate/limits.ts";
 import { Options } from "../debate/settings.ts";
 import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-options.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
-import { Approvals, Deciders, readSignoff, Wait } from "./signoff.js";
+import { Approvals, Deciders, readSignoff, Wait } from "./signoff.ts";
 
 // Every error message here is the `fix` that a person reads.
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { SIGNOFF } from "../debate/limits.js";
-import { cleanLine } from "../text/clean.js";
-import { readDuration, writeDuration } from "../text/durations.js";
+import { SIGNOFF } from "../debate/limits.ts";
+import { cleanLine } from "../text/clean.ts";
+import { readDuration, writeDuration } from "../text/durations.ts";
 
 const LOGIN_FIX = "Write each decider's GitHub login, such as alice. Teams, bots and agents cannot decide.";
 const APPROVALS_FIX = `Use a number from 1 to ${SIGNOFF.deciders}, or with deciders named, majority or all.`;

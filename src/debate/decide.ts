@@ -3,13 +3,13 @@ import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./moves.ts
 import type { Refusal } from "./refusal.ts";
 import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
 import { convene, frame } from "./rules/framing.ts";
-import { finalise } from "./rules/last-word.js";
+import { finalise } from "./rules/last-word.ts";
 import { maySteer } from "./rules/seating.ts";
 import { reportFailure } from "./rules/speaking.ts";
 import { MOVES } from "./rules/table.ts";
-import { memberOf } from "./state/debate.js";
 import type { Debate } from "./state/debate.ts";
-import { isDecider, lapsesAt, signoffRulesOf } from "./state/signoff.js";
+import { memberOf } from "./state/debate.ts";
+import { isDecider, lapsesAt, signoffRulesOf } from "./state/signoff.ts";
 import type { Snapshot } from "./state/snapshot.ts";
 import { deadlineOf, speakerOf, statusOf, turnIdOf } from "./state/standing.ts";
 

@@ -1,9 +1,9 @@
-import type { Profile } from "./actor.js";
-import { kindOf } from "./actor.js";
+import type { Profile } from "./actor.ts";
+import { kindOf } from "./actor.ts";
 import type { DebateEvent, EventOf } from "./events.ts";
 import { methodOf } from "./methods/table.ts";
 import type { Debate, History, Member, Origin } from "./state/debate.ts";
-import { advanceSignoff } from "./state/signoff.js";
+import { advanceSignoff } from "./state/signoff.ts";
 import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };

@@ -4,7 +4,7 @@ import type { Exhibit, Filing, PinnedCode } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Refusal } from "./refusal.ts";
 import type { Findings } from "./ruling.ts";
-import type { Origin } from "./state/debate.js";
+import type { Origin } from "./state/debate.ts";
 
 export type PlainSteer = "next" | "decide" | "exit" | "confirm" | "pause" | "resume" | "skip" | "retry";
 export type Signature = "approve" | "unapprove";

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import type { Profile } from "./actor.js";
-import { ARGUED_FORMATS } from "./formats.js";
-import { FORMAT_NAMES } from "./formats.ts";
+import type { Profile } from "./actor.ts";
+import { ARGUED_FORMATS, FORMAT_NAMES } from "./formats.ts";
 import { CHARACTERS, LOOKUPS, PANEL, PREP_TIME_SEC, ROUNDS, TURN_TIMEOUT_SEC, WORD_CAP } from "./limits.ts";
 
 const Mode = z.enum(["moderator", "hybrid"]);

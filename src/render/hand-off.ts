@@ -1,14 +1,13 @@
 import { kindOf } from "../debate/actor.ts";
 import { FORMATS, type FormatName, isFramed, roundOf } from "../debate/formats.ts";
 import { memberOf } from "../debate/state/debate.ts";
-import { awaitsSignoff } from "../debate/state/signoff.js";
+import { awaitsSignoff } from "../debate/state/signoff.ts";
 import type { Slot } from "../debate/state/snapshot.ts";
-import { allowanceSec } from "../debate/state/standing.js";
-import { deadlineOf, holderOf } from "../debate/state/standing.ts";
+import { allowanceSec, deadlineOf, holderOf } from "../debate/state/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
 import { mention, mentionOwner, seatAndName } from "./names.ts";
-import { concernList, mentionAwaited, signoffLine } from "./signoff.js";
+import { concernList, mentionAwaited, signoffLine } from "./signoff.ts";
 import { entryAt, linkTo, type View } from "./view.ts";
 import { tallyLine, votesCount } from "./votes.ts";
 

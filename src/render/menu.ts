@@ -1,6 +1,6 @@
 import { kindOf } from "../debate/actor.ts";
 import { verdictIsNext } from "../debate/rules/flow.ts";
-import { awaitsSignoff, canBeAccepted, signoffOf, signoffRulesOf } from "../debate/state/signoff.js";
+import { awaitsSignoff, canBeAccepted, signoffOf, signoffRulesOf } from "../debate/state/signoff.ts";
 import { bullets, code, paragraphs } from "./markup.ts";
 import type { View } from "./view.ts";
 

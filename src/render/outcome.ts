@@ -7,11 +7,10 @@ import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
-import { ownWords } from "./plain.js";
-import { type Decision, decisionOf, messageText } from "./plain.ts";
-import { concernList } from "./signoff.js";
+import { type Decision, decisionOf, messageText, ownWords } from "./plain.ts";
+import { concernList } from "./signoff.ts";
 import { inline, labelled, linkTo, type View } from "./view.ts";
-import { votesCount } from "./votes.js";
+import { votesCount } from "./votes.ts";
 
 const ICONS: Record<Decision["state"], string> = { proposed: "⚖️", confirmed: "✅", overridden: "✍️", none: "⏹️" };
 const IN_CLOSING = 2_000;

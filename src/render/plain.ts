@@ -1,6 +1,6 @@
 import type { EventOf } from "../debate/events.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
-import { signoffOf, standingProposal } from "../debate/state/signoff.js";
+import { signoffOf, standingProposal } from "../debate/state/signoff.ts";
 import type { DECISION_STATES } from "../debate/state/snapshot.ts";
 import { catalogueFor } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";

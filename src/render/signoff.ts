@@ -1,15 +1,15 @@
-import type { Profile } from "../debate/actor.js";
-import type { EventOf, SignoffEvent } from "../debate/events.js";
-import type { Concern } from "../debate/state/debate.js";
-import { memberOf } from "../debate/state/debate.js";
-import { awaitedIds, concernsOf, finalAt, signoffOf, signoffRulesOf } from "../debate/state/signoff.js";
-import { quote } from "../markdown/quote.js";
-import { shorten } from "../text/clean.js";
-import { writeDuration } from "../text/durations.js";
-import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.js";
-import { boldName, mention, mentionOwner } from "./names.js";
-import type { View } from "./view.js";
-import { inline, labelled, some } from "./view.js";
+import type { Profile } from "../debate/actor.ts";
+import type { EventOf, SignoffEvent } from "../debate/events.ts";
+import type { Concern } from "../debate/state/debate.ts";
+import { memberOf } from "../debate/state/debate.ts";
+import { awaitedIds, concernsOf, finalAt, signoffOf, signoffRulesOf } from "../debate/state/signoff.ts";
+import { quote } from "../markdown/quote.ts";
+import { shorten } from "../text/clean.ts";
+import { writeDuration } from "../text/durations.ts";
+import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.ts";
+import { boldName, mention, mentionOwner } from "./names.ts";
+import type { View } from "./view.ts";
+import { inline, labelled, some } from "./view.ts";
 
 const ICONS: Record<Concern["answers"][number]["state"], string> = { open: "✋", resolved: "☑️", set_aside: "↪️" };
 

@@ -5,7 +5,7 @@ import { methodOf } from "../../debate/methods/table.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
-import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.js";
+import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import { speakerOf, turnIdOf } from "../../debate/state/standing.ts";
 import { MCP_WAIT_SEC } from "../limits.ts";
 

@@ -6,11 +6,19 @@ import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
-import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.js";
+import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
-import type { SignoffView } from "./shapes.js";
-import type { AgentView, DebateView, DiscussionView, MessageView, Participant, Points, Verdict } from "./shapes.ts";
+import type {
+  AgentView,
+  DebateView,
+  DiscussionView,
+  MessageView,
+  Participant,
+  Points,
+  SignoffView,
+  Verdict,
+} from "./shapes.ts";
 
 function iso(at: number): string {
   return new Date(at).toISOString();

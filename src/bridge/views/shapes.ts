@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CONCERN_STATES } from "../../debate/events.js";
+import { CONCERN_STATES } from "../../debate/events.ts";
 import { Check, Exhibit } from "../../debate/evidence.ts";
 import { SIDES } from "../../debate/formats.ts";
 import { Settings } from "../../debate/settings.ts";

@@ -10,7 +10,7 @@ import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
 import type { Occasion } from "./open-as-asked.ts";
 import { openAsAsked } from "./open-as-asked.ts";
-import { originOf } from "./respond.js";
+import { originOf } from "./respond.ts";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
 export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {

@@ -2,7 +2,7 @@ import { parseIssue } from "../../commands/form.ts";
 import type { InstructionOf } from "../../commands/instruction.ts";
 import { proseIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
-import { isFramed } from "../../debate/formats.js";
+import { isFramed } from "../../debate/formats.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { open } from "../../debate/rules/opening.ts";

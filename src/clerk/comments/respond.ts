@@ -1,8 +1,8 @@
 import type { Instruction } from "../../commands/instruction.ts";
-import { personProfile } from "../../debate/actor.js";
 import type { Actor } from "../../debate/actor.ts";
+import { personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
-import type { Origin } from "../../debate/state/debate.js";
+import type { Origin } from "../../debate/state/debate.ts";
 import { plannedWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";

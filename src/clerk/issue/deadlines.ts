@@ -1,6 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { ClerkCommand } from "../../debate/moves.ts";
-import { decidersReminderAt, finalAt, lapsesAt } from "../../debate/state/signoff.js";
+import { decidersReminderAt, finalAt, lapsesAt } from "../../debate/state/signoff.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { allowanceSec, deadlineOf, speakerOf, staleAt } from "../../debate/state/standing.ts";
 

@@ -1,7 +1,7 @@
 import type { ClerkCommand } from "../../debate/moves.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
-import { signoffRulesOf } from "../../debate/state/signoff.js";
+import { signoffRulesOf } from "../../debate/state/signoff.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { GitHubError } from "../../github/transport/error.ts";

@@ -1,7 +1,7 @@
 import PQueue from "p-queue";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { awaitsSignoff } from "../../debate/state/signoff.js";
+import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { IssueThread } from "../../store/issue-thread.ts";

@@ -5,7 +5,7 @@ import type { EventOf } from "../../debate/events.ts";
 import { FORMATS } from "../../debate/formats.ts";
 import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
-import { propose } from "../../debate/rules/last-word.js";
+import { propose } from "../../debate/rules/last-word.ts";
 import type { Motion } from "../../debate/rules/opening.ts";
 import { formatOf, open } from "../../debate/rules/opening.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";

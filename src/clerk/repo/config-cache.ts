@@ -1,12 +1,11 @@
 import { loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
-import { type Profile, personProfile } from "../../debate/actor.js";
-import { Refused } from "../../debate/refusal.js";
-import { isRefusal, orThrow, type Refusal } from "../../debate/refusal.ts";
-import type { RepoRules } from "../../debate/settings.js";
+import { type Profile, personProfile } from "../../debate/actor.ts";
+import { isRefusal, orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
+import type { RepoRules } from "../../debate/settings.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
-import type { User } from "../../github/shapes.js";
+import type { User } from "../../github/shapes.ts";
 
 const TTL_MS = 300_000;
 

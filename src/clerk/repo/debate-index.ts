@@ -1,6 +1,6 @@
-import type { IssueFilter } from "../../github/issues.js";
+import type { IssueFilter } from "../../github/issues.ts";
 import type { Issue } from "../../github/shapes.ts";
-import { SIGNOFF_LABEL } from "../../render/board/labels.js";
+import { SIGNOFF_LABEL } from "../../render/board/labels.ts";
 import { openingRecordOf } from "../../store/new-issue.ts";
 import type { Store } from "../../store/store.ts";
 

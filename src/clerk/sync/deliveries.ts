@@ -9,8 +9,7 @@ import type { Clerk } from "../clerk.ts";
 import { instructionsIn } from "../comments/handle-comment.ts";
 import { mentionsVote } from "../comments/take-argument.ts";
 import { instructionsInBody } from "../comments/triggers.ts";
-import { isUnderWay } from "../repo/debate-index.js";
-import { COURT_LABEL } from "../repo/debate-index.ts";
+import { COURT_LABEL, isUnderWay } from "../repo/debate-index.ts";
 
 // A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.
 

@@ -1,5 +1,5 @@
 import { pendingWork } from "../../debate/state/pending-work.ts";
-import { awaitsSignoff } from "../../debate/state/signoff.js";
+import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { isCourtLabel, labelsFor } from "../../render/board/labels.ts";

@@ -1,12 +1,12 @@
-import type { DebateEvent, EventOf, SignoffEvent } from "../events.js";
-import { SIGNOFF } from "../limits.js";
-import type { ActorCommand, CommandOf, Decided } from "../moves.js";
-import type { Refusal } from "../refusal.js";
-import type { Debate } from "../state/debate.js";
-import { memberOf } from "../state/debate.js";
-import { canBeAccepted, finalAt, isDecider, signoffOf, standingProposal } from "../state/signoff.js";
-import type { Snapshot } from "../state/snapshot.js";
-import { end } from "./flow.js";
+import type { DebateEvent, EventOf, SignoffEvent } from "../events.ts";
+import { SIGNOFF } from "../limits.ts";
+import type { ActorCommand, CommandOf, Decided } from "../moves.ts";
+import type { Refusal } from "../refusal.ts";
+import type { Debate } from "../state/debate.ts";
+import { memberOf } from "../state/debate.ts";
+import { canBeAccepted, finalAt, isDecider, signoffOf, standingProposal } from "../state/signoff.ts";
+import type { Snapshot } from "../state/snapshot.ts";
+import { end } from "./flow.ts";
 
 type Made = Pick<ActorCommand, "by" | "posted">;
 type Signed = Pick<SignoffEvent, "by" | "postedAt">;

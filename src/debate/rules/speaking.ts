@@ -11,8 +11,7 @@ import { type Debate, memberOf } from "../state/debate.ts";
 import { findSeat, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { holderOf, rulingIsDue, speakerOf, statusOf, turnIdOf } from "../state/standing.ts";
-import { stillPaused } from "./flow.js";
-import { andThen, nextPlace, proceed, verdictFromRecord } from "./flow.ts";
+import { andThen, nextPlace, proceed, stillPaused, verdictFromRecord } from "./flow.ts";
 import { frameAsNamed } from "./framing.ts";
 
 type Speech = Pick<EventOf<"argued">, "seq" | "round" | "speakerId" | "turnId" | "text">;

@@ -5,8 +5,7 @@ import type { Debate } from "../state/debate.ts";
 import { findSeat } from "../state/seats.ts";
 import { holderOf } from "../state/standing.ts";
 import { exhibitsInPassing } from "./exhibiting.ts";
-import { stillPaused } from "./flow.js";
-import { andThen, end, nextPlace, nextRound, passOver, proceed } from "./flow.ts";
+import { andThen, end, nextPlace, nextRound, passOver, proceed, stillPaused } from "./flow.ts";
 import { frameAsNamed } from "./framing.ts";
 
 export function next({ snapshot }: Debate): Decided {

@@ -6,11 +6,10 @@ import type { Debate } from "../state/debate.ts";
 import type { Status } from "../state/standing.ts";
 import { STATUSES } from "../state/standing.ts";
 import { exhibit } from "./exhibiting.ts";
-import { approve, confirm, exit, override, raiseConcern, resolveConcern, unapprove } from "./last-word.js";
+import { approve, confirm, exit, override, raiseConcern, resolveConcern, unapprove } from "./last-word.ts";
 import { changeOptions } from "./options.ts";
 import { invite, join, leave, remove, start, takeSeat } from "./seating.ts";
-import { retract } from "./speaking.js";
-import { argue, rule } from "./speaking.ts";
+import { argue, retract, rule } from "./speaking.ts";
 import { ask, goToVerdict, next, pause, release, skip } from "./steering.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
 

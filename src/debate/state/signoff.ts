@@ -1,13 +1,13 @@
-import type { Actor } from "../actor.js";
-import { kindOf } from "../actor.js";
-import type { CONCERN_STATES, SignoffEvent } from "../events.js";
-import { SIGNOFF } from "../limits.js";
-import { methodOf } from "../methods/table.js";
-import { tally } from "../methods/tally.js";
-import type { SignoffRules } from "../settings.js";
-import type { Concern, Debate, History } from "./debate.js";
-import { verdictOf } from "./debate.js";
-import type { OpenConcern, Signoff, Snapshot } from "./snapshot.js";
+import type { Actor } from "../actor.ts";
+import { kindOf } from "../actor.ts";
+import type { CONCERN_STATES, SignoffEvent } from "../events.ts";
+import { SIGNOFF } from "../limits.ts";
+import { methodOf } from "../methods/table.ts";
+import { tally } from "../methods/tally.ts";
+import type { SignoffRules } from "../settings.ts";
+import type { Concern, Debate, History } from "./debate.ts";
+import { verdictOf } from "./debate.ts";
+import type { OpenConcern, Signoff, Snapshot } from "./snapshot.ts";
 
 const UNTOUCHED: Signoff = { proposals: 0, approvals: [], raised: 0, open: [], lastMoveAt: 0 };
 

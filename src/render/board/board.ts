@@ -9,7 +9,7 @@ import { catalogueFor } from "../languages/catalogue.ts";
 import { bullets, dotted, joined, paragraphs, sentences, table } from "../markup.ts";
 import { authorKind, nameOf, roleTitle, roundName, seatTitle } from "../names.ts";
 import { outcomeSummary, succession } from "../outcome.ts";
-import { concernList } from "../signoff.js";
+import { concernList } from "../signoff.ts";
 import { fit, inline, labelled, linkTo, some, type View } from "../view.ts";
 import { tallyLine, votesCount } from "../votes.ts";
 import { standing } from "./standing.ts";

@@ -4,7 +4,7 @@ import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { runsByItself } from "../../debate/state/pending-work.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
-import { awaitsSignoff } from "../../debate/state/signoff.js";
+import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { statusOf, waitingFor } from "../../debate/state/standing.ts";
 

@@ -1,13 +1,13 @@
 import { FORMATS, isFramed } from "../../debate/formats.ts";
-import { awaitsSignoff } from "../../debate/state/signoff.js";
+import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import { holderOf } from "../../debate/state/standing.ts";
 import { deadlineText, nextUp } from "../hand-off.ts";
 import { code, dotted, paragraphs, sentences } from "../markup.ts";
 import { menuCommands } from "../menu.ts";
 import { boldName, roundTitle, seatAndName } from "../names.ts";
-import { signoffLine } from "../signoff.js";
+import { signoffLine } from "../signoff.ts";
 import type { View } from "../view.ts";
-import { votesCount } from "../votes.js";
+import { votesCount } from "../votes.ts";
 
 export function howToTakeSeat({ debate, words: { board } }: View): string {
   const { settings, seats } = debate.snapshot;

@@ -1,14 +1,12 @@
 import { kindOf } from "../../debate/actor.ts";
-import type { DebateEvent } from "../../debate/events.js";
-import type { EventOf } from "../../debate/events.ts";
+import type { DebateEvent, EventOf } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
-import { MIN_SEATS } from "../../debate/limits.js";
+import { MIN_SEATS } from "../../debate/limits.ts";
 import { quote } from "../../markdown/quote.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
-import { howToTakeSeat, nobodyWouldRule } from "../board/standing.js";
+import { howToTakeSeat, nobodyWouldRule } from "../board/standing.ts";
 import { fold, paragraphs, section, sentences } from "../markup.ts";
-import { mentionOwner } from "../names.js";
-import { authorKind, boldName, mention, seatAndName } from "../names.ts";
+import { authorKind, boldName, mention, mentionOwner, seatAndName } from "../names.ts";
 import { inline, labelled, type View, whole } from "../view.ts";
 
 /** A question up to this length is whole in the title and on the board. */

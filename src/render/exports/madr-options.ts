@@ -1,14 +1,14 @@
-import { kindOf } from "../../debate/actor.js";
-import { isSameOption } from "../../debate/rules/options.js";
-import type { Findings } from "../../debate/ruling.js";
-import type { IssueDebate } from "../../debate/state/debate.js";
-import { entriesOf, memberOf, urlOf, verdictOf } from "../../debate/state/debate.js";
-import { quoteInline } from "../../markdown/quote-inline.js";
-import { cleanLine, shorten } from "../../text/clean.js";
-import { pointsOf } from "../claims.js";
-import type { Part } from "../markup.js";
-import { bullets, link, paragraphs, sentences } from "../markup.js";
-import { decisionOf, ownWords } from "../plain.js";
+import { kindOf } from "../../debate/actor.ts";
+import { isSameOption } from "../../debate/rules/options.ts";
+import type { Findings } from "../../debate/ruling.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { entriesOf, memberOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
+import { quoteInline } from "../../markdown/quote-inline.ts";
+import { cleanLine, shorten } from "../../text/clean.ts";
+import { pointsOf } from "../claims.ts";
+import type { Part } from "../markup.ts";
+import { bullets, link, paragraphs, sentences } from "../markup.ts";
+import { decisionOf, ownWords } from "../plain.ts";
 
 const OPTION_LENGTH = 200;
 const CLAIM_LENGTH = 500;

@@ -1,20 +1,18 @@
 import { kindOf } from "../../debate/actor.ts";
-import { methodOf } from "../../debate/methods/table.js";
-import { isSameOption } from "../../debate/rules/options.js";
+import { methodOf } from "../../debate/methods/table.ts";
+import { isSameOption } from "../../debate/rules/options.ts";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { checksCiting, type IssueDebate, questionOf, urlBeside, verdictOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
-import { concernsOf, standingProposal } from "../../debate/state/signoff.js";
+import { concernsOf, standingProposal } from "../../debate/state/signoff.ts";
 import { quote } from "../../markdown/quote.ts";
 import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import { en } from "../languages/en.js";
-import { sentences } from "../markup.js";
-import { bullets, dayOf, joined, link, type Part, paragraphs } from "../markup.ts";
-import { ownWords, plainVotes } from "../plain.js";
-import { type Decision, decisionOf, messageText } from "../plain.ts";
-import type { Option } from "./madr-options.js";
-import { namesOf, optionsIn, Points, prosAndCons } from "./madr-options.js";
+import { en } from "../languages/en.ts";
+import { bullets, dayOf, joined, link, type Part, paragraphs, sentences } from "../markup.ts";
+import { type Decision, decisionOf, messageText, ownWords, plainVotes } from "../plain.ts";
+import type { Option } from "./madr-options.ts";
+import { namesOf, optionsIn, Points, prosAndCons } from "./madr-options.ts";
 
 const STATUS: Record<Decision["state"], string> = {
   proposed: "proposed",
