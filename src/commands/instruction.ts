@@ -15,7 +15,7 @@ export type Instruction =
   | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
   | ({ type: "duel"; proponent: string; opponent: string } & Opens)
   | ({ type: "debate"; question?: string } & Opens)
-  | { type: "propose"; text: string; reason?: string; options: Options }
+  | ({ type: "propose"; text: string; reason?: string } & Omit<Opens, "choices">)
   | { type: "status" }
   | { type: "help" }
   | { type: "aside" }

@@ -29,10 +29,12 @@ export function parseComment(body: string): Instruction[] {
   return instructions.map((instruction) => ("options" in instruction ? { ...instruction, context } : instruction));
 }
 
-/** What a comment adds to the discussion: not its commands, nor what they have made part of the debate. */
+/** What a comment adds to the discussion: a concern, but no other command, nor what they have made part of the debate. */
 export function proseIn(body: string): string {
   const { instructions, rest } = partsOf(body);
-  return instructions.some((instruction) => "options" in instruction) ? "" : joinLines(rest);
+  if (instructions.some((instruction) => "options" in instruction)) return "";
+  const concerns = instructions.flatMap((instruction) => (instruction.type === "concern" ? instruction.text : []));
+  return [joinLines(rest), ...concerns].filter(Boolean).join("\n\n");
 }
 
 /** What a comment holds beside its commands that its writer may have meant as an argument. */

@@ -50,7 +50,7 @@ export type Refusal =
   | { refused: "no_ruling_due" }
   | { refused: "nothing_to_skip" }
   | { refused: "nothing_to_retract" }
-  | { refused: "not_taken"; because: "paused" | "late" | "early" | "no_command" }
+  | { refused: "not_a_turn"; because: "paused" | "late" | "early" | "no_command" }
   | { refused: "nothing_to_confirm" }
   | { refused: "already_decided" }
   | { refused: "concern_open"; numbers: number[] }

@@ -170,7 +170,7 @@ const EXPLANATIONS: Wording<Explanation> = {
     wrongStatus('The round is not over. Call wait_for_turn, or steer_debate with action "skip" or "decide".'),
   no_ruling_due: () => wrongStatus("No summary or verdict is due. Call wait_for_turn, which returns when one is."),
   nothing_to_retract: () => wrongStatus("No argument of yours can be taken back now. Add to it on your next turn."),
-  not_taken: () => notYourTurn("That comment was not taken as your turn. Call wait_for_turn, then send it again."),
+  not_a_turn: () => notYourTurn("That comment was not taken as your turn. Call wait_for_turn, then send it again."),
   nothing_to_skip: () => wrongStatus('Nobody is due to speak. Go on with steer_debate and action "next".'),
   nothing_to_confirm: () =>
     wrongStatus(

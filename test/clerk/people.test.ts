@@ -275,7 +275,7 @@ describe("a slip is answered, and costs nothing", () => {
     const court = await startCourt({ mode: "token" });
     const id = await startDuel(court);
     await court.say("owner", id, "/court decide");
-    expect(await court.say("judge", id, "My ruling:\nDecision: Postgres")).toContain("line of its own");
+    expect(await court.say("judge", id, "My ruling:\nDecision: Postgres")).toContain("was not taken");
     await court.say("judge", id, "/court rule\nDécision : Postgres\nConfiance : élevée\nAvis contraire : La charge");
     expect((await court.messages(id))[0].verdict).toMatchObject({
       final_answer: "Postgres",

@@ -203,7 +203,7 @@ describe("replies", () => {
     ...mistakes.map((mistake) => ({ to, kind: "mistake", mistake })),
     ...["admitted", "revoked"].map((kind) => ({ to, kind, agent: ada.profile })),
     { to, kind: "not_taken", line: true, argument: true, commands: ["join", "start"] },
-    { to, kind: "help" },
+    { to, kind: "help", hasModel: true },
   ];
 
   it.each(["en", "fr", "ru"])("refusals, mistakes and help in %s", (language) =>
@@ -215,7 +215,7 @@ describe("replies", () => {
       "replies/status",
       ...[new Thread(owner), pair(), duel()].map((each) => replyOf(each, { to, kind: "status" })),
     ));
-  it("help in a debate", () => golden("replies/help", replyOf(pair(), { to, kind: "help" })));
+  it("help in a debate", () => golden("replies/help", replyOf(pair(), { to, kind: "help", hasModel: true })));
   it("replay", () => golden("replies/replay", replyOf(duel(), { to, kind: "replay", round: 1 })));
   it("the last word", () => {
     const ask = (scene, by) => replyOf(scene, { to: by.profile, kind: "last_word_help" });

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { instructionsIn } from "../../clerk/comments/handle-comment.ts";
+import { instructionsIn } from "../../clerk/comments/meant-for-court.ts";
 import { isJustOpened } from "../../debate/state/standing.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { GitHubError, tolerate } from "../../github/transport/error.ts";

@@ -43,7 +43,7 @@ function toSpeaker(debate: IssueDebate, selfId: string): string {
   }
   const vote =
     methodOf(debate.snapshot).seatsVote || isFramed(debate.snapshot)
-      ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself."
+      ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself, or in answer to a question keep your vote."
       : "";
   return `It is your turn. ${read}, do the task, and call post_argument with ${turn} and text.${vote}${closing}`;
 }

@@ -33,7 +33,7 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
       draft.replies.push({ to, kind: "mistake", mistake: instruction.mistake });
       return;
     case "help":
-      draft.replies.push({ to, kind: "help" });
+      draft.replies.push({ to, kind: "help", hasModel: context.models !== undefined });
       return;
     case "status":
       draft.requireDebate();

@@ -1,27 +1,16 @@
-import type { Instruction } from "../../commands/instruction.ts";
-import { parseComment, unarguedIn } from "../../commands/parse.ts";
-import { decide } from "../../debate/decide.ts";
-import { isRefusal } from "../../debate/refusal.ts";
-import { finalAt, lapsesAt, signoffRulesOf } from "../../debate/state/signoff.ts";
+import { unarguedIn } from "../../commands/parse.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { addApprovalsAfter } from "./approvals.ts";
 import { carryOut } from "./carry-out.ts";
-import { isHint, mayHoldCommands, withoutIdleHint } from "./meant-for-court.ts";
+import { instructionsIn, isHint, withoutIdleHint } from "./meant-for-court.ts";
 import { sayWhatWasNotTaken } from "./not-taken.ts";
-import { actorOf, type Outcome, originOf, type Request, replyingToRefusal, respond } from "./respond.ts";
-import { mentionsVote, takeArgument } from "./take-argument.ts";
-
-const parsed = new WeakMap<Comment, Instruction[]>();
-
-export function instructionsIn(comment: Comment): Instruction[] {
-  const instructions = parsed.get(comment) ?? (mayHoldCommands(comment) ? parseComment(comment.body) : []);
-  parsed.set(comment, instructions);
-  return instructions;
-}
+import { actorOf, type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
+import { takeArgument } from "./take-argument.ts";
 
 /** Handles the next unread comment: a command, an argument, or the gallery. */
 export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<void> {
@@ -49,8 +38,6 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
 
   const instructions = await withoutIdleHint(context, thread.debate, by, request.instructions);
   if (instructions.length === 0) return "passed_over";
-  const step = thread.debate?.snapshot.step;
-  const hasFloor = step?.kind === "turn" && step.seatId === by.profile.id;
   const unrun = [...instructions];
   const draft = new Draft(thread.debate);
   await replyingToRefusal(draft, by, async () => {
@@ -61,37 +48,14 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
       if (instruction.type === "mistake") break;
     }
   });
+  const hasFloor = [thread.debate, draft.debate].some((debate) => {
+    const step = debate?.snapshot.step;
+    return step?.kind === "turn" && step.seatId === by.profile.id;
+  });
   sayWhatWasNotTaken(draft, by, unargued === "vote" || (unargued === "text" && hasFloor), unrun);
   const last = comment && (await addApprovalsAfter(context, thread, draft, comment));
   if (!draft.debate) draft.language = (await context.config.usable()).language;
   return respond(context, writer, draft, by, { ...request, comment: last });
-}
-
-/** Approvals that arrive together share one comment. Returns the last comment that the draft now answers. */
-async function addApprovalsAfter(
-  context: RepoContext,
-  thread: IssueThread,
-  draft: Draft,
-  first: Comment,
-): Promise<Comment> {
-  let last = first;
-  if (draft.events.at(-1)?.type !== "approved" || draft.replies.length > 0) return last;
-  for (const comment of thread.comments.filter(({ id }) => id > first.id)) {
-    const debate = draft.requireDebate();
-    const [instruction, ...more] = instructionsIn(comment);
-    if (!instruction && !mentionsVote(comment)) continue;
-    const { waitSec } = signoffRulesOf(debate.snapshot);
-    const due = waitSec > 0 ? finalAt(debate.snapshot) : undefined;
-    const isLate = comment.createdAt > (due ?? lapsesAt(debate.snapshot, Date.now()) ?? Number.POSITIVE_INFINITY);
-    const isApproval = (instruction?.type === "approve" || instruction?.type === "confirm") && more.length === 0;
-    if (!isApproval || isLate || !comment.author) break;
-    const by = await actorOf(context, comment.author);
-    const events = decide(debate, { type: "approve", by, posted: originOf(comment) }, Date.now());
-    if (isRefusal(events)) break;
-    draft.add(events);
-    last = comment;
-  }
-  return last;
 }
 
 /** Counted from the thread, not from memory, so that a command ignored once is ignored after a restart too. */

@@ -1,4 +1,5 @@
 import type { CommandName, Instruction } from "../../commands/instruction.ts";
+import { parseComment } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { checkAccess } from "../../debate/decide.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -44,4 +45,12 @@ export async function withoutIdleHint(
       (isMove(command) && command !== "rule" && command !== "leave" && !checkAccess(debate, by, command))
     : !(await context.config.usable()).openNeedsWrite;
   return isOwed ? instructions : instructions.filter((instruction) => !isHint(instruction));
+}
+
+const parsed = new WeakMap<Comment, Instruction[]>();
+
+export function instructionsIn(comment: Comment): Instruction[] {
+  const instructions = parsed.get(comment) ?? (mayHoldCommands(comment) ? parseComment(comment.body) : []);
+  parsed.set(comment, instructions);
+  return instructions;
 }

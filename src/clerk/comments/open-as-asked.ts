@@ -131,7 +131,7 @@ async function requestOf(
     const { text, reason, options } = instruction;
     return {
       question: motion.question,
-      description: describe(undefined, body),
+      description: describe(undefined, body, instruction.context),
       options,
       proposal: { text, reason },
       ownsIssue,

@@ -2,9 +2,12 @@ import { argumentIn } from "../../commands/argument.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { rulingIsDue, speakerOf } from "../../debate/state/standing.ts";
+import { holderOf, rulingIsDue } from "../../debate/state/standing.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
+import type { RefusalOf } from "../../render/languages/wording.ts";
+import type { IssueThread } from "../../store/issue-thread.ts";
+import { DAY_SEC } from "../../text/durations.ts";
 import { Draft } from "../moves/draft.ts";
 import { prepare } from "../moves/prepare.ts";
 import type { Writer } from "../moves/writer.ts";
@@ -12,11 +15,36 @@ import type { RepoContext } from "../repo/context.ts";
 import { sayWhatWasNotTaken } from "./not-taken.ts";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 
-/** A ruling whose command is missing, or in code. Its writer would otherwise wait for nothing. */
-const LOOKS_LIKE_RULING = /^[ *]{0,4}(\/court rule\b|decision\**:)/im;
+/** How long after a turn was skipped its holder's first comment is still taken to have been meant for it. */
+const JUST_AFTER_MS = DAY_SEC * 1000;
 
 export function mentionsVote({ body }: Comment): boolean {
   return /\/court\s+support/i.test(body);
+}
+
+function isJustLate({ transcript }: IssueDebate, { comments }: IssueThread, comment: Comment, id: string): boolean {
+  const latest = transcript.findLast(
+    (entry) => ("speakerId" in entry ? entry.speakerId : "actorId" in entry && entry.actorId) === id,
+  );
+  if (latest?.type !== "skipped" || comment.createdAt > latest.at + JUST_AFTER_MS) return false;
+  return !comments.some(
+    (other) => other.author?.id === comment.author?.id && other.id > latest.commentId && other.id < comment.id,
+  );
+}
+
+/** Why a comment that its writer may well have meant for their turn is none. Undefined for a turn, and for the gallery. */
+function obstacleTo(
+  debate: IssueDebate,
+  thread: IssueThread,
+  comment: Comment,
+  id: string,
+): RefusalOf["not_a_turn"]["because"] | undefined {
+  const { snapshot } = debate;
+  if (holderOf(snapshot) !== id) return isJustLate(debate, thread, comment, id) ? "late" : undefined;
+  const isEarly = comment.id <= (snapshot.clock?.commentId ?? 0);
+  if (rulingIsDue(snapshot)) return isEarly ? undefined : "no_command";
+  if (snapshot.held) return "paused";
+  return isEarly ? "early" : undefined;
 }
 
 /** For a comment with no command: takes it as an argument if it is one. */
@@ -27,24 +55,18 @@ export async function takeArgument(
   request: Request & { comment: Comment },
 ): Promise<Outcome> {
   const { comment } = request;
-  const { step, clock } = debate.snapshot;
   const by: Actor = { profile: personProfile(request.by), maintainer: false };
-  const isAwaited = speakerOf(debate.snapshot) === by.profile.id;
-  const hasFloor = isAwaited && step.kind === "turn";
-  const isTurn = hasFloor && comment.id > (clock?.commentId ?? 0);
-  const draft = new Draft(debate);
-  if (isAwaited && rulingIsDue(debate.snapshot) && LOOKS_LIKE_RULING.test(comment.body)) {
-    draft.replies.push({ to: by.profile, kind: "help" });
-  }
-  if (!draft.isEmpty) return respond(context, writer, draft, by, request);
-  if (!isTurn && !mentionsVote(comment)) return "passed_over";
+  const because = obstacleTo(debate, writer.thread, comment, by.profile.id);
+  const isTurn = !because && debate.snapshot.step.kind === "turn" && holderOf(debate.snapshot) === by.profile.id;
+  if (!isTurn && !because && !mentionsVote(comment)) return "passed_over";
+
   const { text, support } = argumentIn(comment.body);
   // Out of turn it is the gallery, but a vote is never dropped without a word.
-  if (support === undefined && !(isTurn && text)) return "passed_over";
-
+  if (support === undefined && !((isTurn || because) && text)) return "passed_over";
+  const draft = new Draft(debate);
   await replyingToRefusal(draft, by, async () => {
     if (!text) throw new Refused({ refused: "vote_without_argument" });
-    if (hasFloor && !isTurn) throw new Refused({ refused: "stale_turn" });
+    if (because) throw new Refused({ refused: "not_a_turn", because });
     if (support === "") throw new Refused({ refused: "missing", field: "WHO" });
     const command = await prepare(context, writer.thread, debate, by, { type: "argue", text, support });
     const source = { commentId: comment.id, digest: digestOf(comment.body) };

@@ -6,7 +6,7 @@ import { isCourtLabel } from "../../render/board/labels.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText, isRecordText } from "../../store/record.ts";
 import type { Clerk } from "../clerk.ts";
-import { instructionsIn } from "../comments/handle-comment.ts";
+import { instructionsIn } from "../comments/meant-for-court.ts";
 import { mentionsVote } from "../comments/take-argument.ts";
 import { instructionsInBody } from "../comments/triggers.ts";
 import { COURT_LABEL, isUnderWay } from "../repo/debate-index.ts";

@@ -3,8 +3,9 @@ import { COMMANDS } from "../../commands/table.ts";
 import type { Profile } from "../../debate/actor.ts";
 import { isFramed } from "../../debate/formats.ts";
 import type { Refusal } from "../../debate/refusal.ts";
+import { verdictIsNext } from "../../debate/rules/flow.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { awaitsSignoff } from "../../debate/state/signoff.ts";
+import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
@@ -22,7 +23,8 @@ import { replay } from "./replay.ts";
 export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
   | { kind: "mistake"; mistake: Mistake }
-  | { kind: "status" | "help" | "last_word_help" | "edit_form" }
+  | { kind: "help"; hasModel: boolean }
+  | { kind: "status" | "last_word_help" | "edit_form" }
   /** The `line` that the reply before it is about, the comment's text as an `argument`, and `commands` further down. */
   | { kind: "not_taken"; line: boolean; argument: boolean; commands: CommandName[] }
   | { kind: "replay"; round: number }
@@ -44,21 +46,28 @@ const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
   over: ["status", "replay"],
 };
 
-function help({ words: { replies }, room }: Page, useful: CommandName[]): string {
+const NEED_A_MODEL: CommandName[] = ["debate", "duel", "seat", "option", "retry"];
+
+function help({ words: { replies }, room }: Page, useful: CommandName[], hasModel: boolean): string {
+  const offered = COMMANDS.filter(({ name }) => hasModel || !NEED_A_MODEL.includes(name));
   const list = (commands: typeof COMMANDS): string =>
     bullets(commands.map(({ name, usage }) => `${code(usage)} — ${replies.commands[name]}`));
   return paragraphs(
     replies.help,
-    list(COMMANDS.filter(({ name }) => useful.includes(name))),
-    room.items > 0 && fold(replies.allCommands, list(COMMANDS)),
+    list(offered.filter(({ name }) => useful.includes(name))),
+    room.items > 0 && fold(replies.allCommands, list(offered)),
   );
 }
 
-function usefulIn({ debate: { snapshot } }: View): CommandName[] {
+function usefulIn({ debate }: View): CommandName[] {
+  const { snapshot } = debate;
   if (snapshot.held) return [snapshot.held === "paused" ? "resume" : "retry", "skip", "status", "exit"];
   if (isFramed(snapshot) && snapshot.step.kind === "joining") return ["option", "join", "exhibit", "start"];
   if (awaitsSignoff(snapshot)) return ["approve", "unapprove", "concern", "resolve", "override", "exit"];
-  return snapshot.outcome?.final === false ? ["confirm", "override", "replay", "exit"] : USEFUL[snapshot.step.kind];
+  if (snapshot.outcome?.final === false)
+    return [...(canBeAccepted(debate) ? ["confirm" as const] : []), "override", "replay", "exit"];
+  const isLastMenu = snapshot.step.kind === "menu" && verdictIsNext(snapshot);
+  return USEFUL[snapshot.step.kind].filter((name) => !(isLastMenu && name === "decide"));
 }
 
 function lastWordHelp(view: View, asker: Profile): string {
@@ -104,7 +113,7 @@ function replyText(page: Page | View, reply: Reply): string {
     case "edit_form":
       return sentences(to, page.words.replies.editForm);
     case "help":
-      return sentences(to, help(page, view ? usefulIn(view) : USEFUL.no_debate));
+      return sentences(to, help(page, view ? usefulIn(view) : USEFUL.no_debate, reply.hasModel));
     case "admitted":
     case "revoked": {
       const agent = `**${inline(page, reply.agent.name)}** (${inline(page, reply.agent.id)})`;

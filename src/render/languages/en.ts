@@ -116,7 +116,7 @@ const refusals: Wording<string> = {
     "No summary or ruling is due. You will be mentioned when one is; from the menu, `/court next` goes on.",
   nothing_to_retract: () =>
     "There is nothing to take back: an argument can be retracted only by its author, until the next seat speaks. You can still edit or delete your comment.",
-  not_taken: ({ because }) =>
+  not_a_turn: ({ because }) =>
     ({
       paused:
         "That was not taken as your turn, because the debate is on hold. Post it as a new comment after `/court resume`.",

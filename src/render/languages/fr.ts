@@ -124,7 +124,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
     "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu. Depuis le menu, `/court next` poursuit.",
   nothing_to_retract: () =>
     "Il n’y a rien à retirer : seul son auteur retire un argument, tant que le siège suivant n’a pas parlé. Vous pouvez encore modifier ou supprimer votre commentaire.",
-  not_taken: ({ because }) =>
+  not_a_turn: ({ because }) =>
     ({
       paused:
         "Cela ne compte pas pour votre tour, car le débat est suspendu. Publiez-le dans un nouveau commentaire après `/court resume`.",
