@@ -19,6 +19,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   caches: async () => (await import("./rows/scale.ts")).caches,
   action: async () => (await import("./rows/action.ts")).idleRun,
   lookups: async () => (await import("./rows/lookups.ts")).lookups,
+  precedent: async () => (await import("./rows/precedent.ts")).precedent,
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
   quoting: async () => (await import("./rows/hostile-text.ts")).quoting,

@@ -31,6 +31,16 @@ export function generateFiles(count: number): Record<string, string> {
   return Object.fromEntries(times(count, file));
 }
 
+/** Decision records of about 2.5 kB in `adr`. Each has a word of its own in its title, such as `widget7x`. */
+export function generateRecords(count: number): Record<string, string> {
+  const prose = (seed: number) => times(200, (at) => WORDS[(seed + at * at) % WORDS.length]).join(" ");
+  const record = (index: number) => [
+    `adr/${String(index).padStart(4, "0")}-widget.md`,
+    `# Adopt widget${index}x\n\n## Status\n\nAccepted\n\n## Context\n\n${prose(index)}\n\n## Decision\n\n${prose(index + 1)}\n`,
+  ];
+  return Object.fromEntries(times(count, record));
+}
+
 /** A bare repository with the files as its one commit, packed as a clone would be. */
 export function gitRepoOf(files: Record<string, string>): string {
   const folder = mkdtempSync(join(tmpdir(), "court-bench-"));

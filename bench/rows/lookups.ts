@@ -31,7 +31,7 @@ function memory() {
   return heapUsed + external;
 }
 
-async function timed(work: () => unknown) {
+export async function timed(work: () => unknown) {
   const began = performance.now();
   await work();
   return performance.now() - began;
@@ -43,8 +43,8 @@ async function medianOf(work: () => unknown) {
   return median(samples);
 }
 
-async function serveFiles(count: number) {
-  const server = fork(new URL("../servers/big-github.ts", import.meta.url), [String(count)]);
+export async function serveFiles(count: number, kind: "code" | "records" = "code") {
+  const server = fork(new URL("../servers/big-github.ts", import.meta.url), [String(count), kind]);
   const [{ url, token }] = await once(server, "message");
   const counter = { requests: 0 };
   const realFetch = globalThis.fetch;
@@ -53,20 +53,20 @@ async function serveFiles(count: number) {
     if (String(address).startsWith(url)) counter.requests += response.redirected ? 2 : 1;
     return response;
   };
+  const connect = () => new Repo(new Connection({ baseUrl: url, token, limits: false }), "acme/big");
   /** Starts a debate, as a clerk with nothing cached. The function that it gives begins a turn. */
   const startDebate = async () => {
-    const repo = new Repo(new Connection({ baseUrl: url, token, limits: false }), "acme/big");
-    const evidence = new Evidence(new GitHubReader(repo, async () => []));
+    const evidence = new Evidence(new GitHubReader(connect(), async () => []));
     const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
     return async () => {
       const investigator = await evidence.investigator({ snapshot: { code } } as never);
       return (...lookups: object[]) => investigator.lookUp(lookups, 24_000, () => true);
     };
   };
-  return { counter, startDebate, stop: () => server.kill() };
+  return { counter, connect, startDebate, stop: () => server.kill() };
 }
 
-async function longestPause(work: () => Promise<unknown>) {
+export async function longestPause(work: () => Promise<unknown>) {
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
   await work();

@@ -52,6 +52,12 @@ const FIELDS: readonly Field[] = [
   { key: "turn_timeout_sec", type: "input", label: "Time for a turn", description: "Such as 90m or 2d." },
   { key: "join", type: "dropdown", label: "Who may join", description: "Anyone, or only those you invite." },
   { key: "language", type: "input", label: "Language", description: "The language to debate in." },
+  {
+    key: "supersedes",
+    type: "input",
+    label: "Decision to supersede",
+    description: "An earlier debate's number, or the path of a decision record.",
+  },
 ];
 
 /** The text of the issue form's file. */

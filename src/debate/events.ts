@@ -81,7 +81,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
     /** In a hearing, the number of the option whose seat changes hands. */
     option: z.int().optional(),
   }),
-  event("framed", { framing: Framing }),
+  /** Its `precedents` are the moderator's pick, and replace those that the debate opened with. */
+  event("framed", { framing: Framing, precedents: z.array(Precedent).optional() }),
   event("left", { actorId: z.string(), removed: z.boolean() }),
   event("invited", { profile: Profile }),
   event("pinned", { code: PinnedCode }),

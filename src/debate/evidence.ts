@@ -109,7 +109,19 @@ export interface Investigator {
   filesRead(argument: string): string[];
 }
 
-export const Precedent = z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() });
+export const Precedent = z.object({
+  title: z.string(),
+  url: z.string(),
+  decision: z.string(),
+  /** A debate's outcome, or a record's status in its own words. */
+  state: z.string(),
+  date: z.string().optional(),
+  /** The address of the decision that has replaced it. */
+  successor: z.string().optional(),
+  /** This debate would supersede it. Only then are its `reasons` given. */
+  challenged: z.boolean().optional(),
+  reasons: z.string().optional(),
+});
 export type Precedent = z.infer<typeof Precedent>;
 
 export interface FoundDecision {
@@ -120,6 +132,8 @@ export interface FoundDecision {
   decision: string;
   state: string;
   date?: string;
+  /** The address of the decision that has replaced it. */
+  successor?: string;
 }
 
 /** Where a decision record went: a pull request, or a comment and the reason for that. */

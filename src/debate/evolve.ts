@@ -236,7 +236,7 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
     case "head_moved":
       return { ...history, movedHead: event.commit };
     case "framed":
-      return { ...history, framing: event.framing };
+      return { ...history, framing: event.framing, precedents: event.precedents ?? history.precedents };
     case "proposed":
       return { ...history, proposal: { ...event, ...origin } };
     case "approved":

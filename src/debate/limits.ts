@@ -33,6 +33,7 @@ export const MAX_QUEUED_TURNS = 20;
 export const CHARACTERS = {
   name: 100,
   language: 200,
+  path: 500,
   stance: 500,
   persona: 2_000,
   remark: 2_000,

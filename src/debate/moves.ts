@@ -1,6 +1,6 @@
 import type { Actor, Profile } from "./actor.ts";
 import type { DebateEvent, EventOf, Framing, ModelFailure } from "./events.ts";
-import type { Exhibit, Filing, PinnedCode } from "./evidence.ts";
+import type { Exhibit, Filing, PinnedCode, Precedent } from "./evidence.ts";
 import type { Role } from "./formats.ts";
 import type { Refusal } from "./refusal.ts";
 import type { Findings } from "./ruling.ts";
@@ -44,7 +44,8 @@ export type ActorCommand = { by: Actor; posted?: Origin } & (
 );
 
 /** What a hearing's moderator makes of the question: options to argue, or what it must know first. */
-export type FramingResult = { framing: Framing; advocates: { option: string; voice?: string }[] } | { needs: string };
+export type FramingResult =
+  { framing: Framing; advocates: { option: string; voice?: string }[]; precedents?: Precedent[] } | { needs: string };
 
 /** What the clerk does on its own. */
 export type ClerkCommand =

@@ -18,6 +18,7 @@ export type Refusal =
   | { refused: "no_such_persona"; who: string; personas: string[] }
   | { refused: "no_such_round"; round: number; played: number }
   | { refused: "no_such_precedent"; number: number }
+  | { refused: "no_such_record"; path: string; folder?: string }
   | { refused: "option_count"; count: number; min: number; max: number }
   | { refused: "same_option"; text: string }
   | { refused: "no_such_option"; options: string[] }

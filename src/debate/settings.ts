@@ -8,6 +8,8 @@ const Pace = z.enum(["auto", "guided"]);
 const Join = z.enum(["anyone", "invited"]);
 const Style = z.enum(["concise", "full"]);
 
+export const RECORD_PATH = /\.(?:mdx?|markdown|re?st|adoc|asciidoc)$/i;
+
 const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int().min(min).max(max);
 
 /** What an opener may choose, under the names that `create_debate`, `/court open` and the config share. */
@@ -31,7 +33,9 @@ export const Options = z
     style: Style.describe("concise (default): result first, no filler. full: everything spelled out."),
     panel: within(PANEL).describe("How many house models judge the verdict. Default 1."),
     lookups: within(LOOKUPS).describe("Steps of look-ups in the repository before a house model's turn. Default 6."),
-    supersedes: z.int().min(1).describe("The id of an earlier debate whose decision this one would replace."),
+    supersedes: z
+      .union([z.int().min(1), z.string().max(CHARACTERS.path).regex(RECORD_PATH)])
+      .describe("The decision that this one would replace: an earlier debate's id, or the path of a decision record."),
   })
   .partial();
 export type Options = z.infer<typeof Options>;
@@ -61,6 +65,8 @@ export const Settings = z.object({
   /** Absent in record version 1. */
   lookups: z.int().optional(),
   supersedes: z.int().optional(),
+  /** A path in the decision folder. If a debate left that record, `supersedes` is its number. */
+  supersedesRecord: z.string().optional(),
   decisionsPath: z.string().optional(),
   signoff: SignoffRules.optional(),
   /** No house model was set up when it opened, so an empty moderator's seat stays empty. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { cleanLine } from "../text/clean.ts";
 import { readDuration, writeDuration } from "../text/durations.ts";
 import { CHARACTERS } from "./limits.ts";
-import { Options } from "./settings.ts";
+import { Options, RECORD_PATH } from "./settings.ts";
 
 // Options as people type them, in a command, the issue form or the config.
 
@@ -19,10 +19,20 @@ export function readBoolean(typed: unknown): boolean | undefined {
   return /^(no|n|false|off)$/i.test(typed) ? false : undefined;
 }
 
+/** A decision record's path or address, less the marks that people put around one. */
+export function recordPathIn(typed: string): string | undefined {
+  const path = cleanLine(typed)
+    .replace(/^[`<]|[`>]?\.?$/g, "")
+    .replace(/^(https?:[^?#]*).*/, "$1");
+  return RECORD_PATH.test(path) ? path : undefined;
+}
+
 /** What a typed value stands for. One that means nothing is left for the option's schema to refuse. */
 export function normaliseOption(key: OptionKey, typed: unknown): unknown {
   if (typeof typed !== "string") return typed;
   if (key === "language") return cleanLine(typed);
+  const path = key === "supersedes" && recordPathIn(typed);
+  if (path) return path;
   const text = cleanLine(typed).normalize("NFKC").toLowerCase().replace(/\.$/, "");
   const digits = key === "supersedes" ? text.replace(/^#/, "") : text;
   if (/^\d+$/.test(digits)) return Number(digits);
@@ -38,7 +48,7 @@ export function allowedValues(key: OptionKey): string[] {
   const schema = Options.shape[key].unwrap();
   if (schema instanceof z.ZodEnum) return schema.options;
   if (schema instanceof z.ZodString) return ["English", "Français", `… (≤ ${CHARACTERS.language})`];
-  if (key === "supersedes") return ["#1", "#2", "…"];
+  if (schema instanceof z.ZodUnion) return ["#1", "#2", "…", "docs/decisions/0007-….md"];
   const ends = [schema.minValue, schema.maxValue].map(Number);
   return [(isDuration(key) ? ends.map(writeDuration) : ends).join("–")];
 }

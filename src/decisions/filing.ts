@@ -2,28 +2,44 @@ import { posix } from "node:path";
 import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
 import type { Filing } from "../debate/evidence.ts";
-import type { IssueDebate } from "../debate/state/debate.ts";
+import { type IssueDebate, questionOf } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
-import { Pulls } from "../github/pulls.ts";
+import { type Pull, Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
 import { isFault } from "../github/transport/error.ts";
 import { decisionRecord } from "../render/exports/madr.ts";
+import { sentences } from "../render/markup.ts";
 import { decodeText } from "../text/decode.ts";
-import { folderPath } from "./folder.ts";
-import { type Numbered, nextNumber, numbered, slugOf } from "./numbering.ts";
-import { readRecord } from "./read-record.ts";
+import { isNamedFor, markOf, numberOf, recordName } from "./naming.ts";
+import { glanceAt, readRecord } from "./reading/read-record.ts";
+import { folderPath, isRecordPath } from "./record-paths.ts";
+import { supersedeRecord } from "./supersede-record.ts";
+
+const BRANCH = "court/decision-";
+/** How many open pull requests are looked into for numbers that they have taken. Each costs a request. */
+const PULLS = { own: 2, all: 6 };
+const ABOUT_A_RECORD = /(?<![a-z])(?:m?adrs?|rfcs?|decisions?)(?![a-z])/i;
+const NAMESAKES = 3;
+
+/** Court's own newest hold its highest numbers. Then come those that sound like a record, and then the newest. */
+function likeliest(pulls: Pull[]): Pull[] {
+  const isOwn = ({ branch, fromFork }: Pull): boolean => branch.startsWith(BRANCH) && !fromFork;
+  const others = pulls.filter((pull) => !isOwn(pull));
+  const telling = others.filter(({ title, branch }) => ABOUT_A_RECORD.test(`${title} ${branch}`));
+  return [...new Set([...pulls.filter(isOwn).slice(0, PULLS.own), ...telling, ...others])].slice(0, PULLS.all);
+}
 
 /** One filing at a time in a repo, or two would take the same number. */
 const queues = new WeakMap<Repo, PQueue>();
 
 /**
- * Opens the pull request that adds a debate's decision record, or says why not. Each step looks before it writes,
- * so after a thrown GitHubError or a crash it is safe to call again.
+ * Opens the pull request that adds a debate's decision record and marks the one at `superseded`, or says why not.
+ * Each step looks before it writes, so after a thrown GitHubError or a crash it is safe to call again.
  */
-export function fileDecision(repo: Repo, debate: IssueDebate): Promise<Filing> {
+export function fileDecision(repo: Repo, debate: IssueDebate, superseded?: string): Promise<Filing> {
   const queue = queues.get(repo) ?? new PQueue({ concurrency: 1 });
   queues.set(repo, queue);
-  return queue.add(() => new Filer(repo, debate).file());
+  return queue.add(() => new Filer(repo, debate, superseded).file());
 }
 
 class Filer {
@@ -33,8 +49,9 @@ class Filer {
   readonly #pulls: Pulls;
   readonly #folder: string;
   readonly #branch: string;
+  readonly #superseded: string | undefined;
 
-  constructor(repo: Repo, debate: IssueDebate) {
+  constructor(repo: Repo, debate: IssueDebate, superseded: string | undefined) {
     const { decisionsPath } = debate.snapshot.settings;
     if (decisionsPath === undefined) throw new Error(`Debate ${debate.number} has no decision folder`);
     this.#repo = repo;
@@ -42,7 +59,8 @@ class Filer {
     this.#contents = new Contents(repo.github, repo.at);
     this.#pulls = new Pulls(repo.github, repo.at);
     this.#folder = folderPath(decisionsPath);
-    this.#branch = `court/decision-${debate.number}`;
+    this.#branch = BRANCH + debate.number;
+    this.#superseded = superseded;
   }
 
   async file(): Promise<Filing> {
@@ -77,7 +95,7 @@ class Filer {
     const path = committed ?? (await this.#freePath(base));
     // Only numbers go into these: words from the debate could close an issue when the pull request is merged.
     const { number } = this.#debate;
-    const title = `Add decision record ${numbered([path])[0]?.digits} from debate ${number}`;
+    const title = sentences("Add decision record", markOf(path), `from debate ${number}`);
     const body = `Records the decision of the debate in #${number}. Edit the file as you like before merging.`;
 
     if (!tip) {
@@ -86,31 +104,45 @@ class Filer {
       await this.#contents.createBranch("reply", branch, start);
     }
     if (!committed) {
-      await this.#contents.addFile("reply", { branch, path, text: decisionRecord(this.#debate), message: title });
+      const bytes = Buffer.from(decisionRecord(this.#debate));
+      await this.#contents.putFile("reply", { branch, path, bytes, message: title });
     }
+    if (this.#superseded) await this.#supersede(this.#superseded, path);
     return { path, url: (await this.#pulls.create("reply", { head: branch, base, title, body })).url };
   }
 
-  /** A record takes the highest number in its folder, so that is the only file to look at. */
+  /** A record that has gone since the debate opened needs no mark. */
+  async #supersede(path: string, successor: string): Promise<void> {
+    const branch = this.#branch;
+    const old = await this.#contents.file(path, branch);
+    const bytes = old && supersedeRecord(path, old.bytes, successor);
+    if (!bytes || bytes.equals(old.bytes)) return;
+    const message = `Mark the record that debate ${this.#debate.number} supersedes`;
+    await this.#contents.putFile("reply", { branch, path, bytes, message, sha: old.sha });
+  }
+
+  /** It has the debate's title in its name or, if it has no words or someone has changed them, the highest number. */
   async #ownRecord(commit: string): Promise<string | undefined> {
-    const path = (await this.#records(commit)).at(-1)?.path;
-    const file = path && (await this.#repo.readFile(path, commit));
-    if (!path || typeof file !== "object") return undefined;
-    const { debateUrl } = readRecord(path, decodeText(file.bytes));
-    return debateUrl?.endsWith(`/${this.#debate.number}`) ? path : undefined;
+    const records = (await this.#names(commit)).filter(isRecordPath);
+    const byNumber = records.sort((a, b) => (numberOf(a) ?? 0) - (numberOf(b) ?? 0));
+    const namesakes = byNumber.filter((path) => isNamedFor(path, questionOf(this.#debate))).slice(-NAMESAKES);
+    for (const path of new Set([...namesakes.reverse(), ...byNumber.slice(-1)])) {
+      const file = await this.#contents.file(path, commit);
+      if (file && glanceAt(path, decodeText(file.bytes)).debateUrl?.endsWith(`/${this.#debate.number}`)) return path;
+    }
+    return undefined;
   }
 
   async #freePath(base: string): Promise<string> {
-    const merged = await this.#records(base);
-    const proposed: string[] = [];
-    for (const pull of await this.#pulls.open()) {
-      proposed.push(...(await this.#records(pull.head)).map((record) => record.path));
-    }
-    const name = `${nextNumber(merged, numbered([...new Set(proposed)]))}-${slugOf(this.#debate.question)}.md`;
-    return posix.join(this.#folder, name);
+    const merged = await this.#names(base);
+    const pulls = likeliest(await this.#pulls.open());
+    const proposed = await Promise.all(pulls.map(({ head }) => this.#names(head)));
+    // The name bears the date that the record itself gives.
+    const { date = "" } = readRecord("record.md", decisionRecord(this.#debate));
+    return posix.join(this.#folder, recordName(merged, questionOf(this.#debate), date, [...new Set(proposed.flat())]));
   }
 
-  async #records(ref: string): Promise<Numbered[]> {
-    return numbered((await this.#contents.list(this.#folder, ref)).map((entry) => entry.path));
+  async #names(ref: string): Promise<string[]> {
+    return (await this.#contents.list(this.#folder, ref)).map((entry) => entry.path);
   }
 }

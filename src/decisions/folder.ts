@@ -1,76 +1,80 @@
-import { blobUrl, Contents, type FolderEntry } from "../github/contents.ts";
-import type { Repo } from "../github/repo.ts";
-import { Conditional } from "../github/transport/conditional.ts";
+import PQueue from "p-queue";
+import type { Checkout } from "../evidence/code/checkout.ts";
+import type { TreeFile } from "../evidence/code/file-tree.ts";
+import { TimeSlices } from "../evidence/code/time-slice.ts";
 import { decodeText } from "../text/decode.ts";
-import { type ReadRecord, readRecord } from "./read-record.ts";
+import type { Archive } from "./archive.ts";
+import { folderPath, isRecordPath } from "./record-paths.ts";
 
-export interface FiledRecord extends ReadRecord {
-  url: string;
+/** The default branch as it is now. */
+export interface Tip {
+  checkout: Checkout;
+  urlOf(path: string): string;
 }
 
-const MAX_FILES = 2_000;
-const MAX_FOLDERS = 20;
+const MAX_FILES = 5_000;
+const MAX_BYTES = 1024 * 1024;
 const AT_ONCE = 4;
-const NOT_A_DECISION = /(?:^|\/)(?:readme|_?index|toc|contributing|(?:(?:m?adr|\d+)[-_])*template(?:-[a-z-]+)?)\.\w+$/i;
+/** The repository's archive is fetched for more than a few files, if it costs no more than so many bytes for each. */
+const WORTH_ARCHIVE = { files: 3, bytesPerFile: MAX_BYTES };
 
-/** As the contents API spells it: no outer slashes, and empty for the root. */
-export function folderPath(path: string): string {
-  const parts = path.split("/");
-  return parts.filter((part) => part !== "" && part !== ".").join("/");
+/** The records in a folder, in the order of their names: as a rule, oldest first. */
+export async function recordsIn(checkout: Checkout, folder: string): Promise<TreeFile[]> {
+  const files = await checkout.filesUnder(folderPath(folder));
+  const byName = new Intl.Collator("en", { numeric: true });
+  return files
+    .filter(({ kind, path, size }) => kind === "file" && size <= MAX_BYTES && isRecordPath(path))
+    .sort((a, b) => byName.compare(a.path, b.path));
 }
 
-/** Follows the Markdown files of the decision folder, and reports each one that changed or went. */
+/** Keeps an archive's records the same as the files of the decision folder. */
 export class Folder {
-  readonly #repo: Repo;
-  readonly #contents: Contents;
-  readonly #report: (path: string, record?: FiledRecord) => void;
+  readonly #archive: Archive;
   /** The blob that each file was last read from. */
   readonly #shas = new Map<string, string>();
-  #listings = new Map<string, { read: Conditional; entries: FolderEntry[] }>();
 
-  constructor(repo: Repo, report: (path: string, record?: FiledRecord) => void) {
-    this.#repo = repo;
-    this.#contents = new Contents(repo.github, repo.at);
-    this.#report = report;
+  constructor(archive: Archive) {
+    this.#archive = archive;
   }
 
-  async sync(path: string | undefined, maxFetches: number, isWithheld: (path: string) => boolean): Promise<void> {
-    const listed = path === undefined ? [] : await this.#list(folderPath(path));
-    const files = listed.filter((file) => !isWithheld(file.path));
-    const present = new Set(files.map((file) => file.path));
-    for (const known of this.#shas.keys()) {
-      if (present.has(known)) continue;
-      this.#shas.delete(known);
-      this.#report(known);
+  /**
+   * Reads what changed, newest first, and gives way to other work as it goes. What was read before a failure is kept.
+   * Files that take a request each are read up to `maxFetches`, and the rest wait for the next call.
+   */
+  async sync(tip: Tip | undefined, folder: string, maxFetches: number): Promise<void> {
+    const files = tip ? (await recordsIn(tip.checkout, folder)).slice(-MAX_FILES) : [];
+    const present = new Set(files.map(({ path }) => path));
+    const slices = new TimeSlices();
+    for (const path of [...this.#shas.keys()].filter((known) => !present.has(known))) {
+      if (slices.isDue) await slices.giveWay();
+      this.#shas.delete(path);
+      this.#archive.forget(path);
     }
-    // The highest numbers are the newest decisions, so they are read first.
-    const changed = files.filter((file) => this.#shas.get(file.path) !== file.sha).slice(-maxFetches);
-    while (changed.length > 0) await Promise.all(changed.splice(-AT_ONCE).map((file) => this.#fetch(file)));
-  }
+    if (!tip) return;
 
-  async #list(root: string): Promise<FolderEntry[]> {
-    const { defaultBranch } = await this.#repo.info();
-    const before = this.#listings;
-    this.#listings = new Map();
-    const folders = [root];
-    for (const folder of folders) {
-      const { read, entries: known } = before.get(folder) ?? { read: new Conditional(), entries: [] };
-      const entries = (await this.#contents.listIfChanged(read, folder, defaultBranch)) ?? known;
-      this.#listings.set(folder, { read, entries });
-      const inner = entries.filter(({ type }) => type === "dir").map((entry) => entry.path);
-      folders.push(...inner.slice(0, MAX_FOLDERS - folders.length));
+    const { checkout } = tip;
+    const changed = files.filter(({ path, sha }) => this.#shas.get(path) !== sha).reverse();
+    const isAtHand = (file: TreeFile): boolean => checkout.atHand(file)?.text !== undefined;
+    const lacking = (): TreeFile[] => changed.filter((file) => !isAtHand(file));
+    const { length } = lacking();
+    if (length > WORTH_ARCHIVE.files && checkout.tree.bytes <= length * WORTH_ARCHIVE.bytesPerFile)
+      await checkout.unpack();
+
+    const fetches = lacking().slice(0, maxFetches);
+    for (const file of changed.filter(isAtHand)) {
+      if (slices.isDue) await slices.giveWay();
+      await this.read(tip, file);
     }
-    return [...this.#listings.values()]
-      .flatMap(({ entries }) => entries)
-      .filter(({ type, path }) => type === "file" && /\.(?:mdx?|markdown)$/i.test(path) && !NOT_A_DECISION.test(path))
-      .slice(-MAX_FILES);
+    const queue = new PQueue({ concurrency: AT_ONCE });
+    await queue.addAll(fetches.map((file) => () => this.read(tip, file))).finally(() => queue.clear());
   }
 
-  async #fetch({ path, sha }: FolderEntry): Promise<void> {
-    const { url, defaultBranch } = await this.#repo.info();
-    const file = await this.#repo.readFile(path, defaultBranch);
-    const record = typeof file === "object" ? readRecord(path, decodeText(file.bytes)) : undefined;
-    this.#shas.set(path, sha);
-    this.#report(path, record && { ...record, url: blobUrl(url, defaultBranch, path) });
+  async read({ checkout, urlOf }: Tip, file: TreeFile): Promise<void> {
+    if (this.#shas.get(file.path) === file.sha) return;
+    // A record that is not UTF-8, or has pictures pasted in, is still a record.
+    const text = checkout.atHand(file)?.text ?? decodeText((await checkout.bytes(file)) ?? new Uint8Array());
+    this.#shas.set(file.path, file.sha);
+    if (text) this.#archive.keepRecord(file.path, urlOf(file.path), text);
+    else this.#archive.forget(file.path);
   }
 }

@@ -1,37 +1,67 @@
-import { termsOf, weightOf } from "./terms.ts";
+import { LRUCache } from "lru-cache";
+import { isKin, termsOf, weightOf } from "./terms.ts";
+import type { Words } from "./word-index.ts";
 
-/** What a debate or a record is about: the terms of its question, and those around it. */
-export interface Subject {
-  core: Set<string>;
-  context: Set<string>;
+export const RELATED_FROM = 0.375;
+/** Beside a far better match, a fair one is noise. */
+export const SHARE_OF_BEST = 0.6;
+
+/** How much it counts that a decision answers all of the question, as against that it is about nothing else. */
+const QUESTION_SHARE = 0.8;
+/** The most that a description can earn, by naming all of a decision's title. */
+const DESCRIPTION_SHARE = 0.5;
+/** A long text holds every word sooner or later. */
+const DESCRIPTION_CHARACTERS = 600;
+const SHORT_QUESTION = 200;
+const MAX_TERMS = 64;
+/** A question of common words alone says too little to be covered by anything. */
+const LEAST_WEIGHT = 0.75;
+
+interface Subject {
+  title: string[];
+  /** From 0 to 1: how much the text dwells on a term. */
+  dwellsOn(term: string): number;
 }
 
-export const RELATED_FROM = 0.4;
-/** What a term counts for when one side has it only in its context. */
-const CONTEXT_WEIGHT = 0.5;
-/** One telling word in common is chance, unless the questions hold little else. */
-const ENOUGH = { shared: 1.5, orScore: 0.6 };
-/** A long text holds every word sooner or later. */
-const CONTEXT_CHARACTERS = 600;
-
-export function subjectOf(question: string, context: string): Subject {
-  return { core: new Set(termsOf(question)), context: new Set(termsOf(context.slice(0, CONTEXT_CHARACTERS))) };
+function subjectOf(words: Words): Subject {
+  const title = [...new Set(termsOf(words.title))].slice(0, MAX_TERMS);
+  const body = termsOf(words.body);
+  // As in BM25, each further mention adds less, and a long text needs more of them.
+  const halfway = (200 + body.length) / 1_600;
+  const dwellsOn = (term: string): number => {
+    if (title.some((other) => isKin(term, other))) return 1;
+    const mentions = body.filter((other) => isKin(term, other)).length;
+    return mentions / (mentions + halfway);
+  };
+  return { title, dwellsOn };
 }
 
 /**
- * A cosine of the two questions, from 0 to 1. A search score cannot serve: it only orders results, and in a small
- * archive the best of them is often unrelated.
+ * Scores past decisions from 0 to 1, by the share of the question's words that each covers. A word weighs by its
+ * `rarity`, so one that no decision has counts against all. A search score cannot serve: it only orders results,
+ * and in a small archive the best of them is often unrelated.
  */
-export function relatedness(a: Subject, b: Subject): number {
-  const echoed = (from: Subject, to: Subject): number =>
-    weigh([...from.core].filter((term) => !to.core.has(term) && to.context.has(term)));
-  const direct = weigh([...a.core].filter((term) => b.core.has(term)));
-  const shared = direct + CONTEXT_WEIGHT * (echoed(a, b) + echoed(b, a));
-  const score = Math.min(1, shared / Math.sqrt(weigh([...a.core]) * weigh([...b.core]) || 1));
-  const isSame = direct > 0 && score > 0.99;
-  return isSame || shared >= ENOUGH.shared || (shared >= 1 && score >= ENOUGH.orScore) ? score : 0;
-}
+export function relatednessTo(
+  question: string,
+  description: string,
+  rarity: (term: string) => number,
+): (past: Words) => number {
+  const weights = new LRUCache<string, number>({ max: 1_000, memoMethod: (term) => weightOf(term) * rarity(term) });
+  const weigh = (terms: string[], share: (term: string) => number): number =>
+    terms.reduce((sum, term) => sum + weights.memo(term) * share(term), 0);
+  const covered = ({ title }: Subject, by: Subject): number =>
+    weigh(title, by.dwellsOn) /
+    Math.max(
+      LEAST_WEIGHT,
+      weigh(title, () => 1),
+    );
 
-function weigh(terms: string[]): number {
-  return terms.reduce((sum, term) => sum + weightOf(term), 0);
+  const asked = subjectOf({ title: question, body: "" });
+  const telling = question.length > SHORT_QUESTION ? `${question} ${description}` : description;
+  const described = subjectOf({ title: "", body: telling.slice(0, DESCRIPTION_CHARACTERS) });
+  return (words) => {
+    const past = subjectOf(words);
+    const direct = QUESTION_SHARE * covered(asked, past) + (1 - QUESTION_SHARE) * covered(past, asked);
+    return Math.max(direct, DESCRIPTION_SHARE * covered(past, described));
+  };
 }

@@ -6,6 +6,7 @@ import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
 import { CitationCheck } from "./checker.ts";
 import { readCited } from "./cited.ts";
+import type { Checkout } from "./code/checkout.ts";
 import type { Said } from "./discussion.ts";
 import { readDiscussion, readPosts } from "./discussion.ts";
 import type { Surroundings } from "./lookups/investigation.ts";
@@ -48,6 +49,12 @@ export class Evidence {
       const { content = "" } = exhibit;
       return content.length > room ? { ...exhibit, content: cut(content, room), shortened: true } : exhibit;
     });
+  }
+
+  /** A branch as it is now, in the copy that look-ups share. */
+  async checkoutOf(branch: string): Promise<Checkout | undefined> {
+    const commit = await this.#sources.reader.tipOf(branch);
+    return commit ? this.#sources.checkout(commit) : undefined;
   }
 
   /** Never throws: what GitHub does not answer in time is `unchecked`. */

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { RepoScope } from "./scope.ts";
 import { Anything } from "./shapes.ts";
-import type { Conditional } from "./transport/conditional.ts";
 import { tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
 
@@ -13,6 +12,7 @@ export type FolderEntry = z.infer<typeof FolderEntry>;
 
 /** A path that names a file answers with an object, and holds no entries. */
 const Listing = z.union([z.array(FolderEntry), z.object({}).transform((): FolderEntry[] => [])]);
+const File = FolderEntry.extend({ type: z.literal("file"), encoding: z.literal("base64"), content: z.string() });
 const Tree = z.object({ tree: z.array(FolderEntry) });
 
 /** GitHub lists no more of a folder. Its git tree has the rest. */
@@ -38,19 +38,11 @@ export class Contents extends RepoScope {
     return this.#complete((await tolerate(asked, "not_found", "forbidden")) ?? [], path, ref);
   }
 
-  /** Like `list`, but undefined if the folder is as `last` saw it. */
-  async listIfChanged(last: Conditional, path: string, ref: string): Promise<FolderEntry[] | undefined> {
-    const asked = last.read(this.github, Listing, (headers) => {
-      return (rest) => rest.repos.getContent({ ...this.at, path, ref, headers });
-    });
-    const answer = await tolerate(
-      asked.then((entries) => ({ entries })),
-      "not_found",
-      "forbidden",
-    );
-    // The ETag of a listing that was cut short says nothing about the rest.
-    if (!answer || (answer.entries?.length ?? 0) >= MAX_LISTING) last.forget();
-    return answer ? answer.entries && this.#complete(answer.entries, path, ref) : [];
+  /** Undefined for anything but a file of at most 1 MB. A link answers with its target's path, and is none. */
+  async file(path: string, ref: string): Promise<{ bytes: Buffer; sha: string } | undefined> {
+    const asked = this.github.read(z.unknown(), (rest) => rest.repos.getContent({ ...this.at, path, ref }));
+    const file = File.safeParse(await tolerate(asked, "not_found", "forbidden")).data;
+    return file?.path === path ? { bytes: Buffer.from(file.content, "base64"), sha: file.sha } : undefined;
   }
 
   async createBranch(purpose: Purpose, branch: string, sha: string): Promise<void> {
@@ -59,13 +51,14 @@ export class Contents extends RepoScope {
     );
   }
 
-  async addFile(
+  /** `sha` is that of the file which it replaces. */
+  async putFile(
     purpose: Purpose,
-    file: { branch: string; path: string; text: string; message: string },
+    file: { branch: string; path: string; bytes: Buffer; message: string; sha?: string },
   ): Promise<void> {
-    const { text, ...commit } = file;
+    const { bytes, ...commit } = file;
     await this.github.write(purpose, Anything, (rest) =>
-      rest.repos.createOrUpdateFileContents({ ...this.at, ...commit, content: Buffer.from(text).toString("base64") }),
+      rest.repos.createOrUpdateFileContents({ ...this.at, ...commit, content: bytes.toString("base64") }),
     );
   }
 

@@ -8,13 +8,16 @@ import { PAGE_SIZE, readAll } from "./transport/paging.ts";
 
 const End = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
-const Pull = z.object({ html_url: z.string(), head: End, base: End }).transform(({ html_url, head, base }) => ({
-  url: html_url,
-  branch: head.ref,
-  head: head.sha,
-  base: base.sha,
-  fromFork: head.repo?.full_name !== base.repo?.full_name,
-}));
+const Pull = z
+  .object({ html_url: z.string(), title: z.string().default(""), head: End, base: End })
+  .transform(({ html_url, title, head, base }) => ({
+    url: html_url,
+    title,
+    branch: head.ref,
+    head: head.sha,
+    base: base.sha,
+    fromFork: head.repo?.full_name !== base.repo?.full_name,
+  }));
 export type Pull = z.infer<typeof Pull>;
 
 /** A binary or very large file has no patch. */

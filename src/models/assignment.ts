@@ -1,4 +1,4 @@
-import type { CitedText, Discussion, Investigator, ReadExhibit } from "../debate/evidence.ts";
+import type { CitedText, Discussion, Investigator, Precedent, ReadExhibit } from "../debate/evidence.ts";
 import type { Debate, Member } from "../debate/state/debate.ts";
 import type { Caller } from "./transport/caller.ts";
 
@@ -11,6 +11,8 @@ export interface Materials {
   discussion?(characters: number): Discussion;
   /** The logins in the discussion, which are hidden from the judge. */
   commenters?: string[];
+  /** The past decisions that a hearing's framing picks from. */
+  candidates?: Precedent[];
   /** Absent where the seat may not read the repository. */
   investigator?: Investigator;
 }

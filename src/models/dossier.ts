@@ -5,6 +5,7 @@ import { entriesOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
 import { numberLines } from "../text/fitting.ts";
 import type { Materials } from "./assignment.ts";
+import { type DossierPrecedent, forModels } from "./precedents.ts";
 import type { Prompt } from "./prompt.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 import { ContextOverflow } from "./transport/failure.ts";
@@ -28,7 +29,7 @@ export interface Dossier {
   as_asked?: string;
   description?: string;
   language?: string;
-  precedents?: { title: string; decision: string; state: string }[];
+  precedents?: DossierPrecedent[];
   repository?: Outline;
   exhibits?: { name: string; lines?: [number, number]; problem?: string; shortened?: boolean; content?: string }[];
   discussion?: { url: string; author: string; write_access: boolean; text: string }[];
@@ -59,11 +60,7 @@ export function background(
     as_asked: framing && framing.question !== question ? rewrite(question) : undefined,
     description: rewrite(description) || undefined,
     language: language && rewrite(language),
-    precedents: precedents.map(({ title, decision, state }) => ({
-      title: rewrite(title),
-      decision: rewrite(decision),
-      state,
-    })),
+    precedents: forModels(precedents, rewrite),
     exhibits: exhibits.map(({ kind, name, lines, problem, shortened, content }) => ({
       name: rewrite(name),
       lines,

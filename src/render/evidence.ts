@@ -1,9 +1,10 @@
-import type { Check, Exhibit } from "../debate/evidence.ts";
+import type { Check, Exhibit, Precedent } from "../debate/evidence.ts";
 import { findingOf } from "../debate/evidence.ts";
+import { standingOf } from "../debate/precedent.ts";
 import { entriesOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
-import { bullets, code, dotted, fold, link, section, sentences } from "./markup.ts";
-import { inline, some, type View } from "./view.ts";
+import { bullets, code, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
+import { inline, labelled, some, type View } from "./view.ts";
 
 const CHECK_ICONS: Record<Check["result"], string> = { verified: "✅", not_found: "❌", unchecked: "❔" };
 
@@ -57,9 +58,30 @@ export function commitJudged({ debate, words }: View): string {
   return sentences(words.verdict.atCommit(short(pinned.commit)), moved);
 }
 
-export function precedentList(view: View): string {
-  const lines = some(view, view.debate.precedents, ({ title, url, decision }) =>
-    dotted(link(inline(view, title, 120), url), inline(view, decision, 200)),
+/** A status that Court does not know is shown in the record's own words. */
+function standingMark(view: View, state: string): string {
+  const standing = standingOf(state);
+  if (standing === "accepted") return "";
+  return standing ? `⚠️ **${view.words.standings[standing]}**` : `*${inline(view, state, 60)}*`;
+}
+
+function precedentLine(view: View, { title, url, decision, state, date, challenged }: Precedent): string {
+  return dotted(
+    link(inline(view, title, 120), url),
+    standingMark(view, state),
+    date && inline(view, date.slice(0, 10)),
+    inline(view, decision, challenged ? 1_000 : 200),
   );
-  return section(view.words.terms.related, bullets(lines));
+}
+
+/** What the debate would supersede comes first, with its reasons. */
+export function precedentList(view: View): string {
+  const { debate, words } = view;
+  const target = debate.precedents.find(({ challenged }) => challenged);
+  const related = debate.precedents.filter((precedent) => precedent !== target);
+  const reasons = labelled(view, words.terms.why, target?.reasons && inline(view, target.reasons, 600));
+  return paragraphs(
+    section(words.terms.challenged, target && paragraphs(precedentLine(view, target), reasons)),
+    section(words.terms.related, bullets(some(view, related, (precedent) => precedentLine(view, precedent)))),
+  );
 }

@@ -79,6 +79,12 @@ const EXPLANATIONS: Wording<Explanation> = {
     invalid(`who ${listed([who])} is not a persona. Use one of ${listed(personas)}.`),
   no_such_round: ({ round, played }) =>
     invalid(`There is no round ${round}: ${played} played so far. Read them with get_debate.`),
+  no_such_record: ({ folder }) =>
+    invalid(
+      folder === undefined
+        ? "This repository has no decision folder. Give supersedes a debate's id, or leave it out."
+        : "supersedes is not the path of one record in the decision folder. Send a url from search_decisions, or leave supersedes out.",
+    ),
   no_such_precedent: ({ number }) =>
     invalid(`supersedes ${number} is not a decided debate. Find one with search_decisions, or leave supersedes out.`),
   option_count: ({ count, min, max }) =>

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { fence } from "../markdown/quote-fence.ts";
 
 /** Whatever is falsy is left out, so a part can be written as `condition && text`. */
@@ -41,6 +42,12 @@ export function link(text: string, url: string | undefined): string {
   if (!url || !/^https?:\/\//.test(url)) return text;
   const encode = (character: string): string => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
   return `[${text}](${url.replace(/[ \t\r\n()<>|\\`"]/g, encode)})`;
+}
+
+/** The way from a folder of the repository to a file in it, in ASCII that no syntax of links reads as its own. */
+export function relativeAddress(folder: string, path: string): string {
+  const encoded = posix.relative(`/${folder}`, `/${path}`).split("/").map(encodeURIComponent).join("/");
+  return encoded.replace(/[()*']/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 }
 
 /** For Court's own words only, such as commands. */

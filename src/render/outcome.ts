@@ -4,7 +4,7 @@ import { questionOf, verdictOf } from "../debate/state/debate.ts";
 import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
 import { caveats, reasonList } from "./findings.ts";
-import { codeBlock, dayOf, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
+import { codeBlock, dayOf, dotted, fold, joined, link, paragraphs, section, sentences } from "./markup.ts";
 import { inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
 import { type Decision, decisionOf, messageText, ownWords } from "./plain.ts";
@@ -56,9 +56,12 @@ export function succession(view: View): string {
   const { settings, outcome } = view.debate.snapshot;
   const { terms } = view.words;
   const decided = (outcome?.state === "confirmed" || outcome?.state === "overridden") && !outcome.unofficial;
-  const applies = settings.supersedes !== undefined && (decided || !outcome?.final);
+  const { supersedes, supersedesRecord: path } = settings;
+  const shown = supersedes ? undefined : view.debate.precedents.find(({ challenged }) => challenged);
+  const record = path && link(inline(view, path, 200), shown?.url);
+  const earlier = joined(", ", supersedes !== undefined && `#${supersedes}`, record);
   return dotted(
-    labelled(view, decided ? terms.supersedes : terms.wouldSupersede, applies && `#${settings.supersedes}`),
+    labelled(view, decided ? terms.supersedes : terms.wouldSupersede, (decided || !outcome?.final) && earlier),
     labelled(view, terms.supersededBy, outcome?.supersededBy !== undefined && `#${outcome.supersededBy}`),
   );
 }

@@ -1,14 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { Archive, rank } from "../../src/decisions/archive.ts";
-import { readRecord } from "../../src/decisions/read-record.ts";
+import { Archive } from "../../src/decisions/archive.ts";
+import { rank } from "../../src/decisions/word-index.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
-import { connectRepo } from "../support/clients.ts";
-import { commitFile } from "../support/commits.ts";
 import { OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
-import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 import { HELD_OUT, TUNING } from "./pairs.ts";
-
-const nothingWithheld = async () => () => false;
 
 const past = (debateId, question, decision = "Yes.") => ({
   debateId,
@@ -19,54 +14,15 @@ const past = (debateId, question, decision = "Yes.") => ({
   date: "2026-03-02",
 });
 
-function archiveOf(debates) {
-  const archive = new Archive(undefined, nothingWithheld);
+function archiveOf(debates, files = {}) {
+  const archive = new Archive();
   for (const debate of debates) archive.remember(debate);
+  for (const [path, text] of Object.entries<string>(files)) archive.keepRecord(path, path, text);
   return archive;
 }
 
-async function startRepo(files = {}) {
-  const github = await startGitHub({ repos: [shop({ files })] });
-  return { github, repo: connectRepo(github) };
-}
-
-const NYGARD =
-  "# 3. Cache search results\n\nDate: 2024-05-01\n\n## Status\n\nSuperseded by [9](9.md)\n\n## Context\n\nSlow.\n\n## Decision\n\nCache for a minute.\n";
-
-describe("reading a record", () => {
-  it.each([
-    ["a.md", NYGARD, ["Cache search results", "Cache for a minute.", "superseded", "2024-05-01"]],
-    [
-      "a.md",
-      '# Pick a logger\r\n\r\n* Status: accepted\r\n* Date: 2021-01-02\r\n\r\n## Decision Drivers\r\n\r\nSpeed\r\n\r\n## Decision Outcome\r\n\r\nChosen option: "pino", because it is fast.',
-      ["Pick a logger", '"pino", because it is fast.', "accepted", "2021-01-02"],
-    ],
-    [
-      "a.md",
-      '---\n# a comment\nstatus: "rejected"\ndate: 2025-06-07\n---\n# ADR-012: Use **gRPC**\n\n## Decision Outcome\n\n<!-- hidden -->\n\nWe stay on HTTP.',
-      ["Use gRPC", "We stay on HTTP.", "rejected", "2025-06-07"],
-    ],
-    [
-      "a.md",
-      "Time zones\n===\n\n**Status:** Draft\n\nEverything is UTC.",
-      ["Time zones", "Everything is UTC.", "draft", undefined],
-    ],
-    ["d/0004-no-orm.md", "We write SQL by hand.", ["no orm", "We write SQL by hand.", "recorded", undefined]],
-  ])("%s %j", (path, text, expected) => {
-    const { question, decision, state, date } = readRecord(path, text);
-    expect([question, decision, state, date]).toEqual(expected);
-  });
-
-  it("reads Court's own, with the override as the decision", () => {
-    const { debate } = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." });
-    expect(readRecord("a.md", decisionRecord(debate))).toMatchObject({
-      question: debate.question,
-      decision: expect.stringContaining("Stay on Redis"),
-      state: "accepted",
-      debateUrl: debate.url,
-    });
-  });
-});
+const record = (title, status = "Accepted") => `# ${title}\n\n## Status\n\n${status}\n\n## Decision\n\nDo so.\n`;
+const listed = (precedents) => precedents.map(({ url, state }) => `${url.split("/").at(-1)} ${state}`);
 
 describe("the archive", () => {
   it("replaces and forgets a debate by its id", () => {
@@ -75,85 +31,31 @@ describe("the archive", () => {
     for (const query of ["queues", "kafk", "Kafka!"])
       expect(archive.search(query)).toEqual([past(1, "Kafka for the queue?")]);
     archive.forget(1);
-    expect([archive.has(1), archive.search("queue"), archive.search("")]).toEqual([false, [], []]);
+    expect([archive.search("queue"), archive.search("")]).toEqual([[], []]);
   });
 
-  it("follows the folder, fetching only what changed", async () => {
-    const { repo, github } = await startRepo({
-      "adr/0003-cache.md": NYGARD,
-      "adr/api/0001-versions.md": "# Version the API by date",
-      "adr/README.md": "# Cache of links",
-      "adr/adr-template.md": "# Cache title here",
-      "secret.md": "# Cache password",
-    });
-    const archive = new Archive(repo, nothingWithheld);
-    await archive.syncFolder("adr");
-    const link = `${github.repoUrl}/blob/main/adr/0003-cache.md`;
-    expect(archive.search("cache")).toEqual([
-      {
-        url: link,
-        question: "Cache search results",
-        decision: "Cache for a minute.",
-        state: "superseded",
-        date: "2024-05-01",
-      },
-    ]);
-    expect(archive.search("versioning")).toHaveLength(1);
-
-    await commitFile(github, "adr/0003-cache.md", NYGARD.replace("a minute", "an hour"));
-    github.takeRequests();
-    await Promise.all([archive.syncFolder("adr"), archive.syncFolder("adr")]);
-    const requests = github.takeRequests().map(requestLine);
-    expect(requests.filter((request) => request.includes(".md"))).toEqual([
-      "GET /repos/acme/shop/contents/adr/0003-cache.md?ref=main",
-    ]);
-    expect(archive.related("Stop caching search results?", "")).toEqual([
-      { title: "Cache search results", url: link, decision: "Cache for an hour.", state: "superseded" },
-    ]);
-    await archive.syncFolder("missing");
-    expect(archive.search("cache")).toEqual([]);
-  });
-
-  it("reads a large folder in instalments, newest first", async () => {
-    const { repo } = await startRepo({ "adr/0001-a.md": "# Cache pages", "adr/0002-b.md": "# Cache images" });
-    const archive = new Archive(repo, nothingWithheld);
-    await archive.syncFolder("adr", 1);
-    expect(archive.search("cache").map((found) => found.question)).toEqual(["Cache images"]);
-    await archive.syncFolder("adr", 1);
-    expect(archive.search("cache")).toHaveLength(2);
-  });
-
-  it("picks up after a failure", async () => {
-    const { repo, github } = await startRepo({ "adr/0003-cache.md": NYGARD });
-    const archive = new Archive(repo, nothingWithheld);
-    const recover = github.intercept(/\.md$/, () => refusal(401, "Bad credentials"));
-    await expect(archive.syncFolder("adr")).rejects.toThrow();
-    recover();
-    await archive.syncFolder("adr");
-    expect(archive.search("cache")).toHaveLength(1);
-  });
-
-  it("lists a debate and its record once", async () => {
+  it("lists a debate and its record once, with the status that people have given the record", () => {
     const { debate } = ruledDuel().do(OWNER, "confirm");
-    const { repo } = await startRepo({ "adr/0001-queue.md": decisionRecord(debate), "adr/0003-cache.md": NYGARD });
-    const archive = new Archive(repo, nothingWithheld);
-    await archive.syncFolder("adr");
-    archive.remember(past(12, debate.question));
-    archive.remember({ ...past(13, "Cache search results?"), file: "adr/0003-cache.md" });
-    const ids = (query) => archive.search(query).map((found) => found.debateId);
-    expect([ids("queue"), ids("vacuuming"), ids("cache results minute")[0]]).toEqual([[12], [12], 13]);
-    expect(ids("results")).toEqual([13]);
+    const archive = archiveOf([past(12, debate.question)], { "1.md": decisionRecord(debate) });
+    expect(["queue", "vacuuming"].map((query) => listed(archive.search(query)))).toEqual([
+      ["12 confirmed"],
+      ["12 confirmed"],
+    ]);
+    archive.keepRecord("1.md", "1.md", decisionRecord(debate).replace("accepted", "deprecated"));
+    expect(listed(archive.search("queue"))).toEqual(["12 deprecated"]);
     archive.forget(12);
-    expect(ids("queue")).toEqual([undefined]);
+    expect(listed(archive.search("queue"))).toEqual(["1.md deprecated"]);
   });
 
-  it("searches 1,000 decisions with no request, and offers three at most", async () => {
-    const { repo, github } = await startRepo();
-    const archive = new Archive(repo, nothingWithheld);
-    for (let id = 1; id <= 1_000; id += 1) archive.remember(past(id, `Should shard s${id} use read replicas?`));
-    expect(archive.search("replicas of s417")[0].debateId).toBe(417);
-    expect(archive.related("More read replicas for shard s417?", "")).toHaveLength(3);
-    expect(github.takeRequests()).toEqual([]);
+  it("finds one of 1,000 decisions, and offers three at most", () => {
+    const archive = archiveOf(
+      Array.from({ length: 1_000 }, (_, id) =>
+        past(id, `Should shard s${id}x of cluster c${id % 9}x use read replicas?`),
+      ),
+    );
+    expect(archive.search("replicas of s417x")[0].debateId).toBe(417);
+    expect(archive.related("More read replicas for c3x?", "")).toHaveLength(3);
+    expect(archive.candidates("More read replicas?", "")).toHaveLength(10);
   });
 
   it("ranks candidates by their words", () => {
@@ -163,7 +65,66 @@ describe("the archive", () => {
   });
 });
 
+describe("what no longer stands", () => {
+  const related = (old, later = record("Keep nothing in memory")) =>
+    listed(
+      archiveOf([], { "0003-a.md": record("Cache in Memcached", old), "0009-b.md": later }).related(
+        "Cache in Memcached?",
+        "",
+      ),
+    );
+
+  it.each([
+    "Superseded by [the next](0009-b.md)",
+    "Accepted\n\nSuperseded by [9](0009-renamed.md)",
+    "Superseded by ADR-0009 on 2024-03-03",
+    "Superseded by 9",
+    "Superseded by:\n\n- [the next](./0009-b.md#decision)",
+  ])("%j comes behind its successor", (status) => {
+    expect(related(status)).toEqual(["0009-b.md accepted", "0003-a.md superseded"]);
+  });
+
+  it("is not sent to a record that only shares a number with another repository's", () => {
+    expect(related("Superseded by [9](https://example.com/0009-other.md)")).toEqual(["0003-a.md superseded"]);
+  });
+
+  it.each([
+    ["Accepted\n\nSupersedes [3](0003-a.md)", ["0009-b.md accepted", "0003-a.md superseded"]],
+    ["Accepted, supersedes ADR-3", ["0009-b.md accepted", "0003-a.md superseded"]],
+    ["Proposed\n\nSupersedes [3](0003-a.md)", ["0003-a.md accepted"]],
+    ["Accepted\n\nSupersedes part of [3](0003-a.md)", ["0003-a.md accepted"]],
+    ["Accepted\n\n```\nSupersedes [3](0003-a.md)\n```", ["0003-a.md accepted"]],
+    ["Accepted\n\nSupersedes 3 older habits", ["0003-a.md accepted"]],
+  ])("where only the later record says %j", (status, expected) => {
+    expect(related("Accepted", record("Keep nothing in memory", status))).toEqual(expected);
+  });
+
+  it("follows a line of successors to its end, and out of a circle", () => {
+    const debates = [
+      { ...past(1, "Memcached?"), supersededBy: 2 },
+      { ...past(2, "Redis?"), supersededBy: 3 },
+      past(3, "Valkey?"),
+    ];
+    expect(listed(archiveOf(debates).search("memcached"))).toEqual(["3 confirmed", "2 superseded", "1 superseded"]);
+    expect(related("Superseded by 9", record("Other", "Superseded by 3"))).toHaveLength(2);
+  });
+});
+
 describe("precedent", () => {
+  const titled = (...titles) =>
+    archiveOf([], Object.fromEntries(titles.map((title, at) => [`${at}.md`, record(title)])));
+
+  it("counts a word for little that every record has", () => {
+    const archive = titled("Acme Shop - Payments", "Acme Shop - Images", "Acme Shop - Logs");
+    expect(archive.related("Should Acme Shop have a mascot?", "")).toEqual([]);
+    expect(listed(archive.related("Should Acme Shop keep logs for a year?", ""))).toEqual(["2.md accepted"]);
+  });
+
+  it.each([[[]], [["Use tabs", "Log as JSON"]]])("counts one rare word for enough, beside %j", (others) => {
+    const archive = titled("Minimum supported Ruby version", ...others);
+    expect(listed(archive.related("Should we drop Ruby 3.1?", ""))).toEqual(["0.md accepted"]);
+  });
+
   function measure(rows) {
     const archive = archiveOf(rows.map(([question, decision], id) => past(id, question, decision)));
     const titles = (question) => archive.related(question, "").map((precedent) => precedent.title);

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { fileDecision } from "../../src/decisions/filing.ts";
-import { nextNumber, numbered, slugOf } from "../../src/decisions/numbering.ts";
+import { recordName, slugOf } from "../../src/decisions/naming.ts";
 import { GitHubApp } from "../../src/github/app.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
@@ -31,6 +31,38 @@ describe("filing a decision", () => {
     await github.call("owner", "PUT", "/pulls/2/merge", {});
     expect(textOf(await github.call("owner", "GET", `/contents/${filing.path}`))).toBe(decisionRecord(debate));
     expect(await fileDecision(connectRepo(github), debate)).toEqual(filing);
+  });
+
+  it("names a record by its date, and finds it again though it is not the last", async () => {
+    const { repo, github } = await startRepo({ "docs/decisions/20990110-logs.md": "# Logs" });
+    const day = /^date: (.*)/m.exec(decisionRecord(confirmed()))[1].replaceAll("-", "");
+    const filing = await fileDecision(repo, confirmed());
+    expect(filing.path).toBe(pathOf(day));
+    expect(await fileDecision(connectRepo(github), confirmed())).toEqual(filing);
+  });
+
+  it("looks into few of 100 open pull requests, and those that matter", async () => {
+    const { repo, github } = await startRepo();
+    await fileDecision(repo, { ...confirmed(), number: 13 });
+    await openPull(github, "adr/cache", "docs/decisions/0002-cache.md", "# Cache");
+    for (let count = 2; count < 100; count += 1) await openPull(github, `fix-${count}`, "a.txt", `${count}`);
+    github.takeRequests();
+    expect((await fileDecision(repo, confirmed())).path).toBe(pathOf("0003"));
+    expect(github.takeRequests().length).toBeLessThanOrEqual(15);
+  });
+
+  it("marks the superseded record in the same pull request, though the first try failed half-way", async () => {
+    const old = "docs/decisions/0001-old.md";
+    const { repo, github } = await startRepo({ [old]: "# Old\r\n\r\nStatus: accepted\r\n" });
+    const recover = github.intercept(/^PUT .*old/, () => refusal(502, "Bad gateway"));
+    await expect(fileDecision(repo, confirmed(), old)).rejects.toThrow();
+    recover();
+    await fileDecision(repo, confirmed(), old);
+    await github.call("owner", "PUT", "/pulls/1/merge", {});
+    expect(textOf(await github.call("owner", "GET", `/contents/${old}`))).toBe(
+      "# Old\r\n\r\nStatus: Superseded by [0002](0002-should-the-job-queue-move-to-postgres.md)\r\n",
+    );
+    expect(await github.call("owner", "GET", "/contents/docs/decisions")).toHaveLength(2);
   });
 
   it("gives decisions made at once their own numbers", async () => {
@@ -113,14 +145,26 @@ describe("filing a decision", () => {
 
 describe("naming a record", () => {
   it.each([
-    [[], [], "0001"],
-    [["0000-template.md", "README.md"], [], "0001"],
-    [["9-a.md", "10-b.md"], [], "11"],
-    [["ADR-041-a.md"], ["ADR-043-b.md"], "ADR-044"],
-    [["2025-03-01-a.md", "20250301-b.md"], [], "0001"],
-    [["0007-a.md"], ["9999-b.md"], "0008"],
-  ])("after %j and %j comes %s", (merged, proposed, next) => {
-    expect(nextNumber(numbered(merged), numbered(proposed))).toBe(next);
+    [[], [], "0001-use-tabs"],
+    [["0000-template.md", "README.md"], [], "0001-use-tabs"],
+    [["adr-000-template.md"], [], "adr-001-use-tabs"],
+    [["9-a.md", "10-b.md", "9999-template.md", "77-picture.png"], [], "11-use-tabs"],
+    [["ADR-041-a.md"], ["ADR-043-b.md"], "ADR-044-use-tabs"],
+    [["0007-a.md"], ["9999-b.md"], "0008-use-tabs"],
+    [["SHOP-ADR-0001-a.md", "SHOP-ADR-0002-b.md"], [], "SHOP-ADR-0003-use-tabs"],
+    [["K8S-ADR-1-a.md"], [], "K8S-ADR-2-use-tabs"],
+    [["adr001_old_way.rst", "adr002_new_way.adoc"], [], "adr003_use_tabs"],
+    [["ADR-001.md", "ADR-002.md"], [], "ADR-003"],
+    [["0001-a", "0002-b", "images"], [], "0003-use-tabs"],
+    [["0001-a.md", "notes.md", "glossary.md", "use-python-3-only.md"], [], "0002-use-tabs"],
+    [["20250110-a.md", "template.md"], [], "20260302-use-tabs"],
+    [["adr-2025-03-01_a.md"], [], "adr-2026-03-02_use-tabs"],
+    [["2025-03-a.md"], [], "2026-03-use-tabs"],
+    [["20260302-use-tabs.md"], [], "20260302-use-tabs-2"],
+    [["2025-006-a.md", "2025-007-b.md"], [], "2026-001-use-tabs"],
+    [["no-orm.md", "use-python-3-only.md"], [], "use-tabs"],
+  ])("after %j and %j comes %s", (merged, proposed, name) => {
+    expect(recordName(merged, "Use tabs?", "2026-03-02", proposed)).toBe(`${name}.md`);
   });
 
   it.each([

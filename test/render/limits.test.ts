@@ -20,6 +20,7 @@ function largest(fill, rounds) {
   }));
   const url = `https://github.com/${"o".repeat(39)}/${"r".repeat(100)}/issues/123456`;
   const precedents = Array(3).fill({ title: fill(4_000), url, decision: fill(2_000), state: "confirmed" });
+  precedents.push({ ...precedents[0], state: fill(60), challenged: true, reasons: fill(1_500) });
   const scene = new Scene(
     seats[0],
     { mode: "hybrid", rounds },

@@ -61,6 +61,8 @@ export const REFUSALS: Refusal[] = [
   { refused: "no_such_round", round: 4, played: 2 },
   { refused: "no_such_round", round: 1, played: 0 },
   { refused: "no_such_precedent", number: 9 },
+  { refused: "no_such_record", path: "0009-gone.md", folder: "docs/decisions" },
+  { refused: "no_such_record", path: "0009-gone.md" },
   { refused: "model_not_offered", model: "c/three", offered: ["a/one", "b/two"] },
   { refused: "too_many", what: "invitations", limit: 30 },
   { refused: "too_many", what: "questions", limit: 20 },

@@ -180,6 +180,7 @@ const FoundDecision = z.object({
   decision: z.string(),
   state: z.string(),
   date: z.string().optional(),
+  successor: z.string().optional(),
 });
 
 export const searchDecisions = defineTool({

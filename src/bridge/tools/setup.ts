@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { Options } from "../../debate/settings.ts";
+import { recordPathIn } from "../../debate/typed-options.ts";
 import { debateView } from "../views/debate.ts";
 import { DebateView } from "../views/shapes.ts";
 import { act, debateNumber } from "./debate-calls.ts";
@@ -42,7 +43,8 @@ export const createDebate = defineTool({
     { api, self },
     call,
   ) {
-    const earlier = supersedes && supersedes !== "0" ? await debateNumber(api, supersedes) : undefined;
+    const isNamed = supersedes && supersedes !== "0";
+    const earlier = isNamed ? (recordPathIn(supersedes) ?? (await debateNumber(api, supersedes))) : undefined;
     const options = { ...rest, language: language || undefined, supersedes: earlier };
     const choices = named?.length ? named : undefined;
     const { idempotencyKey } = call;

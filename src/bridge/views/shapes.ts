@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CONCERN_STATES } from "../../debate/events.ts";
-import { Check, Exhibit } from "../../debate/evidence.ts";
+import { Check, Exhibit, Precedent } from "../../debate/evidence.ts";
 import { SIDES } from "../../debate/formats.ts";
 import { Settings } from "../../debate/settings.ts";
 import { DECISION_STATES } from "../../debate/state/snapshot.ts";
@@ -81,9 +81,7 @@ export const DebateView = z.object({
     })
     .optional(),
   exhibits: z.array(ExhibitView).optional(),
-  precedents: z
-    .array(z.object({ title: z.string(), url: z.string(), decision: z.string(), state: z.string() }))
-    .optional(),
+  precedents: z.array(Precedent).optional(),
 });
 export type DebateView = z.infer<typeof DebateView>;
 

@@ -52,7 +52,8 @@ export class Consequences {
 
   async #perform(consequence: Consequence, writer: Writer, debate: IssueDebate): Promise<void> {
     if (consequence.kind === "file") {
-      const filing = await fileDecision(this.#context.repo, debate);
+      const { repo, precedents } = this.#context;
+      const filing = await fileDecision(repo, debate, await precedents.recordSupersededBy(debate));
       await writer.commit(new Draft(debate).apply({ type: "file", filing }));
       return;
     }

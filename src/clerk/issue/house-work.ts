@@ -22,15 +22,17 @@ export async function doHouseWork(
 ): Promise<Command> {
   const { models, evidence } = context;
   if (!models || !tab) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
-  const [exhibits, said, investigator] = await Promise.all([
+  const [exhibits, said, investigator, candidates] = await Promise.all([
     evidence.read(debate.exhibits),
     evidence.discussion(debate),
     work.kind === "turn" || work.kind === "framing" ? evidence.investigator(debate) : undefined,
+    work.kind === "framing" ? context.precedents.candidatesFor(debate) : undefined,
     models.budget.recall(context),
   ]);
   const materials: Materials = {
     exhibits,
     investigator,
+    candidates,
     cited: await evidence.cited(debate, said),
     commenters: [...new Set(said.map(({ author }) => author))],
     discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),

@@ -64,7 +64,7 @@ export async function openDebate(
   if (framed && stance) throw new Refused({ refused: "fixed_by_format", field: "stance", format });
   const source = framed && place?.isBusy ? { number: place.issue.number, isPull: place.issue.isPull } : undefined;
   const opener = { owner: by.profile, byStranger: !isAgent && !by.maintainer ? true : undefined };
-  const opened = orThrow(
+  const asked = orThrow(
     open({
       ...motion,
       ...opener,
@@ -74,7 +74,7 @@ export async function openDebate(
       precedents: [],
     }),
   );
-  await requireDecided(context, opened.settings.supersedes);
+  const opened = { ...asked, settings: await context.precedents.resolveSuperseded(asked.settings) };
 
   const [convening, precedents] = await Promise.all([
     framed && context.isClerk ? prepareHearing(context, opened, place) : undefined,
@@ -129,11 +129,4 @@ function demandWriteBudget(context: RepoContext, by: Actor): void {
     throw new GitHubError("rate_limited", "the write budget is spent", { retryAfterSec });
   }
   throw new Refused({ refused: "rate_limited", limit: "debates under way need GitHub's budget", retryAfterSec });
-}
-
-async function requireDecided(context: RepoContext, number: number | undefined): Promise<void> {
-  if (number === undefined) return;
-  await context.index.includeClosed();
-  const earlier = context.index.get(number)?.finished ? await context.read(number) : undefined;
-  if (!earlier?.snapshot.outcome) throw new Refused({ refused: "no_such_precedent", number });
 }

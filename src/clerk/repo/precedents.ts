@@ -1,18 +1,27 @@
+import { unescape as unescapeUrl } from "node:querystring";
 import PQueue from "p-queue";
 import type { EventOf } from "../../debate/events.ts";
 import type { FoundDecision, Precedent } from "../../debate/evidence.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
-import { Archive, rank } from "../../decisions/archive.ts";
-import { withheldBy } from "../../evidence/code/paths.ts";
+import { Refused } from "../../debate/refusal.ts";
+import type { Settings } from "../../debate/settings.ts";
+import { type IssueDebate, questionOf, verdictOf } from "../../debate/state/debate.ts";
+import { Archive } from "../../decisions/archive.ts";
+import { Folder, recordsIn, type Tip } from "../../decisions/folder.ts";
+import { folderPath } from "../../decisions/record-paths.ts";
+import { rank } from "../../decisions/word-index.ts";
+import type { Evidence } from "../../evidence/evidence.ts";
+import { blobUrl } from "../../github/contents.ts";
 import type { Repo } from "../../github/repo.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
-import { decisionOf } from "../../render/plain.ts";
+import { decisionOf, ownWords } from "../../render/plain.ts";
 import type { ConfigCache } from "./config-cache.ts";
 import type { DebateIndex } from "./debate-index.ts";
 import type { Limits } from "./limits.ts";
 
 /** The most that opening a debate reads in looking for precedent: someone is waiting, and an Action has little quota. */
-const ON_OPENING = { debates: 5, files: 100 };
+const ON_OPENING = { debates: 5, successors: 3, fetches: 100, waitMs: 10_000 };
+/** Where the repository has no archive: a fifth of an installation's hourly requests. */
+const MAX_FETCHES = 1_000;
 const READS_AT_ONCE = 8;
 
 interface Past {
@@ -20,55 +29,177 @@ interface Past {
   config: ConfigCache;
   index: DebateIndex;
   limits: Limits;
+  evidence: Evidence;
   read(number: number): Promise<IssueDebate | undefined>;
-  report(issue: number, error: unknown): void;
+  report(issue: number | undefined, error: unknown): void;
+}
+
+function reasonsOf(debate: IssueDebate): string | undefined {
+  const own = ownWords(debate);
+  if (own) return own.reason;
+  const verdict = verdictOf(debate);
+  return verdict?.type === "ruled" ? verdict.findings.reasons?.join(" ") : undefined;
 }
 
 /** Feeds the archive with a repo's past, reading no more of it than each question needs. */
 export class Precedents {
   readonly #past: Past;
-  readonly #archive: Archive;
+  readonly #archive = new Archive();
+  readonly #folder = new Folder(this.#archive);
+  readonly #syncs = new PQueue({ concurrency: 1 });
   readonly #noted = new WeakSet<IssueDebate>();
   #folderFreshUntil = 0;
+  /** Counted from the start of a run of syncs, so that openings in a queue do not each wait in turn. */
+  #openingsWaitUntil = 0;
 
   constructor(past: Past) {
     this.#past = past;
-    this.#archive = new Archive(past.repo, async () => withheldBy(await past.config.excluded()));
   }
 
   note(debate: IssueDebate): void {
     if (this.#noted.has(debate)) return;
     this.#noted.add(debate);
-    const { number: debateId, url, question, description, snapshot, filing } = debate;
+    const { number: debateId, url, description, snapshot } = debate;
     const decision = decisionOf(debate);
     if (!decision?.text || decision.state === "none") {
       this.forget(debateId);
       return;
     }
-    const state = snapshot.outcome?.supersededBy ? "superseded" : decision.state;
-    const date = new Date(debate.lastWord?.at ?? debate.transcript.at(-1)?.at ?? debate.createdAt).toISOString();
-    const decided = { debateId, url, question, description, state, date };
-    this.#archive.remember({ ...decided, decision: decision.text, file: filing?.path });
+    const { supersededBy, unofficial } = snapshot.outcome ?? {};
+    const takesEffect = decision.state !== "proposed" && !unofficial;
+    this.#archive.remember({
+      debateId,
+      url,
+      question: questionOf(debate),
+      description,
+      decision: decision.text,
+      reasons: reasonsOf(debate),
+      state: supersededBy ? "superseded" : decision.state,
+      date: new Date(debate.lastWord?.at ?? debate.transcript.at(-1)?.at ?? debate.createdAt).toISOString(),
+      supersededBy,
+      supersedesRecord: takesEffect ? snapshot.settings.supersedesRecord : undefined,
+    });
   }
 
   forget(debateId: number): void {
     this.#archive.forget(debateId);
   }
 
+  /** The settings, with what they would supersede checked and named in full. Throws its refusal. */
+  async resolveSuperseded(settings: Settings): Promise<Settings> {
+    const { supersedes: number, supersedesRecord: typed, decisionsPath: folder } = settings;
+    if (number !== undefined && !(await this.#concluded(number)))
+      throw new Refused({ refused: "no_such_precedent", number });
+    if (typed === undefined) return settings;
+
+    const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
+    if (path === undefined) throw new Refused({ refused: "no_such_record", path: typed, folder });
+    const url = this.#archive.debateUrlOf(path);
+    const behind = await this.#concluded(Number(/\/(\d{1,9})$/.exec(url ?? "")?.[1]));
+    return {
+      ...settings,
+      supersedesRecord: path,
+      supersedes: behind && behind.url === url ? behind.number : undefined,
+    };
+  }
+
   async relatedTo({ question, description, settings }: EventOf<"opened">): Promise<Precedent[]> {
-    await this.#read((await this.#unread(question)).near);
-    await this.#archive.syncFolder(settings.decisionsPath, ON_OPENING.files);
-    return this.#archive.related(question, description);
+    await this.#readNear(question, settings);
+    return this.#archive.related(question, description, settings.supersedesRecord ?? settings.supersedes);
+  }
+
+  /** What a hearing's framing picks from. */
+  async candidatesFor({ question, description, snapshot }: IssueDebate): Promise<Precedent[]> {
+    await this.#readNear(question, snapshot.settings);
+    return this.#archive.candidates(question, description);
+  }
+
+  /** The record in the folder that a decided debate supersedes. An earlier debate's may have been merged meanwhile. */
+  async recordSupersededBy({ snapshot }: IssueDebate): Promise<string | undefined> {
+    const { supersedes, supersedesRecord, decisionsPath } = snapshot.settings;
+    if (snapshot.outcome?.unofficial) return undefined;
+    if (supersedesRecord !== undefined || supersedes === undefined) return supersedesRecord;
+    const earlier = await this.#concluded(supersedes);
+    if (!earlier) return undefined;
+    await this.#sync(decisionsPath, ON_OPENING.fetches);
+    return this.#archive.recordOf(earlier.url) ?? (earlier.filing && this.#ownRecord(earlier, decisionsPath));
   }
 
   /** The first search reads the past. Later ones are answered from memory. */
   async search(query: string): Promise<FoundDecision[]> {
     await this.#read((await this.#unread(query)).all);
     if (Date.now() >= this.#folderFreshUntil) {
-      await this.#archive.syncFolder((await this.#past.config.usable()).rules.decisionsPath);
+      await this.#sync((await this.#past.config.usable()).rules.decisionsPath, MAX_FETCHES);
       this.#folderFreshUntil = Date.now() + HOUR_MS;
     }
     return this.#archive.search(query);
+  }
+
+  /** For a folder that was not read to its end. A file of that name may be another's, if the pull request was closed. */
+  async #ownRecord({ url, filing }: IssueDebate, folder: string | undefined): Promise<string | undefined> {
+    if (filing && folder !== undefined) await this.#readRecordNamed(filing.path, folder);
+    return this.#archive.recordOf(url);
+  }
+
+  async #concluded(number: number): Promise<IssueDebate | undefined> {
+    if (!number) return undefined;
+    const { index } = this.#past;
+    await index.includeClosed();
+    const debate = index.get(number)?.finished ? await this.#past.read(number) : undefined;
+    if (!debate?.snapshot.outcome) return undefined;
+    this.note(debate);
+    return debate;
+  }
+
+  /** Takes a path from the root or from the folder, a name that only one record has, or a link. Returns the whole path. */
+  async #readRecordNamed(typed: string, folder: string): Promise<string | undefined> {
+    const tip = await this.#tip();
+    if (!tip) return undefined;
+    const records = await recordsIn(tip.checkout, folder);
+    const plain = (path: string): string => folderPath(path.replaceAll("\\", "/")).normalize().toLowerCase();
+    const isLink = plain(typed).startsWith(plain(`${(await this.#past.repo.info()).url}/blob`));
+    const wanted = plain(isLink ? unescapeUrl(typed) : typed);
+    const fits = (path: string): boolean => (isLink ? wanted.endsWith(`/${path}`) : `/${path}`.endsWith(`/${wanted}`));
+    const exact = records.filter(({ path }) => [typed, `${folder}/${typed}`].map(folderPath).includes(path));
+    const [file, another] = exact.length > 0 ? exact : records.filter(({ path }) => fits(plain(path)));
+    if (!file || another) return undefined;
+    await this.#folder.read(tip, file);
+    return file.path;
+  }
+
+  async #tip(): Promise<Tip | undefined> {
+    const { url, defaultBranch } = await this.#past.repo.info();
+    const checkout = await this.#past.evidence.checkoutOf(defaultBranch);
+    return checkout && { checkout, urlOf: (path) => blobUrl(url, defaultBranch, path) };
+  }
+
+  /** With no folder, the records are forgotten. */
+  #sync(folder: string | undefined, maxFetches: number): Promise<void> {
+    if (this.#syncs.pending === 0) this.#openingsWaitUntil = Date.now() + ON_OPENING.waitMs;
+    return this.#syncs.add(async () => {
+      await this.#folder.sync(folder === undefined ? undefined : await this.#tip(), folder ?? "", maxFetches);
+    });
+  }
+
+  /** A folder that is slow to come is read on behind, and the debate makes do with what is there. */
+  async #readNear(question: string, { decisionsPath }: Settings): Promise<void> {
+    await this.#read((await this.#unread(question)).near);
+    for (let step = 0; step < ON_OPENING.successors; step += 1) {
+      const unread = this.#archive.missingSuccessors().filter((number) => this.#past.index.get(number)?.read === false);
+      await this.#read(unread.slice(0, ON_OPENING.debates));
+    }
+    const synced = this.#sync(decisionsPath, ON_OPENING.fetches);
+    let timer: NodeJS.Timeout | undefined;
+    const patience = new Promise<void>((resolve) => {
+      timer = setTimeout(
+        () => {
+          synced.catch((error: unknown) => this.#past.report(undefined, error));
+          resolve();
+        },
+        Math.max(0, this.#openingsWaitUntil - Date.now()),
+      );
+    });
+    await Promise.race([synced, patience]).finally(() => clearTimeout(timer));
   }
 
   /** Finished debates that this process has never read, those whose titles are nearest to `text` first. */

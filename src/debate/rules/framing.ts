@@ -1,5 +1,5 @@
 import { shorten } from "../../text/clean.ts";
-import type { DebateEvent, Framing } from "../events.ts";
+import type { DebateEvent, EventOf } from "../events.ts";
 import type { CommandOf, Decided, FramingResult } from "../moves.ts";
 import type { Debate } from "../state/debate.ts";
 import { andThen, firstStep, nextPlace, stepTo } from "./flow.ts";
@@ -31,7 +31,8 @@ export function frame(debate: Debate, result: FramingResult): Decided {
         : inPlace?.voice;
   };
   const advocates = choices?.map((option, index) => ({ option, voice: voiceFor(option, index) })) ?? result.advocates;
-  return checkOptions(advocates.map(({ option }) => option)) ?? seatAndGoOn(debate, result.framing, advocates);
+  const { framing, precedents } = result;
+  return checkOptions(advocates.map(({ option }) => option)) ?? seatAndGoOn(debate, { framing, precedents }, advocates);
 }
 
 /** Goes on with no word from the moderator. Undefined where no options were named. */
@@ -41,14 +42,18 @@ export function frameAsNamed(debate: Debate): DebateEvent[] | undefined {
     choices &&
     seatAndGoOn(
       debate,
-      { question: shorten(question, 300), turnsOn: [] },
+      { framing: { question: shorten(question, 300), turnsOn: [] } },
       choices.map((option) => ({ option })),
     )
   );
 }
 
-function seatAndGoOn(debate: Debate, framing: Framing, advocates: { option: string; voice?: string }[]): DebateEvent[] {
-  return andThen(debate.snapshot, [...seatAdvocates(debate, advocates), { type: "framed", framing }], (framed) =>
+function seatAndGoOn(
+  debate: Debate,
+  found: Omit<EventOf<"framed">, "type">,
+  advocates: { option: string; voice?: string }[],
+): DebateEvent[] {
+  return andThen(debate.snapshot, [...seatAdvocates(debate, advocates), { type: "framed", ...found }], (framed) =>
     framed.settings.pace === "guided" ? stepTo({ kind: "joining" }) : firstStep(framed),
   );
 }

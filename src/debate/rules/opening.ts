@@ -43,6 +43,7 @@ export function open({ options, repo, proposal, ...opening }: Opening): EventOf<
     checkText("question", opening.question, CHARACTERS.question) ??
     checkOptionalText("description", opening.description, CHARACTERS.description) ??
     checkOptionalText("language", options.language, CHARACTERS.language) ??
+    checkOptionalText("supersedes", options.supersedes?.toString(), CHARACTERS.path) ??
     (opening.choices && checkOptions(opening.choices)) ??
     (proposal && checkText("text", proposal.text, CHARACTERS.remark)) ??
     checkOptionalText("reason", proposal?.reason, CHARACTERS.remark);
@@ -78,7 +79,8 @@ function resolveSettings(name: FormatName, options: Options, repo: RepoRules, op
     style: pick("style") ?? "concise",
     panel: pick("panel") ?? 1,
     lookups: pick("lookups") ?? LOOKUPS.usual,
-    supersedes: options.supersedes,
+    supersedes: typeof options.supersedes === "number" ? options.supersedes : undefined,
+    supersedesRecord: typeof options.supersedes === "string" ? options.supersedes : undefined,
     decisionsPath: repo.decisionsPath,
     noModel: repo.noModel,
     signoff: repo.signoff && { ...repo.signoff, deciders: repo.signoff.deciders.map(({ id }) => id) },

@@ -82,13 +82,13 @@ export class Checkout {
   }
 
   async resolve(path: string): Promise<Resolved> {
-    const folder = folderOf(path);
-    const mayAsk = !this.#extraFolders.has(folder) && this.#extraFolders.size < MAX_EXTRA_FOLDERS;
-    if (this.isPartial && !this.tree.file(path) && mayAsk) {
-      await this.tree.add((await this.#reader.tree(this.commit, folder))?.entries ?? []);
-      this.#extraFolders.add(folder);
-    }
+    if (!this.tree.file(path)) await this.#complete(folderOf(path));
     return this.tree.resolve(path);
+  }
+
+  async filesUnder(folder: string): Promise<TreeFile[]> {
+    await this.#complete(folder);
+    return this.tree.filesUnder(folder);
   }
 
   /** Undefined if it would take a request. */
@@ -104,6 +104,11 @@ export class Checkout {
     const text = textOf(await this.#reader.blob(file.sha));
     if (this.#textBytes < KEPT_BYTES + BLOBS.perCommit * MAX_FILE_BYTES) this.#keep([[file.path, text]]);
     return text;
+  }
+
+  /** One request, for a reader that can use what is no text to look-ups. */
+  bytes(file: TreeFile): Promise<Uint8Array | undefined> {
+    return this.#reader.blob(file.sha);
   }
 
   /** Fetches the archive, once. Returns why there is none, in words. */
@@ -123,6 +128,12 @@ export class Checkout {
     this.#searchBlobs += wanted.length;
     const fetches = wanted.map((file) => () => this.#unlessOutage(this.text(file)));
     await new PQueue({ concurrency: BLOBS.atOnce }).addAll(fetches);
+  }
+
+  async #complete(folder: string): Promise<void> {
+    if (!this.isPartial || this.#extraFolders.has(folder) || this.#extraFolders.size >= MAX_EXTRA_FOLDERS) return;
+    await this.tree.add((await this.#reader.tree(this.commit, folder))?.entries ?? []);
+    this.#extraFolders.add(folder);
   }
 
   async #download(): Promise<keyof typeof ARCHIVE_FAULTS | undefined> {

@@ -61,7 +61,7 @@ function sourcesOf({ debate, exhibits, cited = [] }: Assignment): string[] {
     ...seats.flatMap(({ name, stance = "" }) => [name, stance]),
     ...exhibits.flatMap(({ name, content = "" }) => [name, content]),
     ...cited.flatMap(({ cited: name, text }) => [name, text, unnumbered(text)]),
-    ...debate.precedents.flatMap(({ title, decision }) => [title, decision]),
+    ...debate.precedents.flatMap(({ title, decision, reasons = "" }) => [title, decision, reasons]),
   ];
 }
 

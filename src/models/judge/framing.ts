@@ -1,6 +1,8 @@
 import { z } from "zod";
+import type { Precedent } from "../../debate/evidence.ts";
 import { OPTIONS } from "../../debate/limits.ts";
 import type { FramingResult } from "../../debate/moves.ts";
+import { MAX_PRECEDENTS, shortlist } from "../../debate/precedent.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
 import type { Debate } from "../../debate/state/debate.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
@@ -11,6 +13,7 @@ import type { Assignment } from "../assignment.ts";
 import type { Dossier } from "../dossier.ts";
 import { background, fitPrompt, surroundings } from "../dossier.ts";
 import { filesRead, investigate, LOOKUP_RULES } from "../investigate.ts";
+import { forModels } from "../precedents.ts";
 import type { Prompt } from "../prompt.ts";
 import { compose, writingRule } from "../prompt.ts";
 import { tidy } from "../prose.ts";
@@ -18,6 +21,8 @@ import { listOf, optionalText } from "./answers.ts";
 
 const LENGTH = { question: 300, option: 120, voice: 300, point: 240, needs: 600 };
 const MAX_POINTS = 4;
+/** A character of each precedent's text for so many tokens of room, so that ten of them take a tenth of the prompt. */
+const OFFERED_SHARE = 40;
 
 const Option = z.preprocess(
   (given) => (typeof given === "string" ? { text: given } : given),
@@ -36,6 +41,17 @@ const FramingAnswer = z.object({
   ),
 });
 
+/** Only asked for where there is something to pick from. */
+const PickingAnswer = FramingAnswer.extend({
+  precedents: z
+    .array(z.int())
+    .optional()
+    .describe(
+      `The "number" of each precedent that bears on this question, best first. At most ${MAX_PRECEDENTS}, and often none.`,
+    ),
+});
+const Picks = FramingAnswer.extend({ precedents: z.unknown().optional() });
+
 const ROLE =
   "You are the impartial moderator of a hearing that will inform a team's real decision, and you now frame it. An advocate will argue each option from the repository's code, and then a judge will rule. Take no side, and do not answer the question.";
 const INVESTIGATE =
@@ -52,11 +68,28 @@ function promptFor({ snapshot, choices }: Debate, steps: number, dossier: Dossie
       : "Answer with your framing.",
   ];
   const rules = [ROLE, mayLookUp && `${INVESTIGATE}\n\n${LOOKUP_RULES}`, writingRule(snapshot.settings)];
-  return compose(rules, FramingAnswer, dossier, { closing, mayLookUp });
+  return compose(rules, dossier.precedents?.length ? PickingAnswer : FramingAnswer, dossier, { closing, mayLookUp });
 }
 
-function readFraming({ question: asked, choices }: Debate, reply: string): Attempt<FramingResult> {
-  const answer = objectsFitting(reply, FramingAnswer)?.findLast(
+/** Undefined if the answer names none that was offered, unless it says in so many words that none applies. */
+function pickFrom(offered: Precedent[], picks: unknown): Precedent[] | undefined {
+  const named = (pick: unknown): Precedent | undefined => {
+    const word = z
+      .union([z.string(), z.number(), z.object({ number: z.int() }).transform(({ number }) => number)])
+      .safeParse(pick).data;
+    return offered.find(({ title }, index) => title === word || String(word).replace(/^#/, "") === `${index + 1}`);
+  };
+  const chosen = [picks].flat().flatMap((pick) => named(pick) ?? []);
+  const isAnswer = chosen.length > 0 || (Array.isArray(picks) && picks.length === 0);
+  return isAnswer && offered.length > 0 ? shortlist(chosen, offered) : undefined;
+}
+
+function readFraming(
+  { question: asked, choices }: Debate,
+  offered: Precedent[],
+  reply: string,
+): Attempt<FramingResult> {
+  const answer = objectsFitting(reply, Picks)?.findLast(
     ({ question, options, needs }) => question || needs || options.length > 0,
   );
   if (!answer) return { complaint: 'It held no JSON object with "question" and "options".' };
@@ -71,8 +104,10 @@ function readFraming({ question: asked, choices }: Debate, reply: string): Attem
     .filter(Boolean)
     .slice(0, MAX_POINTS);
   const framing = { question: line(answer.question, LENGTH.question) || line(asked, LENGTH.question), turnsOn };
-  if (choices) return { value: { framing, advocates } };
-  if (advocates.length >= OPTIONS.min) return { value: { framing, advocates: advocates.slice(0, OPTIONS.max) } };
+  const precedents = pickFrom(offered, answer.precedents);
+  if (choices) return { value: { framing, advocates, precedents } };
+  if (advocates.length >= OPTIONS.min)
+    return { value: { framing, advocates: advocates.slice(0, OPTIONS.max), precedents } };
   const needs = line(answer.needs, LENGTH.needs);
   return needs
     ? { value: { needs } }
@@ -80,18 +115,24 @@ function readFraming({ question: asked, choices }: Debate, reply: string): Attem
 }
 
 export async function frameHearing(assignment: Assignment): Promise<FramingResult> {
-  const { debate, exhibits, model, caller } = assignment;
+  const { debate, exhibits, model, caller, candidates = [] } = assignment;
   const room = caller.promptRoom;
+  const challenged = debate.precedents.filter((precedent) => precedent.challenged);
+  const offered = [...challenged, ...candidates.filter(({ url }) => !challenged.some((each) => each.url === url))];
   const dossier = {
     ...background(debate, exhibits, (text) => text),
     ...surroundings(assignment, room),
+    precedents: forModels(offered, (text) => shorten(text, Math.floor(room / OFFERED_SHARE))).map((each, index) => ({
+      number: index + 1,
+      ...each,
+    })),
     named_options: debate.choices,
     seats: [],
     messages: [],
   };
   const write = (steps: number): Prompt =>
     fitPrompt(dossier, (fitted) => promptFor(debate, steps, fitted), { model, room }).prompt;
-  const result = await investigate(assignment, write, (reply) => readFraming(debate, reply));
+  const result = await investigate(assignment, write, (reply) => readFraming(debate, offered, reply));
   if ("needs" in result) return result;
   return {
     ...result,

@@ -19,6 +19,12 @@ function printable(page: Page, refusal: Refusal): Refusal {
       return { ...refusal, field: fields[refusal.field] ?? show(refusal.field) };
     case "no_such_seat":
       return { ...refusal, who: show(refusal.who), seats: showAll(refusal.seats) };
+    case "no_such_record":
+      return {
+        ...refusal,
+        path: show(refusal.path),
+        folder: refusal.folder === undefined ? undefined : show(refusal.folder),
+      };
     case "no_such_invitee":
     case "no_such_agent":
       return { ...refusal, who: show(refusal.who) };

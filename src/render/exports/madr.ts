@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { kindOf } from "../../debate/actor.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
@@ -9,7 +10,7 @@ import { quote } from "../../markdown/quote.ts";
 import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
 import { en } from "../languages/en.ts";
-import { bullets, dayOf, joined, link, type Part, paragraphs, sentences } from "../markup.ts";
+import { bullets, dayOf, joined, link, type Part, paragraphs, relativeAddress, sentences } from "../markup.ts";
 import { type Decision, decisionOf, messageText, ownWords, plainVotes } from "../plain.ts";
 import type { Option } from "./madr-options.ts";
 import { namesOf, optionsIn, Points, prosAndCons } from "./madr-options.ts";
@@ -180,8 +181,12 @@ function dissent(debate: IssueDebate, findings: Findings, points: Points): strin
   );
 }
 
+function relativeLink(folder: string, path: string): string {
+  return `[${quoteInline(posix.basename(path))}](${relativeAddress(folder, path)})`;
+}
+
 function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueDebate): string {
-  const { supersedes } = snapshot.settings;
+  const { supersedes, supersedesRecord, decisionsPath = "" } = snapshot.settings;
   const earlier = urlBeside(url, { number: supersedes ?? number });
   const read = exhibits.filter((exhibit) => !exhibit.problem);
   return bullets([
@@ -191,7 +196,10 @@ function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueD
     supersedes !== undefined &&
       !snapshot.outcome?.unofficial &&
       `Supersedes the decision of ${link(`debate ${supersedes}`, earlier)}`,
+    supersedesRecord && !snapshot.outcome?.unofficial && `Supersedes ${relativeLink(decisionsPath, supersedesRecord)}`,
     ...read.map((exhibit) => `Exhibit: ${link(quoteInline(exhibit.name), exhibit.url)}`),
-    ...precedents.map((precedent) => `Related: ${link(quoteInline(precedent.title), precedent.url)}`),
+    ...precedents
+      .filter(({ challenged }) => !challenged)
+      .map((precedent) => `Related: ${link(quoteInline(precedent.title), precedent.url)}`),
   ]);
 }

@@ -39,6 +39,10 @@ const refusals: Wording<string> = {
     played > 0
       ? `There is no round ${round}. The latest is \`/court replay ${played}\`.`
       : "No round has been played yet, so there is nothing to replay.",
+  no_such_record: ({ path, folder }) =>
+    folder === undefined
+      ? "This repository has no decision folder. Set `decisions.path` in `.github/court.yml`, or give `supersedes=` the number of a decided debate."
+      : `“${path}” is not one record in “${folder}” on the default branch. Give \`supersedes=\` a record's whole path, or leave it out.`,
   no_such_precedent: (facts) =>
     `Issue ${facts.number} holds no decision to supersede. Give \`supersedes=\` the number of a decided debate, or leave it out.`,
   option_count: ({ count: given, min, max }) =>
@@ -243,10 +247,20 @@ export const en = {
     record: "Decision record",
     related: "Related decisions",
     supersedes: "Supersedes",
+    challenged: "The decision in question",
     wouldSupersede: "Would supersede",
     supersededBy: "Superseded by",
     readVerdict: "Read the verdict",
     fullText: "Read the full text",
+  },
+
+  standings: {
+    superseded: "superseded",
+    partly_superseded: "partly superseded",
+    deprecated: "deprecated",
+    rejected: "rejected",
+    on_hold: "on hold",
+    proposed: "only proposed",
   },
 
   hearing: {

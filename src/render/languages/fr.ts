@@ -46,6 +46,10 @@ const refusals: Catalogue["replies"]["refusals"] = {
     played > 0
       ? `Il n’y a pas de manche ${round}. Pour la dernière : \`/court replay ${played}\`.`
       : "Aucune manche n’a encore eu lieu : il n’y a rien à relire.",
+  no_such_record: ({ path, folder }) =>
+    folder === undefined
+      ? "Ce dépôt n’a pas de dossier de décisions. Définissez `decisions.path` dans `.github/court.yml`, ou donnez à `supersedes=` le numéro d’un débat tranché."
+      : `${quoted(path)} ne désigne pas une décision de ${quoted(folder)} sur la branche par défaut. Donnez à \`supersedes=\` son chemin complet, ou omettez-le.`,
   no_such_precedent: (facts) =>
     `Le ticket ${facts.number} ne contient aucune décision à remplacer. Donnez à \`supersedes=\` le numéro d’un débat tranché, ou omettez-le.`,
   option_count: ({ count: given, min, max }) =>
@@ -253,10 +257,20 @@ export const fr: Catalogue = {
     record: "Fiche de décision",
     related: "Décisions liées",
     supersedes: "Remplace",
+    challenged: "La décision remise en cause",
     wouldSupersede: "Remplacerait",
     supersededBy: "Remplacée par",
     readVerdict: "Lire le verdict",
     fullText: "Lire le texte intégral",
+  },
+
+  standings: {
+    superseded: "remplacée",
+    partly_superseded: "remplacée en partie",
+    deprecated: "obsolète",
+    rejected: "rejetée",
+    on_hold: "en attente",
+    proposed: "seulement proposée",
   },
 
   hearing: {

@@ -44,6 +44,10 @@ const refusals: Catalogue["replies"]["refusals"] = {
     played > 0
       ? `Раунда ${round} нет. Последний покажет \`/court replay ${played}\`.`
       : "Раундов ещё не было, повторять нечего.",
+  no_such_record: ({ path, folder }) =>
+    folder === undefined
+      ? "В этом репозитории нет папки решений. Задайте `decisions.path` в `.github/court.yml` или укажите в `supersedes=` номер дебатов с решением."
+      : `«${path}» не указывает на одну запись в «${folder}» в основной ветке. Укажите в \`supersedes=\` полный путь записи или уберите параметр.`,
   no_such_precedent: (facts) =>
     `В задаче ${facts.number} нет решения, которое можно заменить. Укажите в \`supersedes=\` номер дебатов с решением или уберите параметр.`,
   option_count: ({ count: given, min, max }) =>
@@ -248,10 +252,20 @@ export const ru: Catalogue = {
     record: "Запись о решении",
     related: "Связанные решения",
     supersedes: "Заменяет",
+    challenged: "Пересматриваемое решение",
     wouldSupersede: "Может заменить",
     supersededBy: "Заменено решением",
     readVerdict: "Читать вердикт",
     fullText: "Читать полностью",
+  },
+
+  standings: {
+    superseded: "заменено",
+    partly_superseded: "заменено частично",
+    deprecated: "устарело",
+    rejected: "отклонено",
+    on_hold: "отложено",
+    proposed: "только предложено",
   },
 
   hearing: {
