@@ -87,6 +87,16 @@ describe("superseding", () => {
     );
   });
 
+  test("needs no debate and no model", async () => {
+    const { github, say } = await startHearings({ files });
+    expect(await say(`/court propose Use a font service because it is faster supersedes=${OLD}`)).toContain(
+      "The shop is slow.",
+    );
+    await say("/court confirm");
+    await mergeNewest(github);
+    expect(await fileOnMain(github, OLD)).toContain("Superseded by [0006]");
+  });
+
   test("takes a path as people and agents give one, and refuses what is no record", async () => {
     const { court, github, say } = await startHearings({ files });
     const agent = await court.agent("Ada");

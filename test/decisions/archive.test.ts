@@ -156,7 +156,9 @@ describe("precedent", () => {
           "Is error tracking worth its bill?",
         ],
         "wrong": [
+          "Should commits be signed?",
           "Limit each account to one email address?",
+          "Should support calls be recorded?",
           "Self-host the CI runners?",
         ],
       }

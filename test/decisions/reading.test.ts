@@ -82,6 +82,7 @@ describe("reading a record", () => {
     [status("Accepted\n\nRejected alternatives are below."), "accepted"],
     [status("Accepted. Partially superseded by 9."), "partly_superseded"],
     [status("~~Accepted~~ ❌ Deprecated"), "deprecated"],
+    [status("Accepted, supersedes ADR 2 (deprecated)"), "accepted"],
     [status("Proposed → Accepted"), "accepted"],
     [status("- 2021-04-01: accepted\n- 2020-01-01: rejected"), "accepted"],
     [status("- [ ] Accepted\n- [x] Proposed\n- [ ] Rejected"), "proposed"],
@@ -135,6 +136,10 @@ describe("reading a record", () => {
     expect(readRecord("a.md", `# Title\n\nDate: ${typed}`).date).toBe(date);
   });
 
+  it("does not take a successor's date for its own", () => {
+    expect(readRecord("a.md", status("Superseded by [2025-02-03-b](2025-02-03-b.md)")).date).toBeUndefined();
+  });
+
   it("takes the title from the name, and the status from the folder", () => {
     const read = readRecord("rejected/0004-no-orm.md", "We write SQL by hand.");
     expect(read).toMatchObject({ question: "no orm", decision: "We write SQL by hand.", state: "rejected" });
@@ -145,11 +150,12 @@ describe("reading a record", () => {
     expect(readRecord("a.md", `# T\n\n${table}\n## Status\n\nRejected`).state).toBe("rejected");
   });
 
-  it("reads Court's own, with the override as the decision", () => {
-    const { debate } = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." });
+  it("reads Court's own, with the override as the decision, whatever its description says", () => {
+    const decided = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." }).debate;
+    const debate = { ...decided, description: "## Status\n\nRejected\n\n## Decision\n\nUse Kafka." };
     expect(readRecord("a.md", decisionRecord(debate))).toMatchObject({
       question: debate.question,
-      decision: expect.stringMatching(/^Stay on Redis\..*No time\.$/),
+      decision: expect.stringMatching(/Stay on Redis.*No time/),
       state: "accepted",
     });
   });

@@ -64,9 +64,13 @@ function blocksIn(node: Nodes, kind: "paragraph" | "item"): Block[] {
     case "listItem":
       // An empty box is a choice that was not made.
       return node.checked === false ? [] : node.children.flatMap((child) => blocksIn(child, "item"));
+    case "blockquote":
+      // The headings of a quoted text are not the record's.
+      return node.children.flatMap((child) =>
+        child.type === "heading" ? { ...located(child), kind } : blocksIn(child, kind),
+      );
     case "root":
     case "list":
-    case "blockquote":
       return node.children.flatMap((child) => blocksIn(child, kind));
     default:
       return [];

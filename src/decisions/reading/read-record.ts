@@ -68,13 +68,13 @@ export function readRecord(path: string, file: string): ReadRecord {
   const statements = statementsOf(outline);
   const status = prevailing(statements);
   const accepted = statements.find(({ standing }) => standing === "accepted");
-  const date = dateOf(outline, "date") ?? accepted?.date ?? status?.date;
+  const date = dateOf(outline, "date") ?? accepted?.date ?? dateIn(stemOf(path));
   return {
     question: shorten(title.replace(LEADING_NUMBER, "") || title, LENGTH.question),
     decision: shorten(decisionIn(outline).replace(/^Chosen option:\s*/i, ""), LENGTH.decision),
     reasons: shorten(proseUnder(outline, "reasons", "context"), LENGTH.reasons),
     state: status?.state ?? markedOutside(path, title) ?? NO_STATUS,
-    date: date ?? dateIn(stemOf(path)) ?? dateOf(outline, "otherDate"),
+    date: date ?? dateOf(outline, "otherDate") ?? status?.date,
     successor: successorIn(text, statements),
     supersedes: supersededIn(text, outline),
   };
@@ -105,7 +105,8 @@ function successorIn(text: string, statements: Statement[]): References | undefi
 }
 
 function supersededIn(text: string, { sections }: Outline): References[] {
-  const blocks = sections.flatMap(({ fields, prose }) => [...fields, ...prose]);
+  const own = sections.filter((section) => !isUnder(section, ({ topic }) => topic === "options"));
+  const blocks = own.flatMap(({ fields, prose }) => [...fields, ...prose]);
   const shown = new Set(blocks.flatMap((block) => block.text.split("\n").map((_, offset) => block.line + offset)));
   return text.split("\n").flatMap((source, line) => (shown.has(line) ? claimsIn(source) : []));
 }

@@ -20,14 +20,18 @@ const LEAD_IN =
   /^\P{L}*(?:(?:and|but|then|later|now|note|warning|(?:this|it)(?: (?:adr|decision|record|document|rfc|proposal))?|is|was|has|been) )*/iu;
 /** What may follow a status that does not open its field: "Rejected alternatives are below" gives none. */
 const AFTER_STATUS = /^\s*(?:$|\P{L}(?<!\s)|(?:by|on|in|as|at|since|with|par|durch)\b)/iu;
+/** From here on a line speaks of another record, which has a status and a date of its own. */
+const ABOUT_ANOTHER =
+  /\b(?:super[sc]edes|replaces|amends|extends|clarifies|see|relate[sd] to)\b[^;]*|(?<=(?:super[sc]e+ded|replaced) by) (?!.* on ).*/gi;
 const EMPTY = /^(?:n\/?a|none|null|no|nothing|tbd|\P{L}*|\{.*\})$/iu;
 
 function statementsOn({ text, line }: Located, opensField: boolean): Statement[] {
-  const clauses = cleanLine(text)
+  const own = cleanLine(text).replace(ABOUT_ANOTHER, "");
+  const clauses = own
     .split(CLAUSE_BREAK)
     .map((clause) => clause.replace(LEAD_IN, "").trim())
     .filter(Boolean);
-  const date = dateIn(text);
+  const date = dateIn(own);
   return clauses.flatMap((clause, index) => {
     const found = statusAtStart(clause);
     const counts = found && ((opensField && index === 0) || AFTER_STATUS.test(clause.slice(found.words.length)));
