@@ -3,6 +3,7 @@ import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
 import type { Filing } from "../debate/evidence.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
+import { questionOf } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
 import { type Pull, Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
@@ -125,7 +126,7 @@ class Filer {
   async #ownRecord(commit: string): Promise<string | undefined> {
     const records = (await this.#names(commit)).filter(isRecordPath);
     const byNumber = records.sort((a, b) => (numberOf(a) ?? 0) - (numberOf(b) ?? 0));
-    const namesakes = byNumber.filter((path) => isNamedFor(path, this.#debate.question)).slice(-NAMESAKES);
+    const namesakes = byNumber.filter((path) => isNamedFor(path, questionOf(this.#debate))).slice(-NAMESAKES);
     for (const path of new Set([...namesakes.reverse(), ...byNumber.slice(-1)])) {
       const file = await this.#contents.file(path, commit);
       if (file && glanceAt(path, decodeText(file.bytes)).debateUrl?.endsWith(`/${this.#debate.number}`)) return path;
@@ -139,7 +140,7 @@ class Filer {
     const proposed = await Promise.all(pulls.map(({ head }) => this.#names(head)));
     // The name bears the date that the record itself gives.
     const { date = "" } = readRecord("record.md", decisionRecord(this.#debate));
-    return posix.join(this.#folder, recordName(merged, this.#debate.question, date, [...new Set(proposed.flat())]));
+    return posix.join(this.#folder, recordName(merged, questionOf(this.#debate), date, [...new Set(proposed.flat())]));
   }
 
   async #names(ref: string): Promise<string[]> {
