@@ -21,6 +21,7 @@ export function appPrivateKey(): string {
 
 export function tokenFor(hub: Hub, login: string): string {
   if (login === ACTIONS_BOT.login) return sign("ghs", login);
+  if (login === APP_BOT.login) return installationToken({ id: 1, expiresAt: Number.MAX_SAFE_INTEGER });
   if (hub.people.has(login.toLowerCase())) return sign("ghp", login.toLowerCase());
   throw new Error(`The embedded GitHub has no user "${login}". Add it to the users option.`);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { GitCheckout } from "./checkout/checkout.ts";
 
 export const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
 const repo = z.object({
@@ -8,8 +9,12 @@ const repo = z.object({
   archived: z.boolean().default(false),
   hasIssues: z.boolean().default(true),
   installationId: z.int().positive().default(1),
-  /** The first commit. A repository that the data file already holds keeps its own files. */
+  /** The first commit. A repository that is already in use keeps its own files. */
   files: z.record(z.string(), z.union([z.string(), z.custom<Buffer>(Buffer.isBuffer)])).default({}),
+  /** In place of `files`: the default branch is this checkout's `HEAD`, and cannot be written to. */
+  checkout: z.instanceof(GitCheckout).optional(),
+  /** The folder through which other processes hand over issues. */
+  sharing: z.string().min(1).optional(),
 });
 const user = z.object({ login, permission: z.enum(["admin", "write", "read", "none"]) });
 const webhook = z.object({ url: z.url(), secret: z.string() });
@@ -17,6 +22,8 @@ const webhook = z.object({ url: z.url(), secret: z.string() });
 export const optionsSchema = z.object({
   /** Without it, everything is kept in memory only. */
   dataFile: z.string().min(1).optional(),
+  /** A guest copies from the data file only the issues with this label, and on closing hands over those it opened. */
+  guest: z.object({ label: z.string() }).optional(),
   port: z.int().min(0).max(65_535).default(0),
   /** Where the caller mounts `page`. Without it, the page is served beside the API. */
   pageUrl: z.url().optional(),

@@ -2,11 +2,13 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
+import { Handovers } from "./checkout/handovers.ts";
+import { host, visit } from "./checkout/sharing.ts";
 import { appPrivateKey, tokenFor } from "./credentials.ts";
 import { Store } from "./data/store.ts";
 import { APP, toGuest, toPerson } from "./model/accounts.ts";
 import { seedFiles } from "./model/git.ts";
-import type { Hub } from "./model/hub.ts";
+import type { Hub, Scope } from "./model/hub.ts";
 import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
 import { API_PATH, createApi } from "./rest/api.ts";
 import { Webhooks } from "./webhooks.ts";
@@ -19,7 +21,7 @@ export type LocalGitHub = {
   /** The base URL of the REST API. */
   url: string;
   app: { id: number; privateKey: string; slug: "court" };
-  /** The token of a seeded user, or of `github-actions[bot]`. */
+  /** The token of a seeded user, of `github-actions[bot]`, or of `court[bot]` in the first installation. */
   tokenFor(login: string): string;
   setWebhook(webhook: Webhook | undefined): void;
   /** Whether a webhook is still on its way. */
@@ -36,7 +38,8 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
   if (!parsed.success) throw new Error(`Bad options for the embedded GitHub:\n${z.prettifyError(parsed.error)}`);
   const options = parsed.data;
 
-  const store = new Store(options.dataFile);
+  const store = new Store(options.guest ? undefined : options.dataFile);
+  const onClose: (() => void)[] = [];
   const server = createServer({ keepAliveTimeout: 60_000 });
   const webhooks = new Webhooks();
   webhooks.target = options.webhook;
@@ -45,6 +48,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
     store.close();
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();
+    for (const finish of onClose.splice(0)) finish();
     await closed;
   };
 
@@ -58,7 +62,13 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       pageUrl: options.pageUrl?.replace(/\/$/, "") ?? url,
       announce: (...event) => webhooks.send(...event),
     };
-    for (const seed of options.repos) addRepo(hub, seed);
+    for (const { sharing, ...seed } of options.repos) {
+      const scope = addRepo(hub, seed);
+      if (!sharing) continue;
+      const { guest, dataFile } = options;
+      const handovers = new Handovers(sharing);
+      onClose.push(guest ? visit(scope, handovers, dataFile, guest.label) : host(scope, handovers));
+    }
 
     const rest = createApi(hub);
     const api: Handler = async (request) => rest.fetch(request);
@@ -93,14 +103,16 @@ async function listen(server: Server, port: number): Promise<string> {
   return `http://127.0.0.1:${z.object({ port: z.int() }).parse(server.address()).port}`;
 }
 
-function addRepo(hub: Hub, { files, ...seed }: RepoSeed): void {
+function addRepo(hub: Hub, { files, ...seed }: RepoSeed): Scope {
   const fullName = `${seed.owner}/${seed.name}`;
-  const repo = { ...seed, fullName, data: hub.store.repo(fullName.toLowerCase()) };
+  const data = hub.store.repo(fullName.toLowerCase());
+  const repo = { ...seed, fullName, data, nextNumber: () => data.issues.size + 1 };
   hub.repos.set(fullName.toLowerCase(), repo);
-  seedFiles({ hub, repo }, files);
+  if (!repo.checkout) seedFiles({ hub, repo }, files);
   for (const { author } of [...repo.data.issues.values(), ...repo.data.comments.values()]) {
     if (author.guest) hub.people.set(author.login.toLowerCase(), toGuest(author.login, author.guest));
   }
+  return { hub, repo };
 }
 
 /** The page's Markdown libraries are slow to load, so they wait for its first visitor. */

@@ -52,6 +52,17 @@ export class Journal {
   }
 }
 
+/** Reads a file that another process may be writing, and leaves it as it is. */
+export function peek(path: string, load: (row: Row) => void): void {
+  if (!fs.existsSync(path)) return;
+  try {
+    read(path, load);
+  } catch {
+    // A write that lands during the read can make the header count bytes that were not read.
+    read(path, load);
+  }
+}
+
 function header(bytes: number): Buffer {
   return Buffer.from(`${JSON.stringify({ format: FORMAT, bytes }).padEnd(HEADER_BYTES - 1)}\n`);
 }
@@ -104,7 +115,7 @@ function read(path: string, load: (row: Row) => void): Row[] {
   return rows;
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

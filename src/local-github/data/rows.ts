@@ -93,6 +93,15 @@ export const rowSchema = z.discriminatedUnion("kind", [
   ref,
 ]);
 
+/** An issue with all that belongs to it, as it passes from one store to another. */
+export const wholeIssueSchema = z.object({
+  issue,
+  labels: z.array(label),
+  comments: z.array(comment),
+  events: z.array(event),
+});
+
+export type WholeIssue = z.infer<typeof wholeIssueSchema>;
 export type Row = z.infer<typeof rowSchema>;
 export type Account = z.infer<typeof account>;
 export type Label = z.infer<typeof label>;

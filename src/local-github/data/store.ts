@@ -1,8 +1,9 @@
-import { Journal } from "./journal.ts";
+import { Journal, peek } from "./journal.ts";
 import { type Comment, type Commit, type Issue, type IssueEvent, type Label, now, type Ref, type Row } from "./rows.ts";
 
 /** GitHub's ids outgrew 32 bits, so ours start past them. */
 const FIRST_ID = 5_000_000_001;
+const IDS_PER_ISSUE = 1_000_000;
 
 /** What one repository holds, indexed for reading. Every map iterates in id order. */
 export class RepoData {
@@ -70,6 +71,18 @@ export class Store {
 
   constructor(dataFile?: string) {
     this.#journal = dataFile === undefined ? undefined : new Journal(dataFile, (row) => this.#index(row));
+  }
+
+  /** What a data file holds now, in memory only. */
+  static copyOf(dataFile: string | undefined): Store {
+    const store = new Store();
+    if (dataFile !== undefined) peek(dataFile, (row) => store.#index(row));
+    return store;
+  }
+
+  /** Goes on with ids that no other store gives out, since only one can have claimed this issue's number. */
+  useIdsOf(issue: number): void {
+    this.#nextId = Math.max(this.#nextId, FIRST_ID + issue * IDS_PER_ISSUE);
   }
 
   newId(): number {

@@ -1,6 +1,7 @@
 import { structuredPatch } from "diff";
 import type { Commit } from "../data/rows.ts";
 import type { Repo } from "./hub.ts";
+import { blobAt } from "./objects.ts";
 
 export type FileChange = {
   path: string;
@@ -15,7 +16,7 @@ export type FileChange = {
 /** No route deletes a file, so a change is always an addition or a modification. */
 export function changesBetween(repo: Repo, from: Commit | undefined, to: Commit): FileChange[] {
   const old = new Map(from?.tree);
-  const text = (sha = ""): string => repo.data.blobs.get(sha)?.toString() ?? "";
+  const text = (sha = ""): string => (sha && blobAt(repo, sha)?.toString()) || "";
   return to.tree
     .filter(([path, sha]) => old.get(path) !== sha)
     .map(([path, sha]): FileChange => {

@@ -3,6 +3,7 @@ import { type Account, type Commit, now, type Ref, type Row } from "../data/rows
 import { requireWrite } from "./access.ts";
 import { accountNamed } from "./accounts.ts";
 import type { Act, Repo, Scope } from "./hub.ts";
+import { blobAt, commitAt } from "./objects.ts";
 import { found, invalid, Refusal } from "./refusal.ts";
 
 export const DEFAULT_BRANCH = "main";
@@ -17,23 +18,30 @@ export function objectSha(type: string, content: Buffer | string): string {
     .digest("hex");
 }
 
+export function findRef({ data, checkout }: Repo, name: string): Ref | undefined {
+  const sha = name === `heads/${DEFAULT_BRANCH}` ? checkout?.head : undefined;
+  return sha ? { kind: "ref", repo: data.id, id: data.id, name, sha } : data.refs.get(name);
+}
+
 export function branchTip(repo: Repo, branch: string): Commit | undefined {
-  const ref = repo.data.refs.get(`heads/${branch}`);
-  return ref && repo.data.commits.get(ref.sha);
+  const ref = findRef(repo, `heads/${branch}`);
+  return ref && commitAt(repo, ref.sha);
 }
 
 /** The commit that a branch, a tag, `HEAD` or a full or abbreviated sha names. */
 export function findCommit(repo: Repo, name: string): Commit | undefined {
-  const { refs, commits } = repo.data;
   const short = name === "HEAD" ? DEFAULT_BRANCH : name.replace(/^refs\//, "");
-  const ref = refs.get(short) ?? refs.get(`heads/${short}`) ?? refs.get(`tags/${short}`);
-  if (ref) return commits.get(ref.sha);
-  return name.length >= 7 ? [...commits.values()].find(({ sha }) => sha.startsWith(name)) : undefined;
+  const ref = findRef(repo, short) ?? findRef(repo, `heads/${short}`) ?? findRef(repo, `tags/${short}`);
+  return commitAt(repo, ref?.sha ?? name);
+}
+
+export function blobShaAt(commit: Commit, path: string): string | undefined {
+  return commit.tree.find(([file]) => file === path)?.[1];
 }
 
 export function readFile(repo: Repo, commit: Commit, path: string): { sha: string; content: Buffer } | undefined {
-  const sha = new Map(commit.tree).get(path);
-  return sha === undefined ? undefined : { sha, content: found(repo.data.blobs.get(sha)) };
+  const sha = blobShaAt(commit, path);
+  return sha === undefined ? undefined : { sha, content: found(blobAt(repo, sha)) };
 }
 
 /** The names directly inside a directory. The root is the empty path. */
@@ -47,7 +55,7 @@ export function readDirectory(commit: Commit, path: string): string[] {
 export function history(repo: Repo, tip: Commit): Map<string, Commit> {
   const commits = new Map([[tip.sha, tip]]);
   for (const { parents } of commits.values()) {
-    for (const sha of parents) commits.set(sha, found(repo.data.commits.get(sha)));
+    for (const sha of parents) commits.set(sha, found(commitAt(repo, sha)));
   }
   return commits;
 }
@@ -58,6 +66,12 @@ export function commitRows(
   branch: string,
   draft: { tree: Tree; parents: string[]; message: string; author: Account },
 ): [Commit, Ref] {
+  if (repo.checkout && branch === DEFAULT_BRANCH) {
+    throw new Refusal(
+      405,
+      "This branch is your checkout, which Court only reads. Copy the change there and commit it.",
+    );
+  }
   const fields = { ...draft, repo: repo.data.id, id: hub.store.newId(), tree: [...draft.tree], createdAt: now() };
   const sha = objectSha("commit", JSON.stringify(fields));
   const name = `heads/${branch}`;
@@ -87,7 +101,8 @@ function commitFiles(
 }
 
 export function seedFiles(scope: Scope, files: Record<string, string | Buffer>): void {
-  if (branchTip(scope.repo, DEFAULT_BRANCH)) return;
+  const tip = branchTip(scope.repo, DEFAULT_BRANCH);
+  if (tip && (tip.tree.length > 0 || scope.repo.data.issues.size > 0 || Object.keys(files).length === 0)) return;
   commitFiles(scope, {
     branch: DEFAULT_BRANCH,
     files: Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]),
@@ -117,8 +132,8 @@ export function putFile(
 
 export function createRef({ hub, repo, actor }: Act, name: string, sha: string): Ref {
   requireWrite(actor, repo);
-  if (repo.data.refs.has(name)) throw new Refusal(422, "Reference already exists");
-  if (!repo.data.commits.has(sha)) throw new Refusal(422, "Object does not exist");
+  if (findRef(repo, name)) throw new Refusal(422, "Reference already exists");
+  if (commitAt(repo, sha)?.sha !== sha) throw new Refusal(422, "Object does not exist");
   const ref: Ref = { kind: "ref", repo: repo.data.id, id: hub.store.newId(), name, sha };
   hub.store.save(ref);
   return ref;

@@ -3,7 +3,12 @@ import type { RepoData, Store } from "../data/store.ts";
 import type { RepoSeed } from "../options.ts";
 import type { Actor, Person } from "./accounts.ts";
 
-export type Repo = Omit<RepoSeed, "files"> & { fullName: string; data: RepoData };
+export type Repo = Omit<RepoSeed, "files" | "sharing"> & {
+  fullName: string;
+  data: RepoData;
+  /** Takes the number for a new issue. */
+  nextNumber(): number;
+};
 
 /** Something that webhooks report. */
 export type Notice = {

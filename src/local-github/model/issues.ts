@@ -32,12 +32,13 @@ export function stateOf(issue: Issue): "open" | "closed" {
 export function openIssue(act: Act, input: z.infer<typeof newIssue>, pull?: Issue["pull"]): Issue {
   const { hub, repo, actor } = act;
   if (!repo.hasIssues && !pull) throw new Refusal(410, "Issues are disabled for this repo");
+  const number = repo.nextNumber();
   const issue: Issue = {
     kind: "issue",
     repo: repo.data.id,
     labels: labelIds(act, input.labels ?? []),
     id: hub.store.newId(),
-    number: repo.data.issues.size + 1,
+    number,
     title: input.title,
     body: input.body || null,
     author: actor.account,

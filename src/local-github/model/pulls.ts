@@ -5,6 +5,7 @@ import { changesBetween, type FileChange } from "./diff.ts";
 import { branchTip, commitRows, history, type Tree } from "./git.ts";
 import type { Act, Repo } from "./hub.ts";
 import { changeIssue, getIssue, newIssue, openIssue } from "./issues.ts";
+import { isFromCheckout } from "./objects.ts";
 import { found, invalid, Refusal } from "./refusal.ts";
 
 export const newPull = newIssue.omit({ labels: true }).extend({ head: z.string(), base: z.string() });
@@ -46,7 +47,10 @@ export function compareBranches(repo: Repo, pull: Pull["pull"]): Comparison {
 export function forkOf(repo: Repo, base: Commit, head: Commit): Pick<Comparison, "fork" | "commits"> {
   const inBase = history(repo, base);
   const inHead = [...history(repo, head).values()];
-  const shared = inHead.filter(({ sha }) => inBase.has(sha)).sort((a, b) => b.id - a.id);
+  // A branch forked from whichever commit was the checkout's `HEAD` then.
+  const shared = inHead
+    .filter((commit) => inBase.has(commit.sha) || isFromCheckout(commit))
+    .sort((a, b) => b.id - a.id);
   return { fork: shared[0], commits: inHead.length - shared.length };
 }
 

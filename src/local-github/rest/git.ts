@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { Hono } from "hono";
 import { z } from "zod";
-import { createRef, DEFAULT_BRANCH, findCommit, putFile, readDirectory, readFile } from "../model/git.ts";
+import { createRef, DEFAULT_BRANCH, findCommit, findRef, putFile, readDirectory, readFile } from "../model/git.ts";
 import { found, Refusal } from "../model/refusal.ts";
 import type { Schema } from "../shapes/common.ts";
 import { commitShape, entryShape, fileShape, gitCommitShape, refShape } from "../shapes/git.ts";
@@ -39,7 +39,7 @@ export const gitRoutes = new Hono<Rest>()
   })
   .get("/git/ref/:name{.+}", (c) => {
     const scope = scopeOf(c);
-    return c.json(refShape(scope, found(scope.repo.data.refs.get(c.req.param("name")))));
+    return c.json(refShape(scope, found(findRef(scope.repo, c.req.param("name")))));
   })
   .post("/git/refs", (c) => {
     const act = actOf(c);

@@ -3,6 +3,7 @@ import { isLinkToken, linkToken } from "../credentials.ts";
 import { archiveOf } from "../model/archive.ts";
 import { changesBetween } from "../model/diff.ts";
 import { DEFAULT_BRANCH, findCommit } from "../model/git.ts";
+import { blobAt, commitAt } from "../model/objects.ts";
 import { forkOf } from "../model/pulls.ts";
 import { found } from "../model/refusal.ts";
 import type { Schema } from "../shapes/common.ts";
@@ -20,7 +21,7 @@ export const objectRoutes = new Hono<Rest>()
   })
   .get("/repos/:owner/:repo/git/blobs/:sha", (c) => {
     const sha = c.req.param("sha");
-    const blob = found(scopeOf(c).repo.data.blobs.get(sha));
+    const blob = found(blobAt(scopeOf(c).repo, sha));
     const content = blob.toString("base64").replace(/.{60}/g, "$&\n");
     const reply: Schema["blob"] = { sha, node_id: sha, url: c.req.url, size: blob.length, encoding: "base64", content };
     return c.json(reply);
@@ -41,9 +42,9 @@ export const objectRoutes = new Hono<Rest>()
     return c.redirect(`${hub.apiUrl}${path}${repo.private ? `?token=${linkToken(path)}` : ""}`, 302);
   })
   // GitHub's other host, which knows no sign-in.
-  .get("/codeload/:owner/:repo/legacy.tar.gz/:sha", (c) => {
+  .get("/codeload/:owner/:repo/legacy.tar.gz/:sha", async (c) => {
     const repo = found(c.var.hub.repos.get(`${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase()));
     const mayRead = !repo.private || isLinkToken(c.req.path, c.req.query("token") ?? "");
-    const commit = found(mayRead ? repo.data.commits.get(c.req.param("sha")) : undefined);
-    return c.body(new Uint8Array(archiveOf(repo, commit)), 200, { "content-type": "application/x-gzip" });
+    const commit = found(mayRead ? commitAt(repo, c.req.param("sha")) : undefined);
+    return c.body(new Uint8Array(await archiveOf(repo, commit)), 200, { "content-type": "application/x-gzip" });
   });

@@ -1,8 +1,9 @@
 import { posix } from "node:path";
 import type { Commit, Ref } from "../data/rows.ts";
 import { changesBetween, type FileChange } from "../model/diff.ts";
-import { objectSha, readFile } from "../model/git.ts";
+import { blobShaAt, objectSha } from "../model/git.ts";
 import type { Scope } from "../model/hub.ts";
+import { commitAt, factsOf, isFromCheckout, SUBMODULE_MODE } from "../model/objects.ts";
 import { userShape } from "./accounts.ts";
 import { apiUrl, encodePath, htmlUrl, nodeId, type Schema } from "./common.ts";
 
@@ -12,8 +13,8 @@ type Location = { commit: Commit; ref: string; path: string };
 
 /** A file or a directory, as a listing shows it. */
 export function entryShape(scope: Scope, { commit, ref, path }: Location): Schema["content-directory"][number] {
-  const file = readFile(scope.repo, commit, path);
-  const sha = file?.sha ?? treeSha(commit, `${path}/`);
+  const file = blobShaAt(commit, path);
+  const sha = file ?? treeSha(commit, `${path}/`);
   const self = apiUrl(scope, `/contents/${encodePath(path)}?ref=${encodeURIComponent(ref)}`);
   const git = apiUrl(scope, `/git/${file ? "blobs" : "trees"}/${sha}`);
   const html = htmlUrl(scope, `/${file ? "blob" : "tree"}/${encodePath(`${ref}/${path}`)}`);
@@ -22,7 +23,7 @@ export function entryShape(scope: Scope, { commit, ref, path }: Location): Schem
     name: posix.basename(path),
     path,
     sha,
-    size: file?.content.length ?? 0,
+    size: file ? factsOf(scope.repo, path, file).size : 0,
     url: self,
     git_url: git,
     html_url: html,
@@ -73,7 +74,9 @@ export function gitCommitShape(scope: Scope, commit: Commit): Omit<Schema["git-c
 export function commitShape(scope: Scope, commit: Commit): Schema["commit"] {
   const { sha, node_id, html_url, parents, ...details } = gitCommitShape(scope, commit);
   const author = userShape(scope.hub, commit.author);
-  const parent = scope.repo.data.commits.get(commit.parents[0] ?? "");
+  const changes = isFromCheckout(commit)
+    ? []
+    : changesBetween(scope.repo, commitAt(scope.repo, commit.parents[0] ?? ""), commit);
   return {
     ...{ sha, node_id, html_url, parents },
     url: apiUrl(scope, `/commits/${sha}`),
@@ -81,7 +84,7 @@ export function commitShape(scope: Scope, commit: Commit): Schema["commit"] {
     commit: { ...details, comment_count: 0 },
     author,
     committer: author,
-    files: changesBetween(scope.repo, parent, commit).map((change) => changeShape(scope, commit, change)),
+    files: changes.map((change) => changeShape(scope, commit, change)),
   };
 }
 
@@ -112,7 +115,8 @@ export function treeShape(scope: Scope, commit: Commit, folder: string, recursiv
           sha: objectSha("tree", `${commit.sha}:${prefix}${above}`),
         });
     }
-    entries.set(path, { path, mode: "100644", type: "blob", sha, size: scope.repo.data.blobs.get(sha)?.length });
+    const { mode, size } = factsOf(scope.repo, whole, sha);
+    entries.set(path, { path, mode, sha, ...(mode === SUBMODULE_MODE ? { type: "commit" } : { type: "blob", size }) });
   }
   const sha = treeSha(commit, prefix);
   const tree = [...entries.values()].filter(({ path }) => recursive || !path.includes("/"));

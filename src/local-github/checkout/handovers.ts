@@ -1,0 +1,70 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { parseJson } from "../data/journal.ts";
+import { hasCode } from "../data/lock.ts";
+import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
+
+const FORMAT = 1;
+const NAME = /^(\d{1,9})\.json$/;
+const fileSchema = wholeIssueSchema.extend({ format: z.literal(FORMAT) });
+
+/**
+ * A folder through which processes share one repository's issues with no lock. Whoever opens an issue first claims its
+ * number, with an empty file. A guest, which works on a copy in memory, puts the issue in that file when it is done.
+ */
+export class Handovers {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    fs.mkdirSync(folder, { recursive: true });
+  }
+
+  /** The numbers that have been claimed, lowest first. */
+  numbers(): number[] {
+    const names = fs.readdirSync(this.#folder).flatMap((name) => NAME.exec(name)?.[1] ?? []);
+    return names.map(Number).sort((a, b) => a - b);
+  }
+
+  claimAbove(highest: number): number {
+    for (let number = Math.max(highest, this.numbers().at(-1) ?? 0) + 1; ; number += 1) {
+      try {
+        fs.writeFileSync(this.#pathOf(number), "", { flag: "wx" });
+        return number;
+      } catch (error) {
+        if (!hasCode(error, "EEXIST")) throw error;
+      }
+    }
+  }
+
+  /** Undefined for a number that is only claimed. */
+  read(number: number): WholeIssue | undefined {
+    const path = this.#pathOf(number);
+    const text = fs.readFileSync(path, "utf8");
+    if (text === "") return undefined;
+    const { data } = fileSchema.safeParse(parseJson(text));
+    if (data?.issue.number === number) return data;
+    throw new Error(`${path} is damaged, or from a newer Court. Upgrade Court, or move the file away.`);
+  }
+
+  write(whole: WholeIssue): void {
+    const path = this.#pathOf(whole.issue.number);
+    fs.writeFileSync(`${path}.tmp`, JSON.stringify({ format: FORMAT, ...whole }), { mode: 0o600, flush: true });
+    fs.renameSync(`${path}.tmp`, path);
+  }
+
+  /** Returns how to stop. */
+  watch(listener: (number: number) => void): () => void {
+    const watcher = fs.watch(
+      this.#folder,
+      (_, name) => NAME.test(name ?? "") && listener(Number.parseInt(name ?? "", 10)),
+    );
+    watcher.on("error", () => watcher.close());
+    return () => watcher.close();
+  }
+
+  #pathOf(number: number): string {
+    return join(this.#folder, `${number}.json`);
+  }
+}

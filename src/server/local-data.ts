@@ -1,0 +1,42 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { SetupError } from "../cli/env/failure.ts";
+import type { GitCheckout } from "../local-github/checkout/checkout.ts";
+import type { LocalGitHubOptions } from "../local-github/options.ts";
+
+const DATA_FOLDER = ".court";
+const OWNER = "local";
+
+/** One repository of the embedded GitHub, and where its issues are kept. */
+export interface LocalRepo {
+  fullName: string;
+  dataFile: string;
+  seed: NonNullable<LocalGitHubOptions["repos"]>[number];
+}
+
+/** Makes the folder, and has git ignore it unless it is someone's folder for other things too. */
+function prepareFolder(folder: string, fix: string): void {
+  try {
+    const isOurs = mkdirSync(folder, { recursive: true }) !== undefined || basename(resolve(folder)) === DATA_FOLDER;
+    const ignoreFile = join(folder, ".gitignore");
+    if (isOurs && !existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
+  } catch {
+    throw new SetupError(`Cannot keep data in ${folder}. ${fix}`);
+  }
+}
+
+/** A repository that lives in the data folder, with `files` as its first commit. */
+export function storedRepo(data: string = DATA_FOLDER, files?: Record<string, string>): LocalRepo {
+  prepareFolder(data, "Give --data a folder that you can write to.");
+  const seed = { owner: OWNER, name: "debates", files };
+  return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data, "github.jsonl"), seed };
+}
+
+/** Its name is not the folder's, so that its debates outlive a move of the checkout. */
+export function checkoutRepo(checkout: GitCheckout, data?: string): LocalRepo {
+  const home = join(checkout.root, DATA_FOLDER);
+  prepareFolder(home, "Run Court in a checkout that you can write to.");
+  if (data) prepareFolder(data, "Give --data a folder that you can write to.");
+  const seed = { owner: OWNER, name: "checkout", checkout, sharing: join(home, "hearings") };
+  return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data ?? home, "checkout.jsonl"), seed };
+}
