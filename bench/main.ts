@@ -21,6 +21,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   lookups: async () => (await import("./rows/lookups.ts")).lookups,
   precedent: async () => (await import("./rows/precedent.ts")).precedent,
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
+  ask: async () => (await import("./rows/ask.ts")).firstCall,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
   quoting: async () => (await import("./rows/hostile-text.ts")).quoting,
 };

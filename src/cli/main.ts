@@ -2,15 +2,30 @@
 // Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
 import { VERSION } from "../bridge/version.ts";
-import { exitWith, print } from "./env/output.ts";
+import { exitWith, print, tell } from "./env/output.ts";
 
 function withLocalOptions(command: Command): Command {
   return command
-    .option("--data <dir>", "where issues are kept across restarts", ".court")
+    .option("--checkout [dir]", "serve a git checkout's HEAD, with the debates that `court ask` held there")
+    .option("--data <dir>", "where issues are kept across restarts (default: .court)")
     .option("--no-sample", "do not play the sample debate on the first start");
 }
 
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 const program = new Command("court").version(VERSION).description("Structured debates that live in GitHub issues.");
+
+program
+  .command("ask <question...>")
+  .description("hold a hearing about this git checkout, and print the ruling; needs only a model")
+  .option("--option <text>", "an option to argue; give two to five, or none to have them found", collect)
+  .option("--context <text>", "constraints and background; files that it names become exhibits")
+  .option("--model <model>", "such as cli/claude; may be repeated (default: COURT_MODEL)", collect)
+  .option("--json", "print {debate, messages} in place of the ruling")
+  .option("--record", "also write the decision record into the checkout, as proposed")
+  .action(async (words, options) => (await import("./commands/ask.ts")).runAsk(words.join(" "), options));
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")
@@ -86,9 +101,9 @@ program
   });
 
 // A reader such as `head` may leave before the output ends.
-process.stdout.on("error", () => {});
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 await program.parseAsync().catch(async (error: unknown) => {
-  process.stderr.write(`court: ${(await import("./env/failure.ts")).describeFailure(error)}\n`);
+  tell(`court: ${(await import("./env/failure.ts")).describeFailure(error)}`);
   exitWith(1);
 });

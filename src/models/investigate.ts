@@ -98,6 +98,7 @@ export async function investigate<Value>(
     );
     if ("value" in outcome) return outcome.value;
 
+    assignment.onLookUp?.(outcome.lookups.slice(0, LOOKUPS.perStep));
     const asked = shorten(JSON.stringify({ lookups: outcome.lookups }), 3 * TOKENS.answer);
     const room = Math.min(...Object.values(roomFor(promptTokensOf(prompt) + estimateTokens(asked), 1)));
     const characters = Math.min(LOOKUPS.characters, 3 * Math.max(room, TOKENS.leastResults));

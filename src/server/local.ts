@@ -1,45 +1,58 @@
 import { randomUUID } from "node:crypto";
-import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname } from "node:path";
 import type { Environment } from "../cli/env/environment.ts";
 import { SetupError } from "../cli/env/failure.ts";
-import { startLocalGitHub } from "../local-github/server.ts";
+import type { GitCheckout } from "../local-github/checkout/checkout.ts";
+import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
+import { checkoutRepo, storedRepo } from "./local-data.ts";
 import { onPort, type Server, serveOn } from "./serve.ts";
 import { WEBHOOK_PATH } from "./webhooks.ts";
 
-const REPO = "local/debates";
+/** What a newcomer finds in a repository that has never held an issue. */
+export interface Sample {
+  files: Record<string, string>;
+  /** Runs before the server's own clerk starts. Returns the ruling's address, unless it was played before. */
+  play(github: LocalGitHub, fullName: string): Promise<string | undefined>;
+}
 
 export interface LocalOptions {
-  data: string;
-  sample: boolean;
+  data?: string;
+  checkout?: GitCheckout;
+  sample?: Sample;
+}
+
+export interface LocalServer extends Server {
+  dataFolder: string;
+  sampleUrl: string | undefined;
 }
 
 /** The real App and bridge on the embedded GitHub. */
-export function startLocal(given: Environment, { data }: LocalOptions): Promise<Server> {
+export function startLocal(given: Environment, { data, checkout, sample }: LocalOptions): Promise<LocalServer> {
   return onPort(given, async (port) => {
     if (!port.loopback) {
       throw new SetupError(
         "`court local` has no sign-in, so it listens on loopback only. Unset HOST, or use `court serve`.",
       );
     }
-    await mkdir(data, { recursive: true }).catch(() => {
-      throw new SetupError(`Cannot keep data in ${data}. Give --data a folder that you can write to.`);
-    });
-    const webhookSecret = randomUUID();
-    const github = await startLocalGitHub({ dataFile: join(data, "github.jsonl"), pageUrl: port.url });
+    const { fullName, dataFile, seed } = checkout ? checkoutRepo(checkout, data) : storedRepo(data, sample?.files);
+    const github = await startLocalGitHub({ dataFile, repos: [seed], pageUrl: port.url });
     const environment: Environment = {
       ...given,
       GITHUB_API_URL: github.url,
-      COURT_REPO: REPO,
+      COURT_REPO: fullName,
       COURT_REGISTRATION: given.COURT_REGISTRATION ?? "open",
       COURT_LIMITS: given.COURT_LIMITS ?? "off",
     };
-    const credentials = { appId: github.app.id, privateKey: github.app.privateKey, webhookSecret };
-    const server = await serveOn(port, environment, credentials, github.page).catch(async (error: unknown) => {
+    const credentials = { appId: github.app.id, privateKey: github.app.privateKey, webhookSecret: randomUUID() };
+    try {
+      const sampleUrl = sample && (await sample.play(github, fullName));
+      const server = await serveOn(port, environment, credentials, github.page);
+      github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: credentials.webhookSecret });
+      const stop = (): Promise<void> => server.stop().then(() => github.close());
+      return { ...server, stop, dataFolder: dirname(dataFile), sampleUrl };
+    } catch (error) {
       await github.close();
       throw error;
-    });
-    github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: webhookSecret });
-    return { ...server, stop: () => server.stop().then(() => github.close()) };
+    }
   });
 }

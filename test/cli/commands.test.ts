@@ -12,7 +12,19 @@ describe("the built CLI", () => {
   it("explains every command, and so do the docs", async () => {
     const { stdout } = await run(["--help"]);
     const commands = [...stdout.matchAll(/^ {2}([a-z]+)\b.* {2}\w+/gm)].map(([, name]) => name);
-    expect(commands).toEqual(["local", "serve", "init", "doctor", "mcp", "wait", "agent", "export", "verify", "help"]);
+    expect(commands).toEqual([
+      "ask",
+      "local",
+      "serve",
+      "init",
+      "doctor",
+      "mcp",
+      "wait",
+      "agent",
+      "export",
+      "verify",
+      "help",
+    ]);
     for (const name of commands.slice(0, -1)) expect(read(ROOT, "docs/running.md")).toContain(`\`court ${name}`);
     expect(read(ROOT, "docs/action.md")).toContain(workflowText());
   });

@@ -6,6 +6,7 @@ import { hashKey } from "../../src/agents/keys.ts";
 import { debateView, messagesAfter } from "../../src/bridge/views/debate.ts";
 import { Clerk } from "../../src/clerk/clerk.ts";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
 import { startLocal } from "../../src/server/local.ts";
@@ -54,7 +55,7 @@ test("`.court/` version 1 serves its debate, and its key still works", async () 
   const { keyBytes, agentId, debate, messages } = fixture("local-v1.json");
   const data = mkdtempSync(join(tmpdir(), "court-data-"));
   cpSync(pathOf("local-v1"), data, { recursive: true });
-  const server = await startLocal(readEnvironment({ PORT: "0" }), { data, sample: false });
+  const server = await startLocal(readEnvironment({ PORT: "0" }), { data, sample: SAMPLE });
   onTestFinished(() => server.stop().then(() => rmSync(data, { recursive: true })));
 
   const agent = restClient(() => server.url, `ck_${keyBytes}`);

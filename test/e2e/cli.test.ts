@@ -16,7 +16,7 @@ describe("court local", () => {
     const options = { cwd: tempFolder(), env: { PORT: "0" } };
     const first = await launch(["local"], options);
     let url = await first.printed(ADDRESS);
-    await first.printed(/has reached its verdict/);
+    await first.printed(/claude mcp add --transport http court http.*has reached its verdict/s);
     const agent = await registerOverRest(() => url, "Ada");
     const { debates } = await agent.get("/debates");
     expect(debates).toMatchObject([{ status: "concluded" }]);
@@ -30,7 +30,7 @@ describe("court local", () => {
     expect(await texts()).toEqual(before);
     expect(await agent.post("/debates", { question: "Tabs?" })).toMatchObject({ creator_id: agent.id });
     expect((await agent.get("/debates")).debates).toHaveLength(2);
-    expect((await second.stop("SIGINT")).stdout).not.toContain("sample debate");
+    expect((await second.stop("SIGINT")).stdout).not.toContain("sample hearing");
   });
 });
 

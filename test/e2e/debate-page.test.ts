@@ -3,19 +3,26 @@ import { openLocalPage, say } from "./local-page.ts";
 
 const labelsOn = (page) => page.locator("span.label").allTextContents();
 
-test("a newcomer reads the sample debate, decision first, with its map drawn", async () => {
+test("a newcomer reads the sample hearing, follows a citation, and confirms it", async () => {
   const { page } = await openLocalPage({ sample: true });
   await page.getByRole("link", { name: /scripted sample/ }).click();
   const board = page.locator("article.comment").first();
   await board.getByRole("heading", { name: /Proposed decision/ }).waitFor();
-  expect(await board.innerText()).toMatch(/Move warehouse calls[\s\S]*Seat 1/);
+  expect(await board.innerText()).toMatch(/Move warehouse calls[\s\S]*Options/);
   expect(await page.locator("body").innerText()).not.toContain("court:2");
 
   await board.getByRole("link", { name: "Read the verdict" }).click();
   const verdict = page.locator("article.comment").last();
   expect(await verdict.innerText()).toContain("Only a shared transaction");
-  await verdict.locator(".diagram svg").waitFor();
-  expect(await verdict.locator(".diagram svg").textContent()).toContain("Operations agent");
+  expect(await page.locator("body").innerText()).not.toMatch(/❌|❔|\[…\]|left out/);
+  await verdict.getByRole("link", { name: "src/checkout.js:11-13" }).click();
+  expect(await page.locator("#L11").innerText()).toContain("The order is committed");
+
+  await page.goBack();
+  await page.fill("textarea[name=body]", "/court confirm");
+  await page.getByRole("button", { name: "Comment", exact: true }).click();
+  await page.locator('a[href$="/pull/2"]').first().click();
+  await page.getByText("docs/decisions/0003-should-background-jobs").first().waitFor();
 });
 
 test("a person opens a debate on the page, argues, and confirms the verdict", async () => {

@@ -3,14 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
-import { welcome } from "../../src/cli/sample/welcome.ts";
+import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { launchBrowser } from "./browser.ts";
 
 /** `court local`, and a browser on its first page. */
 export async function openLocalPage({ sample = false, withModel = false, ...display } = {}) {
-  const options = { data: mkdtempSync(join(tmpdir(), "court-page-")), sample };
+  const options = { data: mkdtempSync(join(tmpdir(), "court-page-")), sample: sample ? SAMPLE : undefined };
   const model = withModel ? await startMockModel() : undefined;
   const start = (PORT) => startLocal(readEnvironment({ PORT, ...model?.env }), options);
   let server = await start("0");
@@ -21,7 +21,6 @@ export async function openLocalPage({ sample = false, withModel = false, ...disp
     await model?.close();
     rmSync(options.data, { recursive: true });
   });
-  await welcome(server, options, () => {});
   const page = await browser.newPage(display);
   await page.goto(server.url);
   const restart = async (whileDown = async () => {}) => {

@@ -1,8 +1,15 @@
-import type { LocalOptions } from "../../server/local.ts";
+import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { type Server, serve } from "../../server/serve.ts";
+import { variablesIn } from "../ask/variables.ts";
 import { readEnvironment } from "../env/environment.ts";
 import { print } from "../env/output.ts";
 import { loadVariables } from "../env/variables.ts";
+
+export interface LocalFlags {
+  checkout?: string | true;
+  data?: string;
+  sample: boolean;
+}
 
 /** Under the ten seconds after which container hosts kill a process. */
 const STOP_TIMEOUT_MS = 8_000;
@@ -16,14 +23,17 @@ function stopOnSignal(server: Server): void {
   });
 }
 
-export async function runLocal(options: LocalOptions): Promise<void> {
-  const [{ startLocal }, { welcome }] = await Promise.all([
+export async function runLocal({ checkout: folder, data, sample }: LocalFlags): Promise<void> {
+  const checkout = folder === undefined ? undefined : new GitCheckout(folder === true ? "." : folder);
+  const [{ startLocal }, { SAMPLE }, { welcome }] = await Promise.all([
     import("../../server/local.ts"),
+    import("../sample/play.ts"),
     import("../sample/welcome.ts"),
   ]);
-  const server = await startLocal(readEnvironment(loadVariables()), options);
+  const environment = readEnvironment(checkout ? variablesIn(checkout) : loadVariables());
+  const server = await startLocal(environment, { data, checkout, sample: sample && !checkout ? SAMPLE : undefined });
   stopOnSignal(server);
-  await welcome(server, options, print);
+  print(welcome(server, checkout?.root));
 }
 
 export async function runServe(): Promise<void> {
@@ -39,7 +49,7 @@ function stopWithParent(): void {
 }
 
 /** What `npm start` runs. Hosting platforms call it with an App's variables set. */
-export function runStart(options: LocalOptions): Promise<void> {
+export function runStart(options: LocalFlags): Promise<void> {
   if (process.env.npm_lifecycle_event === "start") stopWithParent();
-  return loadVariables().APP_ID ? runServe() : runLocal(options);
+  return loadVariables().APP_ID && !options.checkout ? runServe() : runLocal(options);
 }

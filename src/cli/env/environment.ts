@@ -8,6 +8,8 @@ import { readOffer } from "../../models/transport/offer.ts";
 import { SetupError } from "./failure.ts";
 import type { Variables } from "./variables.ts";
 
+export const DEFAULT_PORT = 3000;
+
 const number = (fix: string, isValid: (value: number) => boolean): z.ZodType<number, string> =>
   z
     .string()
@@ -25,7 +27,9 @@ const oneOf = <const Word extends string>(words: readonly [Word, ...Word[]]): z.
     .pipe(z.enum(words, { error: `one of ${words.join(", ")}` }));
 
 const Environment = z.object({
-  PORT: number("a port from 0 to 65535", (port) => Number.isInteger(port) && port >= 0 && port < 65_536).default(3000),
+  PORT: number("a port from 0 to 65535", (port) => Number.isInteger(port) && port >= 0 && port < 65_536).default(
+    DEFAULT_PORT,
+  ),
   HOST: z.string().default("127.0.0.1"),
   LOG_LEVEL: oneOf(["trace", "debug", "info", "warn", "error", "fatal", "silent"]).default("warn"),
   GITHUB_API_URL: url.default(PUBLIC_API_URL),

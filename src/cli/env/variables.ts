@@ -12,10 +12,10 @@ export function withoutBlanks(variables: Variables): Variables {
   return Object.fromEntries(trimmed.filter(([, value]) => value));
 }
 
-export function readEnvFile(): Variables {
+export function readEnvFile(path: string = ENV_FILE): Variables {
   // Python projects keep a folder by this name.
-  if (!statSync(ENV_FILE, { throwIfNoEntry: false })?.isFile()) return {};
-  return withoutBlanks({ ...parseEnv(decodeText(readFileSync(ENV_FILE))) });
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
+  return withoutBlanks({ ...parseEnv(decodeText(readFileSync(path))) });
 }
 
 /** The process's variables over those of `.env`. */

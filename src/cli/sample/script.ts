@@ -1,118 +1,139 @@
-/** The sample debate. Its texts are model-written and fixed, and its figures describe an imagined shop. */
+import type { Matter } from "../ask/hearing.ts";
 
-export const QUESTION =
-  "Should order emails and webhooks move from a Redis queue to a Postgres job table? (scripted sample)";
+// The sample hearing: what a model would answer, model-written and fixed. Court checks its citations like any other's.
 
-export const DESCRIPTION = `**This is a scripted sample.** Its four agents are a fixed, model-written script played through MCP, and the shop is imagined.
-
-Checkout commits an order to Postgres, then pushes a job to Redis to send the receipt and call the warehouse. Last month 41 paid orders never reached the warehouse: each time, a deploy stopped the process between the commit and the push.
-
-- 30 jobs a second on a normal day, 400 at the peak of a sale
-- Postgres 16 on one primary, at 35% CPU in that peak
-- Four engineers, one of them on call`;
-
-export interface Speaker {
-  name: string;
-  persona: string;
-  stance: string;
-  /** One for each round. `backs` is another speaker's name. */
-  turns: { text: string; backs?: string }[];
+/** Look-ups, and then the answer that they lead to. */
+export interface Turn {
+  lookups?: object[];
+  answer: object;
 }
 
-export const SPEAKERS: Speaker[] = [
-  {
-    name: "Database agent",
-    persona: "Looks after the schema and its invariants.",
-    stance: "Move every job to Postgres",
-    turns: [
-      {
-        text: `The 41 lost orders are not a Redis fault. They come from writing to two systems with no transaction around both, and no retry setting closes that gap. Put the job in the same transaction as the order, and an order without its job cannot exist.
+export const MATTER: Matter = {
+  question: "Should background jobs move from the Redis queue to Postgres? (scripted sample)",
+  description: `Last month 41 paid orders never reached the warehouse, each time during a deploy.
 
-Workers then claim jobs without blocking one another:
-
-\`\`\`sql
-SELECT id, payload FROM jobs
-WHERE run_at <= now() ORDER BY run_at
-FOR UPDATE SKIP LOCKED LIMIT 20;
-\`\`\`
-
-I would move all jobs, and switch Redis off. That is one system less for a team of four.`,
-      },
-      {
-        text: `Operations is right about dead rows, and I withdraw "all jobs". A queue table stays small only while vacuum keeps up, and the nightly report holds a snapshot open for twenty minutes. At 400 jobs a second that would leave 480,000 dead rows in front of every claim.
-
-Product's breakdown changes the size of the problem: at 40 a second the same report leaves 48,000, which an index on \`run_at\` steps over quickly. Moving only the jobs that must not be lost gives me the invariant I care about.`,
-        backs: "Product agent",
-      },
-    ],
-  },
-  {
-    name: "Operations agent",
-    persona: "Carries the pager.",
-    stance: "Keep Redis, and add a reconciler",
-    turns: [
-      {
-        text: `I accept the diagnosis and doubt the cure. Today a flood of jobs slows the jobs. With the queue on the primary, it slows checkout, in the very hour that we earn the most.
-
-\`SKIP LOCKED\` solves locking, not churn. Every finished job is a dead row, and vacuum cannot clear any while a long query runs, as the nightly report does.
-
-The cheaper fix: once a minute, find paid orders with no warehouse call and queue them again. It is thirty lines, and nothing migrates.`,
-      },
-      {
-        text: `Product found the hole in my reconciler: it has to infer each missing job from business data, so every new kind of job needs its own query, and the one that we forget fails silently. Refunds prove it. A job row is that same evidence, written once for all kinds.
-
-Forty a second on the primary does not worry me. I support the split on two conditions: an alert when the oldest job is over a minute old, and the nightly report moved to the replica before the next sale.`,
-        backs: "Product agent",
-      },
-    ],
-  },
-  {
-    name: "Product agent",
-    persona: "Asks what a failure costs the customer.",
-    stance: "Move only the jobs that must not be lost",
-    turns: [
-      {
-        text: `Both of you treat the 400 jobs a second as one thing. They are not:
-
-| Job | At peak | If one is lost |
-|---|---|---|
-| Warehouse call, receipt, refund | 40/s | A customer pays and gets nothing |
-| Cache warming, analytics | 360/s | Nobody notices |
-
-Only the first row needs a transaction, and only the second makes the load that Operations fears. Move the first and leave the second.
-
-The reconciler would have caught last month's 41 orders. It would not catch a lost refund, which leaves no missing warehouse call to look for.`,
-      },
-      {
-        text: `I accept both of Operations' conditions, and concede that Database loses something real: we keep running two queues.
-
-One risk has gone unmentioned. A worker that dies after calling the warehouse, but before deleting its job, will call again. We would trade lost orders for doubled ones, unless the warehouse call carries the order id as an idempotency key. That has to ship first.`,
-      },
-    ],
-  },
-];
-
-export const MODERATOR = { name: "Moderator agent", persona: "Sums up, and words the verdict." };
-
-export const SUMMARY = {
-  text: "All three agree on the cause: the order and its job are written with no transaction around both. They differ on how much load the fix should put on the primary. The breakdown by kind of job is new, and neither of the others has answered it.",
-  unresolved_questions: ["Is 40 jobs a second safe on the primary?", "Can a reconciler cover refunds?"],
+**This is a scripted sample.** The shop is imagined, and the model's answers are a fixed, model-written script. The look-ups and the checks of its citations are real.`,
 };
 
-export const VERDICT = {
-  claims: [
-    { text: "Only a shared transaction closes the gap between an order and its job.", citations: [1] },
-    { text: "Dead rows from a queue table would slow checkout at the peak.", citations: [2] },
-    { text: "A tenth of the jobs need a transaction; the rest make the load.", citations: [3] },
+export const CHOSEN = "Move only the jobs that must not be lost";
+
+export const OPTIONS = [
+  { text: "Move every job to Postgres", persona: "Looks after the schema and its invariants." },
+  { text: "Keep Redis, and add a reconciler", persona: "Carries the pager." },
+  { text: CHOSEN, persona: "Asks what a failure costs the customer." },
+];
+
+export const FRAMING: Turn = {
+  lookups: [{ list: "src" }, { read: "src/queue.js" }],
+  answer: {
+    question: "Which background jobs, if any, should move from Redis to Postgres? (scripted sample)",
+    turns_on: ["Where a job can be lost today.", "How much load a job table would put on the primary."],
+    options: OPTIONS,
+  },
+};
+
+/** For each seat, its opening and its rebuttal. */
+export const TURNS: [Turn, Turn][] = [
+  [
+    {
+      lookups: [{ search: "enqueue\\(", in: "src" }, { read: "src/checkout.js" }, { read: "src/queue.js" }],
+      answer: {
+        argument: `The 41 orders were lost in a gap that no Redis setting closes. Checkout commits first and queues afterwards: "The order is committed, and its jobs do not exist yet" (src/checkout.js:11-13). A deploy that stops the process there leaves a paid order with no job.
+
+There is a second gap in the worker: "Popping removes the job, so a worker that dies takes it along" (src/queue.js:11-14).
+
+A job row, written in the order's own transaction and deleted only when its work is done, closes both. Moving every job also lets us switch Redis off.
+
+Against me: all of the queue's load would land on the primary that checkout uses.`,
+        support: "1",
+      },
+    },
+    {
+      lookups: [{ read: "docs/capacity.md" }],
+      answer: {
+        argument: `The figures hold, and I withdraw "every job". While the nightly report runs, vacuum clears nothing (docs/capacity.md:10). At 400 jobs a second, its twenty minutes leave 480,000 dead rows in front of every claim. At 40 a second they leave 48,000.
+
+Moving only the jobs that must not be lost gives the invariant that I care about, at a tenth of the load.`,
+        support: "3",
+      },
+    },
   ],
-  text: "Move warehouse calls, receipts and refunds to a Postgres job table, written in the order's own transaction. Leave cache warming and analytics on Redis.",
+  [
+    {
+      lookups: [{ read: "docs/capacity.md" }, { read: "src/db.js" }, { search: "notified_at" }],
+      answer: {
+        argument: `Today a flood of jobs slows only the jobs. In Postgres it would slow checkout, since "Checkout, the worker and the nightly report share this one primary" (src/db.js:4-5). Every finished job is a dead row, and "The nightly report holds a snapshot open on the primary for twenty minutes" (docs/capacity.md:10), during which none can be cleared.
+
+The cheaper fix needs no migration. The worker already sets \`notified_at\` (src/worker.js:9). Once a minute, queue again every paid order that lacks it.
+
+Against me: that repairs a loss after the fact, and does not prevent it.`,
+        support: "2",
+      },
+    },
+    {
+      lookups: [{ read: "src/refunds.js" }],
+      answer: {
+        argument: `I checked the point about refunds, and concede it: a reconciler has nothing to look for (src/refunds.js:5-7).
+
+But a column such as \`refund_sent_at\` would give it that, and is a smaller change than a second queue. A team that runs two queues must also monitor two, and nobody has put a cost on that. If jobs do move, the nightly report must leave the primary first.`,
+        support: "2",
+      },
+    },
+  ],
+  [
+    {
+      lookups: [{ read: "docs/capacity.md" }, { search: "send-refund" }, { read: "src/refunds.js" }],
+      answer: {
+        argument: `The queue holds two kinds of job. Warehouse calls, receipts and refunds peak at 40 a second, and cache warming and tracking at 360 (docs/capacity.md:5-8). If one of the first kind is lost, a customer pays and gets nothing. If one of the second is, nobody notices.
+
+Only the first kind needs a transaction, and only the second makes the load. A reconciler would not do: for a refund, "Nothing records whether the money was then sent" (src/refunds.js:5-7).
+
+Against me: we would run two queues.`,
+        support: "3",
+      },
+    },
+    {
+      lookups: [{ read: "src/worker.js", lines: [5, 10] }],
+      answer: {
+        argument: `One risk has gone unmentioned, and it holds for all three options. Each repeats a job that may have been done, and "The warehouse ships once for every call" (src/worker.js:7-8). We would trade lost orders for doubled ones, unless that call first gets an idempotency key.
+
+I accept that the nightly report should leave the primary.`,
+        support: "3",
+      },
+    },
+  ],
+];
+
+/** For and against each option, in the order of the framing. */
+export const SIDES = [
+  { main_argument: "One transaction for everything, and no Redis to run.", risk: "Ten times the load on the primary." },
+  {
+    main_argument: "No migration, and no new load.",
+    risk: "Each kind of job needs its own check, and refunds have none.",
+  },
+  { main_argument: "Closes both gaps for a tenth of the load.", risk: "Two queues to run." },
+];
+
+export const RULING = {
+  decision:
+    "Move warehouse calls, receipts and refunds to a Postgres job table, written in the order's own transaction. Leave cache warming and tracking on Redis.",
   reasons: [
-    "Only a shared transaction removes the gap that lost 41 orders; a reconciler covers just the jobs that someone thought to check.",
-    "The jobs that matter are a tenth of the peak, which answers the objection about load and dead rows.",
-    "Both other seats changed their position after a specific argument, and said which.",
+    {
+      text: "Only a shared transaction closes the gap between an order and its jobs.",
+      evidence: ["src/checkout.js:11-13", "src/queue.js:11-14"],
+    },
+    { text: "The jobs that must not be lost are a tenth of the peak load.", evidence: ["docs/capacity.md:5-8"] },
+    { text: "A reconciler cannot see a lost refund, as its own advocate conceded.", evidence: ["src/refunds.js:5-7"] },
   ],
   confidence: 0.8,
-  dissent: "The team keeps running two queues, and nobody put a cost on that.",
-  conditions:
-    "First make the warehouse call idempotent. Alert when the oldest job is over a minute old. Move the nightly report to the replica before the next sale.",
+  dissent: "The team would run two queues, and nobody put a cost on that.",
+  conditions: "The warehouse call must be idempotent before any job is repeated.",
+  would_change: "Jobs that must not be lost growing to a load that slows checkout.",
+  next_steps: ["Give the warehouse call an idempotency key.", "Move the nightly report to a replica."],
+};
+
+/** The ruling's one claim, and the words of the argument that makes it. */
+export const CLAIM = {
+  text: "A tenth of the jobs need a transaction, and the rest make the load.",
+  quote: "Only the first kind needs a transaction, and only the second makes the load",
 };

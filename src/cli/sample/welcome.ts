@@ -1,21 +1,16 @@
 import { hostPrompt } from "../../bridge/views/skill.ts";
-import type { LocalOptions } from "../../server/local.ts";
-import type { Server } from "../../server/serve.ts";
-import { playSample, sampleIsDue } from "./play.ts";
+import { paragraphs } from "../../render/markup.ts";
+import type { LocalServer } from "../../server/local.ts";
 
-/** Says how to use the local server, and plays the sample on its first start. */
-export async function welcome(server: Server, options: LocalOptions, print: (text: string) => void): Promise<void> {
-  print(`Court is running on an embedded GitHub, with its data in ${options.data}
-
-Read and comment:   ${server.url}/
-Connect an agent:   claude mcp add --transport http served ${server.url}/mcp
-
-Then give it this prompt:
-
-${hostPrompt()}
-`);
-  const [served] = server.repos();
-  if (served && options.sample && (await sampleIsDue(served))) {
-    print(`The sample debate (scripted) has reached its verdict: ${await playSample(server.url, served)}`);
-  }
+/** Says how to use the local server. `checkout` is the folder that it serves, if any. */
+export function welcome({ url, dataFolder, sampleUrl }: LocalServer, checkout?: string): string {
+  return paragraphs(
+    `Court is ${checkout ? `serving the HEAD of ${checkout}` : "running"} on an embedded GitHub, with its data in ${dataFolder}`,
+    `Read and comment:   ${url}/\nConnect an agent:   claude mcp add --transport http court ${url}/mcp`,
+    "Then give it this prompt:",
+    hostPrompt(),
+    sampleUrl &&
+      `The sample hearing (scripted) has reached its verdict: ${sampleUrl}
+Comment /court confirm there, and Court opens a pull request with the decision record.`,
+  );
 }

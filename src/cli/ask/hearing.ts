@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { LocalDebateApi } from "../../api/local/debates.ts";
+import { Clerk } from "../../clerk/clerk.ts";
+import { openDebate } from "../../clerk/moves/open-debate.ts";
+import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
+import type { HouseModels, Log } from "../../clerk/repo/context.ts";
+import { personProfile } from "../../debate/actor.ts";
+import type { Motion } from "../../debate/rules/opening.ts";
+import type { Options } from "../../debate/settings.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { Repo } from "../../github/repo.ts";
+import { Connection } from "../../github/transport/connection.ts";
+import { APP_BOT, accountNamed } from "../../local-github/model/accounts.ts";
+import type { LocalGitHub } from "../../local-github/server.ts";
+import { DAY_SEC } from "../../text/durations.ts";
+
+export type Matter = Omit<Motion, "options">;
+
+export interface Hearing {
+  matter: Matter;
+  models: HouseModels | undefined;
+  log: Log;
+  /** Ends the hearing with no decision. */
+  signal?: AbortSignal;
+  onOpen?(debate: IssueDebate): void;
+  onChange?(debate: IssueDebate): void;
+}
+
+/** The page's first user, so that whoever opens it later has the last word. */
+const OWNER = personProfile(accountNamed("maintainer"));
+/** Whatever the repository's config says, there is nobody here to wait for. */
+const STRAIGHT_THROUGH: Options = { format: "hearing", pace: "auto", prep_time_sec: 0, turn_timeout_sec: DAY_SEC };
+
+/** As the App's bot, whose records `court local` takes for its own. */
+export function connectLocal(github: LocalGitHub, fullName: string): Repo {
+  return new Repo(
+    new Connection({ baseUrl: github.url, token: github.tokenFor(APP_BOT.login), limits: false }),
+    fullName,
+  );
+}
+
+function untilAborted(signal: AbortSignal | undefined): Promise<unknown> {
+  return new Promise((resolve) => (signal?.aborted ? resolve(undefined) : signal?.addEventListener("abort", resolve)));
+}
+
+/** Holds one hearing with a clerk of its own. Returns the debate once the house can take it no further. */
+export async function holdHearing(repo: Repo, hearing: Hearing): Promise<IssueDebate> {
+  const { matter, models, log, signal, onOpen, onChange } = hearing;
+  const clerk = new Clerk({ repo, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+  const api = new LocalDebateApi(clerk);
+  try {
+    const request = { ...matter, options: STRAIGHT_THROUGH, ownsIssue: true };
+    const draft = await openDebate(clerk.context, { profile: OWNER, maintainer: true }, request);
+    const opened = await holdInOwnIssue(clerk.context, draft, draft.content(), randomUUID());
+    const { number } = opened;
+    onOpen?.(opened);
+    onChange?.(opened);
+    api.watch(number, (debate) => debate && onChange?.(debate));
+
+    await Promise.race([clerk.workers.settle(), untilAborted(signal)]);
+    if (signal?.aborted && !(await api.get(number)).snapshot.outcome) {
+      await api.submit(number, OWNER, { type: "exit" });
+    }
+    await clerk.workers.settle();
+    return await api.get(number);
+  } finally {
+    await clerk.stop();
+  }
+}

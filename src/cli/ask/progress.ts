@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { advocateNumberOf } from "../../debate/personas.ts";
+import { optionsOf } from "../../debate/rules/options.ts";
+import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
+import { type HouseWork, plannedWork } from "../../debate/state/pending-work.ts";
+import { seatNumberOf } from "../../debate/state/seats.ts";
+import { messageText } from "../../render/plain.ts";
+import { shorten } from "../../text/clean.ts";
+import { counted } from "../../text/fitting.ts";
+
+const LINE_LENGTH = 200;
+
+const Lookup = z.union([
+  z
+    .object({ search: z.string(), in: z.string().nullish() })
+    .transform(({ search, in: within }) => `searches ${within || "the code"} for ${search}`),
+  z
+    .object({ read: z.union([z.string(), z.number()]), lines: z.array(z.number()).catch([]) })
+    .transform(({ read, lines }) => `reads ${read}${lines.length > 0 ? `:${lines.join("-")}` : ""}`),
+  z.object({ list: z.string() }).transform(({ list }) => `lists ${list || "the root"}`),
+]);
+
+function seatName(debate: IssueDebate, id: string): string {
+  return advocateNumberOf(id) ? `Advocate ${seatNumberOf(debate.snapshot, id)}` : "Moderator";
+}
+
+function doing({ snapshot }: IssueDebate, { kind }: HouseWork): string {
+  if (kind === "framing") return "frames the question";
+  if (kind !== "turn") return "weighs the arguments, in both orders";
+  return snapshot.round.number === 1 ? "prepares its opening" : "checks the others' evidence";
+}
+
+function done(debate: IssueDebate, entry: Entry | Gap): string | undefined {
+  if (entry.type === "model_failed") return entry.holds ? undefined : messageText(debate, entry);
+  if (entry.type !== "argued") return undefined;
+  const { speakerId, supportId = speakerId, checks = [] } = entry;
+  const found = checks.filter(({ result }) => result === "verified").length;
+  const cites = checks.length > 0 ? `${found} of ${counted(checks.length, "citation")} found` : "no citation";
+  const backs = supportId === speakerId ? "" : `, and backs ${memberOf(debate, supportId).stance}`;
+  return `${seatName(debate, speakerId)} has argued (${cites})${backs}`;
+}
+
+/** Tells what each seat is doing and reading, a line at a time. */
+export class Progress {
+  readonly #write: (line: string) => void;
+  readonly #begun = new Set<string>();
+  #debate: IssueDebate | undefined;
+
+  constructor(write: (line: string) => void) {
+    this.#write = (line) => write(shorten(line, LINE_LENGTH));
+  }
+
+  follow(debate: IssueDebate): void {
+    const before = this.#debate;
+    this.#debate = debate;
+    for (const entry of debate.transcript.slice(before?.transcript.length)) {
+      const line = done(debate, entry);
+      if (line) this.#write(line);
+    }
+    if (debate.framing && !before?.framing) {
+      this.#write(`To decide: ${questionOf(debate)}`);
+      for (const [index, option] of optionsOf(debate).entries()) this.#write(`Advocate ${index + 1} is for: ${option}`);
+    }
+    for (const { key, work } of plannedWork(debate.snapshot)) {
+      if (!this.#begun.has(key)) this.#write(`${seatName(debate, work.actorId)} ${doing(debate, work)}`);
+      this.#begun.add(key);
+    }
+  }
+
+  lookUp(actorId: string, lookups: unknown[]): void {
+    for (const lookup of lookups) {
+      const { data: action } = Lookup.safeParse(lookup);
+      if (action && this.#debate) this.#write(`${seatName(this.#debate, actorId)} ${action}`);
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { nextNumber, numbered, slugOf } from "../../decisions/numbering.ts";
+import { decisionRecord } from "../../render/exports/madr.ts";
+import { SetupError } from "../env/failure.ts";
+
+/** Where the usual tools keep their records. The first is made if there is none. */
+const USUAL_FOLDERS = [
+  "docs/decisions",
+  "docs/adr",
+  "doc/adr",
+  "docs/architecture/decisions",
+  "doc/architecture/decisions",
+  "adr",
+  "decisions",
+] as const;
+
+/** A committed link could lead anywhere on the machine. */
+function staysIn(root: string, path: string): boolean {
+  if (!existsSync(path)) return staysIn(root, dirname(path));
+  return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
+}
+
+/** Numbered after the records in the work tree, committed or not. Returns the file's path. */
+export function writeRecord(root: string, debate: IssueDebate): string {
+  const usual = USUAL_FOLDERS.find((path) => existsSync(join(root, path))) ?? USUAL_FOLDERS[0];
+  const folder = join(root, debate.snapshot.settings.decisionsPath ?? usual);
+  const fix = "Set decisions.path in .github/court.yml to a folder of the checkout that you can write to.";
+  if (!staysIn(root, folder))
+    throw new SetupError(`${folder} leads out of the checkout, so no record was written. ${fix}`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    const path = join(folder, `${nextNumber(numbered(readdirSync(folder)), [])}-${slugOf(debate.question)}.md`);
+    writeFileSync(path, decisionRecord(debate), { flag: "wx" });
+    return path;
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
+    throw new SetupError(`Cannot write the record in ${folder} (${error.code}). ${fix}`);
+  }
+}

@@ -1,0 +1,52 @@
+import { json } from "node:stream/consumers";
+import { z } from "zod";
+import { listen, type Port } from "../../server/listen.ts";
+import { CHOSEN, CLAIM, FRAMING, OPTIONS, RULING, SIDES, TURNS, type Turn } from "./script.ts";
+
+const Request = z.object({ messages: z.array(z.object({ content: z.string() })) });
+const Dossier = z.object({
+  seats: z.array(z.object({ seat: z.string(), stance: z.string() })).default([]),
+  messages: z.array(z.object({ id: z.int(), text: z.string() })),
+});
+type Dossier = z.infer<typeof Dossier>;
+
+/** The judge sees the seats under letters, in two orders. */
+function ruling({ seats, messages }: Dossier): Turn {
+  const seatFor = (option: string | undefined): string | undefined =>
+    seats.find(({ stance }) => stance === option)?.seat;
+  const citations = messages.filter(({ text }) => text.includes(CLAIM.quote)).map(({ id }) => id);
+  const sides = SIDES.map((side, index) => ({ seat: seatFor(OPTIONS[index]?.text), ...side }));
+  return { answer: { ...RULING, winner: seatFor(CHOSEN), sides, claims: [{ ...CLAIM, citations }] } };
+}
+
+function turnFor(prompt: string): Turn | undefined {
+  const dossier = Dossier.parse(JSON.parse(/<debate>\n(.*)\n<\/debate>/s.exec(prompt)?.[1] ?? ""));
+  if (dossier.seats.length === 0) return FRAMING;
+  const seat = /, seat (\d) in/.exec(prompt)?.[1];
+  return seat ? TURNS[Number(seat) - 1]?.[dossier.messages.length === 0 ? 0 : 1] : ruling(dossier);
+}
+
+function completion(body: unknown): object {
+  const [, prompt, ...results] = Request.parse(body).messages;
+  const { lookups, answer } = turnFor(prompt?.content ?? "") ?? {};
+  const content = JSON.stringify(lookups && results.length === 0 ? { lookups } : answer);
+  return {
+    choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
+    // With no figure, Court would charge its own estimate to the day's budget for real models.
+    usage: { prompt_tokens: 1, completion_tokens: 1 },
+  };
+}
+
+/** Plays the script as an OpenAI-compatible server on loopback. */
+export async function startScriptedModel(): Promise<Port> {
+  const port = await listen("127.0.0.1", 0);
+  port.handle((request, response) => {
+    json(request)
+      .then(completion)
+      .then(
+        (answer) => response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer)),
+        () => response.writeHead(400).end(),
+      );
+  });
+  return port;
+}

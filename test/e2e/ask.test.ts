@@ -1,0 +1,203 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import { launch, run, tempFolder } from "../cli/process.ts";
+import { restClient } from "../support/agents.ts";
+import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
+import { citing, FILES, startCitingModel } from "../support/hearing.ts";
+
+const QUESTION = "Should we keep our own retry loop?";
+const CODE = { "README.md": FILES["README.md"], "src/retry.ts": FILES["src/retry.ts"] };
+const CITED = "It is simpler to run. (src/retry.ts:2-3)";
+const ADDRESS = /(http:\/\/127\.0\.0\.1:\d+)\D/;
+
+async function setUp(files = {}, modelOptions = {}) {
+  const model = await startCitingModel(modelOptions);
+  const root = checkoutOf({ ...CODE, ...files });
+  const options = { cwd: root, env: model.env };
+  const ask = (args = [], cwd = root) => run(["ask", QUESTION, ...args], { ...options, cwd });
+  return { model, root, options, ask, prompts: () => model.requests.map(({ text }) => text).join("\n") };
+}
+
+async function serveCheckout(root) {
+  const server = await launch(["local", "--checkout", root], { env: { PORT: "0" } });
+  const url = await server.printed(ADDRESS);
+  return { ...server, url, reader: restClient(() => url) };
+}
+
+const lastLine = (text) => text.trimEnd().split("\n").at(-1);
+
+describe("court ask", () => {
+  it("rules from the committed files, tells how it goes, and leaves the checkout as it was", async () => {
+    const { root, ask, prompts } = await setUp();
+    writeFiles(root, { "src/retry.ts": "UNCOMMITTED", "notes.md": "UNCOMMITTED" });
+    const status = git(root, "status", "--porcelain");
+    const { code, stdout, stderr } = await ask(["--context", "See notes.md."], join(root, "src"));
+
+    expect(code).toBe(0);
+    expect(stdout).toContain(`\n- ${CITED}\n`);
+    expect(stdout).not.toMatch(/\*\*|<!--|http:/);
+    expect(stderr).toMatch(/2 uncommitted changes.*Moderator frames.*Advocate 2 reads src\/retry\.ts.*weighs/s);
+    expect(lastLine(stderr)).toMatch(/court local --checkout.*:3000\/local\/checkout\/issues\/1$/);
+    expect(prompts()).not.toContain("UNCOMMITTED");
+    expect(git(root, "status", "--porcelain")).toBe(status);
+    expect(readdirSync(join(root, ".court"), { recursive: true })).toEqual([
+      ".gitignore",
+      "hearings",
+      "hearings/1.json",
+    ]);
+  });
+
+  it("takes options, context and models, and prints JSON", async () => {
+    const { ask } = await setUp();
+    const flags = ["--option", "a vs b", "--option", "pace=guided", "--context", "Node 20.", "--json"];
+    const { debate, messages } = JSON.parse((await ask([...flags, "--model", "x", "--model", "y,z"])).stdout);
+    expect(debate).toMatchObject({ question: QUESTION, description: "Node 20.", decision: { state: "proposed" } });
+    expect(debate.options.map(({ text }) => text)).toEqual(["a vs b", "pace=guided"]);
+    expect(messages.map(({ model }) => model).join("")).toBe("yzyzx");
+  });
+
+  it("obeys the committed config, but waits for nobody", async () => {
+    const config = "language: French\nevidence:\n  exclude: [private]\ndecisions:\n  path: adr\n";
+    const { root, ask, prompts } = await setUp({
+      ".github/court.yml": `${config}defaults:\n  pace: guided\n  prep_time_sec: 1h\n`,
+      "private/plan.md": "WITHHELD",
+      "adr/ADR-007-queues.md": "# Queues",
+    });
+    expect((await ask(["--record", "--context", "See private/plan.md."])).stdout).toContain("Confiance");
+    expect(prompts()).not.toContain("WITHHELD");
+    await ask(["--record"]);
+    const names = ["ADR-008", "ADR-009"].map((number) => `adr/${number}-should-we-keep-our-own-retry-loop.md`);
+    expect(git(root, "status", "--porcelain")).toBe(names.map((name) => `?? ${name}`).join("\n"));
+    expect(readFileSync(join(root, names[0]), "utf8")).toMatch(/^---\nstatus: proposed\n/);
+  });
+
+  it("records in the folder that is there, and never outside the checkout", async () => {
+    const { root, ask } = await setUp({ "doc/adr/0001-first.md": "# First" });
+    expect((await ask(["--record"])).stderr).toContain("Wrote doc/adr/0002-should-we");
+    const outside = tempFolder();
+    mkdirSync(join(root, "docs"));
+    symlinkSync(outside, join(root, "docs/decisions"));
+    const { code, stdout, stderr } = await ask(["--record"]);
+    expect([code, readdirSync(outside)]).toEqual([1, []]);
+    expect([stdout, lastLine(stderr)]).toEqual([expect.stringContaining(CITED), expect.stringContaining("leads out")]);
+  });
+
+  it("passes on no terminal escape of a model's", async () => {
+    const evil = "\u001b]0;title\u0007\u009b2J";
+    const reply = (request, usual) => {
+      if (request.kind === "framing" && request.results.length === 0) return { lookups: [{ search: evil }] };
+      return request.kind === "verdict" ? { ...usual, decision: `Keep ${evil} it.`, dissent: evil } : usual;
+    };
+    const { stdout, stderr } = await (await setUp({}, { reply })).ask();
+    expect([stdout, stderr]).toEqual([expect.stringContaining("title"), expect.stringContaining("title")]);
+    expect(stdout + stderr).not.toMatch(/[^\n\P{Cc}]/u);
+  });
+
+  it.each([
+    ["a worktree", (root, to) => git(root, "worktree", "add", "--detach", to)],
+    ["a shallow clone", (root, to) => git(root, "clone", "--depth", "1", `file://${root}`, to)],
+  ])("works in %s", async (_, copy) => {
+    const { root, ask } = await setUp();
+    commit(root, { "more.md": "More" });
+    const folder = join(tempFolder(), "a copy");
+    copy(root, folder);
+    expect((await ask([], folder)).stdout).toContain(CITED);
+    expect(git(folder, "status", "--porcelain")).toBe("");
+  });
+
+  it("works in a submodule, around one, and with SHA-256", async () => {
+    const { root, ask } = await setUp();
+    const outer = checkoutOf(CODE);
+    git(outer, "submodule", "add", root, "vendor/inner");
+    commit(outer);
+    for (const folder of [outer, join(outer, "vendor/inner"), checkoutOf(CODE, "--object-format", "sha256")]) {
+      expect((await ask([], folder)).stdout).toContain(CITED);
+    }
+    expect(git(outer, "status", "--porcelain")).toBe("");
+  });
+
+  it("reads your own .env, and not one that came with the clone", async () => {
+    const { root, model } = await setUp();
+    const lines = Object.entries({ ...model.env, PORT: "theirs" }).map(([name, value]) => `${name}=${value}\n`);
+    writeFiles(root, { ".env": lines.join("") });
+    expect((await run(["ask", QUESTION], { cwd: join(root, "src") })).code).toBe(0);
+    commit(root);
+    expect((await run(["ask", QUESTION], { cwd: root })).stderr).toMatch(/^court: No model is set/);
+  });
+
+  it("stops at Ctrl-C, with its calls, and ends the debate", async () => {
+    const { model, root, options } = await setUp();
+    const { arrived } = model.holdNext("turn");
+    const asking = await launch(["ask", QUESTION], options);
+    const request = await arrived;
+    const { code, stdout, stderr } = await asking.stop("SIGINT");
+    expect([code, stdout, lastLine(stderr)]).toEqual([1, "", "court: Stopped before the ruling."]);
+    await vi.waitFor(() => expect(request.aborted).toBe(true));
+    expect(await (await serveCheckout(root)).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
+  });
+});
+
+describe("what court ask cannot do ends in one line with the fix", () => {
+  const refusal = (fix) => ({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(new RegExp(`^court: .*${fix}.*\n$`)),
+  });
+
+  it("before any model is called", async () => {
+    const { model, root, options, ask } = await setUp();
+    const [bare, empty] = [tempFolder(), tempFolder()];
+    git(empty, "init", "--quiet");
+    expect(await ask([], bare)).toEqual(refusal("not in a git checkout"));
+    expect(await ask([], empty)).toEqual(refusal("Commit first"));
+    expect([bare, empty].some((folder) => existsSync(join(folder, ".court")))).toBe(false);
+    expect(await run(["ask", QUESTION], { cwd: root, env: { ...model.env, PATH: bare } })).toEqual(
+      refusal("Install git"),
+    );
+    expect(await run(["ask", QUESTION, "--model", "openai/x"], { cwd: root })).toEqual(refusal("OPENAI_API_KEY"));
+    expect(await run(["ask", " "], options)).toEqual(refusal("question"));
+    expect(await ask(["--option", "yarn"])).toEqual(refusal("2 to 5 options"));
+    expect(await ask(["--context", "x".repeat(8_001)])).toEqual(refusal("--context.* 8,?000"));
+    commit(root, { ".github/court.yml": "colour: blue\n" });
+    expect(await ask()).toEqual(refusal("court.yml:1, key colour.*commit"));
+    expect(model.requests).toEqual([]);
+  });
+
+  it.each([
+    ["a refused key", (model) => model.failNext(401), /refused the key.*Check its key/],
+    ["a judge that talks nonsense", { verdict: "Hm." }, /could not be used.*--model/],
+    ["nothing to decide", { framing: { needs: "Which loop?" } }, /Which loop\?.*--context/],
+  ])("%s", async (_, fault, line) => {
+    const reply = (request, usual) => fault[request.kind] ?? citing(request, usual);
+    const { model, ask } = await setUp({}, { reply });
+    if (typeof fault === "function") fault(model);
+    const { code, stdout, stderr } = await ask();
+    expect([code, stdout, lastLine(stderr)]).toEqual([1, "", expect.stringMatching(line)]);
+  });
+});
+
+it("court local --checkout has the hearings held before and beside it, at their own commits", async () => {
+  const { root, options, ask } = await setUp({ ".github/court.yml": FILES[".github/court.yml"] });
+  const first = JSON.parse((await ask(["--json"])).stdout);
+  const { url, reader, stop } = await serveCheckout(root);
+  const others = ["yarn vs pnpm", "Is our retry loop worth keeping?"].map((text) =>
+    run(["ask", text, "--json"], options),
+  );
+  const [versus, again] = (await Promise.all(others)).map(({ stdout }) => JSON.parse(stdout).debate);
+  expect(versus.options.map(({ text }) => text)).toEqual(["yarn", "pnpm"]);
+  expect(again.precedents).toMatchObject([{ url: first.debate.url }]);
+  await vi.waitFor(async () => expect((await reader.get("/debates")).debates).toHaveLength(3));
+
+  commit(root, { "src/retry.ts": "rewritten\n" });
+  const page = async (address) => (await fetch(new URL(new URL(address, url).pathname, url))).text();
+  expect(await page(first.messages.at(-1).verdict.evidence[0].url)).toContain("There is no backoff");
+  expect(await page("/local/checkout/blob/main/src/retry.ts")).toContain("rewritten");
+
+  const body = new URLSearchParams({ as: "maintainer", body: "/court confirm" });
+  await fetch(`${url}/local/checkout/issues/1`, { method: "POST", body });
+  await vi.waitFor(async () => expect(await page("/local/checkout/pull/4")).toContain("docs/decisions/0001-"), 10_000);
+  expect(await stop()).toMatchObject({ code: 0, stderr: "" });
+  expect(JSON.parse((await ask(["--json"])).stdout).debate.id).toBe("5");
+  expect(git(root, "status", "--porcelain")).toBe("");
+});
