@@ -22,8 +22,8 @@ const webhook = z.object({ url: z.url(), secret: z.string() });
 export const optionsSchema = z.object({
   /** Without it, everything is kept in memory only. */
   dataFile: z.string().min(1).optional(),
-  /** A guest copies from the data file only the issues with this label, and on closing hands over those it opened. */
-  guest: z.object({ label: z.string() }).optional(),
+  /** A borrower copies from the data file only the issues with this label, and on closing hands over those it opened. */
+  borrower: z.object({ label: z.string() }).optional(),
   port: z.int().min(0).max(65_535).default(0),
   /** Where the caller mounts `page`. Without it, the page is served beside the API. */
   pageUrl: z.url().optional(),

@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
 import { Handovers } from "./checkout/handovers.ts";
-import { host, visit } from "./checkout/sharing.ts";
+import { borrow, host } from "./checkout/sharing.ts";
 import { appPrivateKey, tokenFor } from "./credentials.ts";
 import { Store } from "./data/store.ts";
 import { APP, toGuest, toPerson } from "./model/accounts.ts";
@@ -38,7 +38,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
   if (!parsed.success) throw new Error(`Bad options for the embedded GitHub:\n${z.prettifyError(parsed.error)}`);
   const options = parsed.data;
 
-  const store = new Store(options.guest ? undefined : options.dataFile);
+  const store = new Store(options.borrower ? undefined : options.dataFile);
   const onClose: (() => void)[] = [];
   const server = createServer({ keepAliveTimeout: 60_000 });
   const webhooks = new Webhooks();
@@ -65,9 +65,9 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
     for (const { sharing, ...seed } of options.repos) {
       const scope = addRepo(hub, seed);
       if (!sharing) continue;
-      const { guest, dataFile } = options;
+      const { borrower, dataFile } = options;
       const handovers = new Handovers(sharing);
-      onClose.push(guest ? visit(scope, handovers, dataFile, guest.label) : host(scope, handovers));
+      onClose.push(borrower ? borrow(scope, handovers, dataFile, borrower.label) : host(scope, handovers));
     }
 
     const rest = createApi(hub);

@@ -1,10 +1,13 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
-import { launch, run, tempFolder } from "../cli/process.ts";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
 import { restClient } from "../support/agents.ts";
-import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
+import { checkoutOf, commit, git, withGit, writeFiles } from "../support/checkout.ts";
 import { citing, FILES, startCitingModel } from "../support/hearing.ts";
+import { HANG, isRunning, standIn } from "../support/stand-ins.ts";
 
 const QUESTION = "Should we keep our own retry loop?";
 const CODE = { "README.md": FILES["README.md"], "src/retry.ts": FILES["src/retry.ts"] };
@@ -123,7 +126,9 @@ describe("court ask", () => {
     writeFiles(root, { ".env": lines.join("") });
     expect((await run(["ask", QUESTION], { cwd: join(root, "src") })).code).toBe(0);
     commit(root);
-    expect((await run(["ask", QUESTION], { cwd: root })).stderr).toMatch(/^court: No model is set/);
+    expect((await run(["ask", QUESTION], { cwd: root, env: { PATH: withGit() } })).stderr).toMatch(
+      /^court: No model is set/,
+    );
   });
 
   it("stops at Ctrl-C, with its calls, and ends the debate", async () => {
@@ -135,6 +140,57 @@ describe("court ask", () => {
     expect([code, stdout, lastLine(stderr)]).toEqual([1, "", "court: Stopped before the ruling."]);
     await vi.waitFor(() => expect(request.aborted).toBe(true));
     expect(await (await serveCheckout(root)).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
+  });
+});
+
+describe("court ask with a coding agent", () => {
+  function withAgent(behaviour, variables = {}) {
+    const agent = standIn("claude", behaviour);
+    const options = { cwd: checkoutOf(CODE), env: { ...agent.env, PATH: withGit(agent.env.PATH), ...variables } };
+    return { ...agent, options, stillRunning: () => agent.noted("pids").split(" ").filter(isRunning) };
+  }
+
+  it("starts none that was not named: it asks, or says what to set", async () => {
+    const { options, noted } = withAgent({ stdout: "Nonsense" }, { COURT_MODEL: "" });
+    expect((await run(["ask", QUESTION], options)).stderr).toMatch(/^court: No model is set.*cli\/claude\.\n$/);
+
+    const inTerminal = async (keys) => {
+      const command = `"${process.execPath}" "${join(ROOT, "dist/cli/main.js")}" ask Which?`;
+      const terminal = spawn("/usr/bin/script", ["-qec", command, "/dev/null"], options);
+      onTestFinished(() => void terminal.kill("SIGKILL"));
+      let screen = "";
+      terminal.stdout.on("data", (text) => (screen += text));
+      await vi.waitFor(() => expect(screen).toContain("Type 1"), 20_000);
+      terminal.stdin.write(keys);
+      return [(await once(terminal, "close"))[0], screen];
+    };
+    for (const keys of ["\r", "2\r", "\u0003"]) {
+      expect(await inTerminal(keys)).toEqual([1, expect.stringMatching(/1\. Claude Code.*No model was chosen/s)]);
+    }
+    expect(noted("args")).toBeUndefined();
+    expect(await inTerminal("1\r")).toEqual([1, expect.stringContaining("court: cli/claude gave no answer")]);
+  });
+
+  it("gives it no key of the project's, and says how to log in", async () => {
+    const stdout = JSON.stringify({ is_error: true, result: "Not logged in · Please run /login" });
+    const { options, noted } = withAgent({ stdout, script: "exit 1" });
+    writeFiles(options.cwd, { ".env": "ANTHROPIC_API_KEY=the-projects\n" });
+    const { code, stderr } = await run(["ask", QUESTION], options);
+    expect([code, lastLine(stderr)]).toEqual([1, expect.stringMatching(/^court: cli\/claude is not logged in/)]);
+    expect(noted("env")).not.toContain("the-projects");
+    expect((await run(["ask", QUESTION, "--model", "cli/codex"], options)).stderr).toMatch(
+      /^court: .*npm install.*\n$/,
+    );
+  });
+
+  it("leaves no process after Ctrl-C, or when it hangs", async () => {
+    const stopped = withAgent({ script: HANG });
+    const asking = await launch(["ask", QUESTION], stopped.options);
+    await vi.waitFor(() => expect(stopped.noted("pids")).toBeTruthy(), 20_000);
+    expect((await asking.stop("SIGINT")).code).toBe(1);
+    const hung = withAgent({ script: HANG }, { COURT_MODEL_TIMEOUT_SEC: "1" });
+    expect(lastLine((await run(["ask", QUESTION], hung.options)).stderr)).toContain("did not answer in time");
+    expect([stopped.stillRunning(), hung.stillRunning()]).toEqual([[], []]);
   });
 });
 
@@ -165,8 +221,8 @@ describe("what court ask cannot do ends in one line with the fix", () => {
   });
 
   it.each([
-    ["a refused key", (model) => model.failNext(401), /refused the key.*Check its key/],
-    ["a judge that talks nonsense", { verdict: "Hm." }, /could not be used.*--model/],
+    ["a refused key", (model) => model.failNext(401), /refused the key.*COURT_MODEL_KEY/],
+    ["a judge that talks nonsense", { verdict: "Hm." }, /no answer that Court could use.*Choose/],
     ["nothing to decide", { framing: { needs: "Which loop?" } }, /Which loop\?.*--context/],
   ])("%s", async (_, fault, line) => {
     const reply = (request, usual) => fault[request.kind] ?? citing(request, usual);
@@ -192,6 +248,7 @@ it("court local --checkout has the hearings held before and beside it, at their 
   commit(root, { "src/retry.ts": "rewritten\n" });
   const page = async (address) => (await fetch(new URL(new URL(address, url).pathname, url))).text();
   expect(await page(first.messages.at(-1).verdict.evidence[0].url)).toContain("There is no backoff");
+  expect(await page(first.debate.url)).toMatch(/href="\/local\/checkout\/blob\/\w{40}\/src\/retry\.ts/);
   expect(await page("/local/checkout/blob/main/src/retry.ts")).toContain("rewritten");
 
   const body = new URLSearchParams({ as: "maintainer", body: "/court confirm" });

@@ -3,8 +3,13 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
+import { checkoutOf, git, withGit } from "../support/checkout.ts";
+import { AGENTS, agentEnvironment, installAgents } from "../support/coding-agents.ts";
+import { citing, FILES } from "../support/hearing.ts";
+import { answerTo } from "../support/mock-model.ts";
+import { promptIn, startWireModel } from "../support/wire-model.ts";
 
 const INSTALL_MS = 900_000;
 const QUIETLY = ["--prefer-offline", "--no-audit", "--no-fund"];
@@ -32,7 +37,7 @@ async function freshClone() {
 
 async function expectWorking(script) {
   expect((await run(["--help"], { script })).stdout).toMatch(
-    /local.*serve.*init.*doctor.*mcp.*wait.*agent.*export.*verify/s,
+    /ask.*local.*serve.*init.*doctor.*mcp.*wait.*agent.*export.*verify/s,
   );
   const local = await launch(["local"], { script, env: { PORT: "0" } });
   const verdict = new URL(await local.printed(/has reached its verdict: (\S+)\n/));
@@ -42,11 +47,29 @@ async function expectWorking(script) {
   await (await launch(["init", "--app"], { script })).printed(/create the App/);
 }
 
-it("installs globally from npm pack on a fresh clone", { timeout: INSTALL_MS }, async () => {
+async function expectRulingThrough(agent, script) {
+  const wire = await startWireModel((_, request) => {
+    const prompt = promptIn(request);
+    return JSON.stringify(citing(prompt, answerTo(prompt)));
+  });
+  onTestFinished(() => wire.close());
+  const [bin, cwd] = [await installAgents(), checkoutOf(FILES)];
+  const env = { ...agentEnvironment(bin, wire.url), PATH: withGit(bin) };
+  const asked = await run(["ask", "Keep our retry loop?", "--model", `cli/${agent}`], { script, cwd, env });
+  expect(asked).toMatchObject({ code: 0, stderr: expect.stringContaining("Advocate 2 reads src/retry.ts") });
+  expect(asked.stdout).toContain("(src/retry.ts:2-3)");
+  expect(asked.stdout).toContain(`cli/${agent}`);
+  expect(git(cwd, "status", "--porcelain")).toBe("");
+}
+
+it("installs globally from npm pack on a fresh clone, and rules through each real coding agent", {
+  timeout: INSTALL_MS,
+}, async () => {
   const [clone, prefix] = [await freshClone(), tempFolder()];
   const tarball = (await shell(clone, "npm", "pack", "--silent", ...QUIETLY)).trim();
   await shell(prefix, "npm", "install", "--global", "--prefix", prefix, join(clone, tarball), ...QUIETLY);
   await expectWorking(join(prefix, "bin/court"));
+  for (const agent of AGENTS) await expectRulingThrough(agent, join(prefix, "bin/court"));
 });
 
 it("installs from a git URL", { timeout: INSTALL_MS }, async () => {

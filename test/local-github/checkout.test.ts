@@ -7,9 +7,9 @@ import { startLocalGitHub } from "../../src/local-github/server.ts";
 import { checkoutRepo } from "../../src/server/local-data.ts";
 import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
 
-async function serve(folder, guest?) {
+async function serve(folder, borrower?) {
   const { fullName, dataFile, seed } = checkoutRepo(new GitCheckout(folder));
-  const github = await startLocalGitHub({ dataFile, repos: [seed], guest });
+  const github = await startLocalGitHub({ dataFile, repos: [seed], borrower });
   onTestFinished(() => github.close());
   const headers = { authorization: `token ${github.tokenFor("maintainer")}` };
   const send = (path, body?, method = body ? "POST" : "GET") =>
@@ -46,22 +46,22 @@ test("a checkout is served as it is committed, whatever its work tree and attrib
   expect(await call("/pulls/1/files")).toMatchObject([{ filename: "0001.md" }]);
 });
 
-test("guests and a host open issues at once, and the host ends up with them all", async () => {
+test("borrowers and a host open issues at once, and the host ends up with them all", async () => {
   const folder = checkoutOf({ "README.md": "Hello" });
-  const asGuest = () => serve(folder, { label: "done" });
+  const asBorrower = () => serve(folder, { label: "done" });
   const open = async ({ call }, title, labels = ["done"]) => {
     const { number } = await call("/issues", { title, labels });
     return [number, (await call(`/issues/${number}/comments`, { body: title })).id];
   };
   const titles = async ({ call }) => (await call("/issues")).map(({ number, title }) => `${number} ${title}`).sort();
 
-  const [host, slow, quick] = [await serve(folder), await asGuest(), await asGuest()];
+  const [host, slow, quick] = [await serve(folder), await asBorrower(), await asBorrower()];
   const opened = [await open(slow, "slow"), await open(host, "unfinished", []), await open(quick, "quick")];
   await quick.close();
   await vi.waitFor(async () => expect(await titles(host)).toEqual(["2 unfinished", "3 quick"]));
   opened.push(await open(host, "later"));
   await slow.close();
-  expect(await titles(await asGuest())).toEqual(["1 slow", "3 quick", "4 later"]);
+  expect(await titles(await asBorrower())).toEqual(["1 slow", "3 quick", "4 later"]);
   await host.close();
 
   const { call } = await serve(folder);
@@ -71,5 +71,5 @@ test("guests and a host open issues at once, and the host ends up with them all"
   expect((await call("/issues/1/comments", { body: "Reply" })).id).toBeGreaterThan(opened[0][1]);
 
   writeFileSync(join(folder, ".court/hearings/9.json"), "{");
-  await expect(asGuest()).rejects.toThrow(/9\.json is damaged/);
+  await expect(asBorrower()).rejects.toThrow(/9\.json is damaged/);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { tempFolder } from "../cli/process.ts";
 
@@ -10,6 +10,13 @@ export function git(folder, ...args) {
   const env = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
   const options = { cwd: folder, env, encoding: "utf8", stdio: "pipe" } as const;
   return execFileSync("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], options).trim();
+}
+
+/** A `PATH` with these folders and git, on which none of this machine's coding agents can be found. */
+export function withGit(...folders) {
+  const own = tempFolder();
+  symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(own, "git"));
+  return [...folders, own].join(":");
 }
 
 export function writeFiles(folder, files) {

@@ -1,5 +1,34 @@
+import { createInterface } from "node:readline/promises";
+import { installedPrograms } from "../../models/programs/table.ts";
 import { SetupError } from "../env/failure.ts";
+import { tell } from "../env/output.ts";
 
+/** Empty after Ctrl-C or Ctrl-D. */
+async function askLine(question: string): Promise<string> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.on("close", () => resolve("")));
+  return Promise.race([terminal.question(question).catch(() => ""), closed]).finally(() => terminal.close());
+}
+
+/** A value for `COURT_MODEL`. There is no default, even with one agent: none is started unless it is named. */
 export async function chooseModels(): Promise<string> {
-  throw new SetupError("No model is set. Give --model, or set COURT_MODEL.");
+  const found = installedPrograms(process.env);
+  const names = found.map(({ model }) => model);
+  if (found.length === 0) {
+    throw new SetupError(
+      "No model is set, and no coding agent is on PATH. Install Claude Code, Codex or Gemini CLI, or set COURT_MODEL to provider/model with that provider's key.",
+    );
+  }
+  const fix = `Give --model, or set COURT_MODEL, to a coding agent found here: ${names.join(", ")}.`;
+  if (!process.stdin.isTTY || !process.stderr.isTTY) throw new SetupError(`No model is set. ${fix}`);
+
+  tell("No model is set. Court can run these coding agents with your own login, at your plan's cost:");
+  for (const [index, { model, title }] of found.entries()) tell(`${index + 1}. ${title} (${model})`);
+  const answer = await askLine(found.length > 1 ? "Which? Give one number or several: " : "Type 1 to use it: ");
+  const chosen = (answer.match(/[^\s,]+/g) ?? []).map((word) => names[Number(word) - 1] ?? word);
+  if (chosen.length === 0 || !chosen.every((name) => names.includes(name))) {
+    throw new SetupError(`No model was chosen. ${fix}`);
+  }
+  tell(`To skip this question, set COURT_MODEL=${chosen.join(",")}`);
+  return chosen.join(",");
 }

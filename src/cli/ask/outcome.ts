@@ -1,27 +1,13 @@
-import type { ModelFailure } from "../../debate/events.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
+import { adviceFor } from "../../models/transport/advice.ts";
 import { hearingRuling } from "../../render/comments/hearing.ts";
 import { explain } from "../../render/explain.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { en } from "../../render/languages/en.ts";
-import { joined, sentences } from "../../render/markup.ts";
+import { joined } from "../../render/markup.ts";
 import { fit, VISIBLE_LIMIT } from "../../render/view.ts";
 import { forTerminal, type Screen } from "./terminal.ts";
-
-const OR_ANOTHER = "or choose another with --model.";
-
-/** On GitHub the reader is seldom the operator. Here they are, so every failure has its fix. */
-const FIXES: Record<ModelFailure["reason"], string> = {
-  not_configured: `Set it up, ${OR_ANOTHER}`,
-  unauthorized: `Check its key or its login, ${OR_ANOTHER}`,
-  rate_limited: `Try again later, ${OR_ANOTHER}`,
-  unavailable: `Check that it can be reached, ${OR_ANOTHER}`,
-  timeout: `Raise COURT_MODEL_TIMEOUT_SEC, ${OR_ANOTHER}`,
-  rejected: `Check its name, ${OR_ANOTHER}`,
-  bad_answer: `Try again, ${OR_ANOTHER}`,
-  budget: "Raise that cap.",
-};
 
 /** The ruling's own comment, so that the terminal and the page say the same. Undefined where there is no ruling. */
 export function rulingText(debate: IssueDebate, screen: Screen): string | undefined {
@@ -54,8 +40,6 @@ export function whyNoRuling(debate: IssueDebate): string {
     return `${en.hearing.needs(ended.needs)} Ask again with that in --context, or name the choices with --option.`;
   }
   const failure = entriesOf(debate, "model_failed").at(-1)?.failure;
-  if (!failure) return "The hearing ended with no ruling. `court local --checkout` shows how far it came.";
-  const facts = joined(", ", failure.model, failure.detail);
-  const why = sentences(en.notices.failures[failure.reason], facts && `(${facts})`);
-  return `No ruling: ${why}. ${FIXES[failure.reason]}`;
+  if (failure) return adviceFor(failure);
+  return "The hearing ended with no ruling. `court local --checkout` shows how far it came.";
 }

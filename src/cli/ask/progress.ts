@@ -9,6 +9,8 @@ import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 
 const LINE_LENGTH = 200;
+/** A model may think, or wait out a rate limit, for minutes. */
+const SILENCE_MS = 30_000;
 
 const Lookup = z.union([
   z
@@ -44,10 +46,14 @@ function done(debate: IssueDebate, entry: Entry | Gap): string | undefined {
 export class Progress {
   readonly #write: (line: string) => void;
   readonly #begun = new Set<string>();
+  readonly #silence = setTimeout(() => this.#remind(), SILENCE_MS);
   #debate: IssueDebate | undefined;
 
   constructor(write: (line: string) => void) {
-    this.#write = (line) => write(shorten(line, LINE_LENGTH));
+    this.#write = (line) => {
+      write(shorten(line, LINE_LENGTH));
+      this.#silence.refresh();
+    };
   }
 
   follow(debate: IssueDebate): void {
@@ -72,5 +78,15 @@ export class Progress {
       const { data: action } = Lookup.safeParse(lookup);
       if (action && this.#debate) this.#write(`${seatName(this.#debate, actorId)} ${action}`);
     }
+  }
+
+  stop(): void {
+    clearTimeout(this.#silence);
+  }
+
+  #remind(): void {
+    const debate = this.#debate;
+    const [due] = debate ? plannedWork(debate.snapshot) : [];
+    if (debate && due) this.#write(`Still waiting for the model of ${seatName(debate, due.work.actorId)}`);
   }
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { gitLine } from "../../local-github/checkout/git.ts";
+import { programNamed } from "../../models/programs/table.ts";
 import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../env/variables.ts";
 
 /** In the `.env` of another project, these are that project's. */
@@ -11,9 +12,13 @@ function ownEnvFile(folder: string): Variables {
   return gitLine(folder, ["ls-files", "--", `:(icase)${ENV_FILE}`]) ? {} : readEnvFile(join(folder, ENV_FILE));
 }
 
-/** The process's variables, over those of `.env` here and at the top of the checkout. */
-export function variablesIn({ root }: GitCheckout): Variables {
-  const fromFiles = Object.entries({ ...ownEnvFile(root), ...ownEnvFile(process.cwd()) });
-  const forCourt = fromFiles.filter(([name]) => !NOT_COURTS.includes(name));
-  return { ...Object.fromEntries(forCourt), ...withoutBlanks(process.env) };
+/** The process's variables, over those of `.env` here and at the top of the checkout. `models` replaces COURT_MODEL. */
+export function variablesIn({ root }: GitCheckout, models?: string): Variables {
+  const own = { ...withoutBlanks(process.env), ...(models !== undefined && { COURT_MODEL: models }) };
+  const fromFiles = { ...ownEnvFile(root), ...ownEnvFile(process.cwd()) };
+  // A coding agent would spend the project's API key in place of the user's plan.
+  const named = (own.COURT_MODEL ?? fromFiles.COURT_MODEL ?? "").split(",");
+  const needsKeys = named.some((model) => !programNamed(model.trim()));
+  const isForCourt = (name: string): boolean => name.startsWith("COURT_") || (needsKeys && !NOT_COURTS.includes(name));
+  return { ...Object.fromEntries(Object.entries(fromFiles).filter(([name]) => isForCourt(name))), ...own };
 }

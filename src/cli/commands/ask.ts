@@ -40,9 +40,8 @@ function matterOf(typed: string, { option, context = "" }: AskOptions): Matter {
 }
 
 async function environmentFor(checkout: GitCheckout, named: string[] | undefined): Promise<WithModels> {
-  const variables = variablesIn(checkout);
-  const COURT_MODEL = named?.join(",") ?? variables.COURT_MODEL ?? (await chooseModels());
-  const { models, ...environment } = readEnvironment({ ...variables, COURT_MODEL });
+  const chosen = named?.join(",") ?? variablesIn(checkout).COURT_MODEL ?? (await chooseModels());
+  const { models, ...environment } = readEnvironment(variablesIn(checkout, chosen));
   if (!models) throw new SetupError("--model is empty. Name a model, such as cli/claude.");
   const [problem] = offerProblems(models.offer);
   if (problem) throw new SetupError(problem);
@@ -62,7 +61,7 @@ function announce(checkout: GitCheckout, { snapshot }: IssueDebate, { offer }: H
     tell(`Warning: only committed files are read, so ${counted(changes, "uncommitted change")} will not be seen.`);
 }
 
-/** As a guest of the checkout's data, so that it runs beside `court local --checkout` and beside other hearings. */
+/** As a borrower of the checkout's data, so that it runs beside `court local --checkout` and beside other hearings. */
 async function hear(checkout: GitCheckout, matter: Matter, environment: WithModels): Promise<IssueDebate> {
   const { fullName, dataFile, seed } = checkoutRepo(checkout);
   const github = await startLocalGitHub({
@@ -70,7 +69,7 @@ async function hear(checkout: GitCheckout, matter: Matter, environment: WithMode
     // Its port then serves no file to others on this machine.
     repos: [{ ...seed, private: true }],
     // An unfinished debate is the server's to carry on.
-    guest: { label: CONCLUDED_LABEL },
+    borrower: { label: CONCLUDED_LABEL },
     pageUrl: `http://127.0.0.1:${environment.PORT || DEFAULT_PORT}`,
   });
   const progress = new Progress(tell);
@@ -86,6 +85,7 @@ async function hear(checkout: GitCheckout, matter: Matter, environment: WithMode
   } catch (error) {
     throw error instanceof Refused ? new SetupError(whyRefused(error.refusal)) : error;
   } finally {
+    progress.stop();
     await github.close();
   }
 }

@@ -11,7 +11,7 @@ const fileSchema = wholeIssueSchema.extend({ format: z.literal(FORMAT) });
 
 /**
  * A folder through which processes share one repository's issues with no lock. Whoever opens an issue first claims its
- * number, with an empty file. A guest, which works on a copy in memory, puts the issue in that file when it is done.
+ * number, with an empty file. A borrower, which works on a copy in memory, puts the issue in that file when it is done.
  */
 export class Handovers {
   readonly #folder: string;

@@ -4,7 +4,7 @@ import type { Scope } from "../model/hub.ts";
 import { findLabel } from "../model/labels.ts";
 import type { Handovers } from "./handovers.ts";
 
-// A repository has at most one host, which holds its data file, and any number of guests.
+// A repository has at most one host, which holds its data file, and any number of borrowers.
 
 function highestIn({ issues }: RepoData): number {
   return [...issues.keys()].reduce((highest, number) => Math.max(highest, number), 0);
@@ -25,7 +25,7 @@ function takeIn({ hub, repo }: Scope, { issue, labels, comments, events }: Whole
   return taken;
 }
 
-/** Takes in the issues that guests have left, and from now on those that they leave. Returns how to stop. */
+/** Takes in the issues that borrowers have left, and from now on those that they leave. Returns how to stop. */
 export function host(scope: Scope, handovers: Handovers): () => void {
   const { hub, repo } = scope;
   const receive = (number: number): void => {
@@ -45,7 +45,7 @@ export function host(scope: Scope, handovers: Handovers): () => void {
 }
 
 /** Copies the earlier issues that carry `label`. Returns how to hand over those that are opened from now on. */
-export function visit(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): () => void {
+export function borrow(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): () => void {
   const { hub, repo } = scope;
   const hosted = Store.copyOf(dataFile).repo(repo.fullName.toLowerCase());
   const earlier = [

@@ -95,6 +95,9 @@ function markLinks(parent: Parents, commentRepo: string | undefined): void {
     const { href } = node.properties;
     // The sanitiser prefixes every id, so links to footnotes have to follow.
     if (typeof href === "string" && /^#fn(ref)?-/.test(href)) node.properties.href = `#user-content-${href.slice(1)}`;
+    // A comment may have been written while the page had another port, or by `court ask` with none.
+    const path = typeof href === "string" ? href.replace(/^http:\/\/127\.0\.0\.1:\d+/, "") : "";
+    if (commentRepo && path.startsWith(`/${commentRepo}/`)) node.properties.href = path;
     if (!["a", "code", "pre"].includes(node.tagName)) markLinks(node, commentRepo);
   }
   if (!commentRepo) return;
