@@ -14,12 +14,12 @@ export interface LocalRepo {
   seed: NonNullable<LocalGitHubOptions["repos"]>[number];
 }
 
-/** Makes the folder, and has git ignore it unless it is someone's folder for other things too. */
+/** Makes the folder, and has git ignore it if it is Court's own: one that --data names may hold other things. */
 function prepareFolder(folder: string, fix: string): void {
   try {
-    const isOurs = mkdirSync(folder, { recursive: true }) !== undefined || basename(resolve(folder)) === DATA_FOLDER;
+    mkdirSync(folder, { recursive: true });
     const ignoreFile = join(folder, ".gitignore");
-    if (isOurs && !existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
+    if (basename(resolve(folder)) === DATA_FOLDER && !existsSync(ignoreFile)) writeFileSync(ignoreFile, "*\n");
   } catch {
     throw new SetupError(`Cannot keep data in ${folder}. ${fix}`);
   }
@@ -35,8 +35,9 @@ export function storedRepo(data: string = DATA_FOLDER, files?: Record<string, st
 /** Its name is not the folder's, so that its debates outlive a move of the checkout. */
 export function checkoutRepo(checkout: GitCheckout, data?: string): LocalRepo {
   const home = join(checkout.root, DATA_FOLDER);
-  prepareFolder(home, "Run Court in a checkout that you can write to.");
+  const sharing = join(home, "hearings");
+  for (const folder of [home, sharing]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
   if (data) prepareFolder(data, "Give --data a folder that you can write to.");
-  const seed = { owner: OWNER, name: "checkout", checkout, sharing: join(home, "hearings") };
+  const seed = { owner: OWNER, name: "checkout", checkout, sharing };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data ?? home, "checkout.jsonl"), seed };
 }

@@ -70,14 +70,16 @@ describe("court ask", () => {
     expect((await ask(["--record", "--context", "See private/plan.md."])).stdout).toContain("Confiance");
     expect(prompts()).not.toContain("WITHHELD");
     await ask(["--record"]);
-    const names = ["ADR-008", "ADR-009"].map((number) => `adr/${number}-should-we-keep-our-own-retry-loop.md`);
+    const names = ["ADR-008", "ADR-009"].map(
+      (number) => `adr/${number}-what-should-we-do-about-should-we-keep-our-own-retry-loop.md`,
+    );
     expect(git(root, "status", "--porcelain")).toBe(names.map((name) => `?? ${name}`).join("\n"));
     expect(readFileSync(join(root, names[0]), "utf8")).toMatch(/^---\nstatus: proposed\n/);
   });
 
   it("records in the folder that is there, and never outside the checkout", async () => {
     const { root, ask } = await setUp({ "doc/adr/0001-first.md": "# First" });
-    expect((await ask(["--record"])).stderr).toContain("Wrote doc/adr/0002-should-we");
+    expect((await ask(["--record"])).stderr).toContain("Wrote doc/adr/0002-what-should-we");
     const outside = tempFolder();
     mkdirSync(join(root, "docs"));
     symlinkSync(outside, join(root, "docs/decisions"));
@@ -107,6 +109,16 @@ describe("court ask", () => {
     copy(root, folder);
     expect((await ask([], folder)).stdout).toContain(CITED);
     expect(git(folder, "status", "--porcelain")).toBe("");
+  });
+
+  it("reads what a partial clone has, and says what it lacks", async () => {
+    const { root, ask } = await setUp({ "far/away.md": "Unfetched" });
+    const folder = tempFolder();
+    git(root, "config", "uploadpack.allowFilter", "true");
+    git(root, "clone", "--filter=blob:none", "--sparse", `file://${root}`, folder);
+    git(folder, "sparse-checkout", "add", "src");
+    const { stdout, stderr } = await ask([], folder);
+    expect([stdout, stderr]).toEqual([expect.stringContaining(CITED), expect.stringContaining("lacks 1 file,")]);
   });
 
   it("works in a submodule, around one, and with SHA-256", async () => {

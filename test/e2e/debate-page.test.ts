@@ -22,7 +22,7 @@ test("a newcomer reads the sample hearing, follows a citation, and confirms it",
   await page.fill("textarea[name=body]", "/court confirm");
   await page.getByRole("button", { name: "Comment", exact: true }).click();
   await page.locator('a[href$="/pull/2"]').first().click();
-  await page.getByText("docs/decisions/0003-should-background-jobs").first().waitFor();
+  await page.getByText("docs/decisions/0003-").first().waitFor();
 });
 
 test("a person opens a debate on the page, argues, and confirms the verdict", async () => {

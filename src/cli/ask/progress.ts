@@ -4,7 +4,7 @@ import { optionsOf } from "../../debate/rules/options.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
 import { type HouseWork, plannedWork } from "../../debate/state/pending-work.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
-import { messageText } from "../../render/plain.ts";
+import { adviceFor } from "../../models/transport/advice.ts";
 import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 
@@ -33,7 +33,9 @@ function doing({ snapshot }: IssueDebate, { kind }: HouseWork): string {
 }
 
 function done(debate: IssueDebate, entry: Entry | Gap): string | undefined {
-  if (entry.type === "model_failed") return entry.holds ? undefined : messageText(debate, entry);
+  if (entry.type === "model_failed" && !entry.holds) {
+    return `${seatName(debate, entry.actorId)} failed: ${adviceFor(entry.failure)}`;
+  }
   if (entry.type !== "argued") return undefined;
   const { speakerId, supportId = speakerId, checks = [] } = entry;
   const found = checks.filter(({ result }) => result === "verified").length;

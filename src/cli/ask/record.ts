@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import type { IssueDebate } from "../../debate/state/debate.ts";
+import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { nextNumber, numbered, slugOf } from "../../decisions/numbering.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { SetupError } from "../env/failure.ts";
@@ -31,7 +31,7 @@ export function writeRecord(root: string, debate: IssueDebate): string {
     throw new SetupError(`${folder} leads out of the checkout, so no record was written. ${fix}`);
   try {
     mkdirSync(folder, { recursive: true });
-    const path = join(folder, `${nextNumber(numbered(readdirSync(folder)), [])}-${slugOf(debate.question)}.md`);
+    const path = join(folder, `${nextNumber(numbered(readdirSync(folder)), [])}-${slugOf(questionOf(debate))}.md`);
     writeFileSync(path, decisionRecord(debate), { flag: "wx" });
     return path;
   } catch (error) {

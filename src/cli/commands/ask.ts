@@ -56,6 +56,8 @@ function abortOnSignal(): AbortSignal {
 
 function announce(checkout: GitCheckout, { snapshot }: IssueDebate, { offer }: HouseModels): void {
   tell(`Hearing at commit ${snapshot.code?.commit.slice(0, 7)} of ${checkout.root}, with ${offer.models.join(", ")}`);
+  const { unfetched = 0 } = checkout.commit(snapshot.code?.commit ?? "") ?? {};
+  if (unfetched > 0) tell(`Warning: this partial clone lacks ${counted(unfetched, "file")}, which will not be seen.`);
   const changes = checkout.countUncommitted();
   if (changes > 0)
     tell(`Warning: only committed files are read, so ${counted(changes, "uncommitted change")} will not be seen.`);

@@ -9,6 +9,8 @@ export interface CheckoutCommit {
   committedAt: number;
   /** Every file as a pair of path and blob sha. */
   tree: [string, string][];
+  /** How many files are left out of `tree`, because a partial clone has not fetched them. */
+  unfetched: number;
 }
 
 export interface FileFacts {
@@ -17,7 +19,7 @@ export interface FileFacts {
 }
 
 const SHA = /^[\da-f]{7,64}$/;
-const TREE_LINE = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s;
+const TREE_LINE = /^(\d+) (\w+) (\w+)(?: +(\S+))?\t(.*)$/s;
 const COMMITS_KEPT = 8;
 
 /**
@@ -42,7 +44,8 @@ export class GitCheckout {
       );
     }
     this.root = resolve(output.toString().replace(/\r?\n$/, ""));
-    if (!this.head) throw new Error(`${this.root} has no commit, and Court reads only committed files. Commit first.`);
+    if (!this.commit(this.head ?? ""))
+      throw new Error(`${this.root} has no commit, and Court reads only committed files. Commit first.`);
   }
 
   /** Asked afresh each time, since its owner may commit or switch branches while it is served. */
@@ -88,17 +91,28 @@ export class GitCheckout {
   }
 
   #read(sha: string): CheckoutCommit {
-    const { output, complaint } = runGit(this.root, ["ls-tree", "-r", "-l", "-z", sha]);
-    if (!output) throw new Error(`git cannot list commit ${sha.slice(0, 7)}: ${complaint}`);
+    // With sizes, the listing fails if a blob is missing.
+    const sized = gitLine(this.root, ["ls-tree", "-r", "-l", "-z", sha]);
+    const listing = sized ?? gitLine(this.root, ["ls-tree", "-r", "-z", sha]);
+    if (listing === undefined)
+      throw new Error(`git cannot list the files of ${sha}. \`git fsck\` says what is missing.`);
+    const sizes = sized === undefined ? this.#sizesAtHand() : undefined;
+    const lines = listing.split("\0").filter(Boolean);
     const tree: CheckoutCommit["tree"] = [];
-    for (const line of output.toString().split("\0")) {
-      const [, mode = "", blob = "", size, path] = TREE_LINE.exec(line) ?? [];
-      if (!path) continue;
+    for (const line of lines) {
+      const [, mode = "", type, blob = "", size = sizes?.get(blob), path = ""] = TREE_LINE.exec(line) ?? [];
+      if (type === "blob" && !Number.isInteger(Number(size))) continue;
       tree.push([path, blob]);
       this.#facts.set(`${blob} ${path}`, { mode, size: Number(size) || 0 });
     }
     const object = gitLine(this.root, ["cat-file", "commit", sha]) ?? "";
     const seconds = Number(/^committer .* (\d+) [+-]\d+$/m.exec(object)?.[1] ?? 0);
-    return { sha, tree, message: object.slice(object.indexOf("\n\n") + 2), committedAt: seconds * 1000 };
+    const message = object.slice(object.indexOf("\n\n") + 2);
+    return { sha, tree, message, committedAt: seconds * 1000, unfetched: lines.length - tree.length };
+  }
+
+  #sizesAtHand(): Map<string | undefined, string | undefined> {
+    const all = gitLine(this.root, ["cat-file", "--batch-check", "--batch-all-objects", "--unordered"]) ?? "";
+    return new Map([...all.matchAll(/^(\w+) blob (\d+)$/gm)].map(([, sha, size]) => [sha, size]));
   }
 }

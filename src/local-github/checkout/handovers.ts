@@ -18,7 +18,6 @@ export class Handovers {
 
   constructor(folder: string) {
     this.#folder = folder;
-    fs.mkdirSync(folder, { recursive: true });
   }
 
   /** The numbers that have been claimed, lowest first. */

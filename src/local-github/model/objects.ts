@@ -15,7 +15,7 @@ export function commitAt(repo: Repo, sha: string): Commit | undefined {
   const stored = commits.get(sha) ?? [...commits.values()].find((each) => sha.length >= 7 && each.sha.startsWith(sha));
   const read = stored ? undefined : repo.checkout?.commit(sha);
   if (!read) return stored;
-  const { committedAt, ...commit } = read;
+  const { committedAt, unfetched: _, ...commit } = read;
   const made = { author: accountNamed(repo.owner), createdAt: toTimestamp(committedAt) };
   return { kind: "commit", repo: repo.data.id, id: NOT_STORED, parents: [], ...commit, ...made };
 }
