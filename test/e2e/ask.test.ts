@@ -63,7 +63,7 @@ describe("court ask", () => {
   it("obeys the committed config, but waits for nobody", async () => {
     const config = "language: French\nevidence:\n  exclude: [private]\ndecisions:\n  path: adr\n";
     const { root, ask, prompts } = await setUp({
-      ".github/court.yml": `${config}defaults:\n  pace: guided\n  prep_time_sec: 1h\n`,
+      ".github/court.yml": `${config}defaults:\n  pace: guided\n  prep_time_sec: 1h\nsignoff:\n  approvals: 2\n`,
       "private/plan.md": "WITHHELD",
       "adr/ADR-007-queues.md": "# Queues",
     });
