@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
-import { nextNumber, numbered, slugOf } from "../../decisions/numbering.ts";
+import { recordName } from "../../decisions/naming.ts";
+import { readRecord } from "../../decisions/reading/read-record.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { SetupError } from "../env/failure.ts";
 
@@ -22,7 +23,7 @@ function staysIn(root: string, path: string): boolean {
   return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
 }
 
-/** Numbered after the records in the work tree, committed or not. Returns the file's path. */
+/** Named after the records in the work tree, committed or not. Returns the file's path. */
 export function writeRecord(root: string, debate: IssueDebate): string {
   const usual = USUAL_FOLDERS.find((path) => existsSync(join(root, path))) ?? USUAL_FOLDERS[0];
   const folder = join(root, debate.snapshot.settings.decisionsPath ?? usual);
@@ -31,8 +32,10 @@ export function writeRecord(root: string, debate: IssueDebate): string {
     throw new SetupError(`${folder} leads out of the checkout, so no record was written. ${fix}`);
   try {
     mkdirSync(folder, { recursive: true });
-    const path = join(folder, `${nextNumber(numbered(readdirSync(folder)), [])}-${slugOf(questionOf(debate))}.md`);
-    writeFileSync(path, decisionRecord(debate), { flag: "wx" });
+    const text = decisionRecord(debate);
+    const { date = "" } = readRecord("record.md", text);
+    const path = join(folder, recordName(readdirSync(folder), questionOf(debate), date));
+    writeFileSync(path, text, { flag: "wx" });
     return path;
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
