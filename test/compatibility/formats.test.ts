@@ -9,10 +9,12 @@ import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
+import { GitCheckout } from "../../src/local-github/checkout/checkout.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { IssueThread } from "../../src/store/issue-thread.ts";
 import { findFlaws } from "../../src/store/verify.ts";
 import { restClient } from "../support/agents.ts";
+import { checkoutOf } from "../support/checkout.ts";
 
 const pathOf = (name) => new URL(`fixtures/${name}`, import.meta.url);
 const fixture = (name) => JSON.parse(readFileSync(pathOf(name), "utf8"));
@@ -44,6 +46,24 @@ describe("record version 1", () => {
   });
 });
 
+describe("record version 2", () => {
+  const { clerk, debates } = fixture("record-v2.json");
+  const open = (stored) => IssueThread.load(clerkOver(clerk, stored).store, stored.issue.number);
+
+  test.each(debates)("opens whole: $issue.title", async (stored) => {
+    const { debate, chain } = await open(stored);
+    expect(debateView(debate)).toMatchObject(stored.reads.debate);
+    expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
+    expect(findFlaws(chain, debate)).toEqual([]);
+  });
+
+  test("goes on from where it was", async () => {
+    const { debate } = await open(debates[1]);
+    const by = { profile: debate.concerns[0].by };
+    expect(decide(debate, { type: "resolve", by, number: 1 }, 0)).toMatchObject([{ state: "resolved" }]);
+  });
+});
+
 test("registry version 1 knows its keys, and not the revoked one", async () => {
   const stored = fixture("registry-v1.json");
   const { registry } = clerkOver(stored.clerk, stored);
@@ -62,4 +82,17 @@ test("`.court/` version 1 serves its debate, and its key still works", async () 
   expect(await agent.get("/debates/2")).toMatchObject(debate);
   expect(await agent.get("/debates/2/messages")).toMatchObject({ messages });
   expect(await agent.post("/debates", { question: "And now?" })).toMatchObject({ id: "3", creator_id: agentId });
+});
+
+test("`.court/hearings/` version 1 is served from a checkout that has moved on", async () => {
+  const { debate, messages } = fixture("hearings-v1.json");
+  const root = checkoutOf({ "README.md": "# Shop" });
+  cpSync(pathOf("hearings-v1"), join(root, ".court/hearings"), { recursive: true });
+  const server = await startLocal(readEnvironment({ PORT: "0" }), { checkout: new GitCheckout(root) });
+  onTestFinished(() => server.stop());
+
+  const reader = restClient(() => server.url);
+  const withoutUrl = ({ url: _, ...rest }) => rest;
+  expect(await reader.get("/debates/1")).toMatchObject(withoutUrl(debate));
+  expect((await reader.get("/debates/1/messages")).messages).toMatchObject(messages.map(withoutUrl));
 });

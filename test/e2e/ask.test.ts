@@ -74,7 +74,10 @@ describe("court ask", () => {
       (number) => `adr/${number}-what-should-we-do-about-should-we-keep-our-own-retry-loop.md`,
     );
     expect(git(root, "status", "--porcelain")).toBe(names.map((name) => `?? ${name}`).join("\n"));
-    expect(readFileSync(join(root, names[0]), "utf8")).toMatch(/^---\nstatus: proposed\n/);
+    expect(readFileSync(join(root, names[0]), "utf8")).toMatch(
+      /^---\nstatus: proposed\n[\s\S]*\(\.\.\/src\/retry\.ts#L2-L3\)/,
+    );
+    expect(readFileSync(join(root, names[0]), "utf8")).not.toContain("127.0.0.1");
   });
 
   it("records in the folder that is there, and never outside the checkout", async () => {

@@ -69,8 +69,8 @@ export function answerToArgument(thread: IssueThread, commentId: number, turnId:
   const debate = recordedDebateIn(thread);
   const entry = entriesOf(debate, "argued").find(({ source }) => source?.commentId === commentId);
   if (entry) return { debate, entry };
-  // An argument that came too late is left in the gallery, with no reply.
-  if (recordAnswering(thread, commentId) || turnIdOf(debate.snapshot) !== turnId) {
+  // Whether or not the clerk has said so, an argument that came too late is left in the gallery.
+  if (turnIdOf(debate.snapshot) !== turnId || recordAnswering(thread, commentId)) {
     throw new Refused({ refused: "stale_turn" });
   }
   return undefined;

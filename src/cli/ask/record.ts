@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, posix, relative, sep } from "node:path";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { recordName } from "../../decisions/naming.ts";
 import { readRecord } from "../../decisions/reading/read-record.ts";
@@ -23,6 +23,20 @@ function staysIn(root: string, path: string): boolean {
   return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
 }
 
+/** The local page's addresses mean nothing to a teammate. A file is linked in the repository, and the rest is not linked. */
+function withoutLocalLinks(record: string, { url, snapshot }: IssueDebate, toRoot: string): string {
+  const repo = url.replace(/\/issues\/\d+$/, "");
+  const relink = (whole: string, text: string, target: string): string => {
+    if (!target.startsWith(`${repo}/`)) return whole;
+    const [, path] = /^\/blob\/[^/]+\/(.+)/.exec(target.slice(repo.length)) ?? [];
+    return path ? `[${text}](${posix.join(toRoot, path)})` : text;
+  };
+  return record
+    .replace(`debate: ${url}\n`, `commit: "${snapshot.code?.commit}"\n`)
+    .replace(/^- The whole \[debate .*/m, "- Argued by `court ask`. Line numbers are those of the commit above.")
+    .replace(/(?<!\\)\[((?:\\.|[^\]\\\n])*)\]\(([^()\s]+)\)/g, relink);
+}
+
 /** Named after the records in the work tree, committed or not. Returns the file's path. */
 export function writeRecord(root: string, debate: IssueDebate): string {
   const usual = USUAL_FOLDERS.find((path) => existsSync(join(root, path))) ?? USUAL_FOLDERS[0];
@@ -32,7 +46,7 @@ export function writeRecord(root: string, debate: IssueDebate): string {
     throw new SetupError(`${folder} leads out of the checkout, so no record was written. ${fix}`);
   try {
     mkdirSync(folder, { recursive: true });
-    const text = decisionRecord(debate);
+    const text = withoutLocalLinks(decisionRecord(debate), debate, relative(folder, root).replaceAll(sep, "/"));
     const { date = "" } = readRecord("record.md", text);
     const path = join(folder, recordName(readdirSync(folder), questionOf(debate), date));
     writeFileSync(path, text, { flag: "wx" });
