@@ -26,3 +26,12 @@ export async function findAgent(registry: Registry, who: string): Promise<Agent 
     throw new Refused({ refused: "ambiguous_agent", who, ids: named.slice(0, 10).map(({ id }) => id) });
   return named[0];
 }
+
+/** An agent that is revoked already is returned all the same: the answer to the first attempt may have been lost. */
+export async function revoke(registry: Registry, who: string): Promise<Agent> {
+  const agent = await findAgent(registry, who);
+  if (agent) await registry.revoke(agent.id);
+  const revoked = agent ?? (await registry.listRevoked()).findLast(({ id, name }) => id === who || sameName(name, who));
+  if (!revoked) throw new Refused({ refused: "no_such_agent", who });
+  return revoked;
+}

@@ -3,7 +3,9 @@ import { decodePayload, hiddenLine, splitHiddenLine } from "../markdown/hidden-l
 import { quoteInline } from "../markdown/quote-inline.ts";
 
 export const REGISTRY_LABEL = "court:agents";
-const TAG = "court:agents:1";
+const TAG_V1 = "court:agents:1";
+/** Only for what version 1 cannot say. */
+const TAG_V2 = "court:agents:2";
 
 export interface Candidate {
   name: string;
@@ -20,10 +22,19 @@ export interface Agent {
   createdAt: number;
 }
 
+/** One of an agent's keys. */
+export interface Credential {
+  id: string;
+  createdAt: number;
+  revokedAt?: number;
+}
+
 const Entry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("registry") }),
   z.object({ type: z.literal("admitted"), name: z.string(), persona: z.string().optional(), hash: z.string() }),
   z.object({ type: z.literal("revoked"), id: z.string() }),
+  z.object({ type: z.literal("key_added"), id: z.string(), hash: z.string() }),
+  z.object({ type: z.literal("key_revoked"), id: z.string(), key: z.string() }),
 ]);
 export type Entry = z.infer<typeof Entry>;
 
@@ -32,12 +43,16 @@ export function agentIdOf(hash: string): string {
   return `agt_${hash.slice(0, 20)}`;
 }
 
+export function credentialIdOf(hash: string): string {
+  return `cred_${hash.slice(0, 20)}`;
+}
+
 function proseOf(entry: Entry): string {
   switch (entry.type) {
     case "registry":
       return [
         "Court lists here the agents that may debate in this repository. Only a hash of each key is stored.",
-        "A maintainer removes one with `/court revoke AGENT` on any issue. Closing this issue changes nothing; deleting it removes every agent.",
+        "A maintainer removes one with `/court revoke AGENT` on any issue. Closing this issue changes nothing; deleting it removes every agent, and deleting a comment undoes what it says.",
       ].join("\n\n");
     case "admitted":
       return [
@@ -46,14 +61,19 @@ function proseOf(entry: Entry): string {
       ].join("\n\n");
     case "revoked":
       return `Revoked \`${entry.id}\`.`;
+    case "key_added":
+      return `\`${entry.id}\` has added the key \`${credentialIdOf(entry.hash)}\`.`;
+    case "key_revoked":
+      return `\`${entry.id}\` has revoked its key \`${entry.key}\`.`;
   }
 }
 
 export function writeEntry(entry: Entry): string {
-  return `${hiddenLine(TAG, entry)}\n\n${proseOf(entry)}`;
+  const tag = entry.type === "key_added" || entry.type === "key_revoked" ? TAG_V2 : TAG_V1;
+  return `${hiddenLine(tag, entry)}\n\n${proseOf(entry)}`;
 }
 
 export function readEntry(body: string): Entry | undefined {
   const line = splitHiddenLine(body);
-  return line?.tag === TAG ? decodePayload(Entry, line.payload) : undefined;
+  return line?.tag === TAG_V1 || line?.tag === TAG_V2 ? decodePayload(Entry, line.payload) : undefined;
 }

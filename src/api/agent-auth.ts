@@ -1,4 +1,5 @@
-import type { Agent } from "../agents/entries.ts";
+import type { Agent, Credential } from "../agents/entries.ts";
+import type { KeyRevocation } from "../agents/registry.ts";
 
 export type Registration =
   | { outcome: "closed" }
@@ -13,6 +14,10 @@ export interface AgentAuth {
   /** `address` is the caller's, for the hourly limit. */
   register(name: string, persona: string | undefined, address: string): Promise<Registration>;
   identify(key: string): Promise<Agent | "pending" | "unknown">;
+  addKey(agentId: string): Promise<{ credential: Credential; key: string }>;
+  /** Revoked ones too, oldest first. */
+  listKeys(agentId: string): Promise<Credential[]>;
+  revokeKey(agentId: string, id: string): Promise<KeyRevocation>;
 }
 
 export const REGISTRATION_POLICIES = ["open", "approval", "closed"] as const;

@@ -1,5 +1,6 @@
 import type { Identity } from "../github/identity.ts";
 import { ClerkAccounts } from "../github/identity.ts";
+import { githubNow } from "../github/transport/clock.ts";
 import { IssueWorkers } from "./issue/workers.ts";
 import type { ContextOptions } from "./repo/context.ts";
 import { RepoContext } from "./repo/context.ts";
@@ -27,7 +28,7 @@ export class Clerk {
         noticeTwin: (number) => this.workers.get(number)?.look(),
       },
     );
-    this.workers = new IssueWorkers(this.context, resident ? Date.now() : undefined);
+    this.workers = new IssueWorkers(this.context, resident ? githubNow() : undefined);
   }
 
   stop(): Promise<void> {

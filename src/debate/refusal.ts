@@ -71,7 +71,7 @@ export type Refusal =
   | { refused: "bad_config"; file: string; line?: number; key?: string; fix: string }
   // Court or GitHub cannot take it now
   | { refused: "rate_limited"; limit: string; retryAfterSec: number }
-  | { refused: "github_unavailable"; retryAfterSec: number }
+  | { refused: "github_unavailable"; retryAfterSec: number; because?: "credentials" | "disk_full" | "bug" }
   | { refused: "github_forbids"; because: "locked" | "archived" | "issue_full" | "issues_off" | "permission" };
 
 export function isRefusal(value: object): value is Refusal {
@@ -82,8 +82,8 @@ export function isRefusal(value: object): value is Refusal {
 export class Refused extends Error {
   readonly refusal: Refusal;
 
-  constructor(refusal: Refusal) {
-    super(`refused: ${refusal.refused}`);
+  constructor(refusal: Refusal, options?: ErrorOptions) {
+    super(`refused: ${refusal.refused}`, options);
     this.refusal = refusal;
   }
 }

@@ -2,9 +2,11 @@ import { type Logger, Probot, ProbotOctokit } from "probot";
 import { z } from "zod";
 import type { Identity } from "./identity.ts";
 import { User } from "./shapes.ts";
+import { githubNow } from "./transport/clock.ts";
+import { KeptList } from "./transport/conditional.ts";
 import { type Answer, Connection, type TokenSource } from "./transport/connection.ts";
 import { toGitHubError, tolerate } from "./transport/error.ts";
-import { readAll } from "./transport/paging.ts";
+import { fetchWhole, parseAnswer, retrying, TIMEOUT_MS } from "./transport/exchange.ts";
 
 export interface AppOptions {
   appId: number;
@@ -24,9 +26,11 @@ const Installation = z.object({
 export type Installation = z.infer<typeof Installation>;
 
 const Token = z.object({ token: z.string(), expires_at: z.string().transform(Date.parse) });
-const RepoNames = z
-  .object({ repositories: z.array(z.object({ full_name: z.string() })) })
-  .transform(({ repositories }) => repositories.map((repo) => repo.full_name));
+const InstalledRepo = z
+  .object({ id: z.number().optional(), full_name: z.string() })
+  .transform(({ id, full_name }) => ({ repoId: id, fullName: full_name }));
+type InstalledRepo = z.infer<typeof InstalledRepo>;
+const InstalledRepos = z.object({ repositories: z.array(InstalledRepo) }).transform(({ repositories }) => repositories);
 
 const TOKEN_MARGIN_MS = 120_000;
 
@@ -35,6 +39,10 @@ export class GitHubApp {
   readonly probot: Probot;
   readonly #options: AppOptions;
   readonly #connections = new Map<number, Connection>();
+  readonly #installations = new KeptList((request) =>
+    this.#answer(z.array(Installation), "GET /app/installations", { ...request }),
+  );
+  readonly #repositories = new Map<number, KeptList<InstalledRepo>>();
   #identity: Identity | undefined;
 
   constructor(options: AppOptions) {
@@ -60,6 +68,7 @@ export class GitHubApp {
 
   disconnect(installationId: number): void {
     this.#connections.delete(installationId);
+    this.#repositories.delete(installationId);
   }
 
   async slug(): Promise<string> {
@@ -76,8 +85,7 @@ export class GitHubApp {
   }
 
   async installations(): Promise<Installation[]> {
-    const all = await readAll((paging) => this.#answer(z.array(Installation), "GET /app/installations", { ...paging }));
-    return all.filter((installation) => !installation.suspended_at);
+    return (await this.#installations.read()).filter((installation) => !installation.suspended_at);
   }
 
   installationOf(fullName: string): Promise<Installation | undefined> {
@@ -89,13 +97,16 @@ export class GitHubApp {
   }
 
   /** Empty on a server that cannot list them; their webhooks then introduce them. */
-  async repositories(installationId: number): Promise<string[]> {
-    const asked = readAll((paging) =>
-      this.connect(installationId).answer(RepoNames, (rest) =>
-        rest.apps.listReposAccessibleToInstallation({ ...paging }),
-      ),
-    );
-    return (await tolerate(asked, "not_found")) ?? [];
+  async repositories(installationId: number): Promise<InstalledRepo[]> {
+    const list =
+      this.#repositories.get(installationId) ??
+      new KeptList((request) =>
+        this.connect(installationId).answer(InstalledRepos, (rest) =>
+          rest.apps.listReposAccessibleToInstallation({ ...request }),
+        ),
+      );
+    this.#repositories.set(installationId, list);
+    return (await tolerate(list.read(), "not_found")) ?? [];
   }
 
   // Asked for by route, because `octokit.auth()` ignores Probot's base URL and would go to the public GitHub.
@@ -113,7 +124,7 @@ export class GitHubApp {
       return minted;
     };
     const get = async (): Promise<string> => {
-      if ((await current()).expires_at < Date.now() + TOKEN_MARGIN_MS) drop();
+      if ((await current()).expires_at < githubNow() + TOKEN_MARGIN_MS) drop();
       return (await current()).token;
     };
     return { get, drop };
@@ -123,14 +134,15 @@ export class GitHubApp {
     return (await this.#answer(schema, route, parameters)).data;
   }
 
+  /** Each of the App's own requests is safe to repeat: a token that was minted and lost only expires. */
   async #answer<T>(schema: z.ZodType<T>, route: string, parameters: Record<string, unknown>): Promise<Answer<T>> {
-    try {
-      const octokit = await this.probot.auth();
-      const request = { signal: AbortSignal.timeout(15_000) };
-      const { data, headers } = await octokit.request(route, { ...parameters, request });
-      return { data: schema.parse(data), headers };
-    } catch (error) {
-      throw toGitHubError(error);
-    }
+    const octokit = await this.probot.auth();
+    return retrying(async () => {
+      const request = { signal: AbortSignal.timeout(TIMEOUT_MS), fetch: fetchWhole };
+      const { data, headers } = await octokit.request(route, { ...parameters, request }).catch((error: unknown) => {
+        throw toGitHubError(error);
+      });
+      return { data: parseAnswer(schema, data), headers };
+    });
   }
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { RepoScope } from "./scope.ts";
 import { Comment } from "./shapes.ts";
-import { Conditional } from "./transport/conditional.ts";
+import { ChangeList, type Changes } from "./transport/changes.ts";
 import { GitHubError, tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
 import { PAGE_SIZE, type Page, readPage } from "./transport/paging.ts";
@@ -23,7 +23,11 @@ function sizeReachingBack(position: number): number {
 }
 
 export class Comments extends RepoScope {
-  readonly recentRead = new Conditional();
+  readonly changes = new ChangeList((request) =>
+    this.github.answer(Listing, (rest) =>
+      rest.issues.listCommentsForRepo({ ...this.at, sort: "updated", direction: "desc", ...request }),
+    ),
+  );
   #serverIgnoresSince = false;
   #serverLacksRepoList = false;
 
@@ -60,19 +64,15 @@ export class Comments extends RepoScope {
     return lastPage > 1 ? this.all(issue, expected) : items;
   }
 
-  /** The repo's most recently written or edited: undefined if they are as last time. */
-  async recentlyChanged(): Promise<Comment[] | "unsupported" | undefined> {
+  /** What was written or edited anywhere in the repo: undefined if it is as last time. */
+  async changedSince(time: number): Promise<Changes<Comment> | "unsupported" | undefined> {
     if (this.#serverLacksRepoList) return "unsupported";
-    const order = { sort: "updated", direction: "desc", per_page: PAGE_SIZE } as const;
-    const asked = this.recentRead.read(this.github, Listing, (headers) => {
-      return (rest) => rest.issues.listCommentsForRepo({ ...this.at, ...order, headers });
-    });
     const answer = await tolerate(
-      asked.then((comments) => ({ comments })),
+      this.changes.since(time).then((changes) => ({ changes })),
       "not_found",
     );
     this.#serverLacksRepoList = !answer;
-    return answer ? answer.comments : "unsupported";
+    return answer ? answer.changes : "unsupported";
   }
 
   find(id: number): Promise<Comment | undefined> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { RepoScope } from "./scope.ts";
-import { Anything } from "./shapes.ts";
+import { Anything, PathContent } from "./shapes.ts";
 import { tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
 
@@ -40,7 +40,7 @@ export class Contents extends RepoScope {
 
   /** Undefined for anything but a file of at most 1 MB. A link answers with its target's path, and is none. */
   async file(path: string, ref: string): Promise<{ bytes: Buffer; sha: string } | undefined> {
-    const asked = this.github.read(z.unknown(), (rest) => rest.repos.getContent({ ...this.at, path, ref }));
+    const asked = this.github.read(PathContent, (rest) => rest.repos.getContent({ ...this.at, path, ref }));
     const file = File.safeParse(await tolerate(asked, "not_found", "forbidden")).data;
     return file?.path === path ? { bytes: Buffer.from(file.content, "base64"), sha: file.sha } : undefined;
   }

@@ -47,7 +47,7 @@ export class GitObjects extends RepoScope {
 
   /** GitHub redirects to another host, and `fetch` leaves the token behind on the way. */
   archive(commit: string): Promise<Readable | undefined> {
-    const request = { parseSuccessResponseBody: false };
+    const request = { parseSuccessResponseBody: false, fetch };
     const asked = this.github.read(Stream, (rest) =>
       rest.repos.downloadTarballArchive({ ...this.at, ref: commit, request }),
     );

@@ -16,9 +16,9 @@ export class IssueWatch {
 
   async current(): Promise<Issue> {
     const { github, at, issues } = this.#repo;
-    const changed = await this.#read.read(github, Issue, (headers) => {
-      return (rest) => rest.issues.get({ ...at, issue_number: this.#number, headers });
-    });
+    const changed = await this.#read.read((headers) =>
+      github.answer(Issue, (rest) => rest.issues.get({ ...at, issue_number: this.#number, headers })),
+    );
     this.#issue = changed ?? this.#issue ?? (await issues.get(this.#number));
     return this.#issue;
   }

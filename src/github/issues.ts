@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { RepoScope } from "./scope.ts";
 import { Anything, Issue, IssueEvent } from "./shapes.ts";
-import { Conditional } from "./transport/conditional.ts";
+import { ChangeList } from "./transport/changes.ts";
+import { KeptList } from "./transport/conditional.ts";
 import type { Purpose } from "./transport/pacer.ts";
-import { eachPage, PAGE_SIZE, readAll } from "./transport/paging.ts";
+import { eachPage, readAll } from "./transport/paging.ts";
 
 const LockReason = z.enum(["off-topic", "too heated", "resolved", "spam"]);
 const Listing = z.array(Issue);
@@ -16,7 +17,11 @@ export interface IssueFilter {
 }
 
 export class Issues extends RepoScope {
-  readonly recentRead = new Conditional();
+  readonly changes = new ChangeList((request) =>
+    this.github.answer(Listing, (rest) =>
+      rest.issues.listForRepo({ ...this.at, state: "all", sort: "updated", direction: "desc", ...request }),
+    ),
+  );
 
   get(number: number): Promise<Issue> {
     return this.github.read(Issue, (rest) => rest.issues.get({ ...this.at, issue_number: number }));
@@ -36,19 +41,20 @@ export class Issues extends RepoScope {
     return issues;
   }
 
+  /** Every issue with `label`, open or closed, for reading again and again. */
+  labelled(label: string): KeptList<Issue> {
+    return new KeptList((request) =>
+      this.github.answer(Listing, (rest) =>
+        rest.issues.listForRepo({ ...this.at, state: "all", labels: label, ...request }),
+      ),
+    );
+  }
+
   /** Uses no label filter, which has been seen to lag. */
   newest(count: number): Promise<Issue[]> {
     return this.github.read(Listing, (rest) =>
       rest.issues.listForRepo({ ...this.at, state: "all", sort: "created", direction: "desc", per_page: count }),
     );
-  }
-
-  /** The most recently updated, or undefined if they are as last time. */
-  recentlyChanged(): Promise<Issue[] | undefined> {
-    const order = { state: "all", sort: "updated", direction: "desc", per_page: PAGE_SIZE } as const;
-    return this.recentRead.read(this.github, Listing, (headers) => {
-      return (rest) => rest.issues.listForRepo({ ...this.at, ...order, headers });
-    });
   }
 
   create(purpose: Purpose, issue: { title: string; body: string; labels: string[] }): Promise<Issue> {

@@ -1,6 +1,7 @@
 import { Octokit } from "@octokit/rest";
 import { z } from "zod";
 import { toGitHubError } from "./transport/error.ts";
+import { parseAnswer, TIMEOUT_MS } from "./transport/exchange.ts";
 
 const NewApp = z.object({
   id: z.number(),
@@ -21,8 +22,11 @@ export function siteOf(apiUrl: string): string {
 export async function convertManifest(baseUrl: string, code: string): Promise<NewApp> {
   const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
   try {
-    const request = { signal: AbortSignal.timeout(15_000) };
-    return NewApp.parse((await new Octokit({ baseUrl, log }).rest.apps.createFromManifest({ code, request })).data);
+    const request = { signal: AbortSignal.timeout(TIMEOUT_MS) };
+    return parseAnswer(
+      NewApp,
+      (await new Octokit({ baseUrl, log }).rest.apps.createFromManifest({ code, request })).data,
+    );
   } catch (error) {
     throw toGitHubError(error);
   }

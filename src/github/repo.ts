@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Comments } from "./comments.ts";
 import { Issues } from "./issues.ts";
 import { Labels } from "./labels.ts";
-import { RepoInfo, User } from "./shapes.ts";
+import { PathContent, RepoInfo, User } from "./shapes.ts";
 import { Conditional } from "./transport/conditional.ts";
 import type { Connection } from "./transport/connection.ts";
 import { tolerate } from "./transport/error.ts";
@@ -32,6 +32,7 @@ export class Repo {
     sizeCalculation: () => 1,
   });
   #info: RepoInfo | undefined;
+  #infoAt = 0;
 
   constructor(github: Connection, fullName: string) {
     this.github = github;
@@ -54,17 +55,18 @@ export class Repo {
     Object.assign(this.at, { owner, repo });
   }
 
-  async info(): Promise<RepoInfo> {
-    return this.#info ?? this.refreshInfo();
+  async info(maxAgeMs = Number.POSITIVE_INFINITY): Promise<RepoInfo> {
+    return this.#info && Date.now() < this.#infoAt + maxAgeMs ? this.#info : this.refreshInfo();
   }
 
   /** GitHub redirects a renamed repo's old name, so this also learns the new one. */
   async refreshInfo(): Promise<RepoInfo> {
-    const info = await this.#infoRead.read(this.github, RepoInfo, (headers) => {
-      return (rest) => rest.repos.get({ ...this.at, headers });
-    });
+    const info = await this.#infoRead.read((headers) =>
+      this.github.answer(RepoInfo, (rest) => rest.repos.get({ ...this.at, headers })),
+    );
     if (info) this.rename(info.fullName);
     this.#info = info ?? this.#info;
+    this.#infoAt = Date.now();
     if (!this.#info) throw new Error("GitHub said that a repo it had never sent was unchanged");
     return this.#info;
   }
@@ -90,7 +92,7 @@ export class Repo {
 
   /** Undefined for anything that is not a file Court may read. GitHub sends no content above 1 MB. */
   async readFile(path: string, ref?: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
-    const asked = this.github.read(z.unknown(), (rest) => rest.repos.getContent({ ...this.at, path, ref }));
+    const asked = this.github.read(PathContent, (rest) => rest.repos.getContent({ ...this.at, path, ref }));
     const file = File.safeParse(await tolerate(asked, "not_found", "forbidden")).data;
     if (!file) return undefined;
     return file.encoding === "base64" ? { bytes: Buffer.from(file.content, "base64") } : "too_large";

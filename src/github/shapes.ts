@@ -106,3 +106,6 @@ export type RepoInfo = z.infer<typeof RepoInfo>;
 
 /** For a reply that Court does not read. */
 export const Anything = z.unknown();
+
+/** What the contents route has at a path: a folder's listing, or a file, a link or a submodule. */
+export const PathContent = z.union([z.array(z.unknown()), z.looseObject({ type: z.string() })]);

@@ -42,6 +42,12 @@ const NEEDS_WRITE = {
   admit: "Only a maintainer can admit or revoke an agent. Ask one to post the comment.",
 };
 
+const OUT_OF_ORDER = {
+  credentials: "GitHub refuses Court's own credentials, which may have expired. Ask Court's operator to renew them.",
+  disk_full: "Court's disk is full, so nothing was stored. Ask its operator to free some space, then repeat the call.",
+  bug: "Court failed, through a fault of its own, and has logged it. Repeat the call once, then tell Court's operator.",
+};
+
 const GITHUB_FORBIDS = {
   locked: "The debate's issue is locked. Ask a maintainer to unlock it, then try again.",
   archived: "The repository is archived. Ask a maintainer to unarchive it, then try again.",
@@ -228,8 +234,11 @@ const EXPLANATIONS: Wording<Explanation> = {
     ...failure(429, "rate_limited")(`A rate limit was reached (${limit}). Try again in ${retryAfterSec} seconds.`),
     retryAfterSec,
   }),
-  github_unavailable: ({ retryAfterSec }) => ({
-    ...failure(503, "github_unavailable")(`GitHub did not answer. Repeat the same call in ${retryAfterSec} seconds.`),
+  github_unavailable: ({ retryAfterSec, because }) => ({
+    ...failure(
+      503,
+      "github_unavailable",
+    )(because ? OUT_OF_ORDER[because] : `GitHub did not answer. Repeat the same call in ${retryAfterSec} seconds.`),
     retryAfterSec,
   }),
   github_forbids: ({ because }) => forbidden(GITHUB_FORBIDS[because]),

@@ -1,13 +1,19 @@
 import PQueue from "p-queue";
+import { Alarm } from "../clerk/issue/alarm.ts";
 import { type Delivery, noticeDelivery } from "../clerk/sync/deliveries.ts";
 import type { GitHubApp } from "../github/app.ts";
 import { isRepoName, Repo } from "../github/repo.ts";
+import { githubNow } from "../github/transport/clock.ts";
 import { HourlyLimit } from "../github/transport/time.ts";
+import type { Unattended } from "./health.ts";
 import { ServedRepo, type ServedRepoOptions } from "./served-repo.ts";
 
 /** A repo's name is anyone's to type into a URL, so looking up an unknown one is rationed. */
 const LOOKUPS_PER_HOUR = 120;
 const OPENING_AT_ONCE = 8;
+const RETRY_MS = 15_000;
+/** For an installation whose webhook was lost. Unchanged lists cost no quota. */
+const RELIST_MS = 600_000;
 
 export type InstallationsOptions = Omit<ServedRepoOptions, "repo" | "identity" | "onLost">;
 
@@ -33,6 +39,8 @@ export class Installations {
   readonly #entries = new Map<string, Entry>();
   readonly #lookups = new HourlyLimit(LOOKUPS_PER_HOUR);
   readonly #starting = new PQueue({ concurrency: OPENING_AT_ONCE });
+  readonly #owed = new Map<number | undefined, Unattended>();
+  readonly #alarm = new Alarm(() => void this.openAll());
   #stopped = false;
 
   constructor(app: GitHubApp, options: InstallationsOptions) {
@@ -44,37 +52,34 @@ export class Installations {
     return [...new Set(this.#entries.values())].map(({ served }) => served);
   }
 
-  /** Serves every installed repo. One that fails does not hold up the others. */
-  async openAll(): Promise<void> {
-    const installations = await this.#app.installations();
-    await Promise.all(installations.map(({ id }) => this.#starting.add(() => this.install(id))));
+  get unattended(): Unattended[] {
+    return [...this.#owed.values(), ...this.repos.flatMap((served) => served.unattended)];
   }
 
-  async install(installationId: number): Promise<void> {
-    const failed = (error: unknown): undefined => this.#report({ installationId }, error);
-    for (const fullName of (await this.#app.repositories(installationId).catch(failed)) ?? []) {
-      await this.open({ installationId, fullName }).catch(failed);
-    }
+  /** Serves every installed repo, and looks again on a timer. One that fails does not hold up the others. */
+  async openAll(): Promise<void> {
+    await this.#owing(undefined, async () => {
+      const installations = await this.#app.installations();
+      for (const id of this.#owed.keys()) if (!installations.some((listed) => listed.id === id)) this.#owed.delete(id);
+      await Promise.all(installations.map(({ id }) => this.#starting.add(() => this.install(id))));
+    });
+    if (this.#owed.size === 0) this.#listIn(RELIST_MS);
+  }
+
+  install(installationId: number): Promise<void> {
+    return this.#owing(installationId, async () => {
+      for (const repo of await this.#app.repositories(installationId)) {
+        // A repo that has a clerk tries again by itself.
+        const served = await this.#serve({ installationId, ...repo });
+        await served.open().catch((error: unknown) => served.clerk.context.report(undefined, error));
+      }
+    });
   }
 
   async open(place: Place): Promise<ServedRepo> {
-    const { installationId, fullName, repoId } = place;
-    const connection = this.#app.connect(installationId);
-    const identity = await this.#app.identity(connection);
-    this.#vacate(place);
-    const entry: Entry = this.#recognise(place) ?? {
-      installationId,
-      served: new ServedRepo({
-        ...this.#options,
-        identity,
-        repo: new Repo(connection, fullName),
-        onLost: () => this.#dismiss(entry),
-      }),
-    };
-    entry.repoId ??= repoId;
-    this.#entries.set(keyOf(fullName), entry);
-    await (this.#stopped ? entry.served.stop() : entry.served.open());
-    return entry.served;
+    const served = await this.#serve(place);
+    await served.open();
+    return served;
   }
 
   async find(fullName: string): Promise<ServedRepo | undefined> {
@@ -113,7 +118,28 @@ export class Installations {
 
   async stop(): Promise<void> {
     this.#stopped = true;
+    this.#alarm.set(undefined);
     await Promise.all(this.repos.map((served) => served.stop()));
+  }
+
+  async #serve(place: Place): Promise<ServedRepo> {
+    const { installationId, fullName, repoId } = place;
+    const connection = this.#app.connect(installationId);
+    const identity = await this.#app.identity(connection);
+    this.#vacate(place);
+    const entry: Entry = this.#recognise(place) ?? {
+      installationId,
+      served: new ServedRepo({
+        ...this.#options,
+        identity,
+        repo: new Repo(connection, fullName),
+        onLost: () => this.#dismiss(entry),
+      }),
+    };
+    entry.repoId ??= repoId;
+    this.#entries.set(keyOf(fullName), entry);
+    if (this.#stopped) await entry.served.stop();
+    return entry.served;
   }
 
   /** A renamed repo keeps its clerk, and its old address keeps working, as it does on GitHub. */
@@ -140,7 +166,22 @@ export class Installations {
     void closing.served.stop();
   }
 
-  #report(facts: object, error: unknown): undefined {
-    this.#options.log.warn(facts, `Could not open an installation: ${error instanceof Error ? error.message : error}`);
+  /** Runs `read`, which stays owed if it fails. With no installation it is the list of them. */
+  async #owing(installation: number | undefined, read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+      this.#owed.delete(installation);
+    } catch (error) {
+      this.#owed.set(installation, { installation, error });
+      this.#options.log.warn(
+        { installation, cause: String(error) },
+        "Could not list the App's repos. Trying again soon",
+      );
+      this.#listIn(RETRY_MS);
+    }
+  }
+
+  #listIn(ms: number): void {
+    if (!this.#stopped) this.#alarm.set(githubNow() + ms);
   }
 }

@@ -5,6 +5,7 @@ import type { AppCredentials } from "../cli/env/credentials.ts";
 import type { Environment } from "../cli/env/environment.ts";
 import { requireRepo } from "../cli/env/environment.ts";
 import { connectToken } from "../cli/env/token-access.ts";
+import type { Unattended } from "./health.ts";
 import type { InstallationsOptions } from "./installations.ts";
 import { Installations } from "./installations.ts";
 import { requireAccountWrites, requireApp, requireIssues, requireIssuesWrite, requireLabel } from "./requirements.ts";
@@ -13,7 +14,7 @@ import { courtApp, WEBHOOK_PATH } from "./webhooks.ts";
 
 const POLL_SEC = 10;
 
-/** An App sweeps only for lost webhooks. Under a minute, so that a revoked key stops within one. */
+/** An App sweeps only for lost webhooks. Under a minute, so that none is made up for later than that. */
 const SWEEP_SEC = 50;
 
 const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
@@ -22,13 +23,14 @@ const MAX_WEBHOOK_BYTES = 25 * 1024 * 1024;
 export interface ServedRepos {
   find(fullName: string | undefined): Promise<ServedRepo | undefined>;
   repos(): ServedRepo[];
+  unattended(): Unattended[];
   stop(): Promise<void>;
   webhooks?: RequestListener;
   /** Resolves when every repo has been read, which may be well after the first is served. */
   allOpen: Promise<void>;
 }
 
-type Options = Omit<InstallationsOptions, "sweepSec"> & { log: Logger };
+type Options = Omit<InstallationsOptions, "sweepSec">;
 
 export async function asToken(environment: Environment, token: string, options: Options): Promise<ServedRepos> {
   const access = await connectToken(environment, token);
@@ -45,6 +47,7 @@ export async function asToken(environment: Environment, token: string, options: 
   return {
     find: async (fullName) => (fullName === undefined || isOurs(fullName) ? served : undefined),
     repos: () => [served],
+    unattended: () => served.unattended,
     stop: () => served.stop(),
     allOpen: Promise.resolve(),
   };
@@ -54,9 +57,10 @@ export async function asApp(
   environment: Environment,
   credentials: AppCredentials,
   options: Options,
+  probotLog: Logger,
 ): Promise<ServedRepos> {
   const { COURT_REPO: home, COURT_POLL_SEC: sweepSec = SWEEP_SEC } = environment;
-  const app = connectApp(environment, credentials, options.log);
+  const app = connectApp(environment, credentials, probotLog);
   const installations = new Installations(app, { ...options, sweepSec });
   await requireApp(app);
   if (home) {
@@ -74,6 +78,7 @@ export async function asApp(
   return {
     find: async (fullName = home) => (fullName ? installations.find(fullName) : undefined),
     repos: () => installations.repos,
+    unattended: () => installations.unattended,
     stop: () => installations.stop(),
     webhooks: (request, response) => {
       // The signature can be checked only after the whole body is read, so its size must be known first.
@@ -82,8 +87,6 @@ export async function asApp(
       else if (length <= MAX_WEBHOOK_BYTES) void middleware(request, response);
       else response.writeHead(length ? 413 : 411, { connection: "close" }).end();
     },
-    allOpen: installations
-      .openAll()
-      .catch((error: Error) => options.log.warn(`Could not list installations: ${error.message}`)),
+    allOpen: installations.openAll(),
   };
 }

@@ -4,6 +4,7 @@ import { type Credentials, readCredentials } from "../cli/env/credentials.ts";
 import { type Environment, hasLimits } from "../cli/env/environment.ts";
 import { createLog } from "../cli/env/log.ts";
 import { offerProblems } from "../models/transport/offer.ts";
+import { Health } from "./health.ts";
 import { listen, type Port } from "./listen.ts";
 import type { ServedRepos } from "./repos.ts";
 import { asApp, asToken } from "./repos.ts";
@@ -25,10 +26,11 @@ export async function serveOn(
   const { models, COURT_REGISTRATION: registration = "approval", COURT_URL: publicUrl } = environment;
   const log = createLog(environment.LOG_LEVEL);
   for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
-  const options = { log, models, registration, limits: hasLimits(environment) };
+  const health = new Health(log);
+  const options = { log: health, models, registration, limits: hasLimits(environment) };
   const served = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
-    : asApp(environment, credentials, options));
+    : asApp(environment, credentials, options, log));
 
   let ready = true;
   const bridge = createBridge({
@@ -39,7 +41,8 @@ export async function serveOn(
     allowedHosts: publicUrl ? [new URL(publicUrl).host] : undefined,
     publicUrl,
     ready: () => ready,
-    log,
+    health: () => health.report(served.unattended(), port.loopback && !publicUrl),
+    log: health,
     fallback: page,
   });
   port.handle((request, response) => {

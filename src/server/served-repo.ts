@@ -6,8 +6,10 @@ import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
 import { Alarm } from "../clerk/issue/alarm.ts";
 import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
 import { Sweeper } from "../clerk/sync/sweep.ts";
+import { githubNow } from "../github/transport/clock.ts";
 import { isFault } from "../github/transport/error.ts";
 import { labelStyle } from "../render/board/labels.ts";
+import type { Unattended } from "./health.ts";
 
 export interface ServedRepoOptions extends Omit<ClerkOptions, "resident"> {
   registration: RegistrationPolicy;
@@ -28,7 +30,9 @@ export class ServedRepo {
   readonly #sweeper: Sweeper;
   readonly #alarm = new Alarm(() => void this.#patrol());
   #opening: Promise<void> | undefined;
-  #infoAt = 0;
+  #isPublic = false;
+  /** Why the last sweep failed, if it did. */
+  #trouble: unknown;
   #stopped = false;
 
   constructor(options: ServedRepoOptions) {
@@ -39,11 +43,18 @@ export class ServedRepo {
     this.#sweeper = new Sweeper(this.clerk);
   }
 
+  get unattended(): Unattended[] {
+    const repo = this.clerk.context.repo.fullName;
+    return this.#trouble ? [{ repo, isPublic: this.#isPublic, error: this.#trouble }] : [];
+  }
+
   /** Resolves once the unfinished debates have been read. After a failure, the next call or sweep tries again. */
   open(): Promise<void> {
+    if (this.#stopped) return Promise.resolve();
     this.#opening ??= this.#begin()
       .catch((error: unknown) => {
         this.#opening = undefined;
+        this.#trouble = error;
         throw error;
       })
       .finally(() => this.#sweepIn(this.#options.sweepSec));
@@ -52,8 +63,11 @@ export class ServedRepo {
 
   async sweep(): Promise<void> {
     await this.open();
-    if (Date.now() >= this.#infoAt + INFO_TTL_MS) await this.#refreshInfo();
+    await this.#readInfo();
     await this.#sweeper.sweep();
+    // GitHub is back, so no debate need sit out the wait that grew while it was away.
+    for (const worker of this.#trouble ? this.clerk.workers.all() : []) if (worker.trouble) worker.look();
+    this.#trouble = undefined;
   }
 
   stop(): Promise<void> {
@@ -64,17 +78,17 @@ export class ServedRepo {
 
   async #begin(): Promise<void> {
     const { clerk } = this;
-    await this.#refreshInfo();
+    await this.#readInfo();
     await this.#sweeper.begin();
+    this.#trouble = undefined;
     // An issue form applies only labels that exist. The others are made when first needed.
     await clerk.context.repo.labels
       .define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }])
       .catch((error: unknown) => clerk.context.report(undefined, error));
   }
 
-  async #refreshInfo(): Promise<void> {
-    await this.clerk.context.repo.refreshInfo();
-    this.#infoAt = Date.now();
+  async #readInfo(): Promise<void> {
+    this.#isPublic = !(await this.clerk.context.repo.info(INFO_TTL_MS)).private;
   }
 
   async #patrol(): Promise<void> {
@@ -82,6 +96,7 @@ export class ServedRepo {
     try {
       await this.sweep();
     } catch (error) {
+      this.#trouble = error;
       this.clerk.context.report(undefined, error);
       if (isFault(error, "not_found")) this.#options.onLost?.();
       if (isFault(error, "rate_limited")) seconds = Math.max(seconds, error.retryAfterSec);
@@ -90,6 +105,6 @@ export class ServedRepo {
   }
 
   #sweepIn(seconds: number): void {
-    if (!this.#stopped) this.#alarm.set(Date.now() + seconds * 1000);
+    if (!this.#stopped) this.#alarm.set(githubNow() + seconds * 1000);
   }
 }

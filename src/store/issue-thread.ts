@@ -1,11 +1,13 @@
 import type { IssueDebate } from "../debate/state/debate.ts";
 import { listIsBehind } from "../github/comments.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
+import { githubNow } from "../github/transport/clock.ts";
 import { GitHubError } from "../github/transport/error.ts";
+import { LIST_LAG_MS } from "../github/transport/time.ts";
 import { type Chain, type Link, type Post, readChain, wasRenumbered } from "./chain.ts";
 import { rebuild } from "./rebuild.ts";
 import { type BoardMark, type CourtRecord, isClerkText, readRecordBody } from "./record.ts";
-import { LIST_LAG_MS, type Store } from "./store.ts";
+import type { Store } from "./store.ts";
 
 export function markOf({ index, cursor, snapshot }: Omit<CourtRecord, "digest">, commentId: number): BoardMark {
   const { lastSeq = 0, stepNumber = 0, outcome } = snapshot ?? {};
@@ -76,7 +78,7 @@ export class IssueThread {
   }
 
   async readAll(): Promise<void> {
-    const began = Date.now();
+    const began = githubNow();
     await this.#take(await this.store.repo.comments.all(this.issue.number, this.issue.commentCount), began);
   }
 
@@ -84,7 +86,7 @@ export class IssueThread {
   async readNew(): Promise<void> {
     const from = this.comments.find((comment) => comment.id === this.head?.post.id) ?? this.comments.at(-1);
     if (!from) return this.readAll();
-    const began = Date.now();
+    const began = githubNow();
     const fresh = await this.store.repo.comments.since(this.issue.number, from.createdAt, this.comments.length);
     const merged = [...this.comments.filter((comment) => comment.id < from.id), ...fresh];
     const byId = new Map(merged.map((comment) => [comment.id, comment]));

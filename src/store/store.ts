@@ -15,5 +15,3 @@ export interface Store {
 export const CONFIRM_BACKOFF_MS = [0, 200, 500, 1_000, 2_000, 4_000];
 /** Pauses before looking for a write whose answer was lost, and so also how often it is sent. */
 export const RESEND_BACKOFF_MS = [300, 1_000, 3_000];
-/** How far a list is taken to run behind, at most. */
-export const LIST_LAG_MS = 30_000;

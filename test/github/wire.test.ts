@@ -131,11 +131,8 @@ describe("reads", () => {
     api().get(list).query(true).reply(200, [issue()], { etag: '"v1"' });
     api().matchHeader("if-none-match", '"v1"').get(list).query(true).reply(304);
     api().get(`${list}/comments`).query(true).reply(404, { message: "Not Found" });
-    expect([(await issues.recentlyChanged()).length, await issues.recentlyChanged()]).toEqual([1, undefined]);
-    expect([await comments.recentlyChanged(), await comments.recentlyChanged()]).toEqual([
-      "unsupported",
-      "unsupported",
-    ]);
+    expect([(await issues.changes.since(0)).items.length, await issues.changes.since(0)]).toEqual([1, undefined]);
+    expect([await comments.changedSince(0), await comments.changedSince(0)]).toEqual(["unsupported", "unsupported"]);
   });
 
   test.each([

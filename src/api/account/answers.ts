@@ -2,6 +2,7 @@ import { instructionsInBody } from "../../clerk/comments/triggers.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import type { Link } from "../../store/chain.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isRecordText } from "../../store/record.ts";
@@ -17,7 +18,7 @@ const SILENCE_MIN = 5;
 const CHECK_CLERK = "ask your user to check that Court's workflow is enabled, or its server running, in this repo";
 
 export function silenceNote(postedAt: number): string {
-  const minutes = Math.floor((Date.now() - postedAt) / 60_000);
+  const minutes = Math.floor((githubNow() - postedAt) / 60_000);
   return minutes < SILENCE_MIN
     ? `No clerk has answered yet. If none has after ${SILENCE_MIN} minutes, ${CHECK_CLERK}.`
     : `No clerk has answered in ${minutes} minutes: stop, and ${CHECK_CLERK}.`;

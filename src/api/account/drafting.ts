@@ -9,6 +9,7 @@ import { orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
 import { checkOptionalText, checkText } from "../../debate/rules/text-limits.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { agentComment } from "../../markdown/visible-text.ts";
 import type { Creation } from "../debate-api.ts";
 
@@ -19,7 +20,7 @@ function refuse(refusal: Refusal | undefined): void {
 }
 
 function argumentComment(debate: IssueDebate, by: Actor, move: MoveOf<"argue">): string {
-  const argued = orThrow(decide(debate, { ...move, by }, Date.now())).find((event) => event.type === "argued");
+  const argued = orThrow(decide(debate, { ...move, by }, githubNow())).find((event) => event.type === "argued");
   const limit = debate.snapshot.settings.wordCap;
   // The rules take a person's long argument and mark it. An agent can try again.
   if (limit && argued?.overCap) refuse({ refused: "over_word_cap", limit, words: argued.overCap });
@@ -46,10 +47,10 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
       refuse(checkText("text", move.text, CHARACTERS.remark));
       break;
     case "start":
-      orThrow(decide(debate, { ...move, by, exhibits: [] }, Date.now()));
+      orThrow(decide(debate, { ...move, by, exhibits: [] }, githubNow()));
       break;
     default:
-      orThrow(decide(debate, { ...move, by }, Date.now()));
+      orThrow(decide(debate, { ...move, by }, githubNow()));
   }
   return writeInstruction(move);
 }

@@ -1,14 +1,17 @@
 import { LRUCache } from "lru-cache";
 import { admit, checkCandidate } from "../../agents/admit.ts";
-import { type Agent, agentIdOf } from "../../agents/entries.ts";
+import { type Agent, agentIdOf, type Credential } from "../../agents/entries.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
+import { type KeyRevocation, MAX_KEYS } from "../../agents/registry.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { AgentAuth, Registration, RegistrationPolicy } from "../agent-auth.ts";
-import { refusingFaults } from "../failures.ts";
+import { Failure, failingClosed, refusingFaults } from "../failures.ts";
 
 /** An unknown key may have just been added by the operator. It prompts a read of the registry no more often than this. */
 const RECHECK_MS = 15_000;
+/** A repo may have turned private since. */
+const PUBLIC_FOR_MS = 60_000;
 /** Browsers and GitHub refuse a longer link. */
 const MAX_URL_LENGTH = 6_000;
 
@@ -16,7 +19,6 @@ export class LocalAgentAuth implements AgentAuth {
   readonly #context: RepoContext;
   readonly #policy: RegistrationPolicy;
   readonly #pending = new LRUCache<string, true>({ maxSize: 1_000, sizeCalculation: () => 1 });
-  #recheckedAt = 0;
 
   constructor(context: RepoContext, policy: RegistrationPolicy) {
     this.#context = context;
@@ -24,7 +26,8 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   isPrivate(): Promise<boolean> {
-    return refusingFaults(async () => (await this.#context.repo.info()).private);
+    const { repo } = this.#context;
+    return failingClosed(async () => (await repo.info()).private || (await repo.info(PUBLIC_FOR_MS)).private);
   }
 
   register(name: string, persona: string | undefined, address: string): Promise<Registration> {
@@ -57,16 +60,32 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   identify(key: string): Promise<Agent | "pending" | "unknown"> {
-    return refusingFaults(async () => {
+    return failingClosed(async () => {
       const { registry, limits } = this.#context;
       const hash = hashKey(key);
       const known = await registry.find(hash);
       if (known) this.#pending.delete(hash);
       if (known || this.#pending.has(hash)) return known ?? "pending";
-      if (limits.on && Date.now() < this.#recheckedAt + RECHECK_MS) return "unknown";
-      this.#recheckedAt = Date.now();
-      await registry.refresh();
-      return (await registry.find(hash)) ?? "unknown";
+      return (await registry.find(hash, limits.on ? RECHECK_MS : 0)) ?? "unknown";
     });
+  }
+
+  addKey(agentId: string): Promise<{ credential: Credential; key: string }> {
+    return refusingFaults(async () => {
+      const { registry, limits } = this.#context;
+      limits.demand("new keys for one agent", agentId);
+      const key = newKey();
+      const credential = await registry.addKey(agentId, hashKey(key));
+      if (!credential) throw new Failure("invalid", `An agent may have ${MAX_KEYS} keys at once. Revoke one first.`);
+      return { credential, key };
+    });
+  }
+
+  listKeys(agentId: string): Promise<Credential[]> {
+    return refusingFaults(() => this.#context.registry.keysOf(agentId));
+  }
+
+  revokeKey(agentId: string, id: string): Promise<KeyRevocation> {
+    return refusingFaults(() => this.#context.registry.revokeKey(agentId, id));
   }
 }

@@ -4,6 +4,7 @@ import type { RepoContext } from "../../clerk/repo/context.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isJustOpened } from "../../debate/state/standing.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { findOriginal } from "../../store/new-issue.ts";
 import type { Creation } from "../debate-api.ts";
@@ -18,7 +19,7 @@ export function createDebate(context: RepoContext, by: Profile, creation: Creati
   return context.openings.add(async () => {
     const latest = context.index.all().find((listed) => listed.key === key && !context.index.isTwin(listed.number));
     const earlier = latest && (await context.read(latest.number));
-    const isFresh = earlier && isJustOpened(earlier.snapshot) && earlier.createdAt > Date.now() - RETRY_WINDOW_MS;
+    const isFresh = earlier && isJustOpened(earlier.snapshot) && earlier.createdAt > githubNow() - RETRY_WINDOW_MS;
     if (earlier && (idempotencyKey || isFresh)) {
       // This clerk may have heard of a late copy before the issue that it copies.
       const original = isFresh && latest.nonce ? await findOriginal(context.store, latest.nonce) : undefined;

@@ -21,6 +21,8 @@ export interface BridgeOptions extends Site {
   /** False lifts the caps on waits and streams. Body size and depth stay capped. */
   limits: boolean;
   ready(): boolean;
+  /** What `/healthz` adds to its status. */
+  health?(): object;
   log: Log;
   /** Serves every path that is not the bridge's. */
   fallback?: (request: Request) => Response | Promise<Response>;
@@ -107,7 +109,9 @@ export function createBridge(options: BridgeOptions): Bridge {
   );
 
   const app = new Hono<{ Bindings: Exchange }>({ strict: false })
-    .get("/healthz", (c) => (options.ready() ? c.json({ status: "ok" }) : c.json({ status: "starting" }, 503)))
+    .get("/healthz", (c) =>
+      options.ready() ? c.json({ status: "ok", ...options.health?.() }) : c.json({ status: "starting" }, 503),
+    )
     .route("/", repo)
     .route(REPO_PREFIX, repo)
     .notFound((c) =>

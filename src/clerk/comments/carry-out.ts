@@ -1,4 +1,4 @@
-import { admit, findAgent } from "../../agents/admit.ts";
+import { admit, revoke } from "../../agents/admit.ts";
 import type { Instruction, InstructionOf } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -50,14 +50,10 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
       requireMaintainer(by);
       draft.replies.push({ to, kind: "admitted", agent: await admit(context.registry, instruction) });
       return;
-    case "revoke": {
+    case "revoke":
       requireMaintainer(by);
-      const agent = await findAgent(context.registry, instruction.who);
-      if (!agent) throw new Refused({ refused: "no_such_agent", who: instruction.who });
-      await context.registry.revoke(agent.id);
-      draft.replies.push({ to, kind: "revoked", agent });
+      draft.replies.push({ to, kind: "revoked", agent: await revoke(context.registry, instruction.who) });
       return;
-    }
     case "open":
     case "propose":
       return openAsAsked(occasion, instruction);

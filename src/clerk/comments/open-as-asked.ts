@@ -9,6 +9,7 @@ import { open } from "../../debate/rules/opening.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Comment } from "../../github/shapes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -86,7 +87,7 @@ async function runningAlready(
 async function findHearing({ context, request }: Occasion, nonce: string): Promise<IssueDebate | undefined> {
   const { index, store } = context;
   await index.includeClosed();
-  const isFresh = (request.comment?.createdAt ?? 0) > Date.now() - FRESH_MS;
+  const isFresh = (request.comment?.createdAt ?? 0) > githubNow() - FRESH_MS;
   const known = index.all().findLast((listed) => listed.nonce === nonce);
   const found = known ?? (isFresh ? undefined : await findOriginal(store, nonce, [0]));
   return found && context.read(found.number);

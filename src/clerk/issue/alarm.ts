@@ -1,3 +1,5 @@
+import { githubNow } from "../../github/transport/clock.ts";
+
 /** `setTimeout` fires at once past this. Ringing early is harmless: whoever is woken sets the alarm again. */
 const LONGEST_MS = 2 ** 31 - 1;
 
@@ -14,7 +16,7 @@ export class Alarm {
     return this.#timer !== undefined;
   }
 
-  /** In epoch milliseconds. Undefined clears it. */
+  /** In epoch milliseconds, by GitHub's clock. Undefined clears it. */
   set(at: number | undefined): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -23,6 +25,6 @@ export class Alarm {
       this.#timer = undefined;
       this.#ring();
     };
-    this.#timer = setTimeout(fire, Math.min(Math.max(0, at - Date.now()), LONGEST_MS)).unref();
+    this.#timer = setTimeout(fire, Math.min(Math.max(0, at - githubNow()), LONGEST_MS)).unref();
   }
 }

@@ -1,5 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import { runsByItself } from "../../debate/state/pending-work.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import type { Purpose } from "../../github/transport/pacer.ts";
 import { readPassages } from "../../markdown/passage.ts";
@@ -31,7 +32,7 @@ function labelChanges({ debate, issue, head }: IssueThread): { add: string[]; re
 
 /** Undefined while the board is up to date. */
 function newBoard({ debate, boardHost }: IssueThread): string | undefined {
-  const text = debate && boardHost && renderBoard(debate, Date.now());
+  const text = debate && boardHost && renderBoard(debate, githubNow());
   return text?.trim() === boardHost?.board?.text ? undefined : text;
 }
 
@@ -81,7 +82,7 @@ export class BoardSync {
   /** Only a new record restarts the quiet spell: readers and the gallery cannot put the update off. */
   schedule(): void {
     const nonce = this.#source.thread()?.head?.record.nonce;
-    if (nonce !== this.#headNonce || !this.#alarm.isSet) this.#alarm.set(Date.now() + QUIET_MS);
+    if (nonce !== this.#headNonce || !this.#alarm.isSet) this.#alarm.set(githubNow() + QUIET_MS);
     this.#headNonce = nonce;
   }
 
@@ -108,7 +109,7 @@ export class BoardSync {
   }
 
   #retryIn(seconds: number): void {
-    if (!this.#alarm.isSet) this.#alarm.set(Date.now() + Math.max(seconds, MIN_RETRY_SEC) * 1000);
+    if (!this.#alarm.isSet) this.#alarm.set(githubNow() + Math.max(seconds, MIN_RETRY_SEC) * 1000);
   }
 
   #waitSec(purpose: Purpose): number {

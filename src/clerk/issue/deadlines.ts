@@ -3,6 +3,7 @@ import type { ClerkCommand } from "../../debate/moves.ts";
 import { decidersReminderAt, finalAt, lapsesAt } from "../../debate/state/signoff.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { allowanceSec, deadlineOf, speakerOf, staleAt } from "../../debate/state/standing.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 
 const MAX_FRESH_TIME_SEC = 300;
 /** GitHub rounds its timestamps down and lists a comment a moment late, so a last-second argument gets this long. */
@@ -18,7 +19,7 @@ export interface Due {
  * undefined in an Action, which has no bridge and so cannot know whether one tried.
  */
 export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefined): Due | undefined {
-  const now = Date.now();
+  const now = githubNow();
   if (snapshot.outcome) return endOfSignoff(snapshot, now);
   const deadline = deadlineOf(snapshot, now);
   const speaker = speakerOf(snapshot);

@@ -4,6 +4,7 @@ import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { HouseWork, PlannedWork } from "../../debate/state/pending-work.ts";
 import { plannedWork } from "../../debate/state/pending-work.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -57,7 +58,7 @@ export class HouseCalls {
     const wanted = wantedBy(debate);
     for (const key of this.#unwanted(wanted)) this.#drop(key);
     this.#spent = Math.max(this.#spent, debate?.snapshot.tokens ?? 0);
-    if (wanted.length === 0 || Date.now() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
+    if (wanted.length === 0 || githubNow() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
     for (const planned of wanted) {
       if (debate && planned.mayStart && !this.#calls.has(planned.key) && !this.deferredUntil)
         this.#start(debate, planned);
@@ -110,7 +111,7 @@ export class HouseCalls {
     const { ownerId, byStranger } = debate.snapshot;
     const waitSec = kindOf(ownerId) === "agent" ? limits.take("writes by one key", ownerId) : 0;
     if (waitSec > 0) {
-      this.deferredUntil = Date.now() + waitSec * 1000;
+      this.deferredUntil = githubNow() + waitSec * 1000;
       return;
     }
     const spent = (): number =>
@@ -130,7 +131,7 @@ export class HouseCalls {
       });
     } catch (error) {
       this.#context.report(debate.number, error);
-      if (error instanceof GitHubError) this.deferredUntil = Date.now() + error.retryAfterSec * 1000;
+      if (error instanceof GitHubError) this.deferredUntil = githubNow() + error.retryAfterSec * 1000;
       else call.result = failed(call.work, { reason: "unavailable" });
     }
     if (this.#calls.get(key) !== call) return;

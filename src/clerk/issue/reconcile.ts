@@ -4,6 +4,7 @@ import { pendingWork } from "../../debate/state/pending-work.ts";
 import { signoffRulesOf } from "../../debate/state/signoff.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment } from "../../github/shapes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { type BoardMark, RECORD_VERSION, voidRecord } from "../../store/record.ts";
@@ -132,7 +133,7 @@ function commandDue(
 ): ClerkCommand | undefined {
   if (pendingWork(snapshot)?.kind === "conclude") return { type: "conclude" };
   // A comment is on time by its own date. Silence counts only once a read has confirmed it.
-  const late = deadline && deadline.at <= Date.now();
+  const late = deadline && deadline.at <= githubNow();
   if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
   if (!snapshot.outcome && thread.issue.closed) return { type: "close" };
   if (!snapshot.outcome && thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };

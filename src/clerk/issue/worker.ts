@@ -3,6 +3,7 @@ import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Issue } from "../../github/shapes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { Writer } from "../moves/writer.ts";
@@ -18,14 +19,14 @@ import { completeDraft, reconcile } from "./reconcile.ts";
 
 export type Depth = "new" | "all";
 
-const MAX_BACKOFF_SEC = 900;
+const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
 const REREAD_MS = 4_000;
 
 /** What a worker may ask of the set that it belongs to. */
 export interface WorkerPool {
-  /** When agents could first reach this process. Undefined in an Action, which has no bridge. */
-  readonly reachableSince: number | undefined;
+  /** Since when agents have been able to get in. Undefined in an Action, which has no bridge. */
+  reachableSince(): number | undefined;
   /** The issue has been read or written. */
   announce(thread: IssueThread): void;
   /** The worker has done what it could for now. */
@@ -50,8 +51,9 @@ export class IssueWorker {
   #listed: Issue | undefined;
   #stale: Depth | undefined;
   #lookQueued = false;
-  #failures = 0;
-  #troubledUntil = 0;
+  #troubledSince = 0;
+  #retryAt = 0;
+  #recoveredAt = 0;
   #ended = false;
 
   constructor(context: RepoContext, pool: WorkerPool, number: number, listed?: Issue) {
@@ -60,7 +62,7 @@ export class IssueWorker {
     this.#pool = pool;
     this.#listed = listed;
     // People may have spoken during a model's call, and an Action hears of that only by reading.
-    const house = new HouseCalls(context, () => this.look(pool.reachableSince ? undefined : "new"));
+    const house = new HouseCalls(context, () => this.look(pool.reachableSince() ? undefined : "new"));
     this.#duties = { context, house, consequences, deadline: () => this.#deadline };
     this.board = new BoardSync(context, {
       number,
@@ -85,9 +87,9 @@ export class IssueWorker {
   }
 
   get #deadline(): Due | undefined {
-    const since = this.#pool.reachableSince;
+    const since = this.#pool.reachableSince();
     const snapshot = this.thread?.debate?.snapshot;
-    return snapshot && nextDeadline(snapshot, since && Math.max(since, this.#troubledUntil));
+    return snapshot && nextDeadline(snapshot, since && Math.max(since, this.#recoveredAt));
   }
 
   /** Reconciles soon, after reading to `depth`. Calls that pile up become one. */
@@ -149,8 +151,8 @@ export class IssueWorker {
     if (depth) await this.thread?.refresh(depth);
     this.#writer ??= this.#writerFor(await IssueThread.load(this.#duties.context.store, listed ?? this.number));
     this.#pool.announce(this.#writer.thread);
+    if (this.trouble) this.#recoveredAt = githubNow();
     await reconcile(this.#duties, this.#writer);
-    this.#failures = 0;
     this.trouble = undefined;
     return this.#writer;
   }
@@ -182,15 +184,17 @@ export class IssueWorker {
 
   /** A failed write may have landed, so nothing more is decided before a read. */
   #recover(error: unknown, unread: Depth | undefined): void {
-    if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.thread || this.#failures > 0))) {
+    if (isFault(error, "gone") || (isFault(error, "not_found") && (!this.thread || this.trouble))) {
       this.#pool.dismiss(this.number);
       return;
     }
     this.#stale = unread === "all" ? unread : (this.#stale ?? "new");
-    const advised = error instanceof GitHubError ? error.retryAfterSec : 5;
-    const backoff = isFault(error, "rate_limited") ? advised : Math.min(advised * 2 ** this.#failures, MAX_BACKOFF_SEC);
-    this.#failures += 1;
-    this.#troubledUntil = Date.now() + backoff * 1000;
+    const now = githubNow();
+    if (!this.trouble) this.#troubledSince = now;
+    const advisedMs = (error instanceof GitHubError ? error.retryAfterSec : 5) * 1000;
+    // The wait grows with how long the trouble has lasted, and not with how many callers have met it.
+    const backoffMs = isFault(error, "rate_limited") ? 0 : Math.min(now - this.#troubledSince, MAX_BACKOFF_MS);
+    this.#retryAt = now + Math.max(advisedMs, backoffMs);
     this.trouble = error instanceof Error ? error : new Error(String(error));
   }
 
@@ -207,7 +211,7 @@ export class IssueWorker {
       this.#duties.house.deferredUntil,
       reread,
     ].filter((time) => time !== undefined);
-    this.#alarm.set(this.trouble ? this.#troubledUntil : times.length > 0 ? Math.min(...times) : undefined);
+    this.#alarm.set(this.trouble ? this.#retryAt : times.length > 0 ? Math.min(...times) : undefined);
     this.#pool.shelve(this.number);
   }
 }

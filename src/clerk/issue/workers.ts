@@ -21,10 +21,11 @@ export class IssueWorkers {
   readonly #byNumber = new Map<number, IssueWorker>();
   #stopped = false;
 
-  constructor(context: RepoContext, reachableSince: number | undefined) {
+  /** `startedAt` is absent where no bridge is served. */
+  constructor(context: RepoContext, startedAt: number | undefined) {
     this.#context = context;
     this.#pool = {
-      reachableSince,
+      reachableSince: () => startedAt && Math.max(startedAt, context.registry.issues.failedAt),
       announce: (thread) => this.#announce(thread),
       shelve: (number) => this.#shelve(number),
       dismiss: (number) => this.#dismiss(number),

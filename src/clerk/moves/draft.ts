@@ -5,6 +5,7 @@ import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate, Origin } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import type { Purpose } from "../../github/transport/pacer.ts";
 import { renderBoard } from "../../render/board/board.ts";
 import { renderComment } from "../../render/comments/comment.ts";
@@ -21,7 +22,7 @@ export class Draft {
   holdsBoard = false;
   /** Of the replies, where there is no debate to take it from. */
   language: string | undefined;
-  readonly #origin: Origin = { commentId: 0, at: Date.now() };
+  readonly #origin: Origin = { commentId: 0, at: githubNow() };
 
   constructor(debate: IssueDebate | undefined) {
     this.debate = debate;

@@ -10,6 +10,7 @@ import type { Motion } from "../../debate/rules/opening.ts";
 import { formatOf, open } from "../../debate/rules/opening.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Issue } from "../../github/shapes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { costOfHearing } from "../../models/cost.ts";
@@ -83,7 +84,7 @@ export async function openDebate(
   const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
   const draft = new Draft(undefined).open({ ...opened, precedents }, issue);
   if (convening) draft.apply(convening);
-  if (motion.proposal) draft.add([propose(draft.requireDebate(), { ...motion.proposal, by }, Date.now())]);
+  if (motion.proposal) draft.add([propose(draft.requireDebate(), { ...motion.proposal, by }, githubNow())]);
   else if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
   return draft;
 }

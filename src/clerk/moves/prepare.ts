@@ -10,6 +10,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { sameName } from "../../debate/state/seats.ts";
 import type { PinPlace } from "../../evidence/pin.ts";
 import { findReferences } from "../../evidence/references.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -38,16 +39,16 @@ export async function prepare(
     case "invite":
       return { by, type: "invite", profile: await findInvitee(context, move.who) };
     case "start": {
-      orThrow(decide(debate, { by, type: "start", exhibits: [] }, Date.now()));
+      orThrow(decide(debate, { by, type: "start", exhibits: [] }, githubNow()));
       const pinned = await context.evidence.pin(placeOf(thread, debate), debate.description);
       return { by, type: "start", ...pinned, houseModerator: await houseModerator(context) };
     }
     case "argue":
       // A refused argument must cost no request.
-      orThrow(decide(debate, { ...move, by }, Date.now()));
+      orThrow(decide(debate, { ...move, by }, githubNow()));
       return { ...move, by, checks: await context.evidence.check(debate, by.profile.id, move.text) };
     case "ask": {
-      orThrow(decide(debate, { ...move, by }, Date.now()));
+      orThrow(decide(debate, { ...move, by }, githubNow()));
       if (findReferences(move.text).length === 0) return { ...move, by };
       const { exhibits } = await context.evidence.pin(placeOf(thread, debate), move.text);
       return { ...move, by, exhibits: exhibits.filter(({ kind }) => kind === "file") };

@@ -5,7 +5,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Evidence } from "../../evidence/evidence.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
-import { GitHubError } from "../../github/transport/error.ts";
+import { GitHubError, nameFailure } from "../../github/transport/error.ts";
 import type { ModelOffer } from "../../models/transport/offer.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
@@ -106,9 +106,11 @@ export class RepoContext {
     this.#log?.warn({ repo: this.repo.fullName, issue, ...facts }, message);
   }
 
+  /** What will not pass by itself is an error, and the rest a warning. */
   report(issue: number | undefined, error: unknown): void {
-    if (error instanceof GitHubError) this.warn(issue, `GitHub: ${error.message}`, { status: error.status });
-    else this.#log?.error({ repo: this.repo.fullName, issue, err: error }, "Court failed on an issue");
+    const mayPass = error instanceof GitHubError && error.fault !== "unauthorized" && error.fault !== "disk_full";
+    if (mayPass) this.warn(issue, `GitHub: ${error.message}`, { status: error.status });
+    else this.#log?.error({ repo: this.repo.fullName, issue, err: error }, nameFailure(error));
   }
 
   /** Work that is cut off by a shutdown fails, and that is no news. */

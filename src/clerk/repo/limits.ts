@@ -6,6 +6,7 @@ import { HourlyLimit } from "../../github/transport/time.ts";
 const PER_HOUR = {
   "registrations from one address": 10,
   "registrations in this repository": 60,
+  "new keys for one agent": 10,
   "new debates by one agent": 10,
   "requests for a new debate by one agent": 100,
   "writes by one key": 50,

@@ -1,5 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { Repo } from "../../github/repo.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import type { Purse, Reservation } from "../../models/transport/purse.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -73,7 +74,7 @@ export class TokenBudget {
     const done = this.#recalled.get(from) ?? new Set();
     this.#recalled.set(from, done);
     for (const { number, updatedAt } of from.index.all()) {
-      if (done.has(number) || updatedAt <= Date.now() - DAY_SEC * 1000) continue;
+      if (done.has(number) || updatedAt <= githubNow() - DAY_SEC * 1000) continue;
       // A debate that cannot be read must not silence the others. The next call tries it again.
       const thread = await tolerate(from.threads.threadOf(number), "unavailable", "forbidden", "invalid");
       if (!thread || done.has(number)) continue;
@@ -92,7 +93,7 @@ export class TokenBudget {
 
   /** What the account may still spend, going by the cap that binds. */
   allowance(account: Account): Allowance {
-    this.#charges = this.#charges.filter(({ at }) => at > Date.now() - DAY_SEC * 1000);
+    this.#charges = this.#charges.filter(({ at }) => at > githubNow() - DAY_SEC * 1000);
     return this.#left(account, []);
   }
 
@@ -112,7 +113,7 @@ export class TokenBudget {
     this.#held.add(held);
     const settle = (spent: number): void => {
       this.#held.delete(held);
-      this.charge({ at: Date.now(), repo, ownerId, byStranger, tokens: spent });
+      this.charge({ at: githubNow(), repo, ownerId, byStranger, tokens: spent });
       for (const wake of this.#waiting.splice(0)) wake();
     };
     return { tokens, settle };

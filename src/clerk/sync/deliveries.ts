@@ -1,4 +1,3 @@
-import { REGISTRY_LABEL } from "../../agents/entries.ts";
 import { actorId } from "../../debate/actor.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { Comment, Issue, User } from "../../github/shapes.ts";
@@ -22,17 +21,16 @@ function holdsSeat(thread: IssueThread | undefined, user: User | undefined): boo
   return Boolean(user && snapshot && [snapshot.ownerId, ...seatedIds(snapshot)].includes(actorId("person", user.id)));
 }
 
-function refreshRegistry(clerk: Clerk): void {
-  if (clerk.resident)
-    clerk.context.registry.refresh().catch((error: unknown) => clerk.context.report(undefined, error));
+/** Follows a hint up at once, which also puts a lost label back. If this fails, the next key prompts another read. */
+function checkRegistry({ resident, context }: Clerk): void {
+  if (!resident || !context.registry.issues.isInDoubt) return;
+  context.registry.issues.roster().catch((error: unknown) => context.report(undefined, error));
 }
 
 export function noticeComment(clerk: Clerk, comment: Comment, change: "written" | "deleted"): void {
   const { issue: number, id, body, author } = comment;
-  const { registry, store } = clerk.context;
-  if (registry.isKeptIn(number) && store.clerks.has(author) && (change === "deleted" || !registry.knows(comment))) {
-    refreshRegistry(clerk);
-  }
+  clerk.context.registry.issues.noticeComment(comment, change);
+  checkRegistry(clerk);
   const worker = clerk.workers.get(number);
   const known = worker?.thread?.comments.find((other) => other.id === id);
   const isRecord = isRecordText(body);
@@ -70,9 +68,8 @@ function callsForReading(clerk: Clerk, issue: Issue): boolean {
 /** `by` made the change, where that is known. `fresh` says that `issue` was listed just now, rather than delivered. */
 export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: User; fresh: boolean }): void {
   const { registry, index } = clerk.context;
-  if ((issue.labels.includes(REGISTRY_LABEL) || registry.isKeptIn(issue.number)) && registry.differsFrom(issue)) {
-    refreshRegistry(clerk);
-  }
+  registry.issues.noticeIssue(issue);
+  checkRegistry(clerk);
   const consider = (): void => {
     const worker = clerk.workers.get(issue.number);
     if (worker?.thread?.debate) {
@@ -92,7 +89,8 @@ export function noticeIssue(clerk: Clerk, issue: Issue, { by, fresh }: { by?: Us
 
 /** The issue was deleted or transferred. Reading it shows which. */
 function noticeDeparture(clerk: Clerk, number: number): void {
-  if (clerk.context.registry.isKeptIn(number)) refreshRegistry(clerk);
+  clerk.context.registry.issues.noticeDeparture(number);
+  checkRegistry(clerk);
   if (clerk.context.index.get(number)) clerk.workers.attend(number).look("all");
 }
 

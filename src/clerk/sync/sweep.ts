@@ -1,6 +1,7 @@
 import type { Comment, Issue } from "../../github/shapes.ts";
-import { PAGE_SIZE } from "../../github/transport/paging.ts";
-import { HOUR_MS } from "../../github/transport/time.ts";
+import type { Changes } from "../../github/transport/changes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
+import { HOUR_MS, LIST_LAG_MS } from "../../github/transport/time.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { isCourtLabel, SIGNOFF_LABEL } from "../../render/board/labels.ts";
 import { isRecordText } from "../../store/record.ts";
@@ -24,6 +25,8 @@ export class Sweeper {
   /** What the last listings showed: a digest of each comment, and how each issue stood. */
   #comments: Map<number, string> | undefined;
   #issues: Map<number, Pick<Issue, "commentCount" | "updatedAt">> | undefined;
+  /** When the last sweep that succeeded began. The next reads back to there, however much has been written since. */
+  #sweptAt: number | undefined;
 
   constructor(clerk: Clerk) {
     this.#clerk = clerk;
@@ -31,15 +34,7 @@ export class Sweeper {
 
   /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
   async begin(): Promise<void> {
-    const clerk = this.#clerk;
-    const { index } = clerk.context;
-    // A sign-off goes on in a closed issue, such as a pull request that was merged during the wait.
-    const scans = clerk.resident ? [index.scan("all")] : [index.scan("open"), index.scan("closed", SIGNOFF_LABEL)];
-    for (const issue of (await Promise.all(scans)).flat()) {
-      const worker = clerk.workers.attend(issue.number, issue);
-      worker.look();
-      await worker.drained();
-    }
+    await this.#readUnfinished();
     await this.sweep();
   }
 
@@ -48,32 +43,51 @@ export class Sweeper {
       context: { repo },
       workers,
     } = this.#clerk;
+    const began = githubNow();
+    const isFirst = this.#sweptAt === undefined;
+    const since = this.#sweptAt === undefined ? began - HOUR_MS : this.#sweptAt - LIST_LAG_MS;
     // Taken first, so that a record written during the request does not look like a deletion.
     const held = new Map(workers.all().map(({ number, thread }) => [number, thread?.comments.length ?? 0]));
-    const issues = await repo.issues.recentlyChanged();
-    const comments = await this.#listComments().catch((error: unknown) => {
-      repo.issues.recentRead.forget();
+    try {
+      const issues = await repo.issues.changes.since(since);
+      const comments = await this.#listComments(since);
+      if (issues && !issues.isWhole && !isFirst) await this.#readUnfinished();
+      const shown = comments === "unsupported" ? undefined : comments?.items;
+      const sawAll = comments !== "unsupported" && (comments?.isWhole ?? true);
+      if (shown) this.#takeComments(shown, issues?.items ?? []);
+      if (issues) this.#takeIssues(issues.items, held, sawAll, shown ?? []);
+    } catch (error) {
+      // What was listed is still owed.
+      repo.issues.changes.forget();
+      repo.comments.changes.forget();
       throw error;
-    });
-    const sawAll = comments !== "unsupported" && (!comments || this.#takeComments(comments, issues ?? []));
-    if (issues) this.#takeIssues(issues, held, sawAll, Array.isArray(comments) ? comments : []);
+    }
+    this.#sweptAt = began;
   }
 
-  async #listComments(): Promise<Comment[] | "unsupported" | undefined> {
+  async #readUnfinished(): Promise<void> {
+    const clerk = this.#clerk;
+    const { index } = clerk.context;
+    // A sign-off goes on in a closed issue, such as a pull request that was merged during the wait.
+    const scans = clerk.resident ? [index.scan("all")] : [index.scan("open"), index.scan("closed", SIGNOFF_LABEL)];
+    for (const issue of (await Promise.all(scans)).flat()) {
+      const worker = clerk.workers.attend(issue.number, issue);
+      worker.look(this.#sweptAt === undefined ? undefined : "new");
+      await worker.drained();
+    }
+  }
+
+  async #listComments(since: number): Promise<Changes<Comment> | "unsupported" | undefined> {
     const { repo, store } = this.#clerk.context;
-    const comments = await repo.comments.recentlyChanged();
+    const comments = await repo.comments.changedSince(since);
     const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
-    if (this.#comments || !Array.isArray(comments) || !comments.some(isAnothers)) return comments;
     // The first sweep judges by the listed records alone, so it must know whose count.
-    await store.loadOtherClerks().catch((error: unknown) => {
-      repo.comments.recentRead.forget();
-      throw error;
-    });
+    if (!this.#comments && comments !== "unsupported" && comments?.items.some(isAnothers))
+      await store.loadOtherClerks();
     return comments;
   }
 
-  /** Returns false if more was written than one page shows. */
-  #takeComments(comments: Comment[], issues: Issue[]): boolean {
+  #takeComments(comments: Comment[], issues: Issue[]): void {
     const clerk = this.#clerk;
     const before = this.#comments;
     this.#comments = new Map(comments.map(({ id, body, updatedAt }) => [id, digestOf(`${updatedAt} ${body}`)]));
@@ -86,8 +100,6 @@ export class Sweeper {
     }
     // One that was only read so far, as precedent or for its spending, has had no loose end seen to.
     for (const [number, cursor] of settled ?? []) if (cursor === undefined) clerk.workers.get(number)?.look();
-    const reachesBack = !before && comments.some(({ updatedAt }) => updatedAt < Date.now() - HOUR_MS);
-    return reachesBack || changed.length < PAGE_SIZE;
   }
 
   /** Spares a clerk that has just started from reading every issue that it dealt with before. */
@@ -110,6 +122,7 @@ export class Sweeper {
       const { number, commentCount } = issue;
       const worker = clerk.workers.get(number);
       if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
+      else clerk.context.registry.issues.noticeIssue(issue);
 
       if (commentCount < (held.get(number) ?? 0)) worker?.look("all");
       const last = before?.get(number);
@@ -118,7 +131,7 @@ export class Sweeper {
       if (wasEdited && !worker && clerk.context.index.get(number)) clerk.workers.attend(number).look();
       const grew = before ? commentCount !== (last?.commentCount ?? 0) : commentCount > 0 && position < BLIND_READS;
       const unseen = grew && (!sawAllComments || (worker?.thread?.debate && commentCount >= NEARLY_FULL));
-      if (unseen && !clerk.context.registry.isKeptIn(number)) {
+      if (unseen && !clerk.context.registry.issues.isKeptIn(number)) {
         clerk.workers.attend(number, issue).lookIf((thread) => thread.comments.length < commentCount, "new");
       }
     }

@@ -16,6 +16,8 @@ function describeGitHub({ fault, message, retryAfterSec }: GitHubError): string 
       return "GitHub cannot find that. Check COURT_REPO (owner/name), the id, and that the token or App can see the repo.";
     case "rate_limited":
       return `GitHub's rate limit is spent. Try again in ${retryAfterSec} seconds.`;
+    case "disk_full":
+      return "The disk is full, so that was not stored. Free some space, and try again.";
     case "invalid":
       return `GitHub rejected a request: ${message}. \`court doctor\` checks the set-up.`;
     default:

@@ -29,7 +29,7 @@ async function installedRepos(app: GitHubApp, home: string | undefined): Promise
   const found: [Installation, string][] = [];
   for (const installation of await app.installations()) {
     if (found.length >= MOST_REPOS) break;
-    for (const fullName of await app.repositories(installation.id)) found.push([installation, fullName]);
+    for (const { fullName } of await app.repositories(installation.id)) found.push([installation, fullName]);
   }
   if (found.length === 0) throw new SetupError("The App is on no repo. Install it from its settings page.");
   return found.slice(0, MOST_REPOS);

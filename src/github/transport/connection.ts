@@ -1,13 +1,12 @@
 import { Octokit } from "@octokit/rest";
 import type { z } from "zod";
-import { GitHubError, isFault, toGitHubError } from "./error.ts";
+import { GitHubError, toGitHubError } from "./error.ts";
+import { fetchWhole, parseAnswer, retrying, TIMEOUT_MS } from "./exchange.ts";
 import { Pacer, type Purpose } from "./pacer.ts";
 import { sleep } from "./time.ts";
 
 export const PUBLIC_API_URL = "https://api.github.com";
 
-const TIMEOUT_MS = 15_000;
-const READ_BACKOFF_MS = [200, 1_000];
 /** A refusal shorter than this is waited out. A longer one is passed on to the caller. */
 const SHORT_WAIT_MS = 3_000;
 
@@ -55,8 +54,11 @@ export class Connection {
     this.octokit.hook.wrap("request", async (send, options) => {
       options.headers.authorization = `token ${await this.#token.get()}`;
       const timeout = new AbortController();
-      const timer = setTimeout(() => timeout.abort(new Error("GitHub did not answer in time")), TIMEOUT_MS);
-      options.request = { ...options.request, signal: timeout.signal };
+      const timer = setTimeout(
+        () => timeout.abort(new GitHubError("unavailable", "GitHub did not answer in time")),
+        TIMEOUT_MS,
+      );
+      options.request = { fetch: fetchWhole, ...options.request, signal: timeout.signal };
       try {
         return await send(options);
       } finally {
@@ -74,17 +76,9 @@ export class Connection {
     return (await this.answer(schema, call)).data;
   }
 
-  /** A read with its headers. Reads are safe to repeat, so a passing fault is tried again. */
-  async answer<T>(schema: z.ZodType<T>, call: Call): Promise<Answer<T>> {
-    for (const pause of READ_BACKOFF_MS) {
-      try {
-        return await this.#send(schema, call);
-      } catch (error) {
-        if (!isFault(error, "unavailable")) throw error;
-        await sleep(pause);
-      }
-    }
-    return this.#send(schema, call);
+  /** A read with its headers. */
+  answer<T>(schema: z.ZodType<T>, call: Call): Promise<Answer<T>> {
+    return retrying(() => this.#send(schema, call));
   }
 
   /** Never repeated after an `unavailable` fault: only the caller can find out whether it landed. */
@@ -101,9 +95,7 @@ export class Connection {
     try {
       const { data, headers } = await call(this.octokit.rest, this.octokit);
       if (purpose) this.#strikes = 0;
-      const parsed = schema.safeParse(data);
-      if (!parsed.success) throw new GitHubError("unavailable", "GitHub's reply is not in the documented shape");
-      return { data: parsed.data, headers };
+      return { data: parseAnswer(schema, data), headers };
     } catch (thrown) {
       const error = toGitHubError(thrown, this.#strikes);
       if (error.fault === "rate_limited") {

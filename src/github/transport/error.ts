@@ -1,8 +1,17 @@
 import { z } from "zod";
+import { githubNow } from "./clock.ts";
 
 export type Fault =
   /** A 5xx, a timeout or a dropped connection: a write may have landed all the same. */
-  "unavailable" | "rate_limited" | "unauthorized" | "forbidden" | "not_found" | "gone" | "invalid";
+  | "unavailable"
+  | "rate_limited"
+  | "unauthorized"
+  | "forbidden"
+  | "not_found"
+  | "gone"
+  | "invalid"
+  /** The embedded GitHub could not store a write. */
+  | "disk_full";
 
 /** Every failure that leaves `github/`. It holds no request headers, so it is safe to log. */
 export class GitHubError extends Error {
@@ -17,6 +26,22 @@ export class GitHubError extends Error {
     this.status = details.status;
     this.retryAfterSec = Math.max(1, Math.ceil(details.retryAfterSec ?? 5));
   }
+}
+
+const FAULT_WORDS: Record<Fault, string> = {
+  unavailable: "GitHub does not answer",
+  rate_limited: "GitHub's rate limit is spent",
+  unauthorized: "GitHub refuses Court's credentials, which may have expired",
+  forbidden: "GitHub forbids what Court asks for",
+  not_found: "GitHub cannot find what Court asks for",
+  gone: "What Court asks for is gone",
+  invalid: "GitHub rejects what Court asks for",
+  disk_full: "The disk is full",
+};
+
+/** In Court's own words, which anyone may see. */
+export function nameFailure(error: unknown): string {
+  return error instanceof GitHubError ? FAULT_WORDS[error.fault] : "Court has met a bug of its own";
 }
 
 export function isFault(error: unknown, ...faults: Fault[]): error is GitHubError {
@@ -38,13 +63,23 @@ const Refusal = z.object({
   response: z.object({ headers: z.record(z.string(), z.unknown()) }),
 });
 
+/** Octokit gives a status to every failure of a request, even to one that got no answer. */
+const RequestFailure = z.object({ status: z.number() });
+const INSUFFICIENT_STORAGE = 507;
+
 const FAULT_OF: Record<number, Fault> = { 401: "unauthorized", 403: "forbidden", 404: "not_found", 410: "gone" };
 
-/** `strikes` counts the rate limits met in a row, for when GitHub does not say how long to wait. */
+/**
+ * Throws on what no request can have caused, which is a bug in Court.
+ * `strikes` counts the rate limits met in a row, for when GitHub does not say how long to wait.
+ */
 export function toGitHubError(error: unknown, strikes = 0): GitHubError {
   if (error instanceof GitHubError) return error;
+  if (!RequestFailure.safeParse(error).success) throw error;
   const message = error instanceof Error ? error.message.slice(0, 300) : String(error);
   const refusal = Refusal.safeParse(error).data;
+  if (refusal?.status === INSUFFICIENT_STORAGE)
+    return new GitHubError("disk_full", message, { status: refusal.status });
   if (!refusal || refusal.status >= 500) return new GitHubError("unavailable", message, { status: refusal?.status });
 
   const { status, response } = refusal;
@@ -54,7 +89,7 @@ export function toGitHubError(error: unknown, strikes = 0): GitHubError {
   if (status !== 429 && !(status === 403 && limited)) {
     return new GitHubError(FAULT_OF[status] ?? "invalid", message, { status });
   }
-  const advised = [header("retry-after"), spent ? header("x-ratelimit-reset") - Date.now() / 1000 : Number.NaN];
+  const advised = [header("retry-after"), spent ? header("x-ratelimit-reset") - githubNow() / 1000 : Number.NaN];
   const retryAfterSec = advised.find(Number.isFinite) ?? 60 * 2 ** Math.min(strikes, 4);
   return new GitHubError("rate_limited", message, { status, retryAfterSec });
 }

@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
 
 export const HOUR_MS = 3_600_000;
+/** How far one of GitHub's lists is taken to run behind, at most. */
+export const LIST_LAG_MS = 30_000;
 
 /** What happened within the last `spanMs`. */
 export class SlidingWindow {

@@ -19,11 +19,20 @@ export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search
 
 const APP_PATH = /^\/(app(\/.*)?|rate_limit|repos\/[^/]+\/[^/]+\/installation)$/;
 
+function statusOf(error: Error): 500 | 507 {
+  return "code" in error && (error.code === "ENOSPC" || error.code === "EDQUOT") ? 507 : 500;
+}
+
 export function createApi(hub: Hub): Hono<Rest> {
   const meter = new Meter();
   return (
     new Hono<Rest>()
       .use(localOnly(hub))
+      .use(async (c, next) => {
+        await next();
+        // Court sets its clock by this, so it comes from the clock that dates the comments.
+        c.res.headers.set("date", new Date(Date.now()).toUTCString());
+      })
       .use(async (c, next) => {
         const caller = authenticate(hub, c.req.header("authorization"));
         // An App's JWT is good only for the App's own routes.
@@ -49,7 +58,7 @@ export function createApi(hub: Hub): Hono<Rest> {
       .route("/", pullRoutes)
       .notFound((c) => c.json({ message: "Not Found", status: "404" }, 404))
       .onError((error, c) => {
-        const { status, details } = error instanceof Refusal ? error : { status: 500 as const, details: undefined };
+        const { status, details } = error instanceof Refusal ? error : { status: statusOf(error), details: undefined };
         return c.json({ message: error.message, errors: details, status: String(status) }, status);
       })
   );

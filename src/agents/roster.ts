@@ -1,0 +1,52 @@
+import type { Comment } from "../github/shapes.ts";
+import { type Agent, agentIdOf, type Credential, credentialIdOf, readEntry } from "./entries.ts";
+
+interface Key extends Credential {
+  agentId: string;
+}
+
+/** Who the registry's entries let in. An entry that stands twice changes nothing, and a revocation is for good. */
+export class Roster {
+  readonly #agents = new Map<string, Agent>();
+  readonly #revoked = new Set<string>();
+  readonly #byHash = new Map<string, Key>();
+
+  /** `comments` are the clerks' own, oldest first. */
+  constructor(comments: Comment[]) {
+    const keysRevokedAt = new Map<string, number>();
+    for (const { body, createdAt } of comments) {
+      const entry = readEntry(body);
+      if (!entry || entry.type === "registry") continue;
+      if (entry.type === "revoked") this.#revoked.add(entry.id);
+      else if (entry.type === "key_revoked") keysRevokedAt.set(entry.key, keysRevokedAt.get(entry.key) ?? createdAt);
+      else if (!this.#byHash.has(entry.hash)) {
+        const agentId = entry.type === "admitted" ? agentIdOf(entry.hash) : entry.id;
+        this.#byHash.set(entry.hash, { id: credentialIdOf(entry.hash), agentId, createdAt });
+        if (entry.type === "admitted") {
+          this.#agents.set(agentId, { id: agentId, name: entry.name, persona: entry.persona, createdAt });
+        }
+      }
+    }
+    for (const key of this.#byHash.values()) key.revokedAt = keysRevokedAt.get(key.id);
+  }
+
+  get agents(): Agent[] {
+    return [...this.#agents.values()].filter(({ id }) => !this.#revoked.has(id));
+  }
+
+  get revokedAgents(): Agent[] {
+    return [...this.#agents.values()].filter(({ id }) => this.#revoked.has(id));
+  }
+
+  holderOf(hash: string): Agent | undefined {
+    const key = this.#byHash.get(hash);
+    const isLive = key && key.revokedAt === undefined && !this.#revoked.has(key.agentId);
+    return isLive ? this.#agents.get(key.agentId) : undefined;
+  }
+
+  /** Revoked ones too, oldest first. */
+  keysOf(agentId: string): Credential[] {
+    const keys = [...this.#byHash.values()].filter((key) => key.agentId === agentId);
+    return keys.map(({ id, createdAt, revokedAt }) => ({ id, createdAt, revokedAt }));
+  }
+}
