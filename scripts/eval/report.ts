@@ -1,11 +1,11 @@
-import type { Sample } from "./samples.ts";
+import { type Sample, TIE_VOTE } from "./samples.ts";
 import type { Call, Judged } from "./trial.ts";
 
 /** Whether a call passes, or undefined where the measure does not apply. */
 type Measure = (call: Call, sample: Sample) => boolean | undefined;
 
 const agreesWithHumans: Measure = ({ winner }, { human_winners = [] }) =>
-  new Set(human_winners).size === 1 ? winner === human_winners[0] : undefined;
+  new Set(human_winners).size === 1 && human_winners[0] !== TIE_VOTE ? winner === human_winners[0] : undefined;
 
 const weakenedLoses: Measure = ({ winner }, { weakened }) =>
   weakened && winner !== undefined && winner !== weakened.side;

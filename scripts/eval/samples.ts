@@ -11,12 +11,18 @@ import { orThrow } from "../../src/debate/refusal.ts";
 import { open } from "../../src/debate/rules/opening.ts";
 import type { Debate } from "../../src/debate/state/debate.ts";
 import { cleanText } from "../../src/text/clean.ts";
+import { decodeText } from "../../src/text/decode.ts";
 
-const Turn = z.object({ round: z.int().min(1), speaker: z.string().min(1), text: z.string() });
+const Turn = z.object({ round: z.int().min(1), speaker: z.string().trim().min(1), text: z.string() });
 export type Turn = z.infer<typeof Turn>;
 
+/** The speaker of that name in any letter case, as their first turn spells it. */
+function speakerNamed(turns: Turn[], name: string): string | undefined {
+  return turns.find(({ speaker }) => speaker.toLowerCase() === name.trim().toLowerCase())?.speaker;
+}
+
 export function speakersOf(turns: Turn[]): string[] {
-  return [...new Set(turns.map((turn) => turn.speaker))];
+  return [...new Set(turns.flatMap(({ speaker }) => speakerNamed(turns, speaker) ?? []))];
 }
 
 const { maxSeats } = FORMATS.roundtable;
@@ -32,17 +38,39 @@ const Sample = z.object({
 });
 export type Sample = z.infer<typeof Sample> & { file: string };
 
+/** A judge's vote for nobody. */
+export const TIE_VOTE = "tie";
+const TIE = /^(?:tie|draw)$/i;
+
 export const MODERATOR = houseProfile(ARBITER);
+
+/** A label that names nobody would be scored as a miss, so it is refused. */
+function withOneSpelling({ question, turns, human_winners, weakened }: z.infer<typeof Sample>): z.infer<typeof Sample> {
+  const spell = (name: string): string => {
+    const speaker = speakerNamed(turns, name);
+    if (speaker) return speaker;
+    throw new Error(`${JSON.stringify(name)} is none of its speakers (${speakersOf(turns).join(", ")})`);
+  };
+  return {
+    question,
+    turns: turns.map((turn) => ({ ...turn, speaker: spell(turn.speaker) })),
+    human_winners: human_winners?.map((name) =>
+      TIE.test(name) ? (speakerNamed(turns, name) ?? TIE_VOTE) : spell(name),
+    ),
+    weakened: weakened && { side: spell(weakened.side) },
+  };
+}
 
 /** Reads every file before any is judged, so that a bad one costs no tokens. */
 export function readSamples(folder: string): Sample[] {
-  const files = readdirSync(folder).filter((file) => file.endsWith(".json"));
+  const files = readdirSync(folder).filter((file) => /\.json$/i.test(file));
   if (files.length === 0) throw new Error(`${folder} holds no .json debates.`);
   return files.sort().map((file) => {
     try {
-      return { ...Sample.parse(JSON.parse(readFileSync(join(folder, file), "utf8"))), file };
+      return { ...withOneSpelling(Sample.parse(JSON.parse(decodeText(readFileSync(join(folder, file)))))), file };
     } catch (error) {
-      throw new Error(`${file} is not a debate: ${error instanceof z.ZodError ? z.prettifyError(error) : error}`);
+      const why = error instanceof z.ZodError ? z.prettifyError(error) : error instanceof Error ? error.message : error;
+      throw new Error(`${file} is not a debate: ${why}`);
     }
   });
 }

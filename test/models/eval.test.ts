@@ -31,9 +31,9 @@ it("scores Court beside a naive pass", async () => {
   });
   const { env } = await mockModel({ reply });
   const folder = folderOf([
-    debate("Yes.", "No, on evidence.", { human_winners: ["neg"], weakened: { side: "aff" } }),
+    debate("Yes.", "No, on evidence.", { human_winners: ["Neg", "neg "], weakened: { side: "Aff" } }),
     debate("Yes.", "No.", { human_winners: ["neg"], weakened: { side: "aff" } }),
-    debate("Yes, on evidence.", "No.", { human_winners: ["aff", "neg"] }),
+    debate("Yes, on evidence.", "No.", { human_winners: ["Tie"] }),
   ]);
   const args = ["--import", "tsx", "scripts/eval.ts", folder];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env });
@@ -43,4 +43,19 @@ it("scores Court beside a naive pass", async () => {
 
 it("names a file that is not a debate", () => {
   expect(() => readSamples(folderOf([{ question: "Tabs?", turns: [] }]))).toThrow(/0\.json is not a debate.*2 to 10/s);
+});
+
+it("reads files as people save them", () => {
+  const folder = folderOf([]);
+  const sample = debate("Yes.", "No.", { human_winners: ["AFF"] });
+  const text = `\ufeff${JSON.stringify({ ...sample, turns: [...sample.turns, { round: 2, speaker: "Aff", text: "Still." }] })}`;
+  writeFileSync(join(folder, "a.JSON"), text);
+  writeFileSync(join(folder, "b.json"), text, "utf16le");
+  const read = { turns: [{ speaker: "aff" }, { speaker: "neg" }, { speaker: "aff" }], human_winners: ["aff"] };
+  expect(readSamples(folder)).toMatchObject([read, read]);
+});
+
+it.each([{ human_winners: ["pro"] }, { weakened: { side: "pro" } }])("refuses %j, which names no speaker", (labels) => {
+  const folder = folderOf([debate("Yes.", "No.", labels)]);
+  expect(() => readSamples(folder)).toThrow('0.json is not a debate: "pro" is none of its speakers (aff, neg)');
 });
