@@ -22,6 +22,9 @@ export function mayHoldMath(text: string): boolean {
 
 const LONGEST_ADDRESS = 400;
 const GITHUB_HOST = new RegExp(String.raw`(?<!//redirect\.)git(?=hub\\?\.com(\S{0,${LONGEST_ADDRESS}}))`, "gi");
+/** Enterprise Server can have any host name, so there only the path tells. */
+const OTHER_HOST_OF_THREAD =
+  /(?<=:\/\/(?!(?:www\.|redirect\.)?github\.com\b)[a-z\d])(?=[\w.:-]{1,99}(?:\/[\w.-]{1,100}){2}\/(?:issues|pull|discussions)\/\d)/gi;
 const THREAD_OR_UPLOAD = /\/(?:issues|pulls?|discussions)\/[./]*\d|\/user-attachments\//i;
 
 /** Whether a path on github.com leaves a backlink on an issue, or embeds a video. */
@@ -34,14 +37,21 @@ export function isLivePath(path: string): boolean {
 
 /** Browsers ignore a guard in a host name, so the address still opens. */
 export function guardAddresses(text: string): string {
-  return text.replace(GITHUB_HOST, (git, path: string) =>
-    path.length === LONGEST_ADDRESS || isLivePath(path) ? git + GUARD : git,
-  );
+  return text
+    .replace(OTHER_HOST_OF_THREAD, GUARD)
+    .replace(GITHUB_HOST, (git, path: string) =>
+      path.length === LONGEST_ADDRESS || isLivePath(path) ? git + GUARD : git,
+    );
 }
 
 /** Sends guarded links through the host that GitHub offers for linking with no backlink. */
 export function redirectAddresses(guarded: string): string {
   return guarded.replace(/\/\/(?=git\u200bhub)/gi, "//redirect.");
+}
+
+/** For a link of the court's own to an issue or a pull request. Enterprise Server has no such host. */
+export function withoutBacklink(url: string): string {
+  return url.replace(/^https:\/\/(?=github\.com(?:\/[^/]+){2}\/(?:issues|pull)\/\d)/, "$&redirect.");
 }
 
 export function removeGuards(guarded: string): string {

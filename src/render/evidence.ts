@@ -2,14 +2,20 @@ import type { Check, Exhibit, Precedent } from "../debate/evidence.ts";
 import { findingOf } from "../debate/evidence.ts";
 import { standingOf } from "../debate/precedent.ts";
 import { entriesOf } from "../debate/state/debate.ts";
+import { withoutBacklink } from "../markdown/quote-guards.ts";
 import { shorten } from "../text/clean.ts";
 import { bullets, code, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inline, labelled, some, type View } from "./view.ts";
 
 const CHECK_ICONS: Record<Check["result"], string> = { verified: "✅", not_found: "❌", unchecked: "❔" };
 
+/** Whoever argues chooses what is cited, and must not leave a line in another issue's timeline by that. */
+function sourceLink({ debate }: View, text: string, url: string | undefined): string {
+  return link(text, url && (url.split("#")[0] === debate.url ? url : withoutBacklink(url)));
+}
+
 export function citedLink(view: View, { cited, url, source }: Check): string {
-  return link(source?.comment ? view.words.terms.comment : inline(view, cited, 200), url);
+  return sourceLink(view, source?.comment ? view.words.terms.comment : inline(view, cited, 200), url);
 }
 
 function checkLine(view: View, check: Check): string {
@@ -28,7 +34,7 @@ export function checkList(view: View, checks: Check[] = []): string {
 function exhibitLine(view: View, { name, url, lines, commit, problem }: Exhibit): string {
   const range = lines ? `:${[...new Set(lines)].join("-")}` : "";
   return sentences(
-    link(inline(view, `${name}${range}`, 200), url),
+    sourceLink(view, inline(view, `${name}${range}`, 200), url),
     commit && `(${inline(view, commit.slice(0, 7))})`,
     problem && `*(${view.words.marks[problem]})*`,
   );
@@ -67,7 +73,7 @@ function standingMark(view: View, state: string): string {
 
 function precedentLine(view: View, { title, url, decision, state, date, challenged }: Precedent): string {
   return dotted(
-    link(inline(view, title, 120), url),
+    sourceLink(view, inline(view, title, 120), url),
     standingMark(view, state),
     date && inline(view, date.slice(0, 10)),
     inline(view, decision, challenged ? 1_000 : 200),

@@ -12,7 +12,7 @@ const EXTENSIONS = ["footnotes", "table", "strikethrough", "autolink", "tasklist
 const MARKDOWN_TAG =
   /^<\/?(?:p|blockquote|ul|ol( start="\d+")?|li|h[1-6]|hr \/|br \/|em|strong|del|pre|code( class="language-(?!mermaid)[\w\s\u200b]+")?|a( href="[^"]*")?|table|thead|tbody|tr|t[hd]( align="\w+")?)>$/;
 const LIVE = /@\w|#\d|gh-\d|(?<!redirect\.)github\.com\/o\/r\/(?:issues|pull)\/1|\$\\phantom/i;
-const BACKLINK = /^(?:https?:\/\/(?:www\.)?github\.com)?\/o\/r\/(?:issues|%69ssues|pull)\/1/;
+const BACKLINK = /^(?:https?:\/\/(?:(?:www\.)?github\.com|code\.acme\.example))?\/o\/r\/(?:issues|%69ssues|pull)\/1/;
 
 const render = (input) => execFileSync("cmark-gfm", ["--unsafe", ...EXTENSIONS], { input, encoding: "utf8" });
 const decode = (html) =>

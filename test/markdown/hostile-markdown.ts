@@ -50,6 +50,7 @@ const REFERENCES = [
     "&amp;",
     "&",
   ],
+  "https://code.acme.example/o/r/issues/1",
   ...["https://github.com/o/r/issues/1", "www.github.com/o/r/pull/1", "https://github&#46;com/o/r/%69ssues/1"],
   ...[
     "https://example.com/",

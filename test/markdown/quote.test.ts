@@ -30,6 +30,14 @@ describe("quote", () => {
       "> [a](https://redirect.git·hub.com/o/r/pull/1) [b]·(../issues/1)",
     ],
     ["https://redirect.github.com/o/r/pull/1", "> https://redirect.github.com/o/r/pull/1"],
+    [
+      "[a](https://code.acme.example/o/r/pull/1) https://code.acme.example:8443/o/r/issues/2#top",
+      "> [a](https://c·ode.acme.example/o/r/pull/1) https://c·ode.acme.example:8443/o/r/issues/2#top",
+    ],
+    [
+      "`https://code.acme.example/o/r/pull/1` https://acme.example/issues/1",
+      "> `https://code.acme.example/o/r/pull/1` https://acme.example/issues/1",
+    ],
     ["https://git%68ub.com/o/r/pull/1", "```\nhttps://git%68ub.com/o/r/pull/1\n```"],
     ["[!NOTE]\n- [x] a[^1]\n\n[b]: c", "> [·!NOTE]\n> - [·x] a[·^1]\n>\n> [b]·: c"],
     ["|a|\n|-|\n|b|surplus|", "> |a|\n> |·-|\n> |b|surplus|"],

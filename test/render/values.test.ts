@@ -1,11 +1,12 @@
 import { describe, expect, it } from "vitest";
+import { renderBoard } from "../../src/render/board/board.ts";
 import { isCourtLabel, labelStyle, labelsFor } from "../../src/render/board/labels.ts";
 import { explain } from "../../src/render/explain.ts";
 import { catalogueFor } from "../../src/render/languages/catalogue.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../src/render/plain.ts";
 import { Scene } from "../support/scene.ts";
 import { REFUSALS } from "./refusals.ts";
-import { ada, bo, duel, hybrid, owner } from "./stage.ts";
+import { ada, bo, commentOf, duel, hybrid, owner } from "./stage.ts";
 
 describe("languages", () => {
   it.each([
@@ -30,6 +31,22 @@ describe("languages", () => {
       "21 раунд",
     ]);
   });
+});
+
+it("links what is cited or exhibited with no backlink, and the debate's own comments directly", () => {
+  const at = (path) => `https://github.com/acme/shop/${path}`;
+  const checks = ["issues/3#issuecomment-9", "issues/12#issuecomment-8", "blob/c/issues/1"].map((path) => ({
+    cited: "it",
+    url: at(path),
+    result: "verified",
+  }));
+  const scene = new Scene(owner).do(ada, "join").do(bo, "join");
+  scene.do(owner, "start", { exhibits: [{ kind: "pull", name: "#5", url: at("pull/5") }] });
+  scene.do(ada, "argue", { text: "Yes.", checks });
+  const shown = commentOf(scene) + renderBoard(scene.debate, scene.now);
+  for (const path of ["issues/3#issuecomment-9", "pull/5"])
+    expect(shown).toContain(`(https://redirect.github.com/acme/shop/${path})`);
+  for (const path of ["issues/12#issuecomment-8", "blob/c/issues/1"]) expect(shown).toContain(`(${at(path)})`);
 });
 
 describe("labels", () => {
