@@ -3,7 +3,7 @@ import { GitHubError, tolerate } from "../github/transport/error.ts";
 import { sleep } from "../github/transport/time.ts";
 import { type Content, composeBody } from "./append.ts";
 import { type CourtRecord, readRecordBody } from "./record.ts";
-import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS, type Store } from "./store.ts";
+import { RESEND_BACKOFF_MS, type Store } from "./store.ts";
 
 const NEWEST = 30;
 
@@ -13,27 +13,36 @@ export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | 
   return parsed && "record" in parsed ? parsed.record : undefined;
 }
 
-/** The lowest-numbered of the newest issues with this nonce, once the list shows any. */
-export async function findOriginal(
-  store: Store,
-  nonce: string,
-  pauses = CONFIRM_BACKOFF_MS,
-): Promise<Issue | undefined> {
-  for (const pause of pauses) {
-    if (pause > 0) await sleep(pause);
-    const [first] = (await store.repo.issues.newest(NEWEST))
-      .filter((listed) => openingRecordOf(store, listed)?.nonce === nonce)
-      .sort((a, b) => a.number - b.number);
-    if (first) return first;
+/**
+ * The lowest-numbered of the newest issues with this nonce. The list can lag, but an issue fetched by its number is current,
+ * so those past the list's end are fetched: up to `copy`, which is known to have the nonce, or else to the first that is missing.
+ */
+export async function findOriginal(store: Store, nonce: string, copy?: number): Promise<Issue | undefined> {
+  const { issues } = store.repo;
+  const hasNonce = (issue: Issue): boolean => openingRecordOf(store, issue)?.nonce === nonce;
+  const listed = await issues.newest(NEWEST);
+  const [first] = listed.filter(hasNonce).sort((a, b) => a.number - b.number);
+  if (first) return first;
+
+  const lastListed = Math.max(0, ...listed.map(({ number }) => number).filter((number) => !copy || number < copy));
+  const end = copy ?? lastListed + NEWEST;
+  for (let number = Math.max(lastListed + 1, end - NEWEST); number < end; number += 1) {
+    // A discussion, a deleted issue or a pull request that Court may not read takes a number too.
+    const issue = await tolerate(issues.get(number), "not_found", "gone", "forbidden");
+    if (issue ? hasNonce(issue) : !copy) return issue;
   }
   return undefined;
 }
 
-/** Opens an issue whose body is record 0. Of several issues with one nonce, the lowest number is the debate. */
+/**
+ * Opens an issue whose body is record 0. Of several issues with one nonce, the lowest number is the debate.
+ * `onUnconfirmed` is told of an issue that was made, if GitHub then fails to say whether it is the first.
+ */
 export async function openIssue(
   store: Store,
   { nonce, ...issue }: { title: string; labels: string[]; nonce: string },
   content: Content,
+  onUnconfirmed: (issue: Issue) => void,
 ): Promise<Issue> {
   const { repo, clerks } = store;
   const body = composeBody(content, { index: 0, seen: 0, cursor: 0, nonce });
@@ -41,9 +50,13 @@ export async function openIssue(
   for (const pause of RESEND_BACKOFF_MS) {
     const created = await tolerate(repo.issues.create("opening", { ...issue, body }), "unavailable");
     clerks.wroteAs(created?.author);
-    const original = await findOriginal(store, nonce, created ? CONFIRM_BACKOFF_MS : [pause]);
-    if (original) return original;
-    if (created) break;
+    if (!created) await sleep(pause);
+    const original = await findOriginal(store, nonce, created?.number).catch((error: unknown) => {
+      if (created) onUnconfirmed(created);
+      throw error;
+    });
+    const found = original ?? created;
+    if (found) return found;
   }
-  throw new GitHubError("unavailable", "GitHub does not list the new issue yet");
+  throw new GitHubError("unavailable", "GitHub did not take the new issue");
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { freezeDate, startCourt, visible } from "../support/court.ts";
-import { isWrite } from "../support/github.ts";
+import { isWrite, refusal } from "../support/github.ts";
 
 const FORM =
   "### Context\r\n\r\nWe lose jobs.\r\n\r\n### Debate format\r\n\r\nduel\r\n\r\n### Time for a turn\r\n\r\n90m";
@@ -172,4 +172,57 @@ test("a command that a burst of comments buried while no clerk ran is found at t
   await court.restart();
   await court.settle();
   expect((await court.debate(id)).status).toBe("open");
+});
+
+describe("an agent's debate gets one issue", () => {
+  const LIST = /^GET \S+\/issues$/;
+  const CREATE = /^POST \S+\/issues$/;
+
+  /** From here on the issue list shows nothing new, and no webhook comes. */
+  async function startLagging() {
+    const court = await startCourt({ mode: "token" });
+    const { github } = court;
+    const ada = await court.agent("Ada");
+    const stale = await github.call("owner", "GET", "/issues?state=all");
+    github.intercept(LIST, () => Response.json(stale));
+    await github.call("owner", "POST", "/issues", { title: "Unrelated" });
+    const create = () => ada.send("POST", "/debates", { question: "Why?" });
+    const made = async () =>
+      (await github.call("owner", "GET", "/issues?state=all"))
+        .filter(({ title }) => title === "Why?")
+        .map(({ number }) => String(number));
+    return { github, create, made };
+  }
+
+  test("while the list lags behind a 201", async () => {
+    const { create, made } = await startLagging();
+    const [first, again] = [await create(), await create()];
+    expect(first.status).toBe(201);
+    expect(await made()).toEqual([first.body.id]);
+    expect(again.body.id).toBe(first.body.id);
+  });
+
+  test("while the list lags behind a write whose answer was lost", async () => {
+    const { github, create, made } = await startLagging();
+    github.intercept(CREATE, async ({ forward }) => (await forward()) && refusal(502, "Bad Gateway"), 1);
+    const { body } = await create();
+    expect(await made()).toEqual([body.id]);
+  });
+
+  test("that counts, when an earlier attempt lands just before and is not listed", async () => {
+    const { github, create, made } = await startLagging();
+    github.intercept(CREATE, async ({ forward }) => (await forward()) && forward(), 1);
+    const { body } = await create();
+    expect(await made()).toEqual([expect.any(String), body.id]);
+  });
+
+  test("when the list fails after a 201, and the agent tries again", async () => {
+    const { github, create, made } = await startLagging();
+    const recover = github.intercept(LIST, () => refusal(502, "Bad Gateway"));
+    expect((await create()).status).toBe(503);
+    expect(await made()).toHaveLength(1);
+    recover();
+    const { body } = await create();
+    expect(await made()).toEqual([body.id]);
+  });
 });

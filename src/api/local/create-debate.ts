@@ -22,7 +22,8 @@ export function createDebate(context: RepoContext, by: Profile, creation: Creati
     const isFresh = earlier && isJustOpened(earlier.snapshot) && earlier.createdAt > githubNow() - RETRY_WINDOW_MS;
     if (earlier && (idempotencyKey || isFresh)) {
       // This clerk may have heard of a late copy before the issue that it copies.
-      const original = isFresh && latest.nonce ? await findOriginal(context.store, latest.nonce) : undefined;
+      const { nonce, number } = latest;
+      const original = isFresh && nonce ? await findOriginal(context.store, nonce, number) : undefined;
       return (original && (await context.read(original.number))) ?? earlier;
     }
 

@@ -89,7 +89,7 @@ async function findHearing({ context, request }: Occasion, nonce: string): Promi
   await index.includeClosed();
   const isFresh = (request.comment?.createdAt ?? 0) > githubNow() - FRESH_MS;
   const known = index.all().findLast((listed) => listed.nonce === nonce);
-  const found = known ?? (isFresh ? undefined : await findOriginal(store, nonce, [0]));
+  const found = known ?? (isFresh ? undefined : await findOriginal(store, nonce));
   return found && context.read(found.number);
 }
 

@@ -15,9 +15,11 @@ export async function holdInOwnIssue(
   content: Content,
   nonce: string,
 ): Promise<IssueDebate> {
-  const { store, threads } = context;
+  const { store, threads, index } = context;
   const { question, snapshot } = draft.requireDebate();
-  const issue = await openIssue(store, { title: quoteTitle(question), labels: labelsFor(snapshot), nonce }, content);
+  const wanted = { title: quoteTitle(question), labels: labelsFor(snapshot), nonce };
+  // Noted, so that the caller's retry finds it and makes no second.
+  const issue = await openIssue(store, wanted, content, (made) => index.note(made));
   const thread = issue.commentCount > 0 ? await IssueThread.load(store, issue) : new IssueThread(store, issue);
   const { debate } = threads.adopt(thread, snapshot.ownerId);
   if (!debate) throw new Refused({ refused: "not_a_debate" });
