@@ -164,6 +164,19 @@ test("no debate opens while those under way need the rest of the budget", async 
   expect((await create(agent("Late"))).question).toBe("Why?");
 });
 
+test("a debate that ends late in the hour's budget gets its final labels, and a refused opening costs its key nothing", async () => {
+  const { github, court, api, run, running } = await startLimited();
+  const { repo } = court.clerk.context;
+  while (repo.github.waitSec("opening") === 0) await run(repo.issues.lock("record", 999).catch(() => {}));
+  const create = () => run(api.create(agent("Late"), { question: "Why?", description: "", options: {} }));
+  for (let count = 0; count < 11; count += 1) expect((await create()).limit).toContain("under way");
+
+  for (const name of ["Ada", "Bo"]) await run(api.submit(running, agent(name), { type: "argue", text: "Yes." }));
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(await github.labels(running)).toContain("court:concluded");
+  expect(await github.labels(running)).not.toContain("court:running");
+});
+
 test("10,000 unknown ids and 1,000 unknown keys", async () => {
   const { court, api, run, used, overAnHour, expectHarmless } = await startLimited();
   for (let number = 100; number < 10_100; number += 1) await api.get(number).catch(() => {});

@@ -47,6 +47,13 @@ test("gives up views first and records last, and says when there will be room", 
   expect(allowed()).toEqual(["record"]);
 });
 
+test("keeps final boards going after new debates have stopped, but not to the last write", async () => {
+  const pacer = new Pacer();
+  await spend(pacer, "record", 350);
+  await spend(pacer, "final_board", 145);
+  expect([pacer.waitSec("final_board") > 0, pacer.waitSec("record", 5)]).toEqual([true, 0]);
+});
+
 test("refuses at once rather than let a caller wait behind a long queue", async () => {
   const pacer = new Pacer();
   const outcomes = Promise.allSettled(Array.from({ length: 40 }, () => pacer.admit("record")));

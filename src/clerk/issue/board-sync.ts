@@ -12,6 +12,7 @@ import { type IssueThread, markOf } from "../../store/issue-thread.ts";
 import { replaceBoard, sealRecordBody, writeRecordBody } from "../../store/record.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { COURT_LABEL } from "../repo/debate-index.ts";
+import { waitForClosingWrites } from "../repo/write-budget.ts";
 import { Alarm } from "./alarm.ts";
 
 /** Longer than the pacer's gap between writes, so that a debate at machine speed gets one update, at its end. */
@@ -115,7 +116,8 @@ export class BoardSync {
   #waitSec(purpose: Purpose): number {
     const { repo, limits } = this.#context;
     const waitSec = repo.github.waitSec(purpose);
-    if (waitSec > 0 || !this.#loneKey || purpose === "final_board") return waitSec;
+    if (purpose === "final_board") return Math.max(waitSec, waitForClosingWrites(this.#context));
+    if (waitSec > 0 || !this.#loneKey) return waitSec;
     return limits.take("board and label updates for a key that moves alone", this.#loneKey);
   }
 

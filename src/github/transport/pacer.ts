@@ -12,14 +12,15 @@ const PURPOSES = {
   /** A new debate, a join or a registration. */
   opening: { priority: 3, ceiling: 450, patience: 15 },
   reply: { priority: 2, ceiling: 400, patience: 10 },
-  /** The board and labels of a finished debate, and of one still going. */
-  final_board: { priority: 1, ceiling: 400, patience: 5 },
+  /** The board and labels of a finished debate. Room for them was kept when it opened. */
+  final_board: { priority: 1, ceiling: 495, patience: 5 },
+  /** Those of a debate that is still going. */
   interim_board: { priority: 0, ceiling: 250, patience: 5 },
 } as const;
 export type Purpose = keyof typeof PURPOSES;
 
-/** While debates keep the installation busy, boards get only this many writes an hour. */
-const BOARDS_WHEN_BUSY: Partial<Record<Purpose, number>> = { final_board: 90, interim_board: 45 };
+/** While debates keep the installation busy, interim boards wait once boards have had this many writes in the hour. */
+const BOARDS_WHEN_BUSY = 20;
 const BUSY = { writes: 25, withinMs: 600_000 };
 
 const BURST = 10;
@@ -38,8 +39,10 @@ export class Pacer {
 
   /** Seconds until the hour's budget has room for so many writes; 0 if it has now. */
   waitSec(purpose: Purpose, writes = 1): number {
-    const share = BOARDS_WHEN_BUSY[purpose];
-    const crowdedOut = share ? Math.min(this.#boards.waitSec(share), this.#recent.waitSec(BUSY.writes)) : 0;
+    const crowdedOut =
+      purpose === "interim_board"
+        ? Math.min(this.#boards.waitSec(BOARDS_WHEN_BUSY), this.#recent.waitSec(BUSY.writes))
+        : 0;
     return Math.max(crowdedOut, this.#hour.waitSec(Math.max(1, PURPOSES[purpose].ceiling - writes + 1)));
   }
 
@@ -57,7 +60,7 @@ export class Pacer {
     this.#refuseFor(this.waitSec(purpose));
     this.#restedAt = Math.max(this.#restedAt, Date.now()) + GAP_MS;
     this.#hour.add();
-    (purpose in BOARDS_WHEN_BUSY ? this.#boards : this.#recent).add();
+    (purpose === "final_board" || purpose === "interim_board" ? this.#boards : this.#recent).add();
   }
 
   #refuseFor(retryAfterSec: number): void {
