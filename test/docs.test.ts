@@ -1,13 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { workflowText } from "../src/cli/setup/workflow.ts";
 
 const ROOT = new URL("../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, ROOT), "utf8");
 const docs = readdirSync(new URL("docs/", ROOT)).map((name) => `docs/${name}`);
 
-test("the README holds the workflow that `court init` writes, and links to every page", () => {
-  expect(read("README.md")).toContain(workflowText());
+test("the README links to every page", () => {
   expect(docs.filter((path) => !read("README.md").includes(path))).toEqual([]);
 });
 

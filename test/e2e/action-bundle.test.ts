@@ -171,7 +171,8 @@ it("actionlint passes on every workflow", () => {
     return path;
   });
   const own = readdirSync(join(ROOT, ".github/workflows")).map((name) => join(".github/workflows", name));
-  const lint = (path) =>
-    execFileSync("actionlint", ["-stdin-filename", own[0], "-"], { cwd: ROOT, input: readFileSync(path) });
+  // actionlint 1.7.12 is older than GitHub's `queue`.
+  const args = ["-ignore", 'unexpected key "queue" for "concurrency"', "-stdin-filename", own[0], "-"];
+  const lint = (path) => execFileSync("actionlint", args, { cwd: ROOT, input: readFileSync(path) });
   for (const path of [...written, ...own.map((name) => join(ROOT, name))]) expect(String(lint(path))).toBe("");
 });

@@ -1,6 +1,8 @@
 /** Court has no public home yet, so there is no `uses:` that works for everyone. */
 export const ACTION_PLACEHOLDER = "OWNER/REPO@REF";
 
+export const WORKFLOW_PATH = ".github/workflows/court.yml";
+
 const expression = (text: string): string => `\${{ ${text} }}`;
 
 /** The text of `.github/workflows/court.yml`. `action` is the repo that holds Court, and its tag or commit. */
@@ -13,7 +15,7 @@ on:
   issue_comment:
     types: [created]
   schedule:
-    - cron: "17 * * * *" # deadlines, and events that GitHub dropped
+    - cron: "17 */6 * * *" # deadlines, and events that GitHub dropped
   workflow_dispatch:
 permissions: {}
 jobs:
@@ -21,6 +23,7 @@ jobs:
     if: >-
       !github.event.issue || contains(github.event.comment.body, '/court') ||
       contains(github.event.comment.body, '@court') ||
+      contains(github.event.issue.labels.*.name, 'court:signoff') ||
       (contains(github.event.issue.labels.*.name, 'court') &&
       !contains(github.event.issue.labels.*.name, 'court:concluded')) ||
       (github.event_name == 'issues' &&
@@ -30,6 +33,7 @@ jobs:
     concurrency:
       group: court
       cancel-in-progress: false
+      queue: max # a waiting run is not cancelled by the next
     permissions:
       contents: read
       issues: write
