@@ -1,15 +1,22 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { CONCLUDED_LABEL, COURT_LABEL } from "../clerk/repo/debate-index.ts";
+import { COURT_LABEL, isUnderWay } from "../clerk/repo/debate-index.ts";
 import { parseIssue } from "../commands/form.ts";
 import { parseComment } from "../commands/parse.ts";
 import { LabelName } from "../github/shapes.ts";
 
 const Body = z.string().nullish();
+const Author = z.object({ id: z.number() }).nullish();
 const Event = z.object({
-  issue: z.object({ number: z.int(), body: Body, labels: z.array(LabelName).default([]) }),
-  comment: z.object({ body: Body }).optional(),
+  issue: z.object({ number: z.int(), body: Body, user: Author, labels: z.array(LabelName).default([]) }),
+  comment: z.object({ body: Body, user: Author }).optional(),
 });
+
+export interface EventIssue {
+  number: number;
+  /** Who asked for Court, on an issue that is no debate. */
+  outsideAsker?: number;
+}
 
 function readEvent(path: string): z.infer<typeof Event> | undefined {
   try {
@@ -21,13 +28,14 @@ function readEvent(path: string): z.infer<typeof Event> | undefined {
 }
 
 /** The issue of the event that started this run, if it concerns Court. A sweep's lists may not show it yet. */
-export function issueOfEvent(path: string | undefined): number | undefined {
+export function issueOfEvent(path: string | undefined): EventIssue | undefined {
   const event = path ? readEvent(path) : undefined;
   if (!event) return undefined;
   const { issue, comment } = event;
   const labels = issue.labels.map((label) => label.toLowerCase());
-  const isUnfinished = labels.includes(COURT_LABEL) && !labels.includes(CONCLUDED_LABEL);
+  const isUnfinished = labels.includes(COURT_LABEL) && isUnderWay(labels);
   const { fromForm, instructions } = parseIssue("", issue.body ?? null);
   const asks = comment ? parseComment(comment.body ?? "").length > 0 : fromForm || instructions.length > 0;
-  return isUnfinished || asks ? issue.number : undefined;
+  const outsideAsker = labels.includes(COURT_LABEL) ? undefined : (comment ?? issue).user?.id;
+  return isUnfinished || asks ? { number: issue.number, outsideAsker } : undefined;
 }

@@ -1,14 +1,16 @@
 import { appendFile } from "node:fs/promises";
 import { z } from "zod";
 import { Clerk } from "../clerk/clerk.ts";
+import { recallLimits } from "../clerk/repo/recall-limits.ts";
 import { Sweeper } from "../clerk/sync/sweep.ts";
 import { hasLimits, readEnvironment } from "../cli/env/environment.ts";
 import { SetupError } from "../cli/env/failure.ts";
 import { connectToken } from "../cli/env/token-access.ts";
 import type { Variables } from "../cli/env/variables.ts";
+import { actorId } from "../debate/actor.ts";
 import { isFault } from "../github/transport/error.ts";
 import { offerProblems } from "../models/transport/offer.ts";
-import { issueOfEvent } from "./event.ts";
+import { type EventIssue, issueOfEvent } from "./event.ts";
 import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
 import { summarise } from "./summary.ts";
 
@@ -29,16 +31,34 @@ function asSetupError(error: unknown): unknown {
   return isFault(error, "forbidden") && NO_PERMISSION.test(error.message) ? new SetupError(GRANT_PERMISSION) : error;
 }
 
-async function attend(clerk: Clerk, eventIssue: number | undefined): Promise<void> {
+/** Someone who has had all their replies gets no more reads either, outside the debates. */
+function isWorthReading({ context }: Clerk, { outsideAsker }: EventIssue): boolean {
+  return !outsideAsker || !context.limits.isSpent("replies to one person", actorId("person", outsideAsker));
+}
+
+async function attend(clerk: Clerk, eventIssue: EventIssue | undefined): Promise<void> {
+  // What a failed list would have shown waits for the next run. Whoever started this one need not.
+  const warnIfPassing = (error: unknown): void => {
+    if (!isFault(error, "unavailable", "rate_limited")) throw error;
+    clerk.context.warn(undefined, `GitHub gave no list of the repo's issues or comments: ${error.message}`);
+  };
   try {
-    await new Sweeper(clerk).begin();
-    if (eventIssue) clerk.workers.attend(eventIssue).look();
+    await recallLimits(clerk.context).catch(warnIfPassing);
+    const first = eventIssue && isWorthReading(clerk, eventIssue) ? clerk.workers.attend(eventIssue.number) : undefined;
+    first?.look();
+    await first?.drained();
+    await new Sweeper(clerk).begin().catch(warnIfPassing);
   } finally {
     await clerk.workers.settle();
   }
   // No timer outlives the run, so a passing fault gets its second try now. A model's answer is then not paid for twice.
   for (const worker of clerk.workers.all()) if (isFault(worker.trouble, "unavailable")) worker.look("new");
   await clerk.workers.settle();
+}
+
+/** A workflow may go without the permission for pull requests, and then cannot even read those of a private repo. */
+function mayBePull({ workers }: Clerk, issue: number | undefined): boolean {
+  return issue !== undefined && workers.get(issue)?.thread?.issue.isPull !== false;
 }
 
 async function run(variables: Variables, print: (line: string) => void): Promise<void> {
@@ -64,8 +84,12 @@ async function run(variables: Variables, print: (line: string) => void): Promise
   const workers = clerk.workers.all();
   for (const { number, trouble } of workers) if (trouble) troubles.set(number, trouble.message);
   if (summaryPath) await appendFile(summaryPath, summarise(workers, troubles));
-  if ([...troubles.values()].some((trouble) => NO_PERMISSION.test(trouble))) throw new SetupError(GRANT_PERMISSION);
-  for (const [issue, trouble] of troubles) print(annotation("warning", issue ? `Issue ${issue}: ${trouble}` : trouble));
+  for (const [issue, trouble] of troubles) {
+    const lacksPermission = NO_PERMISSION.test(trouble);
+    if (lacksPermission && !mayBePull(clerk, issue)) throw new SetupError(GRANT_PERMISSION);
+    const message = lacksPermission ? inWorkflowTerms(GRANT_PERMISSION) : trouble;
+    print(annotation("warning", issue ? `Issue ${issue}: ${message}` : message));
+  }
   print(`Debates read: ${workers.filter(({ thread }) => thread?.debate).length}.`);
 }
 

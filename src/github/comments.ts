@@ -30,6 +30,7 @@ export class Comments extends RepoScope {
   );
   #serverIgnoresSince = false;
   #serverLacksRepoList = false;
+  #readAhead: Changes<Comment> | undefined;
 
   /** In id order. `expected` is roughly how many there are, which saves asking where the last page is. */
   async all(issue: number, expected = 0): Promise<Comment[]> {
@@ -67,12 +68,23 @@ export class Comments extends RepoScope {
   /** What was written or edited anywhere in the repo: undefined if it is as last time. */
   async changedSince(time: number): Promise<Changes<Comment> | "unsupported" | undefined> {
     if (this.#serverLacksRepoList) return "unsupported";
+    const readAhead = this.#readAhead;
+    this.#readAhead = undefined;
+    if (readAhead) return readAhead;
     const answer = await tolerate(
       this.changes.since(time).then((changes) => ({ changes })),
       "not_found",
     );
     this.#serverLacksRepoList = !answer;
     return answer ? answer.changes : "unsupported";
+  }
+
+  /** The same, for a caller that comes just before the first sweep, which is then spared its request. */
+  async readAhead(time: number): Promise<Comment[]> {
+    const changes = await this.changedSince(time);
+    if (typeof changes !== "object") return [];
+    this.#readAhead = changes;
+    return [...new Map(changes.items.map((comment) => [comment.id, comment])).values()];
   }
 
   find(id: number): Promise<Comment | undefined> {

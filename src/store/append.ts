@@ -18,6 +18,7 @@ export interface Content {
   board?: string;
   key?: string;
   hearings?: number[];
+  stranger?: number;
 }
 
 type Position = Pick<CourtRecord, "index" | "prev" | "prevNonce" | "seen" | "nonce" | "cursor">;

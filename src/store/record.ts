@@ -25,6 +25,8 @@ export const CourtRecord = z.object({
   key: z.string().optional(),
   /** The hearings that the request opened, in issues of their own. */
   hearings: z.array(z.int()).optional(),
+  /** The account without write access whose hourly limits this reply, join or opening counts against. */
+  stranger: z.number().optional(),
   /** This comment holds the board. */
   board: z.boolean().optional(),
   digest: z.string(),

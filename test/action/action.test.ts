@@ -1,8 +1,10 @@
+import { load } from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { annotation, inWorkflowTerms } from "../../src/action/runner.ts";
 import { describeFailure } from "../../src/cli/env/failure.ts";
+import { workflowText } from "../../src/cli/setup/workflow.ts";
 import { freezeDate } from "../support/court.ts";
-import { isWrite, refusal, startGitHub } from "../support/github.ts";
+import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { act, comment, openIssue } from "./runner.ts";
 
@@ -47,7 +49,10 @@ describe("a run of the Action", () => {
     const remark = await comment(github, "stranger", bug, "Me too.");
     github.takeRequests();
 
-    await act(github, { event: { issue: await github.issue(bug), comment: remark } });
+    await act(github, {
+      event: { issue: await github.issue(bug), comment: remark },
+      variables: { COURT_LIMITS: "on" },
+    });
     const requests = github.takeRequests();
     expect(requests).toHaveLength(5 + 2);
     expect(requests.filter(isWrite)).toEqual([]);
@@ -117,7 +122,100 @@ describe("a run of the Action", () => {
     await expect(act(github)).rejects.toThrow("Give the job `issues: write`");
   });
 
+  it.each([/^GET \S+\/issues\/comments$/, /^GET \S+\/issues$/])(
+    "answers its event while %s gives 502",
+    async (list) => {
+      const github = await startGitHub();
+      const number = await openIssue(github, "A question.");
+      const event = {
+        comment: await comment(github, "owner", number, "/court help"),
+        issue: await github.issue(number),
+      };
+      github.intercept(list, () => refusal(502, "Bad Gateway"));
+      const { lines } = await act(github, { event });
+      expect(lines).toEqual([
+        expect.stringMatching(/^::warning::GitHub gave no list.*Bad Gateway/),
+        "Debates read: 0.",
+      ]);
+      expect((await github.comments(number)).at(-1).body).toContain("@owner");
+    },
+  );
+
+  it.each(["POST", "GET"])("only warns when it may not %s a pull request's comments", async (method) => {
+    const github = await startGitHub();
+    const pull = await openIssue(github, "A change.");
+    const event = { comment: await comment(github, "owner", pull, "/court help"), issue: await github.issue(pull) };
+    const other = await openIssue(github, "/court open");
+    github.intercept(/^GET \S+\/issues\/1$/, () => Response.json({ ...event.issue, pull_request: {} }));
+    github.intercept(new RegExp(`^${method} \\S+/issues/1/comments$`), () =>
+      refusal(403, "Resource not accessible by integration"),
+    );
+    const { lines } = await act(github, { event });
+    expect(lines[0]).toMatch(/^::warning::Issue 1: .*`pull-requests: write`/);
+    expect(await github.labels(other)).toContain("court:open");
+  });
+
+  it("is scheduled at most four times a day, and queues rather than cancels", () => {
+    const { on, jobs } = load(workflowText());
+    expect(on.schedule).toEqual([{ cron: expect.stringMatching(/^\d+ \*\/(6|8|12) \* \* \*$/) }]);
+    expect(jobs.court.concurrency).toMatchObject({ queue: "max", "cancel-in-progress": false });
+  });
+
   it("lets no message begin a workflow command", () => {
     expect(annotation("warning", "5%\n::add-mask::x")).toBe("::warning::5%25%0A::add-mask::x");
+  });
+});
+
+describe("the hourly limits, which no run remembers", () => {
+  const variables = { COURT_LIMITS: "on" };
+  /** Each types `body` on an issue of its own. Unpaced runs answer the first `answered`, and the rest get a run each. */
+  async function flood(github, logins, body, answered) {
+    const numbers = [];
+    for (const [position, login] of logins.entries()) {
+      if (position === answered) await act(github);
+      const number = await openIssue(github, "A bug.");
+      const event = { comment: await comment(github, login, number, body), issue: await github.issue(number) };
+      numbers.push(number);
+      github.takeRequests();
+      if (position >= answered) await act(github, { event, variables });
+    }
+    return numbers;
+  }
+  const countReplies = async (github, numbers) =>
+    (await Promise.all(numbers.map((number) => github.comments(number))))
+      .flat()
+      .filter(({ user }) => user.type === "Bot").length;
+
+  it("give one stranger 21 replies, and then read none of their commands", async () => {
+    freezeDate();
+    const github = await startGitHub();
+    const numbers = await flood(github, Array(25).fill("stranger"), "/court help", 19);
+    expect(github.takeRequests()).toHaveLength(5);
+    expect(await countReplies(github, numbers)).toBe(21);
+
+    // Neither burying the replies nor deleting the commands earns more.
+    freezeDate(Date.now() + 60_000);
+    for (const number of numbers)
+      await github.call("owner", "DELETE", `/issues/comments/${(await github.comments(number))[0].id}`);
+    for (let count = 0; count < 100; count += 1) await comment(github, "stranger", numbers[0], "Noise.");
+    expect(await countReplies(github, await flood(github, ["stranger", "pro"], "/court help", -1))).toBe(1);
+    freezeDate(Date.now() + 3_600_000);
+    expect(await countReplies(github, await flood(github, ["stranger"], "/court help", -1))).toBe(1);
+  });
+
+  it("give all strangers 40 replies, and maintainers any number", async () => {
+    const github = await startGitHub();
+    const strangers = Array.from({ length: 42 }, (_, count) => ["pro", "con", "judge"][count % 3]);
+    const numbers = await flood(github, ["owner", ...strangers, "owner"], "/court help", 40);
+    expect(await countReplies(github, numbers)).toBe(40 + 2);
+  });
+
+  it("let one stranger open 20 debates", async () => {
+    const github = await startGitHub({
+      repos: [shop({ files: { ".github/court.yml": "permissions: { open: anyone }" } })],
+    });
+    const numbers = await flood(github, Array(21).fill("stranger"), "/court open", 19);
+    expect(await github.labels(numbers[19])).toContain("court:open");
+    expect((await github.comments(numbers[20])).at(-1).body).toContain("rate limit");
   });
 });

@@ -44,6 +44,13 @@ function mayReply({ repo, limits }: RepoContext, thread: IssueThread, by: Actor)
   );
 }
 
+/** A bare reply, a new debate, or a move in someone else's before it starts. */
+function isRationed({ isOwed, events, replies, purpose, debate }: Draft, by: Actor): boolean {
+  const opens = events.some(({ type }) => type === "opened") || replies.some(({ kind }) => kind === "hearing_opened");
+  const joins = purpose === "opening" && debate?.snapshot.ownerId !== by.profile.id;
+  return !by.maintainer && (!isOwed || opens || joins);
+}
+
 /** Writes what a person's request came to. One too large for a comment becomes its refusal. */
 export async function respond(
   context: RepoContext,
@@ -54,7 +61,8 @@ export async function respond(
 ): Promise<Outcome> {
   if (draft.isEmpty || (!draft.isOwed && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
-  const handled = { commentId: request.comment?.id, key: request.key, moverId };
+  const stranger = isRationed(draft, by) ? request.by.id : undefined;
+  const handled = { commentId: request.comment?.id, key: request.key, moverId, stranger };
   if (
     request.comment &&
     draft.onlyHandsOff &&

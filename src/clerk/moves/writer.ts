@@ -14,6 +14,8 @@ export interface Handled {
   key?: string;
   /** Whose move it is. */
   moverId?: string;
+  /** Whose limits the record counts against. */
+  stranger?: number;
 }
 
 export interface WriteHooks {
@@ -82,9 +84,10 @@ export class Writer {
   }
 
   /** Writes the draft as one record. False if another writer came first. */
-  async commit(draft: Draft, { commentId = 0, key, moverId }: Handled = {}): Promise<boolean> {
+  async commit(draft: Draft, { commentId = 0, key, moverId, stranger }: Handled = {}): Promise<boolean> {
     await this.#hooks.before(draft);
-    const counted = await append(this.thread, draft.purpose, draft.content(key), Math.max(this.#cursor, commentId));
+    const content = { ...draft.content(key), stranger };
+    const counted = await append(this.thread, draft.purpose, content, Math.max(this.#cursor, commentId));
     this.#hooks.after(counted ? moverId : undefined);
     return counted;
   }

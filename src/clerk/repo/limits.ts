@@ -36,10 +36,15 @@ export class Limits {
 
   /** Counts one if there is room. Returns the seconds to wait, which is 0 if there was. */
   take(name: LimitName, who?: string): number {
-    if (!this.on) return 0;
-    const limit = this.#limits.get(name) ?? new HourlyLimit(PER_HOUR[name]);
-    this.#limits.set(name, limit);
-    return limit.take(who);
+    return this.on ? this.#limit(name).take(who) : 0;
+  }
+
+  isSpent(name: LimitName, who?: string): boolean {
+    return this.#limit(name).waitSec(who) > 0;
+  }
+
+  useUp(name: LimitName, who?: string): void {
+    while (!this.isSpent(name, who)) this.#limit(name).count(who);
   }
 
   allows(name: LimitName, who?: string): boolean {
@@ -60,5 +65,11 @@ export class Limits {
 
   refusal(name: LimitName, retryAfterSec: number): Refused {
     return new Refused({ refused: "rate_limited", limit: `${PER_HOUR[name]} ${name} an hour`, retryAfterSec });
+  }
+
+  #limit(name: LimitName): HourlyLimit {
+    const limit = this.#limits.get(name) ?? new HourlyLimit(PER_HOUR[name]);
+    this.#limits.set(name, limit);
+    return limit;
   }
 }
