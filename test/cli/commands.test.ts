@@ -36,6 +36,7 @@ describe("the built CLI", () => {
     writeFileSync(join(root, ".github/court.yaml"), "style: full\n");
     const { stdout } = await run(["init"], { cwd });
     expect(stdout).toContain(`the workflow cannot run while it says ${ACTION_PLACEHOLDER}`);
+    expect(stdout).toContain("gh variable set COURT_MODEL");
     expect(stdout).toContain("Kept ../.github/court.yaml. --force overwrites it.");
     expect(readdirSync(join(root, ".github")).sort()).toEqual(["ISSUE_TEMPLATE", "court.yaml", "workflows"]);
     expect(read(root, ".github/court.yaml")).toBe("style: full\n");
@@ -46,8 +47,25 @@ describe("the built CLI", () => {
     expect(read(root, ".github/workflows/court.yml")).toContain("- uses: acme/court@v1\n");
   });
 
+  it("checks what it has just set up, and names the placeholder", async () => {
+    const cwd = tempFolder();
+    mkdirSync(join(cwd, ".git"));
+    await run(["init"], { cwd });
+    const { code, stdout } = await run(["doctor"], { cwd });
+    expect(code).toBe(1);
+    expect(stdout.match(/^FAIL.*/gm)).toEqual([expect.stringContaining(ACTION_PLACEHOLDER)]);
+    expect(stdout).toContain("ok    config: valid");
+  });
+
   it("starts the workflow for the issue form's own heading", () => {
     expect(ISSUE_FORM).toContain(`label: ${/'### (.*?)'/.exec(workflowText())[1]}\n`);
+  });
+
+  it("leaves an App's webhook off when its address is on localhost", async () => {
+    const flow = await launch(["init", "--app", "--url", "http://localhost:3000"]);
+    const page = await (await fetch(await flow.printed(/create the App: (\S+)\n/))).text();
+    expect(page).toContain("&quot;active&quot;:false");
+    expect(page).not.toContain("localhost");
   });
 
   it("writes only JSON-RPC to stdout, and exits when stdin closes on a parked wait", async () => {

@@ -1,11 +1,13 @@
 import { generateKeyPairSync } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readCredentials } from "../../src/cli/env/credentials.ts";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { describeFailure } from "../../src/cli/env/failure.ts";
 import { examine } from "../../src/cli/setup/doctor.ts";
+import { workflowText } from "../../src/cli/setup/workflow.ts";
+import { CONFIG_TEMPLATE } from "../../src/config/parse.ts";
 import { serve } from "../../src/server/serve.ts";
 import { deadEnd, serveOnLoopback, tempFolder } from "../cli/process.ts";
 import { variablesFor } from "../support/court.ts";
@@ -101,7 +103,7 @@ describe("court doctor", () => {
   const doctor = async (github, mode, change = {}) => {
     const lines = [];
     const environment = readEnvironment({ ...variablesFor(github, mode), ...change });
-    const healthy = await examine(environment, (line) => lines.push(line.replace(/\d+ of/, "N of")));
+    const healthy = await examine(environment, tempFolder(), (line) => lines.push(line.replace(/\d+ of/, "N of")));
     expect(github.takeRequests().filter(isWrite)).toEqual([]);
     return { healthy, lines };
   };
@@ -120,6 +122,7 @@ describe("court doctor", () => {
       healthy: true,
       lines: [
         "ok    credentials: the App court",
+        "ok    clock: agrees with GitHub's",
         "ok    issues: on in acme/shop",
         "ok    permissions: the App can write issues",
         "ok    config: none found, so the defaults apply",
@@ -139,7 +142,7 @@ describe("court doctor", () => {
     const change = { GITHUB_TOKEN: github.local.tokenFor("pro"), ...(await modelThat(401)) };
     const { healthy, lines } = await doctor(github, "token", change);
     expect(healthy).toBe(false);
-    expect(lines.slice(2)).toEqual([
+    expect(lines.slice(4)).toEqual([
       expect.stringMatching(/^FAIL {2}permissions: GITHUB_TOKEN belongs to pro/),
       expect.stringMatching(/^FAIL {2}config: \.github\/court\.yml, line 2, key defaults\.rounds/),
       expect.stringMatching(/^warn {2}labels/),
@@ -148,11 +151,66 @@ describe("court doctor", () => {
     ]);
   });
 
+  it("says what a person's token cannot do", async () => {
+    const github = await startGitHub();
+    const withToken = async (GITHUB_TOKEN) => (await doctor(github, "token", { GITHUB_TOKEN })).lines[2];
+    expect(await withToken(github.local.tokenFor("owner"))).toMatch(/^warn {2}token: GitHub does not notify owner/);
+    github.intercept(/^GET \/user$/, () => Response.json({ id: 1, login: "owner" }));
+    expect(await withToken("github_pat_1")).toMatch(/^warn {2}token: .*outside collaborator needs a classic token/);
+    expect(await withToken(github.local.tokenFor("github-actions[bot]"))).not.toContain("token");
+  });
+
+  it.each([
+    [45, "behind"],
+    [-45, "ahead of"],
+  ])("names a clock that is %d s off, even when GitHub refuses the key", async (seconds, word) => {
+    const github = await startGitHub();
+    github.intercept(/./, () =>
+      refusal(401, "Bad credentials", { date: new Date(Date.now() + seconds * 1000).toUTCString() }),
+    );
+    expect((await doctor(github, "app")).lines[1]).toMatch(
+      new RegExp(`^warn  clock: .* 4\\d seconds ${word} GitHub's`),
+    );
+  });
+
+  it("names a webhook on localhost", async () => {
+    const { lines } = await doctor(await startGitHub(), "app", { COURT_URL: "http://localhost:3000" });
+    expect(lines[2]).toMatch(/^warn {2}webhook: GitHub cannot deliver to localhost/);
+  });
+
+  it("checks a checkout's workflow and config with no credentials", async () => {
+    const root = tempFolder();
+    mkdirSync(join(root, ".github/workflows"), { recursive: true });
+    const inCheckout = async (workflow, config = CONFIG_TEMPLATE) => {
+      writeFileSync(join(root, ".github/workflows/court.yml"), workflow);
+      writeFileSync(join(root, ".github/court.yml"), config);
+      const lines = [];
+      const healthy = await examine(readEnvironment({ GITHUB_TOKEN: "unrelated" }), root, (line) => lines.push(line));
+      return [healthy, ...lines.filter((line) => !line.startsWith("ok"))];
+    };
+    const ready = workflowText("acme/court@v1");
+    expect(await inCheckout(workflowText())).toEqual([
+      false,
+      expect.stringMatching(/^FAIL {2}workflow: .*OWNER\/REPO@REF/),
+    ]);
+    expect(await inCheckout(`\ufeff${ready.replaceAll("\n", "\r\n")}`)).toEqual([true]);
+    expect(await inCheckout("on: [", "defaults:\n  rounds: 99\n")).toEqual([
+      false,
+      expect.stringMatching(/^FAIL {2}workflow: .*is not a workflow/),
+      expect.stringMatching(/^FAIL {2}config: .*line 2/),
+    ]);
+    const earlier = ready.replace("*/6", "*").replace(/ *queue:.*\n/, "");
+    expect(await inCheckout(earlier)).toEqual([
+      true,
+      expect.stringMatching(/^warn {2}workflow: .*720 minutes.*cancelled/),
+    ]);
+  });
+
   it("names what an App lacks", async () => {
     const github = await startGitHub();
     github.intercept(/\/installation$/, rewriting({ permissions: { issues: "write" }, events: ["issues"] }));
     const { lines } = await doctor(github, "app", { WEBHOOK_SECRET: undefined });
     expect(lines[0]).toMatch(/^FAIL {2}credentials: WEBHOOK_SECRET is not set/);
-    expect(lines[2]).toMatch(/^warn {2}permissions: .*issue_comment.*contents: read.*pull_requests: write/);
+    expect(lines[3]).toMatch(/^warn {2}permissions: .*issue_comment.*contents: read.*pull_requests: write/);
   });
 });

@@ -1,9 +1,9 @@
 import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
-import { loadConfig } from "../../config/load.ts";
+import { type Files, loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
 import { orThrow } from "../../debate/refusal.ts";
 import type { Installation } from "../../github/app.ts";
-import { readQuota } from "../../github/grants.ts";
+import { readGitHubTime, readQuota } from "../../github/grants.ts";
 import type { Identity } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { adviceFor } from "../../models/transport/advice.ts";
@@ -13,7 +13,9 @@ import { type ModelOffer, routeTo } from "../../models/transport/offer.ts";
 import { purseOf } from "../../models/transport/purse.ts";
 import { firstTerms } from "../../models/transport/terms.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
+import { WEBHOOK_PATH } from "../../server/webhooks.ts";
 import { SetupError } from "../env/failure.ts";
+import { isOnLocalhost } from "./localhost.ts";
 
 /** A check says what it found, warns of something that Court can run without, or throws what stops it. */
 export type Finding = string | { warning: string };
@@ -21,6 +23,8 @@ export type Finding = string | { warning: string };
 const EVENTS = ["issues", "issue_comment"];
 /** About what one debate needs. */
 const LOW_QUOTA = 100;
+/** GitHub's `Date` has whole seconds, and takes a moment to arrive. */
+const CLOCK_TOLERANCE_SEC = 5;
 const PROBE = { prompt: { system: "This is a connection test.", user: "Reply with OK." }, ms: 60_000 };
 
 export async function checkIssues(repo: Repo): Promise<Finding> {
@@ -33,6 +37,34 @@ export async function checkAccount(repo: Repo, identity: Identity): Promise<Find
   await requireAccountWrites(repo, identity);
   await repo.issues.newest(1);
   return `${identity.login} can read issues. That the token may write them shows only at the first write`;
+}
+
+/** What GitHub does not say of a person's token until it is too late. */
+export function checkPersonalToken(repo: Repo, { login }: Identity, token: string): Finding {
+  const { owner } = repo.at;
+  const unnotified = `GitHub does not notify ${login} of Court's comments, since they are that account's own. If ${login} takes part in debates, give Court an account of its own.`;
+  if (!token.startsWith("github_pat_") || owner.toLowerCase() === login.toLowerCase()) return { warning: unnotified };
+  return {
+    warning: `A fine-grained token can write here only if ${owner} is an organisation and ${login} is a member. An outside collaborator needs a classic token. ${unnotified}`,
+  };
+}
+
+export function checkWebhook(url: string): Finding {
+  if (!isOnLocalhost(url)) return `GitHub should deliver to ${url}${WEBHOOK_PATH}`;
+  return {
+    warning:
+      "GitHub cannot deliver to localhost, so comments wait for the next poll. Set COURT_URL to a public address.",
+  };
+}
+
+export async function checkClock(apiUrl: string): Promise<Finding> {
+  const theirs = await readGitHubTime(apiUrl);
+  if (theirs === undefined) return { warning: "GitHub did not tell its time, so this machine's was not checked." };
+  const aheadSec = Math.trunc((Date.now() - theirs) / 1000);
+  if (Math.abs(aheadSec) <= CLOCK_TOLERANCE_SEC) return "agrees with GitHub's";
+  return {
+    warning: `This machine's clock is ${Math.abs(aheadSec)} seconds ${aheadSec > 0 ? "ahead of" : "behind"} GitHub's. Set it right: GitHub can refuse an App's key for that.`,
+  };
 }
 
 export function checkInstallation(installation: Installation): Finding {
@@ -56,8 +88,8 @@ function configWarning(config: RepoConfig, installation?: Installation, offer?: 
   return undefined;
 }
 
-export async function checkConfig(repo: Repo, installation?: Installation, offer?: ModelOffer): Promise<Finding> {
-  const config = orThrow(await loadConfig(repo));
+export async function checkConfig(files: Files, installation?: Installation, offer?: ModelOffer): Promise<Finding> {
+  const config = orThrow(await loadConfig(files));
   const warning = configWarning(config, installation, offer);
   if (warning) return { warning };
   return config === DEFAULT_CONFIG ? "none found, so the defaults apply" : "valid";

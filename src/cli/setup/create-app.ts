@@ -9,6 +9,7 @@ import { SetupError } from "../env/failure.ts";
 import { print } from "../env/output.ts";
 import { ENV_FILE, readEnvFile, type Variables } from "../env/variables.ts";
 import type { Confirm } from "./files.ts";
+import { isOnLocalhost } from "./localhost.ts";
 import { serveManifestFlow } from "./manifest-flow.ts";
 
 interface AppRequest {
@@ -47,7 +48,8 @@ function save(app: NewApp, { url, variables }: AppRequest): void {
 }
 
 export async function createApp(request: AppRequest): Promise<void> {
-  const { url, org, variables, confirm } = request;
+  const { org, variables, confirm } = request;
+  const url = request.url && !isOnLocalhost(request.url) ? request.url : undefined;
   const { GITHUB_API_URL: apiUrl, PORT } = readEnvironment({ PORT: "0", ...variables });
   await ensureRoom(confirm);
 
@@ -63,7 +65,7 @@ export async function createApp(request: AppRequest): Promise<void> {
   };
   const port = await listen("127.0.0.1", PORT);
   const { startUrl, finished } = serveManifestFlow(port, { apiUrl, url, org, finish });
-  if (!url) print("No --url was given, so the App's webhook will start switched off.");
+  if (!url) print("With no public address in --url, the App's webhook will start switched off.");
   print(`Open this in a browser to create the App: ${startUrl}`);
   print(`Install it on your repos at ${await finished} and then run: court serve`);
   await port.close();

@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_PATHS } from "../../config/load.ts";
 import type { GitHubApp, Installation } from "../../github/app.ts";
 import { Repo } from "../../github/repo.ts";
 import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
@@ -9,7 +12,10 @@ import { createLog } from "../env/log.ts";
 import { print } from "../env/output.ts";
 import { connectToken } from "../env/token-access.ts";
 import { loadVariables } from "../env/variables.ts";
+import { checkWorkflow, filesIn } from "./checkout-checks.ts";
 import * as checks from "./checks.ts";
+import { checkoutRoot } from "./files.ts";
+import { WORKFLOW_PATH } from "./workflow.ts";
 
 interface Target {
   repo: Repo;
@@ -19,6 +25,9 @@ interface Target {
 
 /** Without `COURT_REPO`, so many of an App's repos are checked. */
 const MOST_REPOS = 10;
+const NO_MODEL = "none. People and agents can hold every seat; COURT_MODEL adds house models";
+const CREDENTIALS_IN_ACTION = "the Action needs none. Set GITHUB_TOKEN and COURT_REPO to check the repo too";
+const MODEL_IN_ACTION = "the workflow takes it from the repo's Actions settings. Set COURT_MODEL here to try one";
 
 async function installedRepos(app: GitHubApp, home: string | undefined): Promise<[Installation, string][]> {
   if (home) {
@@ -35,10 +44,47 @@ async function installedRepos(app: GitHubApp, home: string | undefined): Promise
   return found.slice(0, MOST_REPOS);
 }
 
+/** Runs one check and reports it. False if it failed. */
+type Check = (topic: string, run: () => checks.Finding | Promise<checks.Finding>) => Promise<boolean>;
+
+/** Returns the repos that the credentials open. */
+async function checkCredentials(environment: Environment, check: Check): Promise<Target[]> {
+  const targets: Target[] = [];
+  const further = new Map<string, Parameters<Check>[1]>();
+  await check("credentials", async () => {
+    const credentials = readCredentials(environment.variables);
+    const { COURT_URL: url, GITHUB_API_URL: apiUrl } = environment;
+    further.set("clock", () => checks.checkClock(apiUrl));
+    if ("token" in credentials) {
+      const { token } = credentials;
+      const { repo, identity } = await connectToken(environment, token);
+      targets.push({ repo, checkPermissions: () => checks.checkAccount(repo, identity) });
+      if (!identity.login.endsWith("[bot]"))
+        further.set("token", () => checks.checkPersonalToken(repo, identity, token));
+      return `a token of ${identity.login}`;
+    }
+    if (url) further.set("webhook", () => checks.checkWebhook(url));
+    const app = connectApp(environment, credentials, createLog(environment.LOG_LEVEL));
+    const slug = await requireApp(app);
+    for (const [installation, fullName] of await installedRepos(app, environment.COURT_REPO)) {
+      const repo = new Repo(app.connect(installation.id), fullName);
+      targets.push({ repo, installation, checkPermissions: () => checks.checkInstallation(installation) });
+    }
+    requireWebhookSecret(credentials);
+    return `the App ${slug}`;
+  });
+  for (const [topic, run] of further) await check(topic, run);
+  return targets;
+}
+
 /** Reports one line for each check, and writes nothing to GitHub. Returns whether Court can run. */
-export async function examine(environment: Environment, report: (line: string) => void): Promise<boolean> {
+export async function examine(
+  environment: Environment,
+  root: string,
+  report: (line: string) => void,
+): Promise<boolean> {
   let healthy = true;
-  const check = async (topic: string, run: () => checks.Finding | Promise<checks.Finding>): Promise<boolean> => {
+  const check: Check = async (topic, run) => {
     try {
       const found = await run();
       report(typeof found === "string" ? `ok    ${topic}: ${found}` : `warn  ${topic}: ${found.warning}`);
@@ -50,25 +96,17 @@ export async function examine(environment: Environment, report: (line: string) =
     }
   };
 
-  const targets: Target[] = [];
-  await check("credentials", async () => {
-    const credentials = readCredentials(environment.variables);
-    if ("token" in credentials) {
-      const { repo, identity } = await connectToken(environment, credentials.token);
-      targets.push({ repo, checkPermissions: () => checks.checkAccount(repo, identity) });
-      return `a token of ${identity.login}`;
-    }
-    const app = connectApp(environment, credentials, createLog(environment.LOG_LEVEL));
-    const slug = await requireApp(app);
-    for (const [installation, fullName] of await installedRepos(app, environment.COURT_REPO)) {
-      const repo = new Repo(app.connect(installation.id), fullName);
-      targets.push({ repo, installation, checkPermissions: () => checks.checkInstallation(installation) });
-    }
-    requireWebhookSecret(credentials);
-    return `the App ${slug}`;
-  });
+  const hasWorkflow = existsSync(join(root, WORKFLOW_PATH));
+  if (hasWorkflow) await check("workflow", () => checkWorkflow(root));
+  // A workflow brings its own token. One that is merely in the shell, with no repo named, is for something else.
+  const isForAction = hasWorkflow && !environment.variables.APP_ID && !environment.COURT_REPO;
+  if (isForAction) await check("credentials", () => CREDENTIALS_IN_ACTION);
+  const targets = isForAction ? [] : await checkCredentials(environment, check);
 
   const offer = environment.models?.offer;
+  if (targets.length === 0 && CONFIG_PATHS.some((path) => existsSync(join(root, path)))) {
+    await check("config", () => checks.checkConfig(filesIn(root), undefined, offer));
+  }
   for (const { repo, installation, checkPermissions } of targets) {
     if (!(await check("issues", () => checks.checkIssues(repo)))) continue;
     await check("permissions", checkPermissions);
@@ -76,11 +114,11 @@ export async function examine(environment: Environment, report: (line: string) =
     await check("labels", () => checks.checkLabels(repo));
     await check("quota", () => checks.checkQuota(repo));
   }
-  if (!offer) await check("model", () => "none. People and agents can hold every seat; COURT_MODEL adds house models");
+  if (!offer) await check("model", () => (isForAction ? MODEL_IN_ACTION : NO_MODEL));
   else for (const model of offer.models) await check("model", () => checks.checkModel(offer, model));
   return healthy;
 }
 
 export async function runDoctor(): Promise<void> {
-  process.exitCode = (await examine(readEnvironment(loadVariables()), print)) ? 0 : 1;
+  process.exitCode = (await examine(readEnvironment(loadVariables()), checkoutRoot(process.cwd()), print)) ? 0 : 1;
 }

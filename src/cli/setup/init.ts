@@ -9,7 +9,7 @@ import { SetupError } from "../env/failure.ts";
 import { print } from "../env/output.ts";
 import { loadVariables } from "../env/variables.ts";
 import { askTerminal, type Confirm, checkoutRoot, placeFile } from "./files.ts";
-import { ACTION_PLACEHOLDER, workflowText } from "./workflow.ts";
+import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowText } from "./workflow.ts";
 
 export interface InitOptions {
   action?: string;
@@ -21,9 +21,13 @@ export interface InitOptions {
   force?: boolean;
 }
 
-const WORKFLOW_PATH = ".github/workflows/court.yml";
 const FORM_PATH = ".github/ISSUE_TEMPLATE/debate.yml";
 const ACTION = /^(?:[\w.-]+\/[\w./-]+@[\w./-]+|\.\/[\w./-]*)$/;
+const MODEL_EXAMPLE = "anthropic/MODEL or openai/MODEL";
+const MODEL_IN_ACTION = `Give it to the workflow in the repo's Actions settings, or with:
+  gh variable set COURT_MODEL --body PROVIDER/MODEL
+  gh secret set COURT_MODEL_KEY`;
+const MODEL_IN_SERVER = "Set COURT_MODEL and COURT_MODEL_KEY where `court serve` runs.";
 
 async function initRepo(root: string, { action, workflow }: InitOptions, confirm: Confirm): Promise<void> {
   if (action !== undefined && !ACTION.test(action)) {
@@ -39,6 +43,7 @@ async function initRepo(root: string, { action, workflow }: InitOptions, confirm
     print("Push a copy of Court to GitHub, and put its name and a tag or commit there.");
   }
   print("\nCommit these to the default branch. Then open an issue with the Debate form, or comment /court open.");
+  print(`\n/court debate needs a model, such as ${MODEL_EXAMPLE}. ${workflow ? MODEL_IN_ACTION : MODEL_IN_SERVER}`);
 }
 
 export async function init(options: InitOptions): Promise<void> {

@@ -12,7 +12,7 @@ import { describeFailure } from "../env/failure.ts";
 
 export interface Flow {
   apiUrl: string;
-  /** The server's public address. Without one, the App's webhook starts switched off. */
+  /** The server's address, if GitHub can reach it. Without one, the App's webhook starts switched off. */
   url?: string;
   org?: string;
   /** Turns GitHub's code into saved credentials. Returns the address where the App is installed. */
