@@ -18,8 +18,8 @@ export async function admit(registry: Registry, { name, persona, hash }: Candida
 }
 
 /** By id, or by a name that only one agent has. */
-export async function findAgent(registry: Registry, who: string): Promise<Agent | undefined> {
-  const agents = await registry.list();
+export async function findAgent(registry: Registry, who: string, maxAgeMs?: number): Promise<Agent | undefined> {
+  const agents = await registry.list(maxAgeMs);
   const byId = agents.find(({ id }) => id === who);
   const named = byId ? [byId] : agents.filter(({ name }) => sameName(name, who));
   if (named.length > 1)
@@ -29,7 +29,8 @@ export async function findAgent(registry: Registry, who: string): Promise<Agent 
 
 /** An agent that is revoked already is returned all the same: the answer to the first attempt may have been lost. */
 export async function revoke(registry: Registry, who: string): Promise<Agent> {
-  const agent = await findAgent(registry, who);
+  // Another clerk may have admitted it a moment ago.
+  const agent = await findAgent(registry, who, 0);
   if (agent) await registry.revoke(agent.id);
   const revoked = agent ?? (await registry.listRevoked()).findLast(({ id, name }) => id === who || sameName(name, who));
   if (!revoked) throw new Refused({ refused: "no_such_agent", who });

@@ -23,8 +23,8 @@ export class Registry {
     return (await this.issues.roster(maxAgeMs)).holderOf(hash);
   }
 
-  async list(): Promise<Agent[]> {
-    return (await this.issues.roster()).agents;
+  async list(maxAgeMs?: number): Promise<Agent[]> {
+    return (await this.issues.roster(maxAgeMs)).agents;
   }
 
   async listRevoked(): Promise<Agent[]> {

@@ -7,7 +7,7 @@ import { questionOf } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
 import { type Pull, Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
-import { isFault } from "../github/transport/error.ts";
+import { GitHubError, isFault } from "../github/transport/error.ts";
 import { decisionRecord } from "../render/exports/madr.ts";
 import { sentences } from "../render/markup.ts";
 import { decodeText } from "../text/decode.ts";
@@ -21,6 +21,9 @@ const BRANCH = "court/decision-";
 const PULLS = { own: 2, all: 6 };
 const ABOUT_A_RECORD = /(?<![a-z])(?:m?adrs?|rfcs?|decisions?)(?![a-z])/i;
 const NAMESAKES = 3;
+/** A branch, the record, the one that it supersedes, and the pull request. */
+const WRITES = 4;
+const HAS_PULL = /pull request already exists/i;
 
 /** Court's own newest hold its highest numbers. Then come those that sound like a record, and then the newest. */
 function likeliest(pulls: Pull[]): Pull[] {
@@ -72,14 +75,21 @@ class Filer {
       return { path: await this.#freePath(defaultBranch), because };
     }
     // GitHub answers 422 both to a write that another writer has just made and to one that a ruleset forbids.
-    // A second pass tells them apart.
-    for (let pass = 0; pass < 2; pass += 1) {
+    // Only the second is refused in the same words on the next pass.
+    const refusals = new Set<string>();
+    for (let pass = 0; pass <= WRITES; pass += 1) {
       try {
         const filing = await this.#propose(defaultBranch);
         if (filing) return filing;
+        break;
       } catch (error) {
         if (isFault(error, "forbidden", "not_found", "gone")) break;
         if (!isFault(error, "invalid")) throw error;
+        const isRepeated = refusals.has(error.message);
+        if (isRepeated && HAS_PULL.test(error.message))
+          throw new GitHubError("unavailable", "GitHub's list of pull requests is behind");
+        if (isRepeated) break;
+        refusals.add(error.message);
       }
     }
     return { path: await this.#freePath(defaultBranch), because: "no_permission" };

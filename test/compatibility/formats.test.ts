@@ -22,7 +22,7 @@ const fixture = (name) => JSON.parse(readFileSync(pathOf(name), "utf8"));
 /** A clerk in a repo that holds just this issue. */
 function clerkOver(identity, { issue, comments }) {
   const repo = {
-    issues: { get: async () => Issue.parse(issue), list: async () => [Issue.parse(issue)] },
+    issues: { get: async () => Issue.parse(issue), labelled: () => ({ read: async () => [Issue.parse(issue)] }) },
     comments: { all: async () => comments.map((comment) => Comment.parse(comment)) },
   };
   return new Clerk({ repo, identity, log: console, limits: false, resident: false }).context;

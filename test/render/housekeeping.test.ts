@@ -11,6 +11,8 @@ test("the registry's comments, a lost race, a withdrawn replay and a form to cor
     writeEntry({ type: "registry" }),
     writeEntry({ type: "admitted", name: "Ada @octocat", persona: "Careful.", hash: "ab".repeat(32) }),
     writeEntry({ type: "revoked", id: "agt_abababababababababab" }),
+    writeEntry({ type: "key_added", id: "agt_abababababababababab", hash: "cd".repeat(32) }),
+    writeEntry({ type: "key_revoked", id: "agt_abababababababababab", key: "cred_cdcdcdcdcdcdcdcdcdcd" }),
     voidRecord(
       writeRecordBody(sealRecordBody({ index: 1, seen: 0, nonce: "n", cursor: 0, events: [] }, "> Too late.")),
     ),

@@ -1,3 +1,5 @@
+import { fetchOver } from "./octokit.ts";
+
 export const EPOCH = Date.UTC(2030, 0, 1);
 
 /** Whoever a timer belongs to. Once it is dead its timers never fire, and so none of its awaits returns. */
@@ -21,7 +23,10 @@ class Timer {
 
 /** Virtual time. One timer fires at a time, and every promise that it settles is followed up before the next. */
 export class Clock {
+  /** GitHub's time. */
   now = EPOCH;
+  /** How far the clerks' machine is ahead of it. */
+  skewMs = 0;
   /** GitHub, the network, agents and people. */
   readonly outside: Process = { dead: false };
   #running = this.outside;
@@ -43,13 +48,19 @@ export class Clock {
     return new Promise<void>((resolve) => this.after(ms, resolve));
   }
 
-  /** Stands in for the global clock until `main` is done. */
+  /** Stands in for the global clock and network until `main` is done. */
   async run<T>(main: () => Promise<T>): Promise<T> {
-    const real = { setTimeout, clearTimeout };
-    const realNow = Date.now;
-    Date.now = () => this.now;
+    const real = { setTimeout, clearTimeout, fetch };
+    const [realNow, realTimeout] = [Date.now, AbortSignal.timeout];
+    Date.now = () => this.now + this.skewMs;
+    AbortSignal.timeout = (ms) => {
+      const timeout = new AbortController();
+      setTimeout(() => timeout.abort(), ms);
+      return timeout.signal;
+    };
     performance.now = () => this.elapsed;
     Object.assign(globalThis, {
+      fetch: fetchOver,
       setTimeout: (fire, ms = 0) => this.after(Math.max(1, ms), fire, this.#running),
       clearTimeout: (timer) =>
         timer instanceof Timer ? Object.assign(timer, { cleared: true }) : real.clearTimeout(timer),
@@ -71,6 +82,7 @@ export class Clock {
     } finally {
       this.outside.dead = true;
       Date.now = realNow;
+      AbortSignal.timeout = realTimeout;
       Reflect.deleteProperty(performance, "now");
       Object.assign(globalThis, real);
     }

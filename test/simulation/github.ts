@@ -1,4 +1,5 @@
 import type { Clock } from "./clock.ts";
+import { Git } from "./git.ts";
 import type { Request } from "./octokit.ts";
 
 export const REPO = "sim/court";
@@ -13,6 +14,8 @@ export interface Reply {
   data?: unknown;
   message?: string;
   headers?: Record<string, string>;
+  /** The connection drops in the middle of its body. */
+  isCutOff?: boolean;
 }
 
 /** Every version of an issue or comment, so that a list can show it as it was. */
@@ -40,6 +43,10 @@ const allAsOf = (histories: Iterable<History>, time: number) =>
   [...histories].map((history) => history.asOf(time)).filter(Boolean);
 const lastUpdatedFirst = (a, b) => b.updatedAt - a.updatedAt;
 
+function lacks(operation: string): never {
+  throw new Error(`The simulated GitHub has no ${operation}`);
+}
+
 function page(items: unknown[], { page: number = 1, per_page: size = 30 }): Reply {
   const last = Math.ceil(items.length / size);
   const headers: Reply["headers"] = number < last ? { link: `<https://github.invalid/?page=${last}>; rel="last"` } : {};
@@ -52,14 +59,17 @@ export class GitHub {
   readonly #comments = new Map<number, History>();
   readonly #threads = new Map<number, History[]>();
   readonly labels = new Set<string>();
+  readonly git: Git;
   /** When each change was made. A list's ETag is how many of them it shows. */
   readonly #changes: number[] = [];
 
   constructor(
     readonly clock: Clock,
-    readonly config: string,
+    config: string,
     readonly onChange: (delivery) => void,
-  ) {}
+  ) {
+    this.git = new Git(config);
+  }
 
   get issues() {
     return this.#issues.map((history) => history.now);
@@ -78,7 +88,7 @@ export class GitHub {
     return params.issue_number ?? this.#comments.get(params.comment_id)?.now?.issue;
   }
 
-  openIssue(user: Account, { title, body, labels = [] as string[] }) {
+  openIssue(user: Account, { title, body, labels = [] as string[] }, { quietly = false } = {}) {
     const number = this.#issues.push(new History());
     this.#threads.set(number, []);
     const html_url = `${INFO.html_url}/issues/${number}`;
@@ -93,7 +103,7 @@ export class GitHub {
       html_url,
       created_at: this.#updated.updated_at,
     };
-    return this.#changeIssue(user, number, issue, "opened");
+    return this.#changeIssue(user, number, issue, quietly ? undefined : "opened");
   }
 
   addComment(user: Account, issue: number, body: string, { quietly = false } = {}) {
@@ -120,14 +130,8 @@ export class GitHub {
     switch (operation) {
       case "get":
         return found(params.issue_number ? this.issue(params.issue_number) : INFO);
-      case "getContent":
-        return found({ type: "file", encoding: "base64", content: btoa(this.config) });
       case "getCollaboratorPermissionLevel":
         return found({ permission: params.username.startsWith("maintainer") ? "write" : "read" });
-      case "getRef":
-        return found({ object: { sha: "c".repeat(40) } });
-      case "getTree":
-        return found({ tree: [] });
       case "getComment":
         return found(this.#comments.get(params.comment_id)?.now);
       case "listLabelsForRepo":
@@ -143,7 +147,7 @@ export class GitHub {
         return page(this.comments(params.issue_number, listedAt).filter(isWanted), params);
       }
     }
-    throw new Error(`The simulated GitHub has no ${operation}`);
+    return this.git.read({ operation, params }, listedAt) ?? lacks(operation);
   }
 
   write(by: Account, { operation, params }: Request): Reply {
@@ -170,7 +174,7 @@ export class GitHub {
         return left.length < labels.length ? relabel(left, "unlabeled") : NOT_FOUND;
       }
     }
-    throw new Error(`The simulated GitHub has no ${operation}`);
+    return this.git.write({ operation, params }, this.clock.now) ?? lacks(operation);
   }
 
   /** GitHub counts whole seconds. */

@@ -1,14 +1,16 @@
 import { Clerk } from "../../src/clerk/clerk.ts";
 import { TokenBudget } from "../../src/clerk/repo/token-budget.ts";
-import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
-import { Refused } from "../../src/debate/refusal.ts";
+import { GitHubApp } from "../../src/github/app.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { Connection } from "../../src/github/transport/connection.ts";
+import { Installations } from "../../src/server/installations.ts";
 import { ServedRepo } from "../../src/server/served-repo.ts";
+import { INSTALLATION } from "./app-routes.ts";
 import type { Process } from "./clock.ts";
 import { type Account, REPO } from "./github.ts";
 import { Line } from "./line.ts";
+import { transports } from "./octokit.ts";
 import type { Schedule } from "./schedule.ts";
 import type { World } from "./world.ts";
 
@@ -18,13 +20,42 @@ const CALLER_PATIENCE_MS = 20_000;
 
 export type Answer<T> = { value: T } | { refused: string } | { failed: string };
 
+/** A process that stays up. */
+interface Server {
+  /** Absent until an App has learnt of the repo. */
+  readonly served: ServedRepo | undefined;
+  open(): Promise<ServedRepo | undefined>;
+  deliver?(delivery): Promise<void>;
+  stop(): Promise<void>;
+}
+
+function asApp(baseUrl: string, options): Server {
+  const app = new GitHubApp({ baseUrl, limits: options.limits });
+  const installations = new Installations(app, { ...options, sweepSec: SWEEP_SEC.app });
+  void installations.openAll();
+  return {
+    get served() {
+      return installations.repos[0];
+    },
+    open: () => installations.find(REPO),
+    deliver: (delivery) => installations.deliver({ installationId: INSTALLATION, fullName: REPO }, delivery),
+    stop: () => installations.stop(),
+  };
+}
+
+function withToken(options): Server {
+  const served = new ServedRepo({ ...options, sweepSec: SWEEP_SEC.token });
+  served.open().catch((error) => served.clerk.context.report(undefined, error));
+  return { served, open: () => served.open().then(() => served), stop: () => served.stop() };
+}
+
 /** A place where a clerk runs, and is started again after a crash: a server, or a workflow. */
 export class Host {
   readonly line: Line;
-  clerk: Clerk | undefined;
   /** When the last of an Action's runs that met no trouble began. */
   cleanRunAt = 0;
-  #court: ServedRepo | undefined;
+  #server: Server | undefined;
+  #actionClerk: Clerk | undefined;
   #process: Process = { dead: true };
   #runIsQueued = false;
 
@@ -37,6 +68,10 @@ export class Host {
     this.line = new Line(world, name, account, (downSec) => this.#crash(downSec));
   }
 
+  get clerk(): Clerk | undefined {
+    return this.#server?.served?.clerk ?? this.#actionClerk;
+  }
+
   start() {
     if (this.kind !== "action") return this.#serve();
     this.#queueRun();
@@ -45,13 +80,15 @@ export class Host {
 
   deliver(delivery) {
     if (this.kind === "action" && !delivery.sender.login.endsWith("[bot]")) this.#queueRun();
-    if (this.kind === "app") void this.call(async ({ clerk }) => noticeDelivery(clerk, delivery));
+    const server = this.#server;
+    const take = () => server?.deliver?.(delivery).catch((error) => this.world.noteError(this.name, error));
+    this.world.clock.after(5, take, this.#process);
   }
 
   /** A call over the network to the server. Its caller gives up after a while, though the work may go on. */
   call<T>(work: (court: ServedRepo) => Promise<T>, { mayLoseAnswer = false } = {}): Promise<Answer<T>> {
     const { world } = this;
-    const court = this.#court;
+    const court = this.#server;
     return new Promise((resolve) => {
       const patience = world.clock.after(court ? CALLER_PATIENCE_MS : 1, () => resolve({ failed: "no answer" }));
       const reply = (answer: Answer<T>) => {
@@ -59,12 +96,12 @@ export class Host {
         const lost = mayLoseAnswer && this.line.spring("answer to an agent lost");
         world.clock.after(5, () => resolve(lost ? { failed: "answer lost" } : answer));
       };
-      const handle = async (open: ServedRepo) => {
+      const handle = async (server: Server) => {
         try {
-          await open.open();
-          reply({ value: await work(open) });
+          const served = await server.open();
+          reply(served ? { value: await work(served) } : { failed: "no such repo" });
         } catch (error) {
-          if (!(error instanceof Refused) && error.name !== "GitHubError") world.noteError(this.name, error);
+          world.noteError(this.name, error);
           const { refused = "github_unavailable" } = error.refusal ?? {};
           reply(refused === "github_unavailable" || refused === "rate_limited" ? { failed: refused } : { refused });
         }
@@ -77,9 +114,11 @@ export class Host {
   runOnce<T>(work: (clerk: Clerk) => Promise<T>): Promise<T | undefined> {
     const { clock } = this.world;
     return new Promise((resolve) => {
-      this.#launch(async (options) => {
-        this.clerk = new Clerk({ ...options, resident: false });
-        const result = await work(this.clerk).catch((error) => void this.clerk?.context.report(undefined, error));
+      this.#launch(async (baseUrl, options) => {
+        this.#actionClerk = new Clerk({ ...options, ...this.#accessOver(baseUrl), resident: false });
+        const result = await work(this.#actionClerk).catch(
+          (error) => void this.clerk?.context.report(undefined, error),
+        );
         this.stop();
         clock.after(0, () => resolve(result));
       });
@@ -89,17 +128,22 @@ export class Host {
   stop() {
     this.#process.dead = true;
     // Only to free its memory: with its process dead, nothing that it does has any effect.
-    void this.clerk?.stop();
-    this.clerk = undefined;
-    this.#court = undefined;
+    void (this.#server ?? this.#actionClerk)?.stop();
+    this.#actionClerk = undefined;
+    this.#server = undefined;
   }
 
   #serve() {
-    this.#launch(async (options) => {
-      this.#court = new ServedRepo({ ...options, registration: "open", sweepSec: SWEEP_SEC[this.kind] });
-      this.clerk = this.#court.clerk;
-      await this.#court.open().catch((error) => this.clerk?.context.report(undefined, error));
+    this.#launch(async (baseUrl, given) => {
+      const options = { ...given, registration: "open" };
+      this.#server =
+        this.kind === "app" ? asApp(baseUrl, options) : withToken({ ...options, ...this.#accessOver(baseUrl) });
     });
+  }
+
+  #accessOver(baseUrl: string) {
+    const connection = new Connection({ baseUrl, token: "lasting", limits: this.world.schedule.limits });
+    return { repo: new Repo(connection, REPO), identity: { ...this.line.account } };
   }
 
   /** As in a concurrency group: one run at a time, and at most one waiting. */
@@ -119,22 +163,24 @@ export class Host {
     if (clean) this.cleanRunAt = began;
   }
 
-  #launch(main: (options) => Promise<void>) {
+  #launch(main: (baseUrl: string, options) => Promise<void>) {
     const { world, line, name } = this;
     const { limits, models } = world.schedule;
     const process = { dead: false };
     this.#process = process;
     const start = () => {
       world.trace(() => `${name}: starts`);
-      const connection = new Connection({ token: "none", limits });
-      Object.assign(connection.octokit, { transport: line.transportFor(process) });
+      transports.set(name, line.transportFor(process));
       const log = {
         warn: (facts, message) => world.trace(() => `${name}: warns of #${facts.issue}: ${message}`),
         error: ({ err }) => world.noteError(name, err),
       };
-      const spend = new TokenBudget({ perDebate: 1e6, perRepo: 1e6, perDay: 1e6 });
-      const house = models ? { offer: { models: ["scripted"], env: {} }, budget: spend } : undefined;
-      void main({ repo: new Repo(connection, REPO), identity: { ...line.account }, log, limits, models: house });
+      const offer = { models: ["scripted"], env: {}, bill: world.bills.open() };
+      void main(name, {
+        log,
+        limits,
+        models: models ? { offer, budget: new TokenBudget(world.bills.caps) } : undefined,
+      });
     };
     world.clock.after(0, start, process);
   }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Debate } from "../../src/debate/state/debate.ts";
+import { deadlineOf } from "../../src/debate/state/standing.ts";
 import type { Testimony } from "./cast.ts";
 import type { Play } from "./play.ts";
-import type { World } from "./world.ts";
+import { TURN_SEC, type Violation, type World } from "./world.ts";
 
 /** How long a create with no key is still taken for a retry. */
 const CREATE_RETRY_MS = 120_000;
@@ -66,11 +67,43 @@ function checkShown(world: World, { shown }: Testimony) {
   }
 }
 
+function checkRules(world: World) {
+  for (const { number, debate, chain } of world.debates) {
+    if (debate.snapshot.settings.turnTimeoutSec !== TURN_SEC) {
+      world.violate("no rule comes from a config that failed to load", `#${number} has the default time for a turn`);
+    }
+    for (const [position, { record, post }] of chain.links.entries()) {
+      const [first] = record.events;
+      const before = chain.links.slice(0, position).findLast((link) => link.record.snapshot);
+      if (!before || first?.type !== "skipped" || first.reason !== "deadline") continue;
+      if (post.createdAt < (deadlineOf(before.record.snapshot, before.post.createdAt) ?? 0)) {
+        world.violate("no turn ends before its time", `record ${record.index} of #${number}`);
+      }
+    }
+  }
+}
+
+/** Each decision of a maintainer ends as one pull request that adds one file, and its debate links it. */
+export function findUnfiled(world: World): Violation | undefined {
+  const { git } = world.github;
+  for (const { number, debate } of world.schedule.filing ? world.debates : []) {
+    if (!debate.lastWord?.byMaintainer || world.breakageOf(number)) continue;
+    const branch = `court/decision-${number}`;
+    const added = Object.keys(git.filesAt(branch)).filter((path) => !(path in git.filesAt()));
+    const filed = { path: added.join(" and "), url: git.pulls.find((pull) => pull.branch === branch)?.url };
+    if (!isDeepStrictEqual(debate.filing, filed)) {
+      const detail = `#${number} says ${JSON.stringify(debate.filing)}, and GitHub has ${JSON.stringify(filed)}`;
+      return { invariant: "a decision is filed once", detail };
+    }
+  }
+}
+
 /** What must hold at every moment. Since records are never taken back, it is enough to look at the end. */
 export function checkSafety(world: World, testimony: Testimony, plays: Play[]) {
   checkAcknowledged(world, testimony);
   for (const { number } of plays) if (number) checkNoDoubles(world, testimony, number);
   checkShown(world, testimony);
+  checkRules(world);
   for (const command of testimony.commands) {
     if (answersTo(world, command).length > 1) world.violate("a command takes effect at most once", command.login);
   }

@@ -1,4 +1,5 @@
 import { PAGE_SIZE } from "../../src/github/transport/paging.ts";
+import { answerApp, hasExpired } from "./app-routes.ts";
 import type { Process } from "./clock.ts";
 import type { Account, Reply } from "./github.ts";
 import type { Request, Transport } from "./octokit.ts";
@@ -7,7 +8,7 @@ import type { World } from "./world.ts";
 
 /** A fault that has met no request by then is dropped. */
 const CALM_AT_MS = 2 * STORM_SEC * 1000;
-const MAX_LAG_MS = 10_000;
+export const MAX_LAG_MS = 10_000;
 const CLIENT_TIMEOUT_MS = 15_000;
 const BAD_GATEWAY: Reply = { status: 502, message: "Server Error" };
 
@@ -16,6 +17,7 @@ function refusalDuring({ kind, sec }: Fault, until: number, now: number): Reply 
   const message = "You have exceeded a secondary rate limit.";
   switch (kind) {
     case "outage":
+    case "outage of minutes":
       return { status: 503, message: "Service Unavailable" };
     case "403 primary limit": {
       const headers = { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(Math.ceil(until / 1000)) };
@@ -71,19 +73,35 @@ export class Line {
     return (request, signal) =>
       new Promise((resolve, reject) => {
         signal.onabort = () => reject(signal.reason);
-        const answer = (reply: Reply) => {
+        const answer = (given: Reply) => {
+          const isCutOff = given.status !== 304 && this.#cutsOff();
+          const reply = {
+            ...given,
+            isCutOff,
+            headers: { ...given.headers, date: new Date(world.clock.now).toUTCString() },
+          };
           const listed = () =>
             Array.isArray(reply.data) ? reply.data.map((item) => item.id ?? item.number).slice(-8) : "";
-          world.trace(() => `${this.name}: ${describe(request)}: ${reply.status} ${listed()}`);
+          world.trace(() => `${this.name}: ${describe(request)}: ${reply.status} ${isCutOff ? "cut off" : listed()}`);
           world.clock.after(world.latency(), () => resolve(reply), process);
         };
         world.clock.after(world.latency(), () => this.#arrive(request, answer));
       });
   }
 
+  #cutsOff(): boolean {
+    const cuts = this.#isIn("replies cut off") && this.world.random(4) > 0;
+    if (cuts) this.world.count("replies cut off");
+    return cuts;
+  }
+
+  #isIn(spell: Fault["kind"]): boolean {
+    return this.#spells.some(({ fault, until }) => fault.kind === spell && until > this.world.clock.now);
+  }
+
   #arrive(request: Request, answer: (reply: Reply) => void) {
     const { world } = this;
-    const isRead = /^(get|list)/.test(request.operation);
+    const isRead = /^((pulls\.)?(get|list)|GET|POST \/app)/.test(request.operation);
     world.count("requests");
     const breakage = world.breakageOf(world.github.issueOf(request));
     if (breakage === "timeouts") return;
@@ -97,6 +115,7 @@ export class Line {
       world.count(fault.kind);
       return answer(refusal);
     }
+    if (hasExpired(request, world.clock.now)) return answer({ status: 401, message: "Bad credentials" });
     return isRead ? this.#read(request, answer) : this.#write(request, answer);
   }
 
@@ -109,9 +128,12 @@ export class Line {
     if (fault) return;
 
     // Each request may reach another replica, so a list can show less than the one before it did.
-    const lags = operation.startsWith("list") && this.#spells.some((spell) => spell.fault.kind === "read lag");
+    const lags = operation.includes("list") && this.#isIn("read lag");
     if (lags) world.count("read lag");
-    answer(world.github.read(request, world.clock.now - (lags ? world.random(MAX_LAG_MS) : 0)));
+    const { now } = world.clock;
+    answer(
+      answerApp(request, this.account, now) ?? world.github.read(request, now - (lags ? world.random(MAX_LAG_MS) : 0)),
+    );
 
     const thread = operation === "listComments" && !params.since ? world.github.comments(params.issue_number) : [];
     const spam = thread.length > PAGE_SIZE && thread.find(({ user }) => user.login === "onlooker");

@@ -23,7 +23,7 @@ export async function loadSimulation(mutation?: Mutation): Promise<Simulate> {
     name: "substitutions",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /\/models\/house\.ts$/ }, () => ({ path: join(ROOT, "test/simulation/scripted-house.ts") }));
-      onResolve({ filter: /^@octokit\/rest$/ }, () => ({ path: join(ROOT, "test/simulation/octokit.ts") }));
+      onResolve({ filter: /^(@octokit\/rest|probot)$/ }, () => ({ path: join(ROOT, "test/simulation/octokit.ts") }));
       onLoad({ filter: /\.ts$/ }, ({ path }) =>
         path === change?.path ? { contents: change.contents, loader: "ts" } : undefined,
       );

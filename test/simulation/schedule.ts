@@ -27,7 +27,15 @@ export const REQUEST_FAULTS = [
 ] as const;
 
 /** Each begins on time and lasts for a spell. */
-export const SPELLS = ["crash", "read lag", "outage", "403 primary limit", "403 secondary limit", "429 limit"] as const;
+export const SPELLS = [
+  "crash",
+  "read lag",
+  "outage",
+  "403 primary limit",
+  "403 secondary limit",
+  "429 limit",
+  "replies cut off",
+] as const;
 
 const WRITES_IN_DOUBT = ["write lands but answers 5xx", "write lands after a timeout"] as const;
 
@@ -84,6 +92,12 @@ const remark = record({
   debate: between(0, 1),
 });
 
+const revocation = record({
+  by: oneOf("command", "operator", "the agent itself"),
+  /** Counted from when every clerk could know the key. */
+  after: between(0, 30),
+});
+
 export const schedules = record({
   /** Seeds latencies, thinking times, and which clerk a call reaches. */
   jitter: between(1, 2 ** 30),
@@ -107,6 +121,18 @@ export const schedules = record({
   /** Held beside the debates, where there are models. */
   hearing: sometimes(2, hearing),
   signoff: sometimes(4, signoff),
+  /** Two agents register, where there is a server, and one loses its key. */
+  revocation: sometimes(3, revocation),
+  /** The config names a folder for decision records. */
+  filing: oneIn(3),
+  /** Tokens for one debate and for the repo, where a call costs ten. No hearing is held on so little. */
+  caps: sometimes(4, record({ perDebate: between(10, 50), perRepo: between(10, 70) })),
+  /** How far the clerks' clock is ahead of GitHub's. */
+  skewSec: sometimes(4, between(-600, 600)),
+  /** When a bot comments on more than a page of other issues. */
+  floodAt: sometimes(16, second),
+  /** No clerk reaches GitHub. */
+  longOutage: sometimes(12, record({ at: second, minutes: between(2, 15) })),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
@@ -114,7 +140,8 @@ export type Schedule = Drawn<typeof schedules>;
 export type Plan = Drawn<typeof debate>;
 export type HearingPlan = Drawn<typeof hearing>;
 export type SignoffPlan = Drawn<typeof signoff>;
-export type Fault = Drawn<typeof fault>;
+export type RevocationPlan = Drawn<typeof revocation>;
+export type Fault = Omit<Drawn<typeof fault>, "kind"> & { kind: Drawn<typeof fault>["kind"] | "outage of minutes" };
 export type Remark = Drawn<typeof remark>;
 
 export function scheduleOf(seed: number): Schedule {

@@ -1,11 +1,17 @@
 import { sleep } from "../../src/github/transport/time.ts";
 import type { Job, Performance } from "../../src/models/house.ts";
 
+const HALF = 5;
+
 /** Stands in for `src/models/house.ts`. No two calls give the same text, as with a real model. */
-export async function performWork(_: unknown, { work, purse }: Job): Promise<Performance> {
-  const reserved = await purse.reserve(5, { min: 5, max: 5 });
+export async function performWork({ bill }, { debate, work, purse, signal }: Job): Promise<Performance> {
+  const reserved = await purse.reserve(HALF, { min: HALF, max: HALF });
+  if (!reserved) return { tokens: 0, failure: { reason: "budget" } };
+  // The prompt is billed once it is sent, and the answer only if the call is not aborted.
+  const pay = () => (signal.aborted ? 0 : (bill(debate.number, HALF) ?? HALF));
+  const prompt = pay();
   await sleep(500 + (Date.now() % 4_000));
-  reserved?.settle(10);
+  reserved.settle(prompt + pay());
   if (work.kind === "framing") {
     const framing = { question: `Framed at ${Date.now()}?`, turnsOn: [] };
     return { tokens: 10, move: { type: "frame", framing, advocates: [], turnId: work.turnId } };

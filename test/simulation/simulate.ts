@@ -1,9 +1,11 @@
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
+import { learnTime } from "../../src/github/transport/clock.ts";
 import { Testimony } from "./cast.ts";
 import { Hearing } from "./hearing.ts";
 import { Host } from "./host.ts";
-import { answersTo, checkSafety, copiesOf, isSameState } from "./invariants.ts";
+import { answersTo, checkSafety, copiesOf, findUnfiled, isSameState } from "./invariants.ts";
 import { hasEnded, Play } from "./play.ts";
+import { Revocation } from "./revocation.ts";
 import { type Schedule, STORM_SEC } from "./schedule.ts";
 import { Signoff } from "./signoff.ts";
 import { type Violation, World } from "./world.ts";
@@ -12,6 +14,8 @@ import { type Violation, World } from "./world.ts";
 const PATIENCE_MS = 3_600_000;
 /** Longer than a sweep's interval, a webhook's delay and a write's lateness. */
 const QUIET_MS = 55_000;
+/** More than a page. */
+const FLOOD = 120;
 
 export interface Outcome {
   violation: Violation | undefined;
@@ -32,14 +36,14 @@ async function direct(world: World) {
   const plays = plans.map((plan, position) => new Play(world, testimony, ["tea", "coffee"][position], plan));
   const healthy = schedule.neighbour?.breaks === "never" ? plays : plays.slice(0, 1);
 
+  forgetOffset();
   for (const host of hosts) host.start();
-  for (const fault of schedule.faults) {
-    clock.after(fault.at * 1000 + world.random(1000), () => hosts[fault.clerk % hosts.length].line.inject(fault));
-  }
+  brewStorm(world);
   const busy = new Set<Promise<void>>();
   const asides = [
-    schedule.models && schedule.hearing && new Hearing(world, schedule.hearing),
+    schedule.models && !schedule.caps && schedule.hearing && new Hearing(world, schedule.hearing),
     schedule.signoff && new Signoff(world, schedule.signoff),
+    schedule.revocation && world.servers.length > 0 && new Revocation(world, schedule.revocation),
   ].filter((aside) => typeof aside === "object");
   const begin = (play: Play | undefined, part: Promise<void>) => {
     if (!play || healthy.includes(play)) busy.add(part);
@@ -67,7 +71,7 @@ async function direct(world: World) {
     left = await unmet();
   }
   checkSafety(world, testimony, plays);
-  for (const aside of asides) aside.checkSafety();
+  for (const aside of asides) aside.checkSafety?.();
   if (left) world.violate(left.invariant, left.detail);
   if (!world.violation)
     await reconcileAgain(world, [
@@ -75,6 +79,32 @@ async function direct(world: World) {
       ...asides.flatMap(({ numbers }) => numbers),
     ]);
   for (const host of hosts) host.stop();
+  if (world.github.git.pulls.length > 0) world.count("decision filed");
+}
+
+/** What the last run learnt of GitHub's clock is kept by a module. Two answers set it to "no difference". */
+function forgetOffset() {
+  for (const time of [0, Date.now()]) learnTime(new Headers({ date: new Date(time).toUTCString() }), Date.now());
+}
+
+function brewStorm(world: World) {
+  const { clock, hosts, schedule, github } = world;
+  const at = (second: number, happen: () => void) => clock.after(second * 1000 + world.random(1000), happen);
+  for (const fault of schedule.faults) at(fault.at, () => hosts[fault.clerk % hosts.length].line.inject(fault));
+  const { longOutage, floodAt, skewSec } = schedule;
+  if (skewSec) world.count("clock skew");
+  if (longOutage) {
+    const outage = { kind: "outage of minutes", sec: longOutage.minutes * 60 };
+    at(longOutage.at, () => hosts.map(({ line }) => line.inject(outage)));
+  }
+  if (floodAt === undefined) return;
+  at(floodAt, () => {
+    world.count("flood");
+    const [bot, quietly] = [world.person("chatter"), { quietly: true }];
+    for (let count = 0; count < FLOOD; count += 1) {
+      github.addComment(bot, github.openIssue(bot, { title: "Bump", body: "" }, quietly).number, "Stale.", quietly);
+    }
+  });
 }
 
 function unfinished(isBusy: boolean): Violation | undefined {
@@ -105,8 +135,8 @@ async function firstUnmet(world: World, testimony: Testimony, healthy: Play[]): 
     const ignored = testimony.commands.find((command) => command.number === number && !answersTo(world, command)[0]);
     if (ignored) return { invariant: "every command is answered", detail: ignored.login };
   }
-  const restless = findRestless(world);
-  if (restless) return restless;
+  const undone = findUnfiled(world) ?? findRestless(world);
+  if (undone) return undone;
   for (const server of world.servers) {
     for (const { number = 0 } of healthy) {
       const answer = await server.call(({ api }) => api.get(number));

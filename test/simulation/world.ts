@@ -4,6 +4,7 @@ import type { Debate } from "../../src/debate/state/debate.ts";
 import { type Chain, type Post, readChain } from "../../src/store/chain.ts";
 import { rebuild } from "../../src/store/rebuild.ts";
 import { readRecordBody } from "../../src/store/record.ts";
+import { Bills } from "./bills.ts";
 import { Clock } from "./clock.ts";
 import { type Account, GitHub } from "./github.ts";
 import { Host } from "./host.ts";
@@ -11,7 +12,8 @@ import type { Request } from "./octokit.ts";
 import type { Schedule } from "./schedule.ts";
 
 const CLERK_IDS = [1, 2, 3];
-const CONFIG = `clerks: [${CLERK_IDS}]\ndefaults: { rounds: 1, turn_timeout_sec: 30 }\n`;
+export const TURN_SEC = 30;
+const CONFIG = `clerks: [${CLERK_IDS}]\ndefaults: { rounds: 1, turn_timeout_sec: ${TURN_SEC} }\n`;
 
 const STATES = "open running moderating concluded confirmed overridden no-decision round-1 turn-1 turn-2";
 const USUAL_LABELS = ["court", ...STATES.split(" ").map((state) => `court:${state}`)];
@@ -33,6 +35,7 @@ export class World {
   readonly clock = new Clock();
   readonly github: GitHub;
   readonly hosts: Host[];
+  readonly bills = new Bills(this);
   readonly counts: Record<string, number> = {};
   /** The clerks' writes that landed, but for those to the broken debate. */
   readonly writes: { at: number; what: string }[] = [];
@@ -49,7 +52,9 @@ export class World {
   ) {
     const { signoff } = schedule;
     const rules = signoff ? `signoff: { approvals: ${signoff.needed}, wait: ${signoff.waitSec}s }\n` : "";
-    this.github = new GitHub(this.clock, CONFIG + rules, (delivery) => this.#sendWebhooks(delivery));
+    const folder = schedule.filing ? "decisions: { path: docs/decisions }\n" : "";
+    this.clock.skewMs = (schedule.skewSec ?? 0) * 1000;
+    this.github = new GitHub(this.clock, CONFIG + rules + folder, (delivery) => this.#sendWebhooks(delivery));
     this.#state = schedule.jitter;
     if (!schedule.firstDebate) for (const label of USUAL_LABELS) this.github.labels.add(label);
     this.hosts = schedule.clerks.map((kind, position) => {
@@ -91,6 +96,14 @@ export class World {
     return truth;
   }
 
+  /** Every issue that holds a debate. */
+  get debates() {
+    return this.github.issues.flatMap(({ number }) => {
+      const { debate, chain } = this.truthOf(number);
+      return debate ? { number, debate, chain } : [];
+    });
+  }
+
   breakageOf(number: number | undefined) {
     return number === this.broken?.number ? this.broken?.how : undefined;
   }
@@ -118,7 +131,8 @@ export class World {
   }
 
   noteError(clerk: string, error: Error) {
-    if (!("refusal" in error)) this.violate("no clerk meets a bug", `${clerk}: ${error.stack}`);
+    if (!("refusal" in error) && error.name !== "GitHubError")
+      this.violate("no clerk meets a bug", `${clerk}: ${error.stack}`);
   }
 
   noteWrite(what: string, request: Request) {

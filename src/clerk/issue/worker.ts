@@ -100,7 +100,9 @@ export class IssueWorker {
     this.#enqueue(async () => {
       this.#lookQueued = false;
       await this.#reconcile();
-    }).catch((error: unknown) => this.#duties.context.report(this.number, error));
+    }).catch((error: unknown) => {
+      if (!(error instanceof Refused && this.#ended)) this.#duties.context.report(this.number, error);
+    });
   }
 
   /** Looks only if `isNews` still holds once the work in hand is done: most webhooks echo that work. */

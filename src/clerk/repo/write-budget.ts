@@ -1,3 +1,4 @@
+import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "./context.ts";
 import { CONCLUDED_LABEL } from "./debate-index.ts";
@@ -16,7 +17,7 @@ const GATHERING_MS = 60_000;
 function livelyIn({ threads }: RepoContext): IssueThread[] {
   return threads
     .inMemory()
-    .filter(({ debate, head }) => debate && head && head.post.createdAt >= Date.now() - LIVELY_MS);
+    .filter(({ debate, head }) => debate && head && head.post.createdAt >= githubNow() - LIVELY_MS);
 }
 
 /** Roughly: each seat's turns from this round on. */
@@ -25,7 +26,7 @@ function recordsToCome({ debate, head }: IssueThread): number {
   const { outcome, round, seats, settings } = debate.snapshot;
   if (outcome) return 0;
   if (round.number === 0) {
-    const isGathering = head.post.createdAt >= Date.now() - GATHERING_MS;
+    const isGathering = head.post.createdAt >= githubNow() - GATHERING_MS;
     return isGathering ? Math.max(USUAL_RECORDS - seats.length, 0) : 0;
   }
   return Math.min(seats.length * (settings.rounds - round.number + 1), USUAL_RECORDS);
