@@ -6,10 +6,9 @@ import { Command, InvalidArgumentError } from "commander";
 import { loadSimulation } from "../test/simulation/load.ts";
 import { MUTATIONS } from "../test/simulation/mutations.ts";
 import { scheduleOf } from "../test/simulation/schedule.ts";
-import { addCounts, explain, type Findings, search, seedsUpTo } from "../test/simulation/search.ts";
+import { addCounts, catchMutation, explain, type Findings, search, seedsUpTo } from "../test/simulation/search.ts";
 
 const MOST_FAILURES = 20;
-const RUNS_TO_CATCH_A_MUTATION = 5_000;
 
 function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
@@ -44,12 +43,13 @@ async function soak(runs: number, jobs: number): Promise<boolean> {
 }
 
 async function catchMutations(): Promise<boolean> {
+  const simulate = await loadSimulation();
   let allCaught = true;
   for (const mutation of MUTATIONS) {
-    const { runs, failures } = await search(await loadSimulation(mutation), seedsUpTo(RUNS_TO_CATCH_A_MUTATION));
-    const result = failures[0] ? `run ${runs} breaks "${failures[0].invariant}"` : `NOT CAUGHT in ${runs} runs`;
+    const caught = await catchMutation(simulate, mutation);
+    const result = caught ? `run ${caught.seed} breaks "${caught.invariant}"` : "NOT CAUGHT";
     console.log(`Without ${mutation.without}${mutation.rule ? ` (rule ${mutation.rule})` : ""}: ${result}`);
-    allCaught &&= failures.length > 0;
+    allCaught &&= caught !== undefined;
   }
   return allCaught;
 }
@@ -71,7 +71,7 @@ if (process.send) {
   process.send(await search(await loadSimulation(), seeds, { mostFailures: MOST_FAILURES }));
 } else {
   const { runs, jobs, seed } = new Command("npm run soak --")
-    .description("Runs the clerk through seeded schedules of faults, then again with each write rule taken out.")
+    .description("Runs the clerk through seeded schedules of faults, then again with each safeguard taken out.")
     .option("--runs <count>", "how many seeds, counting from 1", wholeNumber, 20_000)
     .option("--jobs <count>", "how many processes", wholeNumber, availableParallelism())
     .option("--seed <seed>", "trace this one run, shrunk if it fails", wholeNumber)

@@ -146,7 +146,8 @@ class Filer {
 
   async #freePath(base: string): Promise<string> {
     const merged = await this.#names(base);
-    const pulls = likeliest(await this.#pulls.open());
+    // Another clerk may have just opened this debate's own, and must have given it the same name.
+    const pulls = likeliest((await this.#pulls.open()).filter(({ branch }) => branch !== this.#branch));
     const proposed = await Promise.all(pulls.map(({ head }) => this.#names(head)));
     // The name bears the date that the record itself gives.
     const { date = "" } = readRecord("record.md", decisionRecord(this.#debate));

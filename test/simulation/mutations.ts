@@ -1,4 +1,4 @@
-import type { Fault, Plan, Schedule, SignoffPlan } from "./schedule.ts";
+import type { Fault, Plan, Schedule } from "./schedule.ts";
 
 export interface Mutation {
   /** Its number, if it is one of the six for writing. */
@@ -8,30 +8,37 @@ export interface Mutation {
   /** Must occur exactly once in the file. */
   find: string;
   replace: string;
-  /** What the rule guards against. `npm test` has time only for schedules full of it, and the soak does without. */
-  bait: { fault: Fault["kind"]; seats: Plan["seats"][number]["kind"]; gallery?: number; signoff?: SignoffPlan };
+  /** What it guards against. Among schedules full of that, a few dozen runs are enough to catch it. */
+  bait: {
+    fault: Fault["kind"];
+    sec?: number;
+    seats: Plan["seats"][number]["kind"];
+    debate?: Partial<Plan>;
+  } & Partial<Schedule>;
 }
 
-export function baited(schedule: Schedule, { bait }: Mutation): Schedule {
-  const seats = [1, 2, 3].map(() => ({ kind: bait.seats, missesTurns: false }));
+export function baited({ jitter, debate, ...drawn }: Schedule, { bait }: Mutation): Schedule {
+  const { fault, sec = 1, seats: kind, debate: wanted, ...rest } = bait;
+  const seats = [1, 2, 3].map(() => ({ kind, missesTurns: false }));
+  const { ownAccounts, firstDebate, limits, models, webhooks, remarks } = drawn;
   return {
-    ...schedule,
+    ...{ jitter, ownAccounts, firstDebate, limits, models, webhooks, remarks },
     clerks: ["app", "token"],
-    debate: { ...schedule.debate, owner: "agent with key", seats, gallery: bait.gallery },
-    neighbour: undefined,
-    hearing: undefined,
-    signoff: bait.signoff,
+    debate: { ...debate, owner: "agent with key", seats, gallery: undefined, ...wanted },
     deletesDuringPaging: true,
-    faults: Array.from({ length: 12 }, (_, n) => ({
-      kind: bait.fault,
-      at: n * 3,
-      clerk: n,
-      sec: bait.signoff ? 30 : 1,
-    })),
+    faults: Array.from({ length: 12 }, (_, n) => ({ kind: fault, at: n * 3, clerk: n, sec })),
+    ...rest,
   };
 }
 
-/** Each takes one of the rules for writing safely out of the source. The simulation must notice. */
+const KEY_REVOKED_IN_AN_OUTAGE: Mutation["bait"] = {
+  fault: "read fails",
+  seats: "person",
+  revocation: { by: "operator", after: 20 },
+  longOutage: { at: 25, minutes: 3 },
+};
+
+/** Each takes one safeguard out of the source. The simulation must notice. */
 export const MUTATIONS: Mutation[] = [
   {
     rule: 2,
@@ -63,7 +70,7 @@ export const MUTATIONS: Mutation[] = [
     file: "src/clerk/repo/debate-index.ts",
     find: "(this.#originals.get(nonce) ?? number) < number",
     replace: "false",
-    bait: { fault: "write lands after a timeout", seats: "person" },
+    bait: { fault: "write lands after a timeout", sec: 25, seats: "person" },
   },
   {
     rule: 5,
@@ -94,7 +101,7 @@ export const MUTATIONS: Mutation[] = [
       }
       return forwards;
       let page;`,
-    bait: { fault: "crash", seats: "agent with turn_id", gallery: 93 },
+    bait: { fault: "crash", seats: "agent with turn_id", debate: { gallery: 93 } },
   },
   {
     without: "counting the comments before a wait is taken to have ended",
@@ -103,6 +110,7 @@ export const MUTATIONS: Mutation[] = [
     replace: "false",
     bait: {
       fault: "read lag",
+      sec: 30,
       seats: "person",
       signoff: {
         needed: 1,
@@ -112,6 +120,104 @@ export const MUTATIONS: Mutation[] = [
           { kind: "concern", who: 1, after: 9 },
         ],
       },
+    },
+  },
+  {
+    without: "a limit on the age of the registry's reading",
+    file: "src/agents/registry-issues.ts",
+    find: "const TRUSTED_MS = 30_000;",
+    replace: "const TRUSTED_MS = Number.MAX_SAFE_INTEGER;",
+    bait: KEY_REVOKED_IN_AN_OUTAGE,
+  },
+  {
+    without: "refusing keys while the registry cannot be read",
+    file: "src/agents/registry-issues.ts",
+    find: "    await this.#queue.add(async () => {\n      if (isCurrent()) return;",
+    replace:
+      "const quietly = (read) => this.#queue.add(read).catch(() => {}); await quietly(async () => { if (isCurrent()) return;",
+    bait: KEY_REVOKED_IN_AN_OUTAGE,
+  },
+  {
+    without: "telling a config that failed to load from one that is absent",
+    file: "src/github/repo.ts",
+    find: 'File.safeParse(await tolerate(asked, "not_found", "forbidden"))',
+    replace: 'File.safeParse(await tolerate(asked, "not_found", "forbidden", "unavailable"))',
+    bait: { fault: "replies cut off", sec: 30, seats: "person" },
+  },
+  {
+    without: "reading a refusal to its end",
+    file: "src/github/transport/exchange.ts",
+    find: "await response.clone().arrayBuffer();",
+    replace: "",
+    bait: {
+      fault: "replies cut off",
+      seats: "person",
+      faults: [0, 1].flatMap((clerk) => [
+        { kind: "replies cut off", at: 2, clerk, sec: 10 },
+        { kind: "403 secondary limit", at: 2, clerk, sec: 10 },
+      ]),
+    },
+  },
+  {
+    without: "listing an App's repos again after a failure",
+    file: "src/server/installations.ts",
+    find: "this.#listIn(RETRY_MS);",
+    replace: "",
+    bait: { fault: "outage", sec: 10, seats: "person", clerks: ["app"], debate: { owner: "person by issue" } },
+  },
+  {
+    without: "sweeping back through a flood",
+    file: "src/github/transport/changes.ts",
+    find: "const MOST_PAGES = 10;",
+    replace: "const MOST_PAGES = 1;",
+    bait: {
+      fault: "outage",
+      sec: 10,
+      seats: "person",
+      clerks: ["token"],
+      debate: { owner: "person by comment" },
+      floodAt: 9,
+    },
+  },
+  {
+    without: "GitHub's clock",
+    file: "src/github/transport/clock.ts",
+    find: "return local + offsetMs;",
+    replace: "return local;",
+    bait: { fault: "read fails", seats: "person", skewSec: 45 },
+  },
+  {
+    without: "counting what the records show to have been spent",
+    file: "src/clerk/repo/token-budget.ts",
+    find: "perDebate - account.spent() - total(inDebate)",
+    replace: "perDebate - total(inDebate)",
+    bait: { fault: "crash", seats: "house", models: true, clerks: ["token"], caps: { perDebate: 20, perRepo: 1_000 } },
+  },
+  {
+    without: "recounting the day's tokens after a restart",
+    file: "src/clerk/issue/house-work.ts",
+    find: "models.budget.recall(context),",
+    replace: "",
+    bait: {
+      fault: "read fails",
+      seats: "house",
+      models: true,
+      clerks: ["action"],
+      caps: { perDebate: 1_000, perRepo: 30 },
+      debate: { guided: true },
+    },
+  },
+  {
+    without: "leaving a decision's own pull request out when it is numbered",
+    file: "src/decisions/filing.ts",
+    find: "({ branch }) => branch !== this.#branch",
+    replace: "() => true",
+    bait: {
+      fault: "answer to an agent lost",
+      seats: "person",
+      clerks: ["app", "app", "app"],
+      filing: true,
+      debate: { owner: "person by issue" },
     },
   },
 ];

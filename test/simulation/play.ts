@@ -116,6 +116,8 @@ export class Play {
     if (outcome?.state === "proposed") return { type: "confirm" };
     if (outcome) return { type: "override", text: "Wait", reason: "nobody ruled" };
     if (step.kind === "menu") return { type: "next" };
+    // A model that the caps have stopped holds up a guided debate.
+    if (snapshot.held) return { type: "skip" };
     const turnId = turnIdOf(snapshot);
     if (speakerOf(snapshot) === this.#owner.id)
       return { type: "rule", text: `Ruling for ${turnId}`, findings: {}, turnId };

@@ -1,7 +1,10 @@
 import { inspect } from "node:util";
-import type { Simulate } from "./load.ts";
+import { loadSimulation, type Simulate } from "./load.ts";
+import { baited, type Mutation } from "./mutations.ts";
 import { scheduleOf, shrink } from "./schedule.ts";
 import type { Violation } from "./world.ts";
+
+const BAITED_RUNS = 60;
 
 export interface Failure extends Violation {
   seed: number;
@@ -28,6 +31,16 @@ export async function search(simulate: Simulate, seeds: number[], { mostFailures
     if (violation && findings.failures.push({ seed, ...violation }) === mostFailures) break;
   }
   return findings;
+}
+
+/** The first run that breaks a promise with the mutation, and keeps them all without. */
+export async function catchMutation(simulate: Simulate, mutation: Mutation): Promise<Failure | undefined> {
+  const mutant = await loadSimulation(mutation);
+  for (const seed of seedsUpTo(BAITED_RUNS)) {
+    const schedule = baited(scheduleOf(seed), mutation);
+    const { violation } = await mutant(schedule);
+    if (violation) return (await simulate(schedule)).violation ? undefined : { seed, ...violation };
+  }
 }
 
 /** The seed, and the least of its schedule that breaks the same invariant. */

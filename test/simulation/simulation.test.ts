@@ -1,11 +1,10 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { loadSimulation, type Simulate } from "./load.ts";
-import { baited, MUTATIONS } from "./mutations.ts";
+import { MUTATIONS } from "./mutations.ts";
 import { REQUEST_FAULTS, SPELLS, scheduleOf, shrink } from "./schedule.ts";
-import { explain, search, seedsUpTo } from "./search.ts";
+import { catchMutation, explain, search, seedsUpTo } from "./search.ts";
 
 const RUNS = 200;
-const BAITED_RUNS = 40;
 /** Leaves time to shrink a failure. */
 const TIMEOUT_MS = 300_000;
 
@@ -26,6 +25,11 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
     "broken debate",
     "hearing in place",
     "sign-off",
+    "key revoked",
+    "decision filed",
+    "clock skew",
+    "flood",
+    "outage of minutes",
     "hearing beside an issue",
   ];
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
@@ -60,14 +64,7 @@ test("a schedule shrinks to what its failure needs", async () => {
 describe("the simulation can fail", () => {
   for (const mutation of MUTATIONS) {
     test(`without ${mutation.without}`, { timeout: TIMEOUT_MS }, async () => {
-      const mutant = await loadSimulation(mutation);
-      for (const seed of seedsUpTo(BAITED_RUNS)) {
-        const schedule = baited(scheduleOf(seed), mutation);
-        if (!(await mutant(schedule)).violation) continue;
-        expect((await simulate(schedule)).violation).toBeUndefined();
-        return;
-      }
-      expect.fail(`${BAITED_RUNS} runs did not notice`);
+      expect(await catchMutation(simulate, mutation)).toBeDefined();
     });
   }
 
