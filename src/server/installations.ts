@@ -60,7 +60,8 @@ export class Installations {
   async openAll(): Promise<void> {
     await this.#owing(undefined, async () => {
       const installations = await this.#app.installations();
-      for (const id of this.#owed.keys()) if (!installations.some((listed) => listed.id === id)) this.#owed.delete(id);
+      const isGone = (id: number): boolean => !installations.some((listed) => listed.id === id);
+      for (const id of this.#owed.keys()) if (id !== undefined && isGone(id)) this.#owed.delete(id);
       await Promise.all(installations.map(({ id }) => this.#starting.add(() => this.install(id))));
     });
     if (this.#owed.size === 0) this.#listIn(RELIST_MS);

@@ -64,8 +64,8 @@ describe("record version 2", () => {
   });
 });
 
-test("registry version 1 knows its keys, and not the revoked one", async () => {
-  const stored = fixture("registry-v1.json");
+test.each([1, 2])("registry version %i knows its keys, and not the revoked ones", async (version) => {
+  const stored = fixture(`registry-v${version}.json`);
   const { registry } = clerkOver(stored.clerk, stored);
   const found = await Promise.all(stored.reads.map(({ keyBytes }) => registry.find(hashKey(`ck_${keyBytes}`))));
   expect(found).toMatchObject(stored.reads.map(({ agent }) => agent ?? undefined));
