@@ -1,5 +1,6 @@
 import { type Claim, confidenceLevel, type Findings } from "../debate/ruling.ts";
 import { checksCiting } from "../debate/state/debate.ts";
+import { markUnfound } from "../debate/unfound.ts";
 import { citedLink } from "./evidence.ts";
 import { bullets, dotted, fold, paragraphs, section, sentences } from "./markup.ts";
 import { nameOf } from "./names.ts";
@@ -22,7 +23,7 @@ function claimLine(view: View, { text, quote, citations }: Claim): string {
   const links = [...new Set(citations)].slice(0, view.room.items).flatMap((seq) => citation(view, seq));
   return sentences(
     inline(view, text),
-    quote && `— ${view.words.quoted(inline(view, quote))}`,
+    quote && `— ${view.words.quoted(inline(view, markUnfound(view.debate, quote, view.words.marks.not_found)))}`,
     links.length > 0 && `(${links.join("; ")})`,
   );
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { confidenceLevel, textsOf } from "../../src/debate/ruling.ts";
 import { Mask } from "../../src/models/judge/anonymity.ts";
+import { decisionRecord } from "../../src/render/exports/madr.ts";
 import { answerTo } from "../support/mock-model.ts";
 import { agent } from "../support/scene.ts";
 import { ada, argued, bob, cy, houseDebate, mockModel, owner, perform, play, playOn, seated } from "./stage.ts";
@@ -62,6 +63,29 @@ describe("a biased judge", () => {
     const { env } = await mockModel({ judge: "first" });
     expect((await play(argued({ language }), env)).text).toMatch(opening);
   });
+});
+
+it("marks the evidence that a judge repeats, where its check found nothing", async () => {
+  const reasons = [
+    "See `src/ghost.ts:9-12`, ghost.ts:10 and src/real.ts:1.",
+    'It says "retries are always safe" (src/real.ts:1).',
+  ];
+  const { env } = await mockModel(changing({ decision: "Go by src/ghost.ts:9-12.", reasons }));
+  const checks = [
+    { cited: "src/ghost.ts:9-12", result: "not_found" },
+    { cited: "src/real.ts:1", result: "verified" },
+    { cited: "src/real.ts:1", quote: "retries are always safe", result: "not_found" },
+  ];
+  const scene = seated([[ada, "Postgres"], [bob]], { rounds: 1 })
+    .do(ada, "argue", { text: `Postgres. ${reasons.join(" ")}`, checks })
+    .do(bob, "argue", { text: "Redis." });
+  const { text, findings } = await play(scene, env);
+  expect([text, ...findings.reasons]).toEqual([
+    "Go by src/ghost.ts:9-12 (❌ not found).",
+    "See `src/ghost.ts:9-12` (❌ not found), ghost.ts:10 (❌ not found) and src/real.ts:1.",
+    'It says "retries are always safe" (❌ not found) (src/real.ts:1).',
+  ]);
+  expect(decisionRecord(scene.debate)).toMatch(/ghost\.ts:10 \(❌ not found/);
 });
 
 describe("a judge that follows the content", () => {

@@ -1,6 +1,8 @@
 import type { CitedText } from "../../debate/evidence.ts";
 import type { Claim, Findings } from "../../debate/ruling.ts";
 import { memberOf, questionOf } from "../../debate/state/debate.ts";
+import { markUnfound } from "../../debate/unfound.ts";
+import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { cleanLine, countWords, shorten } from "../../text/clean.ts";
 import type { Assignment } from "../assignment.ts";
 import { citedBy } from "../dossier.ts";
@@ -73,7 +75,7 @@ export class Checker {
   private readonly citedTexts: CitedText[];
 
   constructor(
-    assignment: Assignment,
+    private readonly assignment: Assignment,
     private readonly reading: BlindReading,
   ) {
     const asShown = reading.dossier.cited?.map(({ content = "" }) => content) ?? [];
@@ -91,7 +93,9 @@ export class Checker {
       })
       .replace(REFERENCE, (reference) => (this.isReferredTo(reference) ? reference : this.drop()))
       .replace(MESSAGE_NUMBER, (_, id: string) => String(this.cited([Number(id)])[0]?.seq ?? GAP));
-    return countWords(checked) > 0 ? trimTo(tidy(checked), length) : "";
+    const { debate } = this.assignment;
+    const marked = markUnfound(debate, checked, catalogueFor(debate.snapshot.settings.language).marks.not_found);
+    return countWords(checked) > 0 ? trimTo(tidy(marked), length) : "";
   }
 
   list(texts: string[], length: number, count = MAX_ITEMS): string[] {
