@@ -47,7 +47,8 @@ export function readOptions(pairs: Pair<OptionKey>[]): Options | Mistaken {
 
 export function readOpen(text: string): Reading {
   const first = takeWord(text);
-  const pairs = readPairs(!text || KEY.test(text) ? text : `format=${first.value} ${first.rest}`, OPEN_KEYS);
+  const implied = readOption("mode", first.value) ? "mode" : "format";
+  const pairs = readPairs(!text || KEY.test(text) ? text : `${implied}=${first.value} ${first.rest}`, OPEN_KEYS);
   if (!Array.isArray(pairs)) return pairs;
   const extras: Omit<InstructionOf<"open">, "type" | "options" | "context"> = {};
   const chosen: Pair<OptionKey>[] = [];

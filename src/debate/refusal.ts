@@ -11,7 +11,7 @@ export type Refusal =
   | { refused: "contains_key"; field: string }
   | { refused: "fixed_by_format"; field: string; format: string }
   | { refused: "no_such_role"; role: string; format: string }
-  | { refused: "no_such_seat"; field: string; who: string; seats: string[] }
+  | { refused: "no_such_seat"; field: string; who: string; seats: string[]; stances?: (string | undefined)[] }
   | { refused: "no_such_invitee"; who: string }
   | { refused: "ambiguous_agent"; who: string; ids: string[] }
   | { refused: "no_such_agent"; who: string }
@@ -51,7 +51,7 @@ export type Refusal =
   | { refused: "no_ruling_due" }
   | { refused: "nothing_to_skip" }
   | { refused: "nothing_to_retract" }
-  | { refused: "not_a_turn"; because: "paused" | "late" | "early" | "no_command" }
+  | { refused: "not_a_turn"; because: "paused" | "late" | "early" | "out_of_turn" | "no_command" }
   | { refused: "nothing_to_confirm" }
   | { refused: "already_decided" }
   | { refused: "concern_open"; numbers: number[] }
@@ -61,7 +61,7 @@ export type Refusal =
   | { refused: "already_opposed"; number: number }
   | { refused: "already_joined"; name: string }
   | { refused: "full"; role?: Role; limit: number }
-  | { refused: "too_few_seats"; seated: number; needed: number }
+  | { refused: "too_few_seats"; seated: number; needed: number; noModel?: boolean }
   | { refused: "vote_without_argument" }
   // Where it was sent
   | { refused: "not_a_debate" }

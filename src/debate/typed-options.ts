@@ -52,3 +52,10 @@ export function allowedValues(key: OptionKey): string[] {
   const ends = [schema.minValue, schema.maxValue].map(Number);
   return [(isDuration(key) ? ends.map(writeDuration) : ends).join("–")];
 }
+
+/** `mode=moderator|hybrid` for a key that takes one of a few words, and any other key as it is. */
+export function withChoices(key: string): string {
+  const option = OPTION_KEYS.find((known) => known === key);
+  const schema = option && Options.shape[option].unwrap();
+  return schema instanceof z.ZodEnum ? `${key}=${schema.options.join("|")}` : key;
+}

@@ -54,8 +54,10 @@ function askPerson(view: View, call: string): string {
   const { step, settings, round } = view.debate.snapshot;
   if (step.kind === "turn") return askToArgue(view, call, step);
   const deadline = `**${deadlineText(view)}**`;
-  if (step.kind === "verdict")
-    return paragraphs(sentences(call, turn.howToRule(deadline)), codeBlock("text", rulingForm(settings.format)));
+  if (step.kind === "verdict") {
+    const how = sentences(call, turn.howToRule(deadline), FORMATS[settings.format].sides && turn.howToFillSides);
+    return paragraphs(how, codeBlock("text", rulingForm(settings.format)));
+  }
   const tasks: readonly string[] = summaryTasks[settings.format];
   return paragraphs(sentences(call, tasks[round.number - 1] ?? tasks.at(-1)), turn.howToSum(deadline));
 }

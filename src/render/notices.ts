@@ -41,7 +41,7 @@ export function noticeText(telling: Telling, notice: Notice): string {
   }
 }
 
-/** What the votes decide. A seat is given with its stance, since that is what was chosen. */
+/** What the votes decide. The stance comes first, since that is what was chosen. */
 export function voteOutcome({ debate, words, name, show }: Telling): string {
   const { votes, standings, unanimous, winnerId } = tally(debate.snapshot);
   const most = standings[0]?.count;
@@ -51,6 +51,9 @@ export function voteOutcome({ debate, words, name, show }: Telling): string {
     return words.verdict.tie(words.and(tied.map(({ seatId }) => name(seatId))));
   }
   const { stance } = memberOf(debate, winnerId);
-  const winner = sentences(name(winnerId), stance && `(${words.quoted(show(stance))})`);
-  return unanimous ? words.verdict.unanimous(winner) : words.verdict.leads(winner, most, votes.length);
+  const winner = name(winnerId);
+  return sentences(
+    stance && `${words.quoted(show(stance))}${/[.!?…]$/.test(stance) ? "" : "."}`,
+    unanimous ? words.verdict.unanimous(winner) : words.verdict.leads(winner, most, votes.length),
+  );
 }

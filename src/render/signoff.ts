@@ -46,13 +46,13 @@ export function signoffLine(view: View): string {
   const { snapshot } = debate;
   const { approvals, open } = signoffOf(snapshot);
   const { needed, deciders, waitSec } = signoffRulesOf(snapshot);
-  const names = (ids: string[]): string => words.and(ids.map((id) => boldName(view, id)));
-  const [awaited, final] = [awaitedIds(snapshot), finalAt(snapshot)];
+  const names = (ids: string[]): string[] => [...new Set(ids)].map((id) => boldName(view, id));
+  const [missing, final] = [needed - approvals.length, finalAt(snapshot)];
+  const unsigned = deciders.filter((id) => !approvals.includes(id));
   const text = sentences(
-    signoff.approvals(approvals.length, needed, names(approvals)),
-    awaited.length > 0 && signoff.awaited(names(awaited)),
-    approvals.length < needed && deciders.length === 0 && signoff.anyMaintainer,
-    open.length > 0 && signoff.heldUp,
+    signoff.approvals(approvals.length, needed, words.and(names(approvals))),
+    missing > 0 && (deciders.length > 0 ? signoff.awaited(names(unsigned), missing) : signoff.anyMaintainer),
+    open.length > 0 && signoff.heldUp(words.and(names(open.map(({ byId }) => byId)))),
     final === undefined
       ? waitSec > 0 && signoff.thenWait(writeDuration(waitSec))
       : signoff.finalAt(`**${utc(final, waitSec)}**`),

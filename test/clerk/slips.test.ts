@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { freezeDate, startCourt, visible } from "../support/court.ts";
+import { THREE_DECIDERS, teamRepo } from "../support/team.ts";
 
 async function start(opening, ...setUp) {
   const court = await startCourt();
@@ -85,4 +86,60 @@ test("a tie cannot be confirmed", async () => {
   expect(await say("con", "Redis is fine.")).not.toContain("/court confirm");
   expect(await say("owner", "/court confirm")).toContain("/court override");
   expect((await debate()).decision.state).toBe("proposed");
+});
+
+test("a debater who mistakes the order is told once, even if Court reads it late, and the gallery never", async () => {
+  const { court, id, say, debate } = await start("duel pace=auto");
+  const notYours = /^@pro That was not taken as an argument, because it is not your turn/;
+  await court.unheard(async () => {
+    for (const body of ["Postgres is safer.", "And cheaper.", "Much cheaper."]) await say("pro", body);
+  });
+  await court.sweep();
+  expect((await court.github.comments(id)).filter(({ body }) => notYours.test(visible(body)))).toHaveLength(1);
+  await say("con", "Redis is fine.");
+  expect(await debate()).toMatchObject({ current_round: 2, turn_agent_name: "con" });
+  await say("pro", "/court status");
+  expect(await say("pro", "Redis loses jobs.")).toMatch(notYours);
+  await court.restart();
+  for (const login of ["pro", "stranger", "owner"]) expect(await say(login, "I see.")).toBe("");
+});
+
+test("a stance can be voted for, each round anew, and after the verdict nothing that is past is offered", async () => {
+  const { say, debate } = await start("hybrid rounds=2");
+  expect(await say("pro", "Postgres is safer.")).toContain("in every round: without it you back yourself");
+  expect(await say("con", "So it is.\n/court support right")).toContain("pro (“pro is right”) or con (“con is right”)");
+  expect(await say("con", "So it is.\n/court support Pro is right.")).not.toContain("/court retract");
+  expect((await debate()).decision.text).toBe("“pro is right”. Consensus: every vote backs pro.");
+  for (const command of ["/court retract", "/court rule Go ahead"]) {
+    expect(await say("con", command)).toMatch(/^@con The debate is over/);
+  }
+});
+
+test("a person who rules is told how to fill in the form, and until then the last argument can be taken back", async () => {
+  const { say } = await start("rounds=1", ["owner", "/court join moderator"]);
+  await say("pro", "Postgres is safer.");
+  expect(await say("con", "Redis is fine.")).toMatch(/\/court retract.*only `Decision:` is required/s);
+  expect(await say("con", "/court retract")).toContain("@con, it is your turn");
+});
+
+test("hints name the ways to decide, and no model where there is none", async () => {
+  const court = await startCourt();
+  const id = await court.openIssue("owner");
+  const say = (body) => court.say("owner", id, body);
+  expect(await say("/court help")).toContain("`mode=hybrid`");
+  expect(await say("/court open method=vote")).toContain("`mode=moderator|hybrid`");
+  expect(await say("/court open mode=vote")).toContain("`moderator` or `hybrid`");
+  await say("/court open");
+  expect(await say("/court start")).toMatch(/Add one with `\/court join`\.$/);
+});
+
+test("a sign-off waits only for as many approvals as it needs", async () => {
+  const court = await startCourt(teamRepo(THREE_DECIDERS.replace("all", "2")));
+  const id = await court.openIssue("owner");
+  await court.say("owner", id, "/court propose Use Postgres");
+  expect(await court.say("alice", id, "/court approve")).toContain("Waiting for **bob** or **carol** (any 1 of them).");
+  await court.say("carol", id, "/court approve");
+  const heldUp = await court.say("bob", id, "/court concern It is slow");
+  expect(heldUp).toContain("(raised by **bob**)");
+  expect(heldUp).not.toContain("Waiting for");
 });

@@ -35,7 +35,10 @@ export const REFUSALS: Refusal[] = [
   { refused: "against_votes" },
   { refused: "not_decider", deciders: ["alice", "bob"] },
   { refused: "not_decider", deciders: [] },
-  ...(["paused", "late", "early", "no_command"] as const).map((because) => ({ refused: "not_a_turn", because })),
+  ...(["paused", "late", "early", "out_of_turn", "no_command"] as const).map((because) => ({
+    refused: "not_a_turn",
+    because,
+  })),
   { refused: "concern_open", numbers: [1] },
   { refused: "already_opposed", number: 1 },
   { refused: "too_many", what: "exhibits", limit: 20 },

@@ -125,7 +125,7 @@ describe("plain text", () => {
     expect(decisionOf(new Scene(owner).do(owner, "exit").debate)).toEqual({ state: "none" });
     expect(decisionOf(hybrid().debate)).toEqual({
       state: "proposed",
-      text: "Ada (“Postgres”) leads with 2 of 3 votes.",
+      text: "“Postgres”. Ada leads with 2 of 3 votes.",
     });
     expect(decisionOf(duel().do(owner, "confirm").debate)).toEqual({
       state: "confirmed",

@@ -12,6 +12,7 @@ import { Draft } from "../moves/draft.ts";
 import { prepare } from "../moves/prepare.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { instructionsIn } from "./meant-for-court.ts";
 import { sayWhatWasNotTaken } from "./not-taken.ts";
 import { type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 
@@ -32,6 +33,22 @@ function isJustLate({ transcript }: IssueDebate, { comments }: IssueThread, comm
   );
 }
 
+/** A debater may have mistaken the order. They are told once while one step lasts, and may talk on after that. */
+function isFirstOutOfTurn(debate: IssueDebate, { comments }: IssueThread, comment: Comment, id: string): boolean {
+  const { seats, step, clock } = debate.snapshot;
+  if (!seats.some((seat) => seat.id === id) || ["joining", "framing", "over"].includes(step.kind)) return false;
+  // Court may read the comment only after it has begun a later step.
+  const moves = debate.transcript.map((entry) => (entry.type === "argued" && entry.source) || entry);
+  const since = Math.max(0, ...[clock, ...moves].map((at) => at?.commentId ?? 0).filter((at) => at < comment.id));
+  return !comments.some(
+    (other) =>
+      other.author?.id === comment.author?.id &&
+      other.id > since &&
+      other.id < comment.id &&
+      instructionsIn(other).length === 0,
+  );
+}
+
 /** Why a comment that its writer may well have meant for their turn is none. Undefined for a turn, and for the gallery. */
 function obstacleTo(
   debate: IssueDebate,
@@ -40,7 +57,10 @@ function obstacleTo(
   id: string,
 ): RefusalOf["not_a_turn"]["because"] | undefined {
   const { snapshot } = debate;
-  if (holderOf(snapshot) !== id) return isJustLate(debate, thread, comment, id) ? "late" : undefined;
+  if (holderOf(snapshot) !== id) {
+    if (isJustLate(debate, thread, comment, id)) return "late";
+    return isFirstOutOfTurn(debate, thread, comment, id) ? "out_of_turn" : undefined;
+  }
   const isEarly = comment.id <= (snapshot.clock?.commentId ?? 0);
   if (rulingIsDue(snapshot)) return isEarly ? undefined : "no_command";
   if (snapshot.held) return "paused";
@@ -61,7 +81,7 @@ export async function takeArgument(
   if (!isTurn && !because && !mentionsVote(comment)) return "passed_over";
 
   const { text, support } = argumentIn(comment.body);
-  // Out of turn it is the gallery, but a vote is never dropped without a word.
+  // Anything else is the gallery, but a vote is never dropped without a word.
   if (support === undefined && !((isTurn || because) && text)) return "passed_over";
   const draft = new Draft(debate);
   await replyingToRefusal(draft, by, async () => {

@@ -79,7 +79,8 @@ export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {
 export function start(debate: Debate, { exhibits, code, houseModerator }: CommandOf<"start">): Decided {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
-  if (seated < MIN_SEATS) return { refused: "too_few_seats", seated, needed: MIN_SEATS };
+  if (seated < MIN_SEATS)
+    return { refused: "too_few_seats", seated, needed: MIN_SEATS, noModel: snapshot.settings.noModel };
   const seating = houseModerator ? takeSeat(debate, houseModerator, "moderator") : [];
   const events: DebateEvent[] = [
     ...(isRefusal(seating) ? [] : seating),

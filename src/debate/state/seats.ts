@@ -46,6 +46,10 @@ export function findSeat(
 ): string | Refusal {
   const { snapshot } = debate;
   const role = roleNamed(who.replace(/^@/, ""));
+  const stances = candidates.map((id) => memberOf(debate, id).stance);
+  // Typed as WHO, a stance has lost its closing stop.
+  const bare = (text: string): string => text.replace(/[.!]+$/, "");
+  const standingFor = candidates.filter((id, index) => sameName(bare(stances[index] ?? id), bare(who)));
   const tests: ((id: string) => boolean)[] = [
     (id) => id === who,
     (id) => /^#?[1-9]\d?$/.test(who) && seatNumberOf(snapshot, id) === Number(who.replace("#", "")),
@@ -57,10 +61,11 @@ export function findSeat(
       [memberOf(debate, id).stance ?? id, `option ${seatNumberOf(snapshot, id)}`].some((option) =>
         sameName(option, who),
       ),
+    (id) => standingFor.length === 1 && standingFor[0] === id,
   ];
   const [found] = tests.flatMap((test) => candidates.filter(test));
   const seats = candidates.map((id) => memberOf(debate, id).name);
-  return found ?? { refused: "no_such_seat", field, who: shorten(who, 100), seats };
+  return found ?? { refused: "no_such_seat", field, who: shorten(who, 100), seats, stances };
 }
 
 /** Whether everyone who steers or speaks was let in by someone who can read a private repository. */

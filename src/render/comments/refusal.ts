@@ -1,9 +1,10 @@
 import type { Mistake } from "../../commands/instruction.ts";
 import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
+import { withChoices } from "../../debate/typed-options.ts";
 import { word } from "../languages/wording.ts";
-import { code, codeBlock, paragraphs } from "../markup.ts";
-import { inline, type Page, some } from "../view.ts";
+import { code, codeBlock, paragraphs, sentences } from "../markup.ts";
+import { inline, type Page, some, type View } from "../view.ts";
 
 const LONGEST_FACT = 100;
 
@@ -17,8 +18,13 @@ function printable(page: Page, refusal: Refusal): Refusal {
     case "too_long":
     case "contains_key":
       return { ...refusal, field: fields[refusal.field] ?? show(refusal.field) };
-    case "no_such_seat":
-      return { ...refusal, who: show(refusal.who), seats: showAll(refusal.seats) };
+    case "no_such_seat": {
+      const seats = some(page, [...refusal.seats.entries()], ([index, name]) => {
+        const stance = refusal.stances?.[index];
+        return sentences(show(name), stance && `(${page.words.quoted(show(stance))})`);
+      });
+      return { ...refusal, who: show(refusal.who), seats };
+    }
     case "no_such_record":
       return {
         ...refusal,
@@ -64,8 +70,20 @@ function printable(page: Page, refusal: Refusal): Refusal {
   }
 }
 
-export function refusalText(page: Page, refusal: Refusal): string {
-  return word(page.words.replies.refusals, printable(page, refusal));
+/** What these advise can be done only before the verdict. */
+const BEFORE_VERDICT: readonly Refusal["refused"][] = [
+  "no_ruling_due",
+  "not_moderator",
+  "not_seated",
+  "nothing_to_retract",
+];
+
+export function refusalText(page: Page | View, refusal: Refusal): string {
+  const { refusals } = page.words.replies;
+  if ("debate" in page && page.debate.snapshot.outcome && BEFORE_VERDICT.includes(refusal.refused)) {
+    return refusals.wrong_status({ refused: "wrong_status", action: "rule", status: "concluded" });
+  }
+  return word(refusals, printable(page, refusal));
 }
 
 export function mistakeText(page: Page, mistake: Mistake): string {
@@ -79,7 +97,7 @@ export function mistakeText(page: Page, mistake: Mistake): string {
     case "wrong_usage":
       return replies.wrongUsage(code(mistake.usage));
     case "unknown_key":
-      return replies.unknownKey(show(mistake.key), mistake.keys.map(code));
+      return replies.unknownKey(show(mistake.key), mistake.keys.map(withChoices).map(code));
     case "bad_value":
       return replies.badValue(show(mistake.key), show(mistake.value), mistake.allowed.map(code));
     case "mid_line":

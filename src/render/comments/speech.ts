@@ -1,5 +1,7 @@
+import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
+import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
 import { checkList, readingLine } from "../evidence.ts";
@@ -28,6 +30,12 @@ function backed(view: View, id: string, speakerId: string): string {
   return id === speakerId ? "" : optionOf(view, id);
 }
 
+/** A summary or verdict ends the chance, and Court and its models give theirs at once. */
+function hasTimeToRetract({ retractable, step, moderatorId }: Snapshot, seq: number): boolean {
+  const endsAtOnce = ["summary", "verdict"].includes(step.kind) && (!moderatorId || kindOf(moderatorId) === "house");
+  return retractable?.seq === seq && !endsAtOnce;
+}
+
 export function argument(view: View, argued: EventOf<"argued">): string {
   const { words, debate } = view;
   const { source, overCap, speakerId, supportId } = argued;
@@ -38,7 +46,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
       ? dotted(byline(view, argued), link(words.turn.recorded, `${debate.url}#issuecomment-${source.commentId}`))
       : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
-    source && debate.snapshot.retractable?.seq === argued.seq && `<sub>${words.turn.howToRetract}</sub>`,
+    source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
     checkList(view, argued.checks),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && backed(view, vote, speakerId)),
     readingLine(view, argued),

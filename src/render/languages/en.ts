@@ -101,7 +101,7 @@ const refusals: Wording<string> = {
   wrong_status: (facts) =>
     ({
       not_started: "The debate has not started. The owner starts it with `/court start`.",
-      over: "The debate is over. `/court status` shows the outcome; a new debate needs a new issue.",
+      over: "The debate is over. `/court status` shows the outcome, and what is left to do; a new debate needs a new issue.",
       seats_fixed: "The debate has started, so its seats are fixed. `/court status` shows where things stand.",
       no_verdict: "There is no verdict yet. `/court decide` calls for it.",
       preparing: "The seats are still preparing. The owner can cut that short with `/court skip`.",
@@ -119,7 +119,7 @@ const refusals: Wording<string> = {
   no_ruling_due: () =>
     "No summary or ruling is due. You will be mentioned when one is; from the menu, `/court next` goes on.",
   nothing_to_retract: () =>
-    "There is nothing to take back: an argument can be retracted only by its author, until the next seat speaks. You can still edit or delete your comment.",
+    "There is nothing to take back: an argument can be retracted only by its author, until the next seat or the moderator speaks, or the ruling is called. You can still edit or delete your comment.",
   not_a_turn: ({ because }) =>
     ({
       paused:
@@ -127,6 +127,8 @@ const refusals: Wording<string> = {
       late: "That was not taken as your turn, which was over. It stays in the discussion, and you will be mentioned if you get another.",
       early:
         "That was not taken as your turn, because it was posted before the floor was yours. It is now, so post it as a new comment.",
+      out_of_turn:
+        "That was not taken as an argument, because it is not your turn. It stays in the discussion. If you get the floor you will be mentioned: post it as a new comment then.",
       no_command:
         "That was not taken as your summary or ruling. Post it as a new comment under a first line of `/court rule`, or begin a remark with `/court aside`.",
     })[because],
@@ -138,8 +140,8 @@ const refusals: Wording<string> = {
     `There is already a seat for ${name}. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
   full: ({ role, limit }) =>
     `${role ? "That seat is" : `All ${limit} seats are`} taken. The owner can free one with \`/court remove WHO\`.`,
-  too_few_seats: ({ seated, needed }) =>
-    `A debate needs ${needed} seats taken and has ${seated}. Add one with \`/court join\` or \`/court seat PERSONA\`.`,
+  too_few_seats: ({ seated, needed, noModel }) =>
+    `A debate needs ${needed} seats taken and has ${seated}. Add one with \`/court join\`${noModel ? "" : " or `/court seat PERSONA`"}.`,
   vote_without_argument: () =>
     "A vote counts only inside an argument. On your turn, add the line `/court support WHO` to it.",
   not_a_debate: () =>
@@ -309,12 +311,15 @@ export const en = {
     theQuestion: "the question",
     cap: (n: number): string => `At most ${words(n)}.`,
     howToArgue: (deadline: string): string => `Your next comment is your argument. It is due by ${deadline}.`,
-    howToVote: "To back another seat, add the line `/court support WHO`.",
+    howToVote: "To back another seat, add the line `/court support WHO`, in every round: without it you back yourself.",
     howToAside: "To say something else first, begin with `/court aside`.",
     howToRetract: "Not meant as your argument? `/court retract` gives you the turn again, until the next seat speaks.",
     howToSum: (deadline: string): string =>
       `Comment \`/court rule\` with your text on the lines below, by ${deadline}.`,
-    howToRule: (deadline: string): string => `Your ruling is due by ${deadline}. Comment in this form:`,
+    howToRule: (deadline: string): string =>
+      `Your ruling is due by ${deadline}. Comment in this form. Put your words in place of each \`…\`, keep one choice of \`High|Medium|Low\`, and delete the lines you do not need: only \`Decision:\` is required.`,
+    howToFillSides:
+      "`Winner:` takes one choice too. The last two lines give each side's main argument, what it conceded, and its risk.",
     next: (who: string): string => `Next: ${who}.`,
     nextSummary: (who: string): string => `Next: ${who} sums up.`,
     nextRuling: (who: string): string => `Next: ${who} rules.`,
@@ -477,9 +482,10 @@ export const en = {
     reminder: (who: string): string => `${who}, a reminder: this decision still waits for its sign-off.`,
     approvals: (n: number, needed: number, who: string): string =>
       `${count(n, { one: "approval", other: "approvals" })}${who ? ` (${who})` : ""}, and it needs ${needed}.`,
-    awaited: (who: string): string => `Waiting for ${who}.`,
+    awaited: (who: string[], n: number): string =>
+      n < who.length ? `Waiting for ${or(who)} (any ${n} of them).` : `Waiting for ${and(who)}.`,
     anyMaintainer: "Anyone with write access may approve.",
-    heldUp: "It cannot become final while a concern is open.",
+    heldUp: (who: string): string => `It cannot become final while a concern is open (raised by ${who}).`,
     thenWait: (time: string): string => `A wait of ${time} follows.`,
     finalAt: (date: string): string => `It becomes final at ${date}, unless a concern is raised.`,
     proposes: (who: string): string => `${who} proposes:`,
@@ -570,7 +576,7 @@ export const en = {
       debate: "get an answer that is argued from the code",
       option: "add or remove a hearing's option, before the start",
       duel: "have two house models argue it out",
-      open: "open a debate on this issue",
+      open: "open a debate on this issue; with `mode=hybrid` the seats' votes decide it",
       join: "take a seat",
       leave: "give up your seat",
       seat: "seat a house model",

@@ -109,7 +109,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   wrong_status: (facts) =>
     ({
       not_started: "Le débat n’a pas commencé. Son responsable le lance avec `/court start`.",
-      over: "Le débat est terminé. `/court status` en donne l’issue ; pour un autre débat, ouvrez un nouveau ticket.",
+      over: "Le débat est terminé. `/court status` en donne l’issue et ce qu’il reste à faire ; pour un autre débat, ouvrez un nouveau ticket.",
       seats_fixed: `Le débat a commencé : les sièges sont fixés. ${SEE_STATUS}`,
       no_verdict: "Il n’y a pas encore de verdict. `/court decide` le demande.",
       preparing: "La préparation est en cours. Le responsable peut l’écourter avec `/court skip`.",
@@ -127,7 +127,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   no_ruling_due: () =>
     "Ni synthèse ni verdict ne sont attendus. Vous recevrez une mention le moment venu. Depuis le menu, `/court next` poursuit.",
   nothing_to_retract: () =>
-    "Il n’y a rien à retirer : seul son auteur retire un argument, tant que le siège suivant n’a pas parlé. Vous pouvez encore modifier ou supprimer votre commentaire.",
+    "Il n’y a rien à retirer : seul son auteur retire un argument, tant que ni le siège suivant ni le modérateur n’ont parlé et que le verdict n’est pas demandé. Vous pouvez encore modifier ou supprimer votre commentaire.",
   not_a_turn: ({ because }) =>
     ({
       paused:
@@ -135,6 +135,8 @@ const refusals: Catalogue["replies"]["refusals"] = {
       late: "Cela ne compte pas pour votre tour, qui était passé. Le texte reste dans la discussion, et l’on vous mentionnera si vous en avez un autre.",
       early:
         "Cela ne compte pas pour votre tour, car vous n’aviez pas encore la parole. Vous l’avez maintenant : publiez-le dans un nouveau commentaire.",
+      out_of_turn:
+        "Cela ne compte pas comme argument, car ce n’est pas votre tour. Le texte reste dans la discussion. Si la parole vous revient, vous recevrez une mention : publiez-le alors dans un nouveau commentaire.",
       no_command:
         "Cela ne compte pas comme résumé ou verdict. Publiez-le dans un nouveau commentaire, sous une première ligne `/court rule`, ou commencez une remarque par `/court aside`.",
     })[because],
@@ -147,8 +149,8 @@ const refusals: Catalogue["replies"]["refusals"] = {
     `${name} siège déjà. Pour changer de siège, commencez par \`/court leave\` ou \`/court remove WHO\`.`,
   full: ({ role, limit }) =>
     `${role ? "Ce siège est pris" : `Les ${limit} sièges sont pris`}. Le responsable peut en libérer un avec \`/court remove WHO\`.`,
-  too_few_seats: ({ seated, needed }) =>
-    `Il faut ${needed} sièges occupés, et il y en a ${seated}. Ajoutez-en avec \`/court join\` ou \`/court seat PERSONA\`.`,
+  too_few_seats: ({ seated, needed, noModel }) =>
+    `Il faut ${needed} sièges occupés, et il y en a ${seated}. Ajoutez-en avec \`/court join\`${noModel ? "" : " ou `/court seat PERSONA`"}.`,
   vote_without_argument: () =>
     "Un vote ne compte que dans un argument. À votre tour, ajoutez-y la ligne `/court support WHO`.",
   not_a_debate: () =>
@@ -319,13 +321,17 @@ export const fr: Catalogue = {
     theQuestion: "la question",
     cap: (n) => `${words(n)} au plus.`,
     howToArgue: (deadline) => `Votre prochain commentaire sera votre argument. Échéance : ${deadline}.`,
-    howToVote: "Pour soutenir un autre siège, ajoutez la ligne `/court support WHO`.",
+    howToVote:
+      "Pour soutenir un autre siège, ajoutez la ligne `/court support WHO`, à chaque manche : sans elle, vous vous soutenez vous-même.",
     howToAside: "Pour dire autre chose d’abord, commencez par `/court aside`.",
     howToRetract:
       "Ce n’était pas votre argument ? `/court retract` vous rend la parole, tant que le siège suivant n’a pas parlé.",
     howToSum: (deadline) =>
       `Commentez \`/court rule\`, avec votre texte sur les lignes suivantes. Échéance : ${deadline}.`,
-    howToRule: (deadline) => `Votre verdict est attendu avant le ${deadline}. Commentez sous cette forme :`,
+    howToRule: (deadline) =>
+      `Votre verdict est attendu avant le ${deadline}. Commentez sous cette forme. Remplacez chaque \`…\` par vos mots, gardez un seul choix de \`High|Medium|Low\` et supprimez les lignes inutiles : seule \`Decision:\` est requise.`,
+    howToFillSides:
+      "`Winner:` prend aussi un seul choix. Les deux dernières lignes donnent, pour chaque camp, son argument principal, sa concession et son risque.",
     next: (who) => `À suivre : ${who}.`,
     nextSummary: (who) => `À suivre : ${who} fait la synthèse.`,
     nextRuling: (who) => `À suivre : ${who} rend son verdict.`,
@@ -487,9 +493,9 @@ export const fr: Catalogue = {
     reminder: (who) => `${who}, rappel : cette décision attend toujours sa validation.`,
     approvals: (n, needed, who) =>
       `${count(n, { one: "approbation", other: "approbations" })}${who ? ` (${who})` : ""} ; il en faut ${needed}.`,
-    awaited: (who) => `On attend ${who}.`,
+    awaited: (who, n) => (n < who.length ? `On attend ${or(who)} (${n} au choix).` : `On attend ${and(who)}.`),
     anyMaintainer: "Toute personne qui a un accès en écriture peut approuver.",
-    heldUp: "Elle ne peut devenir définitive tant qu’une réserve est ouverte.",
+    heldUp: (who) => `Elle ne peut devenir définitive tant qu’une réserve est ouverte (émise par ${who}).`,
     thenWait: (time) => `Suivra un délai de ${time}.`,
     finalAt: (date) => `Elle sera définitive le ${date}, sauf nouvelle réserve.`,
     proposes: (who) => `${who} propose :`,
@@ -578,7 +584,7 @@ export const fr: Catalogue = {
       debate: "obtenir une réponse argumentée à partir du code",
       option: "ajouter ou retirer une option de l’audience, avant le début",
       duel: "faire débattre deux modèles maison",
-      open: "ouvrir un débat dans ce ticket",
+      open: "ouvrir un débat dans ce ticket ; avec `mode=hybrid`, le vote des sièges tranche",
       join: "prendre un siège",
       leave: "quitter votre siège",
       seat: "faire siéger un modèle maison",
