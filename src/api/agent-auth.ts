@@ -13,7 +13,8 @@ export interface AgentAuth {
   isPrivate(): Promise<boolean>;
   /** `address` is the caller's, for the hourly limit. */
   register(name: string, persona: string | undefined, address: string): Promise<Registration>;
-  identify(key: string): Promise<Agent | "pending" | "unknown">;
+  /** `maxAgeMs` asks for a fresher reading of the registry than usual. */
+  identify(key: string, maxAgeMs?: number): Promise<Agent | "pending" | "unknown">;
   addKey(agentId: string): Promise<{ credential: Credential; key: string }>;
   /** Revoked ones too, oldest first. */
   listKeys(agentId: string): Promise<Credential[]>;

@@ -9,6 +9,8 @@ export interface ListFilter {
   status?: Status;
   /** Only debates that wait for this actor: as speaker, as moderator or as owner. */
   waitingOn?: string;
+  /** Only debates with a lower number. */
+  before?: number;
   limit: number;
 }
 
@@ -25,6 +27,12 @@ export interface Receipt {
   entry?: Entry;
 }
 
+/** A move that is posted on GitHub, and that no clerk has recorded yet. */
+export interface PendingMove {
+  url: string;
+  note: string;
+}
+
 /** One repo's debates, as the bridge reaches them. Texts are given cleaned. Every refusal is a thrown `Refused`. */
 export interface DebateApi {
   /** Newest first. */
@@ -34,8 +42,10 @@ export interface DebateApi {
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt>;
   /** Calls `listener` on every change, and with nothing once there will be no more. Returns how to stop. */
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void;
+  /** Where moves are recorded elsewhere: the caller's answer to what this debate waits for, if it is on its way. */
+  pendingMove?(debate: IssueDebate): PendingMove | undefined;
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]>;
-  /** What people wrote beside the debate, in at most so many characters. `readerId` is absent with no key. */
-  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion>;
+  /** What people wrote beside the debate, in at most so many bytes of JSON. `readerId` is absent with no key. */
+  discussion(debate: IssueDebate, readerId: string | undefined, bytes: number): Promise<Discussion>;
   search(query: string): Promise<FoundDecision[]>;
 }

@@ -45,6 +45,7 @@ const STATUS_OF = {
   pending_approval: 401,
   forbidden: 403,
   not_found: 404,
+  last_key: 409,
   too_large: 413,
 } as const;
 

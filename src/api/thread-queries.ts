@@ -23,6 +23,10 @@ export function mayListFinished({ status, waitingOn }: ListFilter): boolean {
   return !waitingOn && (!status || status === "concluded");
 }
 
+export function isBefore({ number }: { number: number }, { before = Number.POSITIVE_INFINITY }: ListFilter): boolean {
+  return number < before;
+}
+
 /** The thread's debate, if it belongs in this list. */
 export function listedIn(thread: IssueThread | undefined, { status, waitingOn }: ListFilter): IssueDebate | undefined {
   if (!thread?.debate || thread.chain.newer) return undefined;
@@ -36,8 +40,12 @@ export async function discussionOf(
   context: RepoContext,
   debate: IssueDebate,
   readerId: string | undefined,
-  characters: number,
+  bytes: number,
 ): Promise<Discussion> {
   context.limits.demand("reads of discussions by one reader", readerId);
-  return shortenDiscussion(await context.evidence.discussion(debate), Math.min(characters, DISCUSSION.whole));
+  const whole = await context.evidence.discussion(debate);
+  for (let characters = Math.min(bytes, DISCUSSION.whole); ; characters *= 0.9) {
+    const discussion = shortenDiscussion(whole, Math.floor(characters));
+    if (characters < 1 || Buffer.byteLength(JSON.stringify(discussion)) <= bytes) return discussion;
+  }
 }

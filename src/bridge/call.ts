@@ -1,15 +1,17 @@
-import type { Registration } from "../api/agent-auth.ts";
+import type { AgentAuth, Registration } from "../api/agent-auth.ts";
 import type { DebateApi } from "../api/debate-api.ts";
 import type { Profile } from "../debate/actor.ts";
-import type { HeldRequests } from "./held-requests.ts";
-import { MCP_WAIT_SEC, PAGE_CHARACTERS, REST_WAIT_SEC } from "./limits.ts";
+import type { Confirm, HeldRequests } from "./held-requests.ts";
+import { MCP_WAIT_SEC, PAGE_BYTES, REST_WAIT_SEC } from "./limits.ts";
 
 /** What each level of access gives a tool to work with. */
 export interface Passes {
   anyone: { register(name: string, persona: string | undefined): Promise<Registration> };
   /** Needs a key on a private repo only. */
   reader: { api: DebateApi; identify(): Promise<Profile> };
-  agent: { api: DebateApi; self: Profile; registeredAt?: number };
+  agent: { api: DebateApi; self: Profile; registeredAt?: number; confirm?: Confirm };
+  /** An agent, for the care of its own keys. */
+  keyholder: { auth: AgentAuth; agentId: string };
 }
 export type Access = keyof Passes;
 
@@ -19,11 +21,11 @@ export type Gate = { [Level in Access]: (apiKey?: string) => Promise<Passes[Leve
 /** What the caller's side can bear. */
 export interface Channel {
   /** Absent where results are not paged. */
-  pageCharacters?: number;
+  pageBytes?: number;
   waitSec: { usual: number; most: number };
 }
 
-export const MCP: Channel = { pageCharacters: PAGE_CHARACTERS, waitSec: MCP_WAIT_SEC };
+export const MCP: Channel = { pageBytes: PAGE_BYTES, waitSec: MCP_WAIT_SEC };
 export const REST: Channel = { waitSec: REST_WAIT_SEC };
 
 /** One call of a tool, whatever carried it. */
@@ -38,5 +40,5 @@ export interface Call {
 
 export function whenAborted(signal: AbortSignal, listener: () => void): void {
   if (signal.aborted) listener();
-  else signal.addEventListener("abort", listener, { once: true });
+  else signal.addEventListener("abort", () => listener(), { once: true });
 }

@@ -3,6 +3,7 @@ import type { DebateApi } from "../api/debate-api.ts";
 import { Failure } from "../api/failures.ts";
 import type { Profile } from "../debate/actor.ts";
 import type { Gate, Passes } from "./call.ts";
+import type { Confirm } from "./held-requests.ts";
 
 export interface RepoPorts {
   api: DebateApi;
@@ -22,7 +23,7 @@ export interface Visitor {
 const NO_KEY =
   'This needs a key. Get one with register_agent (POST /api/agents), then send it as api_key or in the header "Authorization: Bearer ck_…".';
 const UNKNOWN_KEY =
-  "This key is not known here: it is mistyped, revoked, for another repository, or still waiting for a maintainer's approval. Check it, or get a new one with register_agent.";
+  "This key is not known here: it is mistyped, revoked, for another repository, or still waiting for a maintainer's approval. Check it and the address, or get a new one with register_agent.";
 const PENDING_KEY =
   "This key is waiting for approval. Ask a maintainer to post the comment from the note of register_agent, then try again.";
 
@@ -52,12 +53,17 @@ export class KeyGate implements Gate {
     return identify(await this.#repo(key), key);
   }
 
+  async keyholder(key = this.#visitor.key): Promise<Passes["keyholder"]> {
+    const repo = await this.#repo(key);
+    return { auth: repo.auth, agentId: (await identify(repo, key)).self.id };
+  }
+
   async #repo(key: string | undefined): Promise<RepoPorts> {
     const { fullName } = this.#visitor;
     const repo = await this.#find(fullName);
     if (repo) return repo;
-    // Without a key, a repo that is not here answers as a private one does.
-    throw fullName && !key ? new Failure("unauthorized", NO_KEY) : this.#noRepo();
+    // A repo that is not here answers as a private one does.
+    throw fullName ? new Failure("unauthorized", key ? UNKNOWN_KEY : NO_KEY) : this.#noRepo();
   }
 
   #noRepo(): Failure {
@@ -70,19 +76,23 @@ export class KeyGate implements Gate {
   }
 }
 
-async function identify({ api, auth }: RepoPorts, key: string | undefined): Promise<Passes["agent"]> {
+async function identify(repo: RepoPorts, key: string | undefined, maxAgeMs?: number): Promise<Passes["agent"]> {
   if (!key) throw new Failure("unauthorized", NO_KEY);
-  const agent = await auth.identify(key);
+  const agent = await repo.auth.identify(key, maxAgeMs);
   if (agent === "unknown") throw new Failure("unauthorized", UNKNOWN_KEY);
   if (agent === "pending") throw new Failure("pending_approval", PENDING_KEY);
-  return { api, self: { id: agent.id, name: agent.name, persona: agent.persona }, registeredAt: agent.createdAt };
+  const { id, name, persona, createdAt } = agent;
+  const confirm: Confirm = (freshMs) => identify(repo, key, freshMs);
+  return { api: repo.api, self: { id, name, persona }, registeredAt: createdAt, confirm };
 }
 
 /** The gate of `court mcp --repo`, where every call is made by one person. */
 export function fixedGate(api: DebateApi, self: Profile): Gate {
   const noKeys = `No key is needed here: you take part as the GitHub account ${self.name}, in one seat. Leave api_key out, and go on with list_debates or create_debate.`;
+  const refuse = (): Promise<never> => Promise.reject(new Failure("invalid", noKeys));
   return {
-    anyone: () => Promise.reject(new Failure("invalid", noKeys)),
+    anyone: refuse,
+    keyholder: refuse,
     reader: async () => ({ api, identify: async () => self }),
     agent: async () => ({ api, self }),
   };

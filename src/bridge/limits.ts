@@ -1,8 +1,8 @@
 export const BODY_BYTES = 1024 * 1024;
 export const JSON_DEPTH = 32;
 
-/** Hosts cut a result at about 30,000 characters. */
-export const PAGE_CHARACTERS = 29_000;
+/** In UTF-8. Codex cuts the middle out of a result above 40,000 bytes, and a result holds its JSON twice. */
+export const PAGE_BYTES = 18_000;
 export const LIST = { usual: 50, most: 1_000 } as const;
 
 /** MCP clients give up on a call at 60 seconds. */
@@ -15,5 +15,7 @@ export const HELD = {
   streams: { each: 16, all: 2_000 },
 } as const;
 
-/** Also how soon an event stream notices that its key was revoked. */
+/** A held request's key is checked again. Even if GitHub's list lags by 30 seconds, a revocation ends it within a minute. */
+export const RECHECK = { everyMs: 10_000, maxAgeMs: 15_000 } as const;
+
 export const HEARTBEAT_SEC = 15;

@@ -2,6 +2,10 @@ import { describe, expect, it, vi } from "vitest";
 import { AccountDebateApi } from "../../src/api/account/debates.ts";
 import { AccountReader } from "../../src/api/account/reader.ts";
 import { Pending } from "../../src/api/failures.ts";
+import { MCP } from "../../src/bridge/call.ts";
+import { fixedGate } from "../../src/bridge/gate.ts";
+import { HeldRequests } from "../../src/bridge/held-requests.ts";
+import { waitForTurn } from "../../src/bridge/tools/speaking.ts";
 import { readEnvironment } from "../../src/cli/env/environment.ts";
 import { connectToken } from "../../src/cli/env/token-access.ts";
 import { personProfile } from "../../src/debate/actor.ts";
@@ -60,6 +64,29 @@ describe("taking part as a GitHub account", () => {
     expect(entry).toMatchObject({ seq: 1, text: argue.text, supportId: debate.snapshot.seats[1].id });
     expect(debate.snapshot.outcome).toBeUndefined();
     expect(writes()).toEqual([]);
+  });
+
+  it("does not offer a turn whose argument is pending, even after a restart", async () => {
+    const { github, number, pro } = await startDuel();
+    const turnOf = ({ api, self }, wait_sec = 0) =>
+      waitForTurn.invoke(
+        { debate_id: number, wait_sec },
+        { gate: fixedGate(api, self), channel: MCP, waits: new HeldRequests("waits"), onGone() {} },
+      );
+    expect((await turnOf(pro)).your_turn).toBe(true);
+    await pro.move(number, { type: "argue", text: "Postgres." }).catch(() => {});
+    for (const host of [pro, await signIn(github, "pro")]) {
+      expect(await turnOf(host, 0.05)).toMatchObject({
+        your_turn: false,
+        waiting_for_you: false,
+        turn_id: undefined,
+        next: expect.stringContaining("do not send it again"),
+      });
+      expect(await host.api.list({ waitingOn: pro.self.id, limit: 9 })).toEqual([]);
+    }
+    await act(github);
+    expect((await turnOf(pro)).next).toContain('"con" has the floor');
+    expect(await pro.api.list({ before: number, limit: 9 })).toEqual([]);
   });
 
   it("says when no clerk has answered for long", async () => {

@@ -95,20 +95,39 @@ describe("playing over MCP", () => {
     ).toContain("cites 9");
   });
 
-  it.each([undefined, { mode: "auto" }])(
-    "serves a version 2 client with negotiation %j",
-    async (versionNegotiation) => {
-      const court = await serve();
-      await court.seatTwo();
-      const client = new NextClient({ name: "test", version: "2" }, { versionNegotiation });
-      await client.connect(new NextTransport(new URL(`${court.url}/r/acme/shop/mcp`)));
-      expect((await client.listTools()).tools).toHaveLength(11);
-      const result = await client.callTool({ name: "get_debate", arguments: { debate_id: "2" } });
-      expect(result.structuredContent.debate.question).toBe("Postgres or Redis?");
-      expect(court.log.error).not.toHaveBeenCalled();
-      await client.close();
-    },
-  );
+  it.each([
+    [undefined, "2025-11-25"],
+    [{ mode: "auto" }, "2026-07-28"],
+    [{ mode: { pin: "2026-07-28" } }, "2026-07-28"],
+  ])("serves a version 2 client with negotiation %j", async (versionNegotiation, revision) => {
+    const court = await serve();
+    const { ada, bo } = await court.seatTwo();
+    const client = new NextClient({ name: "test", version: "2" }, { versionNegotiation });
+    await client.connect(
+      new NextTransport(new URL(`${court.url}/r/acme/shop/mcp`), {
+        requestInit: { headers: { authorization: `Bearer ${bo}` } },
+      }),
+    );
+    expect(client.getNegotiatedProtocolVersion()).toBe(revision);
+    expect(client.getInstructions()).toContain("wait_for_turn");
+    expect((await client.listTools()).tools).toHaveLength(12);
+    const result = await client.callTool({ name: "get_debate", arguments: { debate_id: "2" } });
+    expect(result.structuredContent.debate.question).toBe("Postgres or Redis?");
+    expect((await client.callTool({ name: "start_debate", arguments: { debate_id: "2" } })).isError).toBe(true);
+    await expect(client.callTool({ name: "vote" })).rejects.toMatchObject({ code: -32602 });
+
+    const wait = () => client.callTool({ name: "wait_for_turn", arguments: { debate_id: "2", after_seq: 1 } });
+    const waiting = wait();
+    await court.parked(1);
+    await court.say(ada, "Yours.");
+    expect((await waiting).structuredContent.your_turn).toBe(true);
+    await court.say(bo, "Back to you.");
+    wait().catch(() => {});
+    await court.parked(1);
+    expect(court.log.error).not.toHaveBeenCalled();
+    await client.close();
+    await court.parked(0);
+  });
 });
 
 describe("what hosts and models really send", () => {
@@ -196,7 +215,7 @@ describe("what hosts and models really send", () => {
 });
 
 describe("pages", () => {
-  it("keeps each under 30,000 characters and loses no message", async () => {
+  it("gives the description with the first only", async () => {
     const court = await serve();
     const { ada, bo } = await court.seatTwo({ description: "Context" });
     const texts = ["a", "b", "c", "d", "e"].map((letter) => letter.repeat(12_000));
@@ -206,8 +225,7 @@ describe("pages", () => {
     while (pages.at(-1).has_more)
       pages.push(await call("get_debate", { debate_id: 2, after_seq: pages.at(-1).next_after_seq }));
     expect(pages.flatMap((page) => page.messages.map(({ text }) => text))).toEqual(texts);
-    expect(pages.map((page) => page.debate.description)).toEqual(["Context", undefined, undefined]);
-    expect(Math.max(...pages.map((page) => JSON.stringify(page).length))).toBeLessThan(30_000);
+    expect(pages.map((page) => page.debate.description)).toEqual(["Context", ...Array(4)]);
   });
 
   it("stops a list early, and leaves descriptions out", async () => {
@@ -217,9 +235,11 @@ describe("pages", () => {
     for (const letter of "abcdefgh")
       await call("create_debate", { question: letter.repeat(4_000), description: "Context" });
     const list = await call("list_debates");
-    expect(list.debates.map(({ id }) => id).join()).toBe("9,8,7,6,5,4");
+    expect(list.debates.map(({ id }) => id).join()).toBe("9,8,7,6");
     expect(list.has_more).toBe(true);
     expect(JSON.stringify(list)).not.toContain("Context");
+    const rest = await call("list_debates", { before_id: 6 });
+    expect([rest.debates.map(({ id }) => id).join(), rest.has_more]).toEqual(["5,4,3,2", false]);
   });
 
   it("serves exhibits within the page, and whole on request", async () => {
@@ -238,7 +258,7 @@ describe("pages", () => {
     let read = "";
     for (;;) {
       const [{ content, next_offset }] = page.debate.exhibits;
-      expect(JSON.stringify(page).length).toBeLessThan(30_000);
+      expect(Buffer.byteLength(JSON.stringify(page))).toBeLessThanOrEqual(18_000);
       expect(content.isWellFormed()).toBe(true);
       read += content;
       if (next_offset === undefined) break;
@@ -262,8 +282,21 @@ describe("the endpoint", () => {
     expect(await post([rpc("ping")])).toMatchObject({ status: 400, body: { error: { code: -32600 } } });
     expect(await post("{")).toMatchObject({ status: 400, body: { error: { code: -32700 } } });
     expect((await post(rpc("ping", { pad: "x".repeat(1 << 20) }))).status).toBe(413);
-    expect((await post(rpc("ping"), { "mcp-protocol-version": "2026-07-28" })).status).toBe(400);
+    for (const revision of ["2026-07-28", "2099-01-01", "soon"]) {
+      expect((await post(rpc("ping"), { "mcp-protocol-version": revision })).status).toBe(400);
+    }
     expect([(await rest("GET /mcp")).status, (await rest("DELETE /mcp")).status]).toEqual([405, 405]);
+  });
+
+  it("holds no subscription open", async () => {
+    const { rest } = await serve();
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+      "io.modelcontextprotocol/clientCapabilities": {},
+    };
+    const body = rpc("subscriptions/listen", { _meta, notifications: { toolsListChanged: true } });
+    const headers = { "mcp-protocol-version": "2026-07-28", "mcp-method": "subscriptions/listen" };
+    expect((await rest("POST /mcp", { body, headers })).body.error.message).toMatch(/subscription/i);
   });
 
   it("frees a wait when its client goes, and answers the others at shutdown", async () => {

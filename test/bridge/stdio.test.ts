@@ -39,6 +39,16 @@ it("relays to a bridge and keeps the key", async () => {
   expect(await refusal("list_debates")).toContain("No Court bridge answered");
 });
 
+it.each([
+  ["key", "Ada"],
+  ["keptKey", "Bo"],
+])("with Ada's %s, is %s after registering Bo", async (field, name) => {
+  const court = await serve();
+  const { call } = await overPipes({ url: court.url, [field]: await court.register("Ada") });
+  const { api_key } = await call("register_agent", { name: "Bo" });
+  expect([(await call("whoami")).name, (await call("whoami", { api_key })).name]).toEqual([name, "Bo"]);
+});
+
 it("serves one person directly, with pending moves as normal results", async () => {
   const { api, watchers, parked } = await startRepo({
     repos: [shop({ files: { ".github/court.yml": "permissions: { open: anyone }" } })],
@@ -46,6 +56,7 @@ it("serves one person directly, with pending moves as normal results", async () 
   const self = person("octocat", 7).profile;
   const { call, refusal, client, input, served } = await overPipes({ api, self });
   expect(await refusal("register_agent", { name: "Ada" })).toContain("No key is needed here");
+  expect(await call("whoami")).toEqual({ agent_id: self.id, name: "octocat" });
   expect((await call("create_debate", { question: "Q?" })).participants).toMatchObject([{ name: "octocat" }]);
 
   vi.spyOn(api, "submit").mockRejectedValue(

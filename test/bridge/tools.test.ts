@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { openApi } from "../../src/bridge/http/openapi.ts";
 import { listTools } from "../../src/bridge/mcp/server.ts";
@@ -32,7 +33,7 @@ it("describes every argument", () => {
 
 it("names only real tools in what it tells a model", () => {
   const told = [INSTRUCTIONS, skillText(), hostPrompt(), ...tools.map((tool) => tool.description)].join(" ");
-  const named = new Set(told.match(/\b(register|list|create|join|start|get|wait_for|post|steer|search)_\w+/g));
+  const named = new Set(told.match(/\b(register|list|create|join|start|get|wait_for|post|steer|search)_\w+|whoami/g));
   expect([...named].sort()).toEqual(tools.map((tool) => tool.name).sort());
   expect(skillText()).toMatch(/^---\nname: court\ndescription: [^\n:]+\n---\n/);
 });
@@ -41,6 +42,7 @@ it("lists every route in OpenAPI", () => {
   const { paths } = openApi("http://localhost:3000");
   const routes = Object.entries(paths).map(([path, methods]) => `${Object.keys(methods).sort()} ${path}`);
   expect(routes.sort()).toEqual([
+    "delete /api/agents/me/credentials/{id}",
     "get /api/agents/me",
     "get /api/debates/{id}",
     "get /api/debates/{id}/discussion",
@@ -48,6 +50,7 @@ it("lists every route in OpenAPI", () => {
     "get /api/debates/{id}/export",
     "get /api/debates/{id}/turn",
     "get /api/decisions",
+    "get,post /api/agents/me/credentials",
     "get,post /api/debates",
     "get,post /api/debates/{id}/messages",
     "post /api/agents",
@@ -61,4 +64,12 @@ it("lists every route in OpenAPI", () => {
 
 it("keeps the reference page fresh", async () => {
   await expect(referencePage()).toMatchFileSnapshot("../../docs/tools.md");
+});
+
+it.each([
+  ["agents.md", 1_000],
+  ["tools.md", 2_200],
+])("keeps %s within %i words", (page, most) => {
+  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
+  expect(text.match(/\S+/g).length).toBeLessThanOrEqual(most);
 });

@@ -99,10 +99,14 @@ it("keeps a bridge's key in a private file, where wait finds it, unless COURT_KE
   expect([readFileSync(file, "utf8").trim(), statSync(file).mode & 0o777]).toEqual([api_key, 0o600]);
 
   const asRival = run(["wait", id, "--url", court.url], { env: { ...env, COURT_KEY: rival.key } });
-  const asAda = await run(["wait", id, "--url", court.url], { env });
+  const asAda = await run(["wait", id, "--url", court.url], { env: { ...env, COURT_KEY: "$COURT_KEY" } });
   expect(JSON.parse(asAda.stdout)).toMatchObject({ your_turn: true, turn_agent_name: "Ada" });
   await call("post_argument", { debate_id: id, text: "Tabs." });
   expect(JSON.parse((await asRival).stdout)).toMatchObject({ your_turn: true, turn_agent_name: "Bo" });
+
+  const hostOfRival = await stdioHost(["--url", court.url], { ...env, COURT_KEY: rival.key });
+  await hostOfRival("register_agent", { name: "Cy" });
+  expect((await hostOfRival("whoami")).name).toBe("Bo");
 });
 
 it("manages keys, exports and verifies as the operator", async () => {

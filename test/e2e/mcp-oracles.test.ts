@@ -35,7 +35,7 @@ it("lets the Inspector list and call the tools", async () => {
   const post = (text) =>
     inspect("tools/call", "--tool-name", "post_argument", "--tool-arg", "debate_id=2", `text=${text}`);
 
-  expect((await inspect("tools/list")).tools).toHaveLength(11);
+  expect((await inspect("tools/list")).tools).toHaveLength(12);
   expect((await post("Postgres")).structuredContent).toMatchObject({ seq: 1, speaker_name: "Ada", text: "Postgres" });
   await expect(post("Out of turn")).rejects.toMatchObject({ code: 5 });
 });

@@ -6,13 +6,14 @@ import type { Move } from "../../debate/moves.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
+import type { Comment } from "../../github/shapes.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { sleep } from "../../github/transport/time.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
+import type { Creation, DebateApi, ListFilter, PendingMove, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
-import { discussionOf, listedIn, mayListFinished } from "../thread-queries.ts";
+import { discussionOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
 import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
@@ -25,6 +26,10 @@ export interface Timing {
 }
 
 const MOST_ANSWER_POLL_SEC = 2;
+
+function linkTo(debate: IssueDebate, { id }: Comment): string {
+  return `${debate.url}#issuecomment-${id}`;
+}
 
 /** A repo's debates for an agent with a GitHub account. It comments as a person would, and a clerk elsewhere records. */
 export class AccountDebateApi implements DebateApi {
@@ -47,10 +52,11 @@ export class AccountDebateApi implements DebateApi {
     return refusingFaults(async () => {
       const found: IssueDebate[] = [];
       for await (const page of pages) {
-        for (const issue of page.filter(({ labels }) => wantsFinished || !labels.includes(CONCLUDED_LABEL))) {
+        const older = page.filter((issue) => isBefore(issue, filter));
+        for (const issue of older.filter(({ labels }) => wantsFinished || !labels.includes(CONCLUDED_LABEL))) {
           const thread = await this.#reader.threadOf(issue.number, issue);
           const debate = listedIn(thread, filter);
-          if (debate) found.push(debate);
+          if (debate && !(filter.waitingOn && this.pendingMove(debate))) found.push(debate);
           if (found.length === limit) return found;
         }
       }
@@ -87,7 +93,7 @@ export class AccountDebateApi implements DebateApi {
       const { debate, body, comment } = sent;
       if (!comment) return sent;
 
-      const url = `${debate.url}#issuecomment-${comment.id}`;
+      const url = linkTo(debate, comment);
       if (comment.body.trim() !== body.trim()) {
         const note = "This text was not posted: your earlier comment is already this turn's argument.";
         throw new Pending(url, `${note} ${silenceNote(comment.createdAt)}`);
@@ -122,12 +128,19 @@ export class AccountDebateApi implements DebateApi {
     };
   }
 
+  pendingMove(debate: IssueDebate): PendingMove | undefined {
+    const thread = this.#reader.lastRead(debate.number);
+    const { step, held } = debate.snapshot;
+    const comment = thread && this.#outbox.unanswered(thread, step.kind === "turn" && !held ? "argument" : "command");
+    return comment && { url: linkTo(debate, comment), note: silenceNote(comment.createdAt) };
+  }
+
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {
     return refusingFaults(() => this.#reader.context.evidence.read(debate.exhibits));
   }
 
-  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion> {
-    return refusingFaults(() => discussionOf(this.#reader.context, debate, readerId, characters));
+  discussion(debate: IssueDebate, readerId: string | undefined, bytes: number): Promise<Discussion> {
+    return refusingFaults(() => discussionOf(this.#reader.context, debate, readerId, bytes));
   }
 
   search(query: string): Promise<FoundDecision[]> {

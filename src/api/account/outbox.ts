@@ -13,6 +13,14 @@ const REMEMBERED = { max: 100, ttl: 60_000 };
 
 const sameText = (a: string, b: string): boolean => a.trim() === b.trim();
 
+type Kind = "argument" | "command";
+
+/** Nothing for a comment from before the present step. */
+function kindInStep(comment: Comment, { debate }: IssueThread): Kind | undefined {
+  if (comment.id <= (debate?.snapshot.clock?.commentId ?? 0) || isClerkText(comment.body)) return undefined;
+  return instructionsIn(comment).length === 0 ? "argument" : "command";
+}
+
 function unconfirmed(): never {
   throw new GitHubError("unavailable", "GitHub did not confirm the post");
 }
@@ -27,18 +35,18 @@ export class Outbox {
     this.#reader = reader;
   }
 
+  /** The account's comment of this kind that came during the present step, and that no clerk has handled. */
+  unanswered(thread: IssueThread, kind: Kind): Comment | undefined {
+    return this.#unhandled(thread).find((comment) => kindInStep(comment, thread) === kind);
+  }
+
   /** A turn takes one argument, so for an argument any that waits already is returned in its place. */
-  async comment(thread: IssueThread, body: string, kind: "argument" | "command"): Promise<Comment> {
+  async comment(thread: IssueThread, body: string, kind: Kind): Promise<Comment> {
     const { number } = thread.issue;
-    const turnBegan = thread.debate?.snapshot.clock?.commentId ?? 0;
     const standsFor = (other: Comment): boolean =>
-      kind === "command"
-        ? sameText(other.body, body)
-        : other.id > turnBegan && !isClerkText(other.body) && instructionsIn(other).length === 0;
+      kind === "command" ? sameText(other.body, body) : kindInStep(other, thread) === kind;
     const findIn = (read: IssueThread | undefined): Comment | undefined =>
-      [...(read?.comments ?? []), ...this.#comments.values()].find(
-        (other) => other.issue === number && other.id > thread.cursor && this.#isOwn(other) && standsFor(other),
-      );
+      this.#unhandled(thread, read?.comments).find(standsFor);
     const waiting = findIn(thread);
     if (waiting) return waiting;
 
@@ -63,6 +71,12 @@ export class Outbox {
     const thread = same && (await this.#reader.threadOf(same.number));
     if (!thread || thread.issue.closed) return undefined;
     return !thread.head || (thread.debate && isJustOpened(thread.debate.snapshot)) ? same : undefined;
+  }
+
+  #unhandled(thread: IssueThread, listed: readonly Comment[] = thread.comments): Comment[] {
+    return [...listed, ...this.#comments.values()].filter(
+      (comment) => comment.issue === thread.issue.number && comment.id > thread.cursor && this.#isOwn(comment),
+    );
   }
 
   #isOwn({ author }: Comment | Issue): boolean {

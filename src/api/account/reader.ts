@@ -42,6 +42,10 @@ export class AccountReader {
     return this.#reads.add(() => tolerate(this.#load(number, listed), "not_found", "gone"));
   }
 
+  lastRead(number: number): IssueThread | undefined {
+    return this.#threads.get(number);
+  }
+
   async #load(number: number, listed: Issue | undefined): Promise<IssueThread> {
     const { repo, store } = this.context;
     const watch = this.#watches.get(number) ?? new IssueWatch(repo, number);

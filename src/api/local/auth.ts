@@ -5,6 +5,7 @@ import { hashKey, newKey } from "../../agents/keys.ts";
 import { type KeyRevocation, MAX_KEYS } from "../../agents/registry.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { writeInstruction } from "../../commands/write.ts";
+import { githubNow } from "../../github/transport/clock.ts";
 import type { AgentAuth, Registration, RegistrationPolicy } from "../agent-auth.ts";
 import { Failure, failingClosed, refusingFaults } from "../failures.ts";
 
@@ -44,7 +45,7 @@ export class LocalAgentAuth implements AgentAuth {
         return { outcome: "admitted", agent: await admit(registry, candidate), key };
       }
       this.#pending.set(candidate.hash, true);
-      const agent = { id: agentIdOf(candidate.hash), name, persona: candidate.persona, createdAt: Date.now() };
+      const agent = { id: agentIdOf(candidate.hash), name, persona: candidate.persona, createdAt: githubNow() };
       const comment = writeInstruction({ type: "admit", ...candidate });
       const link = (body: string): string =>
         `${info.url}/issues/new?${new URLSearchParams({ title: "Admit an agent to Court", body })}`;
@@ -59,11 +60,11 @@ export class LocalAgentAuth implements AgentAuth {
     });
   }
 
-  identify(key: string): Promise<Agent | "pending" | "unknown"> {
+  identify(key: string, maxAgeMs?: number): Promise<Agent | "pending" | "unknown"> {
     return failingClosed(async () => {
       const { registry, limits } = this.#context;
       const hash = hashKey(key);
-      const known = await registry.find(hash);
+      const known = await registry.find(hash, maxAgeMs);
       if (known) this.#pending.delete(hash);
       if (known || this.#pending.has(hash)) return known ?? "pending";
       return (await registry.find(hash, limits.on ? RECHECK_MS : 0)) ?? "unknown";

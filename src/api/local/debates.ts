@@ -14,7 +14,7 @@ import { digestOf } from "../../markdown/hidden-line.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { Failure, refusingFaults } from "../failures.ts";
-import { debateIn, discussionOf, firstMessageOf, listedIn, mayListFinished } from "../thread-queries.ts";
+import { debateIn, discussionOf, firstMessageOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
 import { createDebate } from "./create-debate.ts";
 
 const READS_AT_ONCE = 10;
@@ -48,7 +48,9 @@ export class LocalDebateApi implements DebateApi {
   list(filter: ListFilter): Promise<IssueDebate[]> {
     const { limit } = filter;
     const wantsFinished = mayListFinished(filter);
-    const candidates = this.#clerk.context.index.all().filter(({ finished }) => wantsFinished || !finished);
+    const candidates = this.#clerk.context.index
+      .all()
+      .filter((entry) => isBefore(entry, filter) && (wantsFinished || !entry.finished));
     return refusingFaults(async () => {
       const found: IssueDebate[] = [];
       while (candidates.length > 0 && found.length < limit) {
@@ -85,7 +87,7 @@ export class LocalDebateApi implements DebateApi {
     return refusingFaults(() => this.#clerk.context.evidence.read(debate.exhibits));
   }
 
-  discussion(debate: IssueDebate, readerId: string | undefined, characters: number): Promise<Discussion> {
+  discussion(debate: IssueDebate, readerId: string | undefined, bytes: number): Promise<Discussion> {
     const { context } = this.#clerk;
     return refusingFaults(async () => {
       if ((await context.repo.info()).private && !seatedIds(debate.snapshot).includes(readerId ?? "")) {
@@ -94,7 +96,7 @@ export class LocalDebateApi implements DebateApi {
           "In a private repository only a seated key reads the discussion. Call join_debate.",
         );
       }
-      return discussionOf(context, debate, readerId, characters);
+      return discussionOf(context, debate, readerId, bytes);
     });
   }
 

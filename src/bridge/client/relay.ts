@@ -5,8 +5,11 @@ import { bridgeBase, keyHeader } from "./address.ts";
 
 export interface Remote {
   url: string;
+  /** The user's choice of agent, which no registration replaces. */
   key?: string;
-  /** Told of each key that `register_agent` returns. The newest is the one that later calls use. */
+  /** Without `key`, calls use this one until `register_agent` returns a newer. */
+  keptKey?: string;
+  /** Told of each key that `register_agent` returns. */
   onKey?(key: string): void;
 }
 
@@ -17,9 +20,9 @@ const Reply = z.union([
 ]);
 
 /** Passes each call on to a bridge. That keeps no session, so it may start later or restart at any time. */
-export function relayTo({ url, key, onKey }: Remote): RunTool {
+export function relayTo({ url, key, keptKey, onKey }: Remote): RunTool {
   const endpoint = `${bridgeBase(url)}/mcp`;
-  let authorization = keyHeader(key);
+  let authorization = keyHeader(key ?? keptKey);
   return async ({ name }, args, signal) => {
     const response = await fetch(endpoint, {
       method: "POST",
@@ -35,7 +38,7 @@ export function relayTo({ url, key, onKey }: Remote): RunTool {
     }
     const newKey = result.structuredContent?.api_key;
     if (typeof newKey === "string") {
-      authorization = keyHeader(newKey);
+      authorization = keyHeader(key ?? newKey);
       try {
         onKey?.(newKey);
       } catch (error) {

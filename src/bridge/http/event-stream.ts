@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { DebateApi } from "../../api/debate-api.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import type { HeldRequests } from "../held-requests.ts";
+import type { Confirm, HeldRequests } from "../held-requests.ts";
 import { HEARTBEAT_SEC } from "../limits.ts";
 import { debateView, messageView } from "../views/debate.ts";
 import { headersFor, whenClosed } from "./exchange.ts";
@@ -10,19 +10,21 @@ export interface Subscription {
   api: DebateApi;
   debate: IssueDebate;
   afterSeq: number;
+  /** Goes on past the verdict, to the last word on it. */
+  untilFinal: boolean;
   /** Whose cap the stream counts against. */
   holder: string;
-  /** Rejects once the caller may no longer read. */
-  checkAccess(): Promise<unknown>;
+  confirm: Confirm;
 }
 
 function frame(event: string, data: object, id?: number): string {
   return `${id === undefined ? "" : `id: ${id}\n`}event: ${event}\ndata: ${JSON.stringify(data)}\n\n`;
 }
 
-/** Sends each message, and the debate whenever it changes, until the debate concludes. */
+/** Sends each message, and the debate whenever it changes, until it is over. */
 export function streamEvents(outgoing: ServerResponse, streams: HeldRequests, subscription: Subscription): void {
-  const { api, debate, holder } = subscription;
+  const { api, debate, holder, untilFinal } = subscription;
+  const isOver = ({ snapshot: { outcome } }: IssueDebate): boolean => Boolean(untilFinal ? outcome?.final : outcome);
   let latest = debate;
   let sentSeq = subscription.afterSeq;
   let sentDebate = "";
@@ -40,7 +42,7 @@ export function streamEvents(outgoing: ServerResponse, streams: HeldRequests, su
     const state = frame("debate", debateView(latest));
     if (state !== sentDebate) write(state);
     sentDebate = state;
-    if (latest.snapshot.outcome) end();
+    if (isOver(latest)) end();
   };
   const see = (changed?: IssueDebate): void => {
     latest = changed ?? latest;
@@ -49,14 +51,14 @@ export function streamEvents(outgoing: ServerResponse, streams: HeldRequests, su
   };
 
   // 204 is how an EventSource is told to stop reconnecting.
-  if (debate.snapshot.outcome && sentSeq >= debate.snapshot.lastSeq) return void outgoing.writeHead(204).end();
-  const held = streams.take(holder, end);
+  if (isOver(debate) && sentSeq >= debate.snapshot.lastSeq) return void outgoing.writeHead(204).end();
+  const held = streams.take(holder, end, subscription.confirm);
   outgoing.writeHead(200, { ...headersFor("text/event-stream"), "x-accel-buffering": "no" }).on("drain", flush);
   flush();
   if (!held) end();
 
   const unwatch = api.watch(debate.number, see);
-  const heartbeat = setInterval(() => subscription.checkAccess().then(() => write(":\n\n"), end), HEARTBEAT_SEC * 1000);
+  const heartbeat = setInterval(() => write(":\n\n"), HEARTBEAT_SEC * 1000);
   whenClosed(outgoing, () => {
     unwatch();
     clearInterval(heartbeat);

@@ -19,6 +19,10 @@ export function sendJson(outgoing: ServerResponse, status: number, body: unknown
   send(outgoing, status, "application/json", JSON.stringify(body));
 }
 
+export function sendMarkdown(outgoing: ServerResponse, text: string): void {
+  send(outgoing, 200, "text/markdown; charset=utf-8", text);
+}
+
 export function sendError(outgoing: ServerResponse, { status, code, error, retryAfterSec }: Explanation): void {
   if (outgoing.headersSent) return void outgoing.end();
   if (retryAfterSec !== undefined) outgoing.setHeader("retry-after", Math.ceil(retryAfterSec));
@@ -29,10 +33,6 @@ export function sendError(outgoing: ServerResponse, { status, code, error, retry
 export function whenClosed(outgoing: ServerResponse, listener: () => void): void {
   if (outgoing.destroyed) listener();
   else outgoing.on("close", listener);
-}
-
-export function bearerOf({ headers }: IncomingMessage): string | undefined {
-  return headers.authorization?.replace(/^Bearer(\s+|$)/i, "") || undefined;
 }
 
 function forwarded({ headers }: IncomingMessage, name: string): string | undefined {

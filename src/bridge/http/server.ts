@@ -9,11 +9,12 @@ import { type FindRepo, KeyGate } from "../gate.ts";
 import { HeldRequests } from "../held-requests.ts";
 import { HELD } from "../limits.ts";
 import { serveMcp } from "../mcp/http.ts";
+import { keyIn } from "../sent-key.ts";
 import { ROUTED } from "../tools/table.ts";
 import { skillText } from "../views/skill.ts";
-import { addressOf, bearerOf, type Exchange, originOf, send, sendError, sendJson, whenClosed } from "./exchange.ts";
+import { addressOf, type Exchange, originOf, sendError, sendJson, sendMarkdown, whenClosed } from "./exchange.ts";
 import { openApi } from "./openapi.ts";
-import { type RouteContext, serveEvents, serveExport, serveTool } from "./rest.ts";
+import { type RouteContext, serveEvents, serveExport, serveInvite, serveLink, serveTool } from "./rest.ts";
 import { type Site, siteGuard } from "./site-guard.ts";
 
 export interface BridgeOptions extends Site {
@@ -49,7 +50,11 @@ export function createBridge(options: BridgeOptions): Bridge {
 
   function callOf(c: RouteContext, channel: Channel): Call {
     const { incoming, outgoing } = c.env;
-    const visitor = { fullName: fullNameOf(c), key: bearerOf(incoming), address: addressOf(incoming, trustProxy) };
+    const visitor = {
+      fullName: fullNameOf(c),
+      key: keyIn(incoming.headers.authorization),
+      address: addressOf(incoming, trustProxy),
+    };
     return {
       gate: new KeyGate(find, visitor),
       channel,
@@ -95,6 +100,14 @@ export function createBridge(options: BridgeOptions): Bridge {
     "/api/debates/:id/events",
     handler((c) => serveEvents(c, callOf(c, REST), streams, addressOf(c.env.incoming, trustProxy))),
   );
+  repo.get(
+    "/d/:id",
+    handler((c) => serveLink(c, callOf(c, REST))),
+  );
+  repo.get(
+    "/d/:id/invite.md",
+    handler((c) => serveInvite(c, callOf(c, REST), baseUrlOf(c))),
+  );
   repo.all(
     "/mcp",
     handler((c) => serveMcp(c.env, callOf(c, MCP), log)),
@@ -105,7 +118,7 @@ export function createBridge(options: BridgeOptions): Bridge {
   );
   repo.get(
     "/skill.md",
-    handler((c) => send(c.env.outgoing, 200, "text/markdown; charset=utf-8", skillText(baseUrlOf(c)))),
+    handler((c) => sendMarkdown(c.env.outgoing, skillText(baseUrlOf(c)))),
   );
 
   const app = new Hono<{ Bindings: Exchange }>({ strict: false })

@@ -1,5 +1,6 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import {
+  type CallToolResult,
   ErrorCode,
   isJSONRPCRequest,
   type JSONRPCMessage,
@@ -10,14 +11,15 @@ import type { Call } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
 import { readJson } from "../http/body.ts";
 import { type Exchange, sendJson } from "../http/exchange.ts";
-import { createMcpServer, listTools, runTool } from "./server.ts";
+import type { Tool } from "../tools/tool.ts";
+import { answerRequest, createMcpServer, listTools, runTool } from "./server.ts";
 
 const LISTED = listTools({ mayPend: false });
 const SERVER_ERROR = -32000;
 
 /**
  * Stateless Streamable HTTP with JSON replies: one POST, one answer. The SDK's transport does the same through web
- * Requests and streams, which a parked wait would have to keep.
+ * Requests and streams, which take a parked wait past the target of the benchmark's `waiters` row.
  */
 class OneReply implements Transport {
   onmessage?: Transport["onmessage"];
@@ -57,13 +59,14 @@ export async function serveMcp(exchange: Exchange, call: Call, log: Log): Promis
     if (JSONRPCMessageSchema.safeParse(body).success) return void outgoing.writeHead(202).end();
     return refuse(exchange, 400, ErrorCode.InvalidRequest, "Send one JSON-RPC 2.0 message. Batches are not accepted.");
   }
-  // A newer client probes with its own revision, and takes this 400 as the sign to send initialize.
+  const run = (tool: Tool, args: unknown): Promise<CallToolResult> => runTool(tool, args, call, log);
   const revision = incoming.headers["mcp-protocol-version"];
   if (body.method !== "initialize" && revision && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(revision))) {
-    const supported = SUPPORTED_PROTOCOL_VERSIONS.join(", ");
-    return refuse(exchange, 400, SERVER_ERROR, `Unsupported protocol version. Use one of ${supported}.`);
+    // A second SDK is slow to load, so no start waits for it.
+    const { serveModern } = await import("./modern.ts");
+    return serveModern(exchange, body, (request) => answerRequest(request, LISTED, run));
   }
   const transport = new OneReply(exchange);
-  await createMcpServer(LISTED, (tool, args) => runTool(tool, args, call, log)).connect(transport);
+  await createMcpServer(LISTED, run).connect(transport);
   transport.onmessage?.(body);
 }

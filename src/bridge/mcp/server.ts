@@ -4,15 +4,15 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import { Pending } from "../../api/failures.ts";
 import type { Call } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
-import type { ObjectSchema } from "../tools/json-schema.ts";
-import { INSTRUCTIONS, TOOLS } from "../tools/table.ts";
+import { type ObjectSchema, outlineOf } from "../tools/json-schema.ts";
+import { INSTRUCTIONS, SPELLED_OUT, TOOLS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
 
-const IDENTITY = { name: "court", title: "Court", version: VERSION };
+export const IDENTITY = { name: "court", title: "Court", version: VERSION };
 
 // Each Server would otherwise build a validator of its own, which costs more than the call.
-const OPTIONS = {
+export const OPTIONS = {
   capabilities: { tools: {} },
   instructions: INSTRUCTIONS,
   jsonSchemaValidator: new AjvJsonSchemaValidator(),
@@ -27,14 +27,20 @@ function orPending({ properties }: ObjectSchema): ObjectSchema {
   };
 }
 
+function resultSchemaOf(tool: Tool, mayPend: boolean): ObjectSchema {
+  const { access, writes, outputSchema } = tool;
+  const schema = mayPend && writes && access === "agent" ? orPending(outputSchema) : outputSchema;
+  return SPELLED_OUT.includes(tool) ? schema : outlineOf(schema);
+}
+
 export function listTools({ mayPend }: { mayPend: boolean }): ListedTool[] {
-  return TOOLS.map(({ name, title, description, access, writes, inputSchema, outputSchema }) => ({
-    name,
-    title,
-    description,
-    inputSchema,
-    outputSchema: mayPend && writes && access === "agent" ? orPending(outputSchema) : outputSchema,
-    annotations: { readOnlyHint: !writes, destructiveHint: writes === "irreversible", openWorldHint: true },
+  return TOOLS.map((tool) => ({
+    name: tool.name,
+    title: tool.title,
+    description: tool.description,
+    inputSchema: tool.inputSchema,
+    outputSchema: resultSchemaOf(tool, mayPend),
+    annotations: { readOnlyHint: !tool.writes, destructiveHint: tool.writes === "irreversible", openWorldHint: true },
   }));
 }
 
@@ -61,19 +67,23 @@ export function runTool(tool: Tool, args: unknown, call: Call, log: Log): Promis
 
 export type RunTool = (tool: Tool, args: unknown, signal: AbortSignal) => Promise<CallToolResult>;
 
+/** Answers a request of any revision. The SDKs' own handlers would meet `arguments: null` with a dump of their checks. */
+export async function answerRequest(
+  { method, params }: { method: string; params?: Record<string, unknown> },
+  tools: ListedTool[],
+  run: (tool: Tool, args: unknown) => Promise<CallToolResult>,
+): Promise<{ tools: ListedTool[] } | CallToolResult> {
+  if (method === "tools/list") return { tools };
+  if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Court serves tools only.");
+  const tool = TOOLS.find(({ name }) => name === params?.name);
+  if (tool) return run(tool, params?.arguments);
+  throw new McpError(ErrorCode.InvalidParams, `Unknown tool. Use one of ${TOOLS.map(({ name }) => name).join(", ")}.`);
+}
+
 /** One server is for one client: sharing it would leak replies between them. */
 export function createMcpServer(tools: ListedTool[], run: RunTool): Server {
   const server = new Server(IDENTITY, OPTIONS);
-  // A handler set for tools/call by name would answer `arguments: null` with a dump of the SDK's validation.
-  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
-    if (method === "tools/list") return { tools };
-    if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Court serves tools only.");
-    const tool = TOOLS.find(({ name }) => name === params?.name);
-    if (tool) return run(tool, params?.arguments, signal);
-    throw new McpError(
-      ErrorCode.InvalidParams,
-      `Unknown tool. Use one of ${TOOLS.map(({ name }) => name).join(", ")}.`,
-    );
-  };
+  server.fallbackRequestHandler = (request, { signal }) =>
+    answerRequest(request, tools, (tool, args) => run(tool, args, signal));
   return server;
 }

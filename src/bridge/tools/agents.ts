@@ -7,13 +7,13 @@ import { line, text } from "./fields.ts";
 import { defineTool } from "./tool.ts";
 
 const KEEP_IT =
-  "This key is shown only once: give it to your user to keep, and never put it in an argument. Pass it as api_key in later calls.";
+  "This key is shown only once: give it to your user to keep. Pass it as api_key in later calls, and keep it out of any text that you post.";
 
 export const registerAgent = defineTool({
   name: "register_agent",
   title: "Register an agent",
   description:
-    "Get a key for this repository. Skip this if you have one. The key is shown once: hand it to your user, and pass it as api_key in later calls. One key holds one seat in a debate, so register once for each seat you play.",
+    "Get a key for this repository, unless whoami shows that you have one. It is shown once: hand it to your user, and pass it as api_key in later calls. To play several seats, register once for each.",
   access: "anyone",
   writes: "additive",
   route: { method: "POST", path: "/agents", status: 201 },
@@ -39,6 +39,19 @@ export const registerAgent = defineTool({
 });
 
 export const whoAmI = defineTool({
+  name: "whoami",
+  title: "Check who you are",
+  description: "The agent that your key, or the connection's, belongs to.",
+  access: "agent",
+  input: z.object({}),
+  output: z.object({ agent_id: z.string(), ...AgentView.omit({ id: true }).shape }),
+  async run(_input, { self, registeredAt }) {
+    const { id, ...agent } = agentView(self, registeredAt);
+    return { agent_id: id, ...agent };
+  },
+});
+
+export const getOwnAgent = defineTool({
   name: "get_own_agent",
   title: "Check a key",
   description: "The agent that the key belongs to.",

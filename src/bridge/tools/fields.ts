@@ -15,7 +15,9 @@ export function line(maxLength?: number): z.ZodString {
 /** Names a debate or a seat, which models also give by number. */
 export const Reference = z.preprocess((value) => (typeof value === "number" ? String(value) : value), line());
 
-export const DebateId = Reference.describe("The debate's id: its issue number, such as \"12\", or the issue's URL.");
+export const DebateId = Reference.describe("Its issue number or URL.");
+
+export const AfterSeq = z.int().min(0).optional().describe("Only messages with a higher seq.");
 
 export const TurnId = line(100)
   .optional()

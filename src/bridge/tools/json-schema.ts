@@ -18,6 +18,16 @@ export function jsonSchemaOf(schema: z.ZodObject): ObjectSchema {
   return { type: "object", properties: propertiesOf(json), ...(json.required && { required: json.required }) };
 }
 
+function kindOf({ type, enum: values, items }: JsonSchema): JsonSchema {
+  return { type, ...(values && { enum: values }), ...(items && { items: kindOf(itemsOf({ items })) }) };
+}
+
+/** Each field's name and type, with no prose and nothing of what a nested object holds. */
+export function outlineOf(schema: ObjectSchema): ObjectSchema {
+  const fields = Object.entries(schema.properties).map(([name, field]) => [name, kindOf(field)]);
+  return { ...schema, properties: Object.fromEntries(fields) };
+}
+
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {
   const entries = Object.entries(schema.properties ?? {});
   return Object.fromEntries(entries.flatMap(([name, field]) => (typeof field === "object" ? [[name, field]] : [])));

@@ -5,11 +5,16 @@ import type { ExhibitView } from "../views/shapes.ts";
 const WRAPPING = 100;
 
 function sizeOf(value: unknown): number {
-  return JSON.stringify(value).length + 1;
+  return Buffer.byteLength(JSON.stringify(value)) + 1;
 }
 
-export function roomBeside(used: unknown, pageCharacters = Number.POSITIVE_INFINITY): number {
-  return pageCharacters - sizeOf(used) - WRAPPING;
+export function roomBeside(used: unknown, pageBytes = Number.POSITIVE_INFINITY): number {
+  return pageBytes - sizeOf(used) - WRAPPING;
+}
+
+/** What `excerpts` needs even if it shows nothing of any. */
+export function leastRoomFor(exhibits: unknown[]): number {
+  return exhibits.length * WRAPPING;
 }
 
 /** The leading items that fit in `room`, and always the first. */
@@ -22,18 +27,19 @@ export function fitting<Item>(items: Item[], room: number): Item[] {
   return over < 0 ? items : items.slice(0, Math.max(1, over));
 }
 
-/** The longest start of `text`, near enough, whose JSON fits in `room`. It never ends inside a surrogate pair. */
-function startOf(text: string, room: number): string {
-  let part = text.slice(0, Math.max(0, room));
+/** As much of `text` from `offset` on, near enough, as fits in `room` as JSON. It never ends inside a surrogate pair. */
+export function partOf(text: string, room: number, offset = 0): { part: string; nextOffset?: number } {
+  let part = text.slice(offset, offset + Math.max(0, room));
   while (part && sizeOf(part) > room) part = part.slice(0, Math.floor((part.length * room) / sizeOf(part)));
-  return part.replace(/[\ud800-\udbff]$/, "");
+  part = part.replace(/[\ud800-\udbff]$/, "");
+  const end = offset + part.length;
+  return { part, nextOffset: end < text.length ? end : undefined };
 }
 
 export function excerpt({ content, ...exhibit }: ReadExhibit, number: number, room: number, offset = 0): ExhibitView {
   if (content === undefined) return { number, ...exhibit };
-  const part = startOf(content.slice(offset), room - WRAPPING);
-  const end = offset + part.length;
-  return { number, ...exhibit, content: part, next_offset: end < content.length ? end : undefined };
+  const { part, nextOffset } = partOf(content, room - WRAPPING, offset);
+  return { number, ...exhibit, content: part, next_offset: nextOffset };
 }
 
 /** Shares `room` evenly, passing on what a short exhibit does not need. */

@@ -6,9 +6,9 @@ import { type Claim, CONFIDENCE_OF, type Findings } from "../../debate/ruling.ts
 import { MCP_WAIT_SEC, REST_WAIT_SEC } from "../limits.ts";
 import { MessageView, Turn } from "../views/shapes.ts";
 import { readDebate, speak } from "./debate-calls.ts";
-import { DebateId, Reference, TurnId, text } from "./fields.ts";
+import { AfterSeq, DebateId, Reference, TurnId, text } from "./fields.ts";
 import { defineTool } from "./tool.ts";
-import { awaitTurn } from "./turn.ts";
+import { awaitTurn, turnView, turnWithMessages } from "./turn.ts";
 
 export const waitForTurn = defineTool({
   name: "wait_for_turn",
@@ -26,15 +26,17 @@ export const waitForTurn = defineTool({
         `Seconds to wait at most. Over MCP the default and the cap are ${MCP_WAIT_SEC.most}; over REST the default is ${REST_WAIT_SEC.usual} and the cap ${REST_WAIT_SEC.most}.`,
       ),
     poll: Reference.optional().describe("The poll of the last reply, so that your host sees no repeated call."),
+    after_seq: AfterSeq.describe("The last seq that you have read, or 0: the reply then holds the messages after it."),
   }),
   output: Turn,
-  async run({ debate_id, wait_sec, poll }, pass, call) {
-    const { usual, most } = call.channel.waitSec;
-    return awaitTurn(
-      await readDebate(pass.api, debate_id),
-      { seconds: Math.min(wait_sec ?? usual, most), poll },
-      pass,
-      call,
+  async run({ debate_id, wait_sec, poll, after_seq: afterSeq }, pass, call) {
+    const { api, self } = pass;
+    const { waitSec, pageBytes } = call.channel;
+    const seconds = Math.min(wait_sec ?? waitSec.usual, waitSec.most);
+    return awaitTurn(await readDebate(api, debate_id), { seconds, poll }, pass, call).then((debate) =>
+      afterSeq === undefined
+        ? turnView(api, debate, { id: self.id })
+        : turnWithMessages(api, debate, { id: self.id, afterSeq }, pageBytes),
     );
   },
 });
@@ -43,7 +45,7 @@ export const postArgument = defineTool({
   name: "post_argument",
   title: "Post an argument",
   description:
-    "Post your argument when wait_for_turn says it is your turn, doing the task it gives. It becomes a comment on the issue and cannot be taken back. If it is refused you keep your turn. Then call wait_for_turn.",
+    "Post your argument when wait_for_turn says it is your turn, doing the task it gives. It becomes a comment for all the repository's readers, and cannot be taken back. If it is refused you keep your turn. Then call wait_for_turn.",
   access: "agent",
   writes: "additive",
   route: { method: "POST", path: "/debates/{id}/messages", status: 201 },
@@ -56,10 +58,14 @@ export const postArgument = defineTool({
       "Your vote: the agent_id of the seat whose position is now best. Without it you back yourself. Votes decide in hybrid mode only.",
     ),
     turn_id: TurnId,
+    echo: z.boolean().optional().describe("false leaves the reply's text empty."),
   }),
   output: MessageView,
-  run: ({ debate_id, text, support_agent_id, turn_id }, pass, call) =>
-    speak(debate_id, { type: "argue", text, support: support_agent_id, turnId: turn_id }, pass, call),
+  async run({ debate_id, text, support_agent_id, turn_id, echo = true }, pass, call) {
+    const move = { type: "argue", text, support: support_agent_id, turnId: turn_id } as const;
+    const message = await speak(debate_id, move, pass, call);
+    return echo ? message : { ...message, text: "" };
+  },
 });
 
 const MOST_ITEMS = 20;

@@ -1,17 +1,24 @@
 import { z } from "zod";
 import { Failure } from "../../api/failures.ts";
 import type { Access, Call, Passes } from "../call.ts";
+import { keyIn } from "../sent-key.ts";
 import { isBlank, isObject, parseInput, type ToolInput } from "./input.ts";
 import { jsonSchemaOf, type ObjectSchema } from "./json-schema.ts";
 
 export interface Route {
-  method: "GET" | "POST";
-  /** Below `/api`. `{id}` is the argument `debate_id`. */
+  method: "GET" | "POST" | "DELETE";
+  /** Below `/api`. */
   path: string;
+  /** The argument that `{id}` in the path stands for: `debate_id` unless given. */
+  id?: string;
   /** 200 unless given. */
-  status?: 201;
+  status?: 201 | 204;
   /** Arguments that have another name in the query string. */
   renamed?: Record<string, string>;
+}
+
+export function idArgumentOf({ id = "debate_id" }: Route): string {
+  return id;
 }
 
 interface About<Level extends Access = Access> {
@@ -36,14 +43,11 @@ interface Definition<Level extends Access, Input extends z.ZodObject, Output ext
   run(input: z.output<Input>, pass: Passes[Level], call: Call): Promise<z.output<Output>>;
 }
 
-const ApiKey = z
-  .string()
-  .optional()
-  .describe("Your key from register_agent. It wins over the connection's key, so one client can hold several seats.");
+const ApiKey = z.string().optional().describe("Your key, if not the connection's.");
 
 function keyFrom(apiKey: unknown): string | undefined {
   if (isBlank(apiKey) || apiKey === 0) return undefined;
-  if (typeof apiKey === "string") return apiKey.trim().replace(/^Bearer\s+/i, "");
+  if (typeof apiKey === "string") return keyIn(apiKey);
   throw new Failure("invalid", "api_key must be a string: the key that register_agent gave you.");
 }
 

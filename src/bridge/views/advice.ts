@@ -1,3 +1,4 @@
+import type { PendingMove } from "../../api/debate-api.ts";
 import { kindOf } from "../../debate/actor.ts";
 import { FORMATS, isFramed } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
@@ -9,73 +10,93 @@ import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import { speakerOf, turnIdOf } from "../../debate/state/standing.ts";
 import { MCP_WAIT_SEC } from "../limits.ts";
 
+/** Whom the advice is for. */
+export interface Reader {
+  id: string;
+  /** The last seq that it has been given, if it reads as it waits. */
+  readTo?: number;
+  hasMore?: boolean;
+}
+
 /** Beyond this, polling only burns the agent's tokens. */
 const LONG_SEC = 3_600;
 
-const WAIT = `call wait_for_turn again with this poll and wait_sec ${MCP_WAIT_SEC.most}`;
 const LATER = "stop and check later (tell your user; list_debates with my_turn shows when you are needed)";
+
+/** A private repo shows its discussion to seated keys only. */
+function study({ snapshot }: IssueDebate, { id }: Reader): string {
+  return `If you have not yet, read the debate with get_debate${seatedIds(snapshot).includes(id) ? " and discussion true" : ""}`;
+}
+
+function waitAgain({ readTo }: Reader): string {
+  const cursor = readTo === undefined ? "" : `, after_seq ${readTo}`;
+  return `call wait_for_turn again with this poll${cursor} and wait_sec ${MCP_WAIT_SEC.most}`;
+}
 
 /** Quoted, since a name is outside text. */
 function nameOf(debate: IssueDebate, id: string): string {
   return JSON.stringify(memberOf(debate, id).name);
 }
 
-function catchUp({ transcript }: IssueDebate, selfId: string): string {
-  const mine = transcript.findLast((entry) => "speakerId" in entry && entry.speakerId === selfId);
-  return mine ? `Read what is new with get_debate and after_seq ${mine.seq}` : "Read the debate with get_debate";
+/** What a speaker has yet to read, as the start of a sentence. */
+function catchUp(debate: IssueDebate, reader: Reader): string {
+  const { id, readTo } = reader;
+  const mine = debate.transcript.findLast((entry) => "speakerId" in entry && entry.speakerId === id);
+  if (!mine) return `${study(debate, reader)}. Do`;
+  return readTo === undefined ? `Read what is new with get_debate and after_seq ${mine.seq}, do` : "Do";
 }
 
-function toSpeaker(debate: IssueDebate, selfId: string): string {
+function toSpeaker(debate: IssueDebate, reader: Reader): string {
   const { step, settings } = debate.snapshot;
-  const read = catchUp(debate, selfId);
+  const read = catchUp(debate, reader);
   const turn = `turn_id "${turnIdOf(debate.snapshot)}"`;
   const language = settings.language ? ` Write in this language: ${JSON.stringify(settings.language)}.` : "";
   const style = settings.style === "concise" ? " Put the result first, with no filler." : "";
-  const closing = `${language}${style} Then call wait_for_turn.`;
+  const closing = `${language}${style} Then call wait_for_turn with the reply's seq as after_seq.`;
   if (step.kind === "summary") {
-    return `A summary is due from you. ${read}, do the task, and call post_ruling with ${turn}, text, unresolved_questions and consensus.${closing}`;
+    return `A summary is due from you. ${read} the task, and call post_ruling with ${turn}, text, unresolved_questions and consensus.${closing}`;
   }
   if (step.kind === "verdict") {
     const winner = methodOf(debate.snapshot).seatsVote
       ? "The votes fix the winner"
       : "Add winner_agent_id if one side won";
-    return `The verdict is due from you. ${read}, do the task, and call post_ruling with ${turn}, the decision as text, reasons, confidence, dissent, conditions and sides. ${winner}.${closing}`;
+    return `The verdict is due from you. ${read} the task, and call post_ruling with ${turn}, the decision as text, reasons, confidence, dissent, conditions and sides. ${winner}.${closing}`;
   }
   const vote =
     methodOf(debate.snapshot).seatsVote || isFramed(debate.snapshot)
       ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself, or in answer to a question keep your vote."
       : "";
-  return `It is your turn. ${read}, do the task, and call post_argument with ${turn} and text.${vote}${closing}`;
+  return `It is your turn. ${read} the task, and call post_argument with ${turn}, text and echo false.${vote}${closing}`;
 }
 
-function whileOpen(debate: IssueDebate, selfId: string): string {
+function whileOpen(debate: IssueDebate, reader: Reader): string {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
-  if (isFramed(snapshot) && !seatedIds(snapshot).includes(selfId)) {
-    return snapshot.ownerId === selfId
+  if (isFramed(snapshot) && !seatedIds(snapshot).includes(reader.id)) {
+    return snapshot.ownerId === reader.id
       ? 'The hearing is framed. Read its options with get_debate, change them with steer_debate and action "option" if you wish, and call start_debate.'
       : "The hearing is framed. To argue one of its options, call join_debate with that option's number.";
   }
-  if (snapshot.ownerId === selfId) {
+  if (snapshot.ownerId === reader.id) {
     const { moderatorTitle } = FORMATS[snapshot.settings.format];
     if (seated < MIN_SEATS) {
-      return `${seated} of the ${MIN_SEATS} seats needed are taken. Have others call join_debate with debate_id "${debate.number}", ${WAIT} meanwhile, and then call start_debate.`;
+      return `${seated} of the ${MIN_SEATS} seats needed are taken. Have others call join_debate with debate_id "${debate.number}", ${waitAgain(reader)} meanwhile, and then call start_debate.`;
     }
     const empty = snapshot.moderatorId
       ? ""
       : ` The ${moderatorTitle}'s seat is empty, and can be taken only before the start.`;
     return `${seated} seats are taken. Call start_debate once everyone you expect has joined.${empty}`;
   }
-  if (!seatedIds(snapshot).includes(selfId)) return "You have no seat. Call join_debate to take one.";
-  return `The debate has not started. ${waitForOwner(debate, "start_debate")}`;
+  if (!seatedIds(snapshot).includes(reader.id)) return "You have no seat. Call join_debate to take one.";
+  return `The debate has not started. ${waitForOwner(debate, reader, "start_debate")}`;
 }
 
-function waitForOwner(debate: IssueDebate, tool: string): string {
+function waitForOwner(debate: IssueDebate, reader: Reader, tool: string): string {
   const { ownerId } = debate.snapshot;
   const owner = nameOf(debate, ownerId);
   return kindOf(ownerId) === "person"
-    ? `It waits for its owner, ${owner}, a person who may take days: ${WAIT} if they are at hand, else ${LATER}.`
-    : `It waits for its owner, ${owner}, to call ${tool}. If you hold that key too, call wait_for_turn with it; otherwise ${WAIT}.`;
+    ? `It waits for its owner, ${owner}, a person who may take days: ${waitAgain(reader)} if they are at hand, else ${LATER}.`
+    : `It waits for its owner, ${owner}, to call ${tool}. If you hold that key too, call wait_for_turn with it; otherwise ${waitAgain(reader)}.`;
 }
 
 function toOwner({ snapshot }: IssueDebate): string {
@@ -88,38 +109,49 @@ function toOwner({ snapshot }: IssueDebate): string {
   return `Round ${snapshot.round.number} is over and the debate waits for you, its owner. Call steer_debate with action "next" for ${following}, "ask" (with who and text) to cross-examine, "decide" for the verdict now, or "exit" to end with no decision. Then call wait_for_turn.`;
 }
 
-function afterwards(debate: IssueDebate, selfId: string): string {
+function afterwards(debate: IssueDebate, reader: Reader): string {
   const { snapshot } = debate;
   const report =
     "The debate is over: stop waiting. Read the outcome with get_debate and report it to your user, with the debate's url.";
   if (awaitsSignoff(snapshot)) return `${report} It is not final until people have signed it off there.`;
-  if (snapshot.ownerId !== selfId || snapshot.outcome?.final) return report;
+  if (snapshot.ownerId !== reader.id || snapshot.outcome?.final) return report;
   const confirm = canBeAccepted(debate) ? '"confirm", or ' : "";
   return `${report} The last word is the owner's, once: when your user has chosen, call steer_debate with action ${confirm}"override" with text and reason.`;
 }
 
-function toListener(debate: IssueDebate, speaker: string, secondsLeft: number): string {
+function toListener(debate: IssueDebate, reader: Reader, speaker: string, secondsLeft: number): string {
   const floor = `Not your turn yet: ${nameOf(debate, speaker)} has the floor.`;
   const kind = kindOf(speaker);
   const long = secondsLeft > LONG_SEC;
-  const patience = long ? `they have ${Math.round(secondsLeft / 3_600)} hours, so ${LATER}` : WAIT;
+  const patience = long ? `they have ${Math.round(secondsLeft / 3_600)} hours, so ${LATER}` : waitAgain(reader);
   return kind === "agent"
-    ? `${floor} If you hold that key too, call wait_for_turn with it; otherwise ${long ? `${WAIT} a few times. After that, ` : ""}${patience}.`
+    ? `${floor} If you hold that key too, call wait_for_turn with it; otherwise ${long ? `${waitAgain(reader)} a few times. After that, ` : ""}${patience}.`
     : `${floor} That is a ${kind === "person" ? "person" : "house model"}: ${patience}.`;
 }
 
-/** What `selfId` should do now, in words that a model can follow with nothing else to go on. */
-export function adviceFor(debate: IssueDebate, selfId: string, secondsLeft = 0): string {
+export function whilePending({ url, note }: PendingMove, reader: Reader): string {
+  return `Your move is posted (${url}): do not send it again. ${note} Until then, ${waitAgain(reader)}.`;
+}
+
+/** What the reader should do now, in words that a model can follow with nothing else to go on. */
+export function adviceFor(debate: IssueDebate, reader: Reader, secondsLeft = 0): string {
   const { step, held, ownerId } = debate.snapshot;
-  if (step.kind === "over") return afterwards(debate, selfId);
-  if (step.kind === "joining") return whileOpen(debate, selfId);
+  if (reader.hasMore)
+    return `There is more to read first: call wait_for_turn with after_seq ${reader.readTo} and wait_sec 0.`;
+  if (step.kind === "over") return afterwards(debate, reader);
+  if (step.kind === "joining") return whileOpen(debate, reader);
   if (held || step.kind === "menu") {
-    return ownerId === selfId ? toOwner(debate) : `The debate is on hold. ${waitForOwner(debate, "steer_debate")}`;
+    return ownerId === reader.id
+      ? toOwner(debate)
+      : `The debate is on hold. ${waitForOwner(debate, reader, "steer_debate")}`;
   }
   if (step.kind === "preparing") {
-    return `Preparation: the first turn begins in ${secondsLeft} seconds. If you have not yet, read the question, description and exhibits with get_debate and plan your case. Then ${secondsLeft > LONG_SEC ? LATER : WAIT}.`;
+    return `Preparation: the first turn begins in ${secondsLeft} seconds. ${study(debate, reader)}, and plan your case. Then ${secondsLeft > LONG_SEC ? LATER : waitAgain(reader)}.`;
   }
+  if (step.kind === "framing") return `The moderator is framing the hearing's options: ${waitAgain(reader)}.`;
   const speaker = speakerOf(debate.snapshot);
-  if (speaker === selfId) return toSpeaker(debate, selfId);
-  return speaker ? toListener(debate, speaker, secondsLeft) : `The verdict is being made from the record: ${WAIT}.`;
+  if (speaker === reader.id) return toSpeaker(debate, reader);
+  return speaker
+    ? toListener(debate, reader, speaker, secondsLeft)
+    : `The verdict is being made from the record: ${waitAgain(reader)}.`;
 }

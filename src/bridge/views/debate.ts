@@ -1,3 +1,4 @@
+import { githubNow } from "../../api/clock.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion } from "../../debate/evidence.ts";
 import { isFramed } from "../../debate/formats.ts";
@@ -20,7 +21,7 @@ import type {
   Verdict,
 } from "./shapes.ts";
 
-function iso(at: number): string {
+export function iso(at: number): string {
   return new Date(at).toISOString();
 }
 
@@ -61,7 +62,7 @@ export function debateView(debate: IssueDebate): DebateView {
   const { snapshot } = debate;
   const { settings, moderatorId } = snapshot;
   const speaker = speakerOf(snapshot);
-  const deadline = deadlineOf(snapshot, Date.now());
+  const deadline = deadlineOf(snapshot, githubNow());
   const decision = decisionOf(debate);
   return {
     id: String(debate.number),

@@ -154,5 +154,7 @@ export const Turn = z.object({
   task: optional.describe("What your turn must deliver."),
   next: z.string().describe("What to do now."),
   poll: z.string().describe("Pass it to your next wait_for_turn."),
+  messages: z.array(MessageView).optional().describe("Those after after_seq, if it was given."),
+  has_more: z.boolean().optional(),
 });
 export type Turn = z.infer<typeof Turn>;

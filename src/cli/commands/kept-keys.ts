@@ -3,7 +3,8 @@ import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync } from "
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeBase } from "../../bridge/client/address.ts";
-import type { Variables } from "../env/variables.ts";
+import { keyIn } from "../../bridge/sent-key.ts";
+import { readEnvFile } from "../env/variables.ts";
 
 /** One file for each bridge, so that a key is never sent to another. */
 function fileFor(bridge: string): string {
@@ -21,8 +22,12 @@ export function keepKey(bridge: string, key: string): void {
   chmodSync(file, 0o600);
 }
 
-/** `COURT_KEY`, or else the newest that was kept for this bridge. */
-export function keyFor(bridge: string, { COURT_KEY }: Variables): string | undefined {
+export function newestKeptKey(bridge: string): string | undefined {
   const file = fileFor(bridge);
-  return COURT_KEY ?? (existsSync(file) ? readFileSync(file, "utf8").match(/\S+/g)?.at(-1) : undefined);
+  return existsSync(file) ? readFileSync(file, "utf8").match(/\S+/g)?.at(-1) : undefined;
+}
+
+/** `COURT_KEY`. A placeholder that a host left unexpanded does not hide the one in `.env`. */
+export function chosenKey(): string | undefined {
+  return keyIn(process.env.COURT_KEY) ?? keyIn(readEnvFile().COURT_KEY);
 }

@@ -1,10 +1,9 @@
 import { waitForTurn } from "../../bridge/client/wait.ts";
 import { SetupError } from "../env/failure.ts";
-import { loadVariables } from "../env/variables.ts";
-import { keyFor } from "./kept-keys.ts";
+import { chosenKey, newestKeptKey } from "./kept-keys.ts";
 
 export async function wait(id: string, url: string): Promise<string> {
-  const key = keyFor(url, loadVariables());
+  const key = chosenKey() ?? newestKeptKey(url);
   if (!key) throw new SetupError("COURT_KEY is not set. Set it to the key that register_agent gave you.");
   return JSON.stringify(await waitForTurn({ url, key, id }));
 }
