@@ -6,11 +6,17 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { onTestFinished } from "vitest";
 
-const PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@openai/codex@0.177.3", "@google/gemini-cli@0.72.0"];
+const PACKAGES = [
+  "@anthropic-ai/claude-code@2.1.358",
+  "@openai/codex@0.177.3",
+  "@google/gemini-cli@0.72.0",
+  "opencode-ai@1.19.5",
+];
 const INSTALL_MS = 240_000;
 const CACHE = fileURLToPath(new URL("../../node_modules/.cache/", import.meta.url));
 const FOLDER = join(CACHE, `coding-agents-${PACKAGES.map((name) => name.split("@").at(-1)).join("-")}`);
 
+/** Those that Court runs as models. opencode is only a host. */
 export const AGENTS = ["claude", "codex", "gemini"];
 
 async function install() {
@@ -19,8 +25,10 @@ async function install() {
   try {
     const flags = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--no-fund"];
     await promisify(execFile)("npm", ["install", ...flags, ...PACKAGES], options);
-    // The one install script that is needed: it links Claude Code's binary into place.
-    await promisify(execFile)(process.execPath, ["node_modules/@anthropic-ai/claude-code/install.cjs"], options);
+    // The two install scripts that are needed link a binary into place. opencode's also runs it.
+    for (const script of ["@anthropic-ai/claude-code/install.cjs", "opencode-ai/postinstall.mjs"]) {
+      await promisify(execFile)(process.execPath, [`node_modules/${script}`], { ...options, env: { HOME: folder } });
+    }
     // They start with `env node`, and Node's own folder may hold this machine's coding agents.
     symlinkSync(process.execPath, join(folder, "node_modules/.bin/node"));
     renameSync(folder, FOLDER);
@@ -30,7 +38,7 @@ async function install() {
 }
 
 /**
- * Installs the three real programs (800 MB) under `node_modules/.cache`, unless they are there, and returns a folder
+ * Installs the four real programs (1.2 GB) under `node_modules/.cache`, unless they are there, and returns a folder
  * with nothing but them and `node`. Test files that ask at once share one install. Call it in `beforeAll`.
  */
 export async function installAgents() {
@@ -86,5 +94,13 @@ export function agentEnvironment(bin, url, more = {}) {
     LOOP_KEY: "dummy",
     GOOGLE_GEMINI_BASE_URL: url,
     GEMINI_API_KEY: "dummy",
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({
+      model: "anthropic/scripted",
+      small_model: "anthropic/scripted",
+      provider: { anthropic: { options: { baseURL: `${url}/v1` }, models: { scripted: {} } } },
+    }),
   };
 }
