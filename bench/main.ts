@@ -15,6 +15,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   "warm-reads": async () => (await import("./rows/reads.ts")).warmReads,
   "mcp-calls": async () => (await import("./rows/bridge.ts")).mcpCalls,
   waiters: async () => (await import("./rows/bridge.ts")).waiters,
+  turn: async () => (await import("./rows/turn.ts")).turn,
   installations: async () => (await import("./rows/scale.ts")).installations,
   caches: async () => (await import("./rows/scale.ts")).caches,
   action: async () => (await import("./rows/action.ts")).idleRun,
