@@ -8,7 +8,8 @@ function withLocalOptions(command: Command): Command {
   return command
     .option("--checkout [dir]", "serve a git checkout's HEAD, with the debates that `court ask` held there")
     .option("--data <dir>", "where issues are kept across restarts (default: .court)")
-    .option("--no-sample", "do not play the sample debate on the first start");
+    .option("--no-sample", "do not play the sample debate on the first start")
+    .addHelpText("after", "\nIt listens on port 3000. Set PORT for another, or to 0 for any that is free.");
 }
 
 function collect(value: string, earlier: string[] = []): string[] {
@@ -87,7 +88,9 @@ agent
 
 program
   .command("export <id>")
-  .description("print a debate as jsonl, md or madr; reads the variables of serve")
+  .description(
+    "print a debate as jsonl, md or madr; reads the variables of serve, or else the debates held in this checkout",
+  )
   .addOption(new Option("--format <format>", "what to print").choices(["jsonl", "md", "madr"]).default("jsonl"))
   .action(async (id, { format }) => print(await (await import("./commands/inspect.ts")).exportDebate(id, format)));
 

@@ -33,6 +33,8 @@ export const optionsSchema = z.object({
     { login: "teammate", permission: "write" },
     { login: "visitor", permission: "read" },
   ]),
+  /** Every login is an account, as most are on GitHub, so that a config can name people who have yet to act. */
+  anyLogin: z.boolean().default(false),
   webhook: webhook.optional(),
 });
 

@@ -58,6 +58,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       store,
       repos: new Map(),
       people: new Map(options.users.map((user) => [user.login.toLowerCase(), toPerson(user)])),
+      anyLogin: options.anyLogin,
       apiUrl: url,
       pageUrl: options.pageUrl?.replace(/\/$/, "") ?? url,
       announce: (...event) => webhooks.send(...event),

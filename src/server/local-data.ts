@@ -32,10 +32,14 @@ export function storedRepo(data: string = DATA_FOLDER, files?: Record<string, st
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data, "github.jsonl"), seed };
 }
 
+export function sharingFolder(root: string): string {
+  return join(root, DATA_FOLDER, "hearings");
+}
+
 /** Its name is not the folder's, so that its debates outlive a move of the checkout. */
 export function checkoutRepo(checkout: GitCheckout, data?: string): LocalRepo {
   const home = join(checkout.root, DATA_FOLDER);
-  const sharing = join(home, "hearings");
+  const sharing = sharingFolder(checkout.root);
   for (const folder of [home, sharing]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
   if (data) prepareFolder(data, "Give --data a folder that you can write to.");
   const seed = { owner: OWNER, name: "checkout", checkout, sharing };

@@ -35,7 +35,7 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
       );
     }
     const { fullName, dataFile, seed } = checkout ? checkoutRepo(checkout, data) : storedRepo(data, sample?.files);
-    const github = await startLocalGitHub({ dataFile, repos: [seed], pageUrl: port.url });
+    const github = await startLocalGitHub({ dataFile, repos: [seed], pageUrl: port.url, anyLogin: true });
     const environment: Environment = {
       ...given,
       GITHUB_API_URL: github.url,

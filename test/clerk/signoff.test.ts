@@ -147,8 +147,8 @@ describe("with rules", () => {
   });
 
   test("a decider that GitHub does not know is a config error with its line", async () => {
-    const { say } = await startTeam("deciders: [alice, nobody-at-all]");
-    expect(await say("owner", "/court propose Use p-retry")).toMatch(/line 4.*no account called nobody-at-all/);
+    const { say } = await startTeam("deciders: [alice, nobody-at-all, typo]");
+    expect(await say("owner", "/court propose Use p-retry")).toMatch(/line 4.*no account called nobody-at-all or typo/);
   });
 });
 

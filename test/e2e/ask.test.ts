@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
+import { deadEnd, launch, ROOT, run, tempFolder } from "../cli/process.ts";
 import { restClient } from "../support/agents.ts";
 import { checkoutOf, commit, git, withGit, writeFiles } from "../support/checkout.ts";
 import { citing, FILES, startCitingModel } from "../support/hearing.ts";
@@ -63,7 +63,7 @@ describe("court ask", () => {
   it("obeys the committed config, but waits for nobody", async () => {
     const config = "language: French\nevidence:\n  exclude: [private]\ndecisions:\n  path: adr\n";
     const { root, ask, prompts } = await setUp({
-      ".github/court.yml": `${config}defaults:\n  pace: guided\n  prep_time_sec: 1h\nsignoff:\n  approvals: 2\n`,
+      ".github/court.yml": `${config}defaults:\n  pace: guided\n  prep_time_sec: 1h\nsignoff:\n  deciders: [ana, ben]\n  approvals: 2\n`,
       "private/plan.md": "WITHHELD",
       "adr/ADR-007-queues.md": "# Queues",
     });
@@ -78,6 +78,7 @@ describe("court ask", () => {
       /^---\nstatus: proposed\n[\s\S]*\(\.\.\/src\/retry\.ts#L2-L3\)/,
     );
     expect(readFileSync(join(root, names[0]), "utf8")).not.toContain("127.0.0.1");
+    expect(readFileSync(join(root, names[1]), "utf8")).toMatch(/Related: .* \(debate 1 of `court local --checkout`\)/);
   });
 
   it("records in the folder that is there, and never outside the checkout", async () => {
@@ -142,7 +143,7 @@ describe("court ask", () => {
     expect((await run(["ask", QUESTION], { cwd: join(root, "src") })).code).toBe(0);
     commit(root);
     expect((await run(["ask", QUESTION], { cwd: root, env: { PATH: withGit() } })).stderr).toMatch(
-      /^court: No model is set/,
+      /^court: No model is set.*COURT_MODEL_URL/,
     );
   });
 
@@ -241,10 +242,20 @@ describe("what court ask cannot do ends in one line with the fix", () => {
     ["nothing to decide", { framing: { needs: "Which loop?" } }, /Which loop\?.*--context/],
   ])("%s", async (_, fault, line) => {
     const reply = (request, usual) => fault[request.kind] ?? citing(request, usual);
-    const { model, ask } = await setUp({}, { reply });
+    const { model, root, ask } = await setUp({}, { reply });
     if (typeof fault === "function") fault(model);
     const { code, stdout, stderr } = await ask();
     expect([code, stdout, lastLine(stderr)]).toEqual([1, "", expect.stringMatching(line)]);
+    expect(JSON.parse(readFileSync(join(root, ".court/hearings/1.json"), "utf8")).issue.closed).toBeDefined();
+  });
+
+  it("a server that is down", async () => {
+    const { root } = await setUp();
+    const url = await deadEnd();
+    const env = { COURT_MODEL: "m", COURT_MODEL_URL: `${url}/secret/v1` };
+    const { stderr } = await run(["ask", QUESTION], { cwd: root, env });
+    expect(lastLine(stderr)).toMatch(new RegExp(`^court: m did not answer at ${url} \\([A-Z_]+\\)\\. Check`));
+    expect(readFileSync(join(root, ".court/hearings/1.json"), "utf8")).not.toContain(url);
   });
 });
 
@@ -269,7 +280,28 @@ it("court local --checkout has the hearings held before and beside it, at their 
   const body = new URLSearchParams({ as: "maintainer", body: "/court confirm" });
   await fetch(`${url}/local/checkout/issues/1`, { method: "POST", body });
   await vi.waitFor(async () => expect(await page("/local/checkout/pull/4")).toContain("docs/decisions/0001-"), 10_000);
+  const pull = await page("/local/checkout/pull/4");
+  expect(pull).not.toContain("Merge pull request");
+  const record = await page(/href="([^"]+)" download/.exec(pull)[1]);
+  expect(record).toMatch(/^---\nstatus: accepted/);
+  const env = { PORT: new URL(url).port };
+  expect((await run(["export", "1", "--format", "madr"], { cwd: join(root, "src"), env })).stdout).toBe(record);
   expect(await stop()).toMatchObject({ code: 0, stderr: "" });
   expect(JSON.parse((await ask(["--json"])).stdout).debate.id).toBe("5");
   expect(git(root, "status", "--porcelain")).toBe("");
+});
+
+it("court local knows deciders who have yet to act, and its help names the port", async () => {
+  const { url } = await serveCheckout(checkoutOf({ ".github/court.yml": "signoff:\n  deciders: [ana]\n" }));
+  const post = (path, form) =>
+    fetch(`${url}/local/checkout/issues/${path}`, { method: "POST", body: new URLSearchParams(form) });
+  const shows = (text) =>
+    expect
+      .poll(async () => (await fetch(`${url}/local/checkout/issues/1`)).text(), { timeout: 10_000 })
+      .toContain(text);
+  await post("new", { as: "maintainer", title: "Queue", body: "/court propose Use Postgres" });
+  await shows("waits for its sign-off");
+  await post("1", { as: "", login: "ana", body: "/court approve" });
+  await shows("Decision confirmed");
+  for (const command of ["local", "start"]) expect((await run([command, "--help"])).stdout).toContain("PORT");
 });

@@ -157,3 +157,15 @@ it.each([0, 30])("keeps the reply box where it is below %i comments, and a reade
   await page.getByText("Latest").waitFor();
   expect(await page.evaluate("scrollY")).toBe(100);
 });
+
+it("keeps Edit and Delete inside a comment's header at 390 px", async () => {
+  const github = await startGitHub();
+  const { html_url } = await github.call("pro", "POST", "/issues", { title: "t" });
+  await github.call("teammate", "POST", "/issues/1/comments", { body: "Postgres is safer, and we run it already." });
+  const page = await browser.newPage({ viewport: { width: 390, height: 844 } });
+  await page.goto(html_url);
+  await page.getByLabel("Act as").selectOption("teammate");
+  const header = page.locator("article.comment > header").last();
+  const [outer, inner] = [await header.boundingBox(), await header.locator(".own").boundingBox()];
+  expect(inner.y + inner.height).toBeLessThanOrEqual(outer.y + outer.height);
+});

@@ -1,6 +1,6 @@
 import { loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
-import { type Profile, personProfile } from "../../debate/actor.ts";
+import { personProfile } from "../../debate/actor.ts";
 import { isRefusal, orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
 import type { RepoRules } from "../../debate/settings.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
@@ -32,13 +32,14 @@ export class ConfigCache {
   async rulesOf({ rules, signoff }: RepoConfig): Promise<RepoRules> {
     if (!signoff) return rules;
     const { logins, needed, waitSec, file, line } = signoff;
-    const find = async (login: string): Promise<Profile> => {
-      const user = await this.#user(login);
-      if (user) return personProfile(user);
-      const fix = `GitHub has no account called ${login}. Check its spelling.`;
+    const users = await Promise.all(logins.map((login) => this.#user(login)));
+    const unknown = logins.filter((_, index) => !users[index]);
+    if (unknown.length > 0) {
+      const fix = `GitHub has no account called ${unknown.join(" or ")}. Check the spelling.`;
       throw new Refused({ refused: "bad_config", file, line, key: "signoff.deciders", fix });
-    };
-    return { ...rules, signoff: { deciders: await Promise.all(logins.map(find)), needed, waitSec } };
+    }
+    const deciders = users.flatMap((user) => (user ? personProfile(user) : []));
+    return { ...rules, signoff: { deciders, needed, waitSec } };
   }
 
   /** A few minutes old at most. */

@@ -16,10 +16,10 @@ export async function chooseModels(): Promise<string> {
   const names = found.map(({ model }) => model);
   if (found.length === 0) {
     throw new SetupError(
-      "No model is set, and no coding agent is on PATH. Install Claude Code, Codex or Gemini CLI, or set COURT_MODEL to provider/model with that provider's key.",
+      "No model is set, and no coding agent is on PATH. Install Claude Code, Codex or Gemini CLI, or set COURT_MODEL to provider/model with that provider's key. For a server of your own, set COURT_MODEL_URL too.",
     );
   }
-  const fix = `Give --model, or set COURT_MODEL, to a coding agent found here: ${names.join(", ")}.`;
+  const fix = `Give --model, or set COURT_MODEL, to provider/model, to a model of the server at COURT_MODEL_URL, or to a coding agent found here: ${names.join(", ")}.`;
   if (!process.stdin.isTTY || !process.stderr.isTTY) throw new SetupError(`No model is set. ${fix}`);
 
   tell("No model is set. Court can run these coding agents with your own login, at your plan's cost:");

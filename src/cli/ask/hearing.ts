@@ -43,7 +43,7 @@ function untilAborted(signal: AbortSignal | undefined): Promise<unknown> {
   return new Promise((resolve) => (signal?.aborted ? resolve(undefined) : signal?.addEventListener("abort", resolve)));
 }
 
-/** Holds one hearing with a clerk of its own. Returns the debate once the house can take it no further. */
+/** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
 export async function holdHearing(repo: Repo, hearing: Hearing): Promise<IssueDebate> {
   const { matter, models, log, signal, onOpen, onChange } = hearing;
   const clerk = new Clerk({ repo, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
@@ -58,7 +58,9 @@ export async function holdHearing(repo: Repo, hearing: Hearing): Promise<IssueDe
     api.watch(number, (debate) => debate && onChange?.(debate));
 
     await Promise.race([clerk.workers.settle(), untilAborted(signal)]);
-    if (signal?.aborted && !(await api.get(number)).snapshot.outcome) {
+    // Stopped or failed, it would wait for an owner who has gone.
+    const { outcome } = (await api.get(number)).snapshot;
+    if (!outcome || (outcome.state === "none" && !outcome.final)) {
       await api.submit(number, OWNER, { type: "exit" });
     }
     await clerk.workers.settle();

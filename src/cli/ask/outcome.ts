@@ -1,6 +1,6 @@
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
-import { adviceFor } from "../../models/transport/advice.ts";
+import { adviceIn, type ModelOffer } from "../../models/transport/offer.ts";
 import { hearingRuling } from "../../render/comments/hearing.ts";
 import { explain } from "../../render/explain.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
@@ -33,13 +33,13 @@ export function whyRefused(refusal: Refusal): string {
 }
 
 /** One line, with the fix. */
-export function whyNoRuling(debate: IssueDebate): string {
+export function whyNoRuling(debate: IssueDebate, offer?: ModelOffer): string {
   const [ended] = entriesOf(debate, "ended");
-  if (ended?.reason === "exit") return "Stopped before the ruling.";
+  const failed = entriesOf(debate, "model_failed").at(-1);
+  if (ended?.reason === "exit" && !failed?.holds) return "Stopped before the ruling.";
   if (ended?.needs) {
     return `${en.hearing.needs(ended.needs)} Ask again with that in --context, or name the choices with --option.`;
   }
-  const failure = entriesOf(debate, "model_failed").at(-1)?.failure;
-  if (failure) return adviceFor(failure);
+  if (failed) return adviceIn(offer, failed.failure);
   return "The hearing ended with no ruling. `court local --checkout` shows how far it came.";
 }

@@ -4,7 +4,7 @@ import { optionsOf } from "../../debate/rules/options.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
 import { type HouseWork, plannedWork } from "../../debate/state/pending-work.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
-import { adviceFor } from "../../models/transport/advice.ts";
+import { adviceIn, type ModelOffer } from "../../models/transport/offer.ts";
 import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 
@@ -32,9 +32,9 @@ function doing({ snapshot }: IssueDebate, { kind }: HouseWork): string {
   return snapshot.round.number === 1 ? "prepares its opening" : "checks the others' evidence";
 }
 
-function done(debate: IssueDebate, entry: Entry | Gap): string | undefined {
+function done(debate: IssueDebate, entry: Entry | Gap, offer: ModelOffer): string | undefined {
   if (entry.type === "model_failed" && !entry.holds) {
-    return `${seatName(debate, entry.actorId)} failed: ${adviceFor(entry.failure)}`;
+    return `${seatName(debate, entry.actorId)} failed: ${adviceIn(offer, entry.failure)}`;
   }
   if (entry.type !== "argued") return undefined;
   const { speakerId, supportId = speakerId, checks = [] } = entry;
@@ -47,11 +47,13 @@ function done(debate: IssueDebate, entry: Entry | Gap): string | undefined {
 /** Tells what each seat is doing and reading, a line at a time. */
 export class Progress {
   readonly #write: (line: string) => void;
+  readonly #offer: ModelOffer;
   readonly #begun = new Set<string>();
   readonly #silence = setTimeout(() => this.#remind(), SILENCE_MS);
   #debate: IssueDebate | undefined;
 
-  constructor(write: (line: string) => void) {
+  constructor(write: (line: string) => void, offer: ModelOffer) {
+    this.#offer = offer;
     this.#write = (line) => {
       write(shorten(line, LINE_LENGTH));
       this.#silence.refresh();
@@ -62,7 +64,7 @@ export class Progress {
     const before = this.#debate;
     this.#debate = debate;
     for (const entry of debate.transcript.slice(before?.transcript.length)) {
-      const line = done(debate, entry);
+      const line = done(debate, entry, this.#offer);
       if (line) this.#write(line);
     }
     if (debate.framing && !before?.framing) {

@@ -23,13 +23,15 @@ function staysIn(root: string, path: string): boolean {
   return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
 }
 
-/** The local page's addresses mean nothing to a teammate. A file is linked in the repository, and the rest is not linked. */
+/** The local page's addresses mean nothing to a teammate. A file is linked in the repository, a debate goes by its number, and the rest is not linked. */
 function withoutLocalLinks(record: string, { url, snapshot }: IssueDebate, toRoot: string): string {
   const repo = url.replace(/\/issues\/\d+$/, "");
   const relink = (whole: string, text: string, target: string): string => {
     if (!target.startsWith(`${repo}/`)) return whole;
     const [, path] = /^\/blob\/[^/]+\/(.+)/.exec(target.slice(repo.length)) ?? [];
-    return path ? `[${text}](${posix.join(toRoot, path)})` : text;
+    if (path) return `[${text}](${posix.join(toRoot, path)})`;
+    const [, number] = /^\/issues\/(\d+)$/.exec(target.slice(repo.length)) ?? [];
+    return number ? `${text} (debate ${number} of \`court local --checkout\`)` : text;
   };
   return record
     .replace(`debate: ${url}\n`, `commit: "${snapshot.code?.commit}"\n`)

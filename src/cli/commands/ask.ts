@@ -6,19 +6,18 @@ import { readMatter } from "../../commands/choices.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { GitCheckout } from "../../local-github/checkout/checkout.ts";
-import { startLocalGitHub } from "../../local-github/server.ts";
 import { offerProblems } from "../../models/transport/offer.ts";
-import { checkoutRepo } from "../../server/local-data.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { chooseModels } from "../ask/choose-models.ts";
 import { connectLocal, holdHearing, type Matter } from "../ask/hearing.ts";
+import { borrowDebates } from "../ask/held.ts";
 import { rulingText, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
 import { writeRecord } from "../ask/record.ts";
 import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
 import { variablesIn } from "../ask/variables.ts";
-import { DEFAULT_PORT, type Environment, readEnvironment } from "../env/environment.ts";
+import { type Environment, readEnvironment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
 import { createLog } from "../env/log.ts";
 import { exitWith, print, tell } from "../env/output.ts";
@@ -63,18 +62,10 @@ function announce(checkout: GitCheckout, { snapshot }: IssueDebate, { offer }: H
     tell(`Warning: only committed files are read, so ${counted(changes, "uncommitted change")} will not be seen.`);
 }
 
-/** As a borrower of the checkout's data, so that it runs beside `court local --checkout` and beside other hearings. */
 async function hear(checkout: GitCheckout, matter: Matter, environment: WithModels): Promise<IssueDebate> {
-  const { fullName, dataFile, seed } = checkoutRepo(checkout);
-  const github = await startLocalGitHub({
-    dataFile,
-    // Its port then serves no file to others on this machine.
-    repos: [{ ...seed, private: true }],
-    // An unfinished debate is the server's to carry on.
-    borrower: { label: CONCLUDED_LABEL },
-    pageUrl: `http://127.0.0.1:${environment.PORT || DEFAULT_PORT}`,
-  });
-  const progress = new Progress(tell);
+  // An unfinished debate is the server's to carry on.
+  const { github, fullName } = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT);
+  const progress = new Progress(tell, environment.models.offer);
   try {
     return await holdHearing(connectLocal(github, fullName), {
       matter,
@@ -94,10 +85,11 @@ async function hear(checkout: GitCheckout, matter: Matter, environment: WithMode
 
 export async function runAsk(question: string, options: AskOptions): Promise<void> {
   const checkout = new GitCheckout(process.cwd());
-  const debate = await hear(checkout, matterOf(question, options), await environmentFor(checkout, options.model));
+  const environment = await environmentFor(checkout, options.model);
+  const debate = await hear(checkout, matterOf(question, options), environment);
   if (options.json) print(jsonForTerminal({ debate: debateView(debate), messages: messagesAfter(debate) }));
   const ruling = rulingText(debate, screenOf(process.stdout));
-  if (!ruling) throw new SetupError(whyNoRuling(debate));
+  if (!ruling) throw new SetupError(whyNoRuling(debate, environment.models.offer));
 
   tell("");
   if (!options.json) print(ruling);

@@ -1,29 +1,52 @@
+import { Clerk } from "../../clerk/clerk.ts";
+import type { RepoContext } from "../../clerk/repo/context.ts";
+import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { tolerate } from "../../github/transport/error.ts";
+import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { exportJsonl } from "../../render/exports/jsonl.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { exportMarkdown } from "../../render/exports/markdown.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { findFlaws } from "../../store/verify.ts";
+import { connectLocal } from "../ask/hearing.ts";
+import { borrowDebates, checkoutWithDebates } from "../ask/held.ts";
+import { variablesIn } from "../ask/variables.ts";
 import { visitRepo } from "../env/connect.ts";
+import { readEnvironment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
+import { createLog } from "../env/log.ts";
+import { loadVariables } from "../env/variables.ts";
 
 const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
+
+/** With no repository on GitHub named, the debates that were held in this checkout are meant. */
+async function visiting<Result>(work: (context: RepoContext) => Promise<Result>): Promise<Result> {
+  const { APP_ID, COURT_REPO } = loadVariables();
+  const checkout = APP_ID || COURT_REPO ? undefined : checkoutWithDebates();
+  if (!checkout) return work(await visitRepo());
+  const { PORT, LOG_LEVEL } = readEnvironment(variablesIn(checkout));
+  const { github, fullName } = await borrowDebates(checkout, COURT_LABEL, PORT);
+  const options = { identity: { ...APP_BOT }, log: createLog(LOG_LEVEL), limits: false, resident: false };
+  return work(new Clerk({ ...options, repo: connectLocal(github, fullName) }).context).finally(() => github.close());
+}
 
 /** Reads without reconciling, so these commands never write. */
 async function readThread(id: string): Promise<IssueThread> {
   const [, fullName, number] =
     /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
   if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
-  const { repo, store } = await visitRepo();
-  if (fullName && !repo.isNamed(fullName)) throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
-  const thread = await tolerate(IssueThread.load(store, Number(number)), "not_found", "gone");
-  if (!thread) {
-    const { fullName: home } = await repo.info();
-    throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
-  }
-  if (thread.chain.newer) throw new Refused({ refused: "newer_record", version: thread.chain.newer });
-  return thread;
+  return visiting(async ({ repo, store }) => {
+    if (fullName && !repo.isNamed(fullName))
+      throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
+    const thread = await tolerate(IssueThread.load(store, Number(number)), "not_found", "gone");
+    if (!thread) {
+      const { fullName: home } = await repo.info();
+      throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
+    }
+    if (thread.chain.newer) throw new Refused({ refused: "newer_record", version: thread.chain.newer });
+    return thread;
+  });
 }
 
 function noDebate({ issue }: IssueThread): SetupError {

@@ -6,10 +6,9 @@ import type { Installation } from "../../github/app.ts";
 import { readGitHubTime, readQuota } from "../../github/grants.ts";
 import type { Identity } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
-import { adviceFor } from "../../models/transport/advice.ts";
 import { Caller } from "../../models/transport/caller.ts";
 import { ModelError } from "../../models/transport/failure.ts";
-import { type ModelOffer, routeTo } from "../../models/transport/offer.ts";
+import { adviceIn, type ModelOffer, routeTo } from "../../models/transport/offer.ts";
 import { purseOf } from "../../models/transport/purse.ts";
 import { firstTerms } from "../../models/transport/terms.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
@@ -118,7 +117,7 @@ export async function checkModel(offer: ModelOffer, model: string): Promise<Find
   try {
     await caller.ask(model, PROBE.prompt, (value) => ({ value }));
   } catch (error) {
-    throw error instanceof ModelError ? new SetupError(adviceFor(error.failure)) : error;
+    throw error instanceof ModelError ? new SetupError(adviceIn(offer, error.failure)) : error;
   }
   const usual = firstTerms(offer.maxOutputTokens, offer.contextTokens);
   const { total, output } = offer.terms.get(model) ?? usual;

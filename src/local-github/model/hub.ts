@@ -25,6 +25,7 @@ export type Hub = {
   store: Store;
   repos: Map<string, Repo>;
   people: Map<string, Person>;
+  anyLogin: boolean;
   apiUrl: string;
   pageUrl: string;
   announce: (scope: Scope, sender: Account, notice: Notice) => void;

@@ -28,7 +28,7 @@ export function issueView({ hub, repo }: Scope, issue: Issue, draft: Draft): Vie
   ${bodyField(draft, "Add a comment")}
   <footer>
     ${actingAs(hub, draft)}
-    <span id="state-actions" data-live>${stateButtons(issue)}</span>
+    <span id="state-actions" data-live>${stateButtons(repo, issue)}</span>
     <button class="primary" name="intent" value="comment">Comment</button>
   </footer>
 </form>`;
@@ -67,21 +67,23 @@ function changedFiles(repo: Repo, issue: Pull): Html {
   const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "muted" };
   const files = pullChanges(repo, issue).map(({ path, patch = "Binary file", additions, deletions }) => {
     const lines = patch.split("\n").map((line) => html`<span class="${kinds[line.charAt(0)]}">${line}\n</span>`);
+    const address = `/${repo.fullName}/raw/${head.sha}/${encodePath(path)}`;
     return html`<details class="box" open>
   <summary><a href="/${repo.fullName}/blob/${head.sha}/${encodePath(path)}">${path}</a>
-    <span class="muted">+${additions} −${deletions}</span></summary>
+    <span class="muted">+${additions} −${deletions}</span> ${repo.checkout && html`<a href="${address}" download>Download</a>`}</summary>
   <pre class="lines">${lines}</pre>
 </details>`;
   });
   return html`<section id="files">
-  <p class="muted">Changes from <code>${issue.pull.head}</code> into <code>${issue.pull.base}</code></p>${files}
+  <p class="muted">Changes from <code>${issue.pull.head}</code> into <code>${issue.pull.base}</code></p>
+  ${repo.checkout && html`<p>Court only reads your checkout, so nothing is merged here. Download each file to its path there, and commit it.</p>`}${files}
 </section>`;
 }
 
-function stateButtons({ pull, closed }: Issue): Html[] {
+function stateButtons(repo: Repo, { pull, closed }: Issue): Html[] {
   const noun = pull ? "pull request" : "issue";
   const button = (intent: string, verb: string): Html =>
     html`<button id="${intent}" name="intent" value="${intent}">${verb} ${noun}</button>`;
   if (closed) return pull?.merge ? [] : [button("reopen", "Reopen")];
-  return [button("close", "Close"), ...(pull ? [button("merge", "Merge")] : [])];
+  return [button("close", "Close"), ...(pull && !repo.checkout ? [button("merge", "Merge")] : [])];
 }

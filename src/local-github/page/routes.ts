@@ -6,6 +6,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
 import type { Comment, Issue } from "../data/rows.ts";
 import { localOnly } from "../local-only.ts";
+import { findCommit, readFile } from "../model/git.ts";
 import type { Act, Hub, Scope } from "../model/hub.ts";
 import { getIssue } from "../model/issues.ts";
 import { found, Refusal, validate } from "../model/refusal.ts";
@@ -101,6 +102,11 @@ export function createPage(hub: Hub): (request: Request) => Promise<Response> {
     .on("GET", ["/:owner/:repo/blob/:location{.+}", "/:owner/:repo/tree/:location{.+}"], (c) =>
       c.html(layout(fileView(scopeOf(c).repo, c.req.param("location") ?? "", c.req.query("plain") === "1"))),
     )
+    .get("/:owner/:repo/raw/:ref/:path{.+}", (c) => {
+      const { repo } = scopeOf(c);
+      const { content } = found(readFile(repo, found(findCommit(repo, c.req.param("ref"))), c.req.param("path")));
+      return c.body(new Uint8Array(content), 200, { "content-type": "application/octet-stream" });
+    })
     .notFound((c) => c.html(layout(problem("Not Found")), 404))
     .onError((error, c) => c.html(layout(problem(explain(error))), error instanceof Refusal ? error.status : 500));
   return async (request) => app.fetch(request);

@@ -6,6 +6,7 @@ import { notForIntegrations, permissionOf, requireWrite } from "../model/access.
 import { ACTIONS_BOT, APP_BOT, accountNamed } from "../model/accounts.ts";
 import type { Hub, Repo } from "../model/hub.ts";
 import { found, Refusal } from "../model/refusal.ts";
+import { login as loginSchema } from "../options.ts";
 import { APP_PERMISSIONS, appShape, installationShape, profileShape, userShape } from "../shapes/accounts.ts";
 import type { Schema } from "../shapes/common.ts";
 import { permissionFlags, repoShape } from "../shapes/repo.ts";
@@ -93,5 +94,6 @@ function installedRepos(hub: Hub, installationId: number): Repo[] {
 function getAccount(hub: Hub, login: string): Account {
   const key = login.toLowerCase();
   const account = hub.people.get(key)?.account ?? [APP_BOT, ACTIONS_BOT].find((bot) => bot.login === key);
+  if (!account && hub.anyLogin && loginSchema.safeParse(login).success) return accountNamed(login);
   return account ?? accountNamed(found([...hub.repos.values()].find(({ owner }) => owner.toLowerCase() === key)).owner);
 }

@@ -35,9 +35,13 @@ function adviceOn({ command, npmPackage, login }: Program): Partial<Advice> {
 }
 
 /** A failure and its fix, as one line for whoever runs Court. */
-export function adviceFor({ reason, model = "The model", detail }: ModelFailure): string {
+export function adviceFor({ reason, model = "The model", detail }: ModelFailure, address?: string): string {
   if (reason === "rejected" && detail === "COURT_MODEL_CONTEXT") {
     return `${model} finds the request too large. Set COURT_MODEL_CONTEXT to the tokens that it takes in one.`;
+  }
+  if (reason === "unavailable" && address) {
+    const cause = detail ? ` (${detail.replace(/^\d/, "HTTP $&")})` : "";
+    return `${model} did not answer at ${address}${cause}. Check that the server is up, the network, and COURT_MODEL_URL.`;
   }
   const named = programNamed(model);
   return `${model} ${(named && adviceOn(named.program)[reason]) ?? FOR_ANY[reason]}.`;

@@ -12,6 +12,14 @@ export interface Cap {
 
 const FILTERED = /^content.filter$/;
 
+/** Such as `ECONNREFUSED`. An error's message would hold the address, which is not for an issue's readers. */
+function codeOf(thrown: unknown): string | undefined {
+  if (!(thrown instanceof Error)) return undefined;
+  return "code" in thrown && /^[A-Z][A-Z_\d]{1,40}$/.test(String(thrown.code))
+    ? String(thrown.code)
+    : codeOf(thrown.cause);
+}
+
 /** One HTTP request to a model. */
 export async function askServer(route: ServerRoute, request: ModelRequest, cap: Cap): Promise<Exchange> {
   const { model, prompt } = request;
@@ -42,7 +50,7 @@ export async function askServer(route: ServerRoute, request: ModelRequest, cap: 
     } catch (thrown) {
       if (abortSignal.aborted) return { tokens: promptTokens, error: new ModelError({ reason: "timeout", model }) };
       if (thrown instanceof ModelError) return { tokens: promptTokens, error: thrown };
-      const error = new ModelError({ reason: "unavailable", model });
+      const error = new ModelError({ reason: "unavailable", model, detail: codeOf(thrown) });
       if (!APICallError.isInstance(thrown)) return { tokens: promptTokens, error };
       if (thrown.statusCode === undefined) return { tokens: 0, error };
       const rebuff = rebuffOf(model, thrown.statusCode, thrown.responseBody, thrown.responseHeaders);

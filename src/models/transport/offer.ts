@@ -149,3 +149,9 @@ export function offerProblems(offer: ModelOffer): string[] {
   const routes = offer.models.map((model) => routeTo(offer, model));
   return [...new Set(routes.flatMap((route) => ("fix" in route ? [route.fix] : [])))];
 }
+
+/** The advice for a failure, with its server's address. Not the path, which may hold a key. */
+export function adviceIn(offer: ModelOffer | undefined, failure: ModelFailure): string {
+  const route = offer && routeTo(offer, failure.model ?? offer.models[0]);
+  return adviceFor(failure, route && "baseURL" in route ? new URL(route.baseURL).origin : undefined);
+}
