@@ -11,15 +11,17 @@ test("the README links to every page", () => {
 });
 
 test("every link, and every file that a page names, exists", () => {
-  const missing = ["README.md", "CONTRIBUTING.md", ...METHODS, ...docs.filter((path) => path.endsWith(".md"))].flatMap((page) => {
-    const prose = read(page).replace(/^```[\s\S]*?^```/gm, "");
-    const links = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
-      ([, path]) => new URL(path, new URL(page, ROOT)),
-    );
-    // The page on exhibits names files of an imagined repo.
-    const named = page === "docs/evidence.md" ? [] : [...prose.matchAll(/`((?:src|test|bench)\/[\w./-]+)`/g)];
-    const targets = [...links, ...named.map(([, path]) => new URL(path, ROOT))];
-    return targets.filter((target) => !existsSync(target)).map((target) => `${page}: ${target.pathname}`);
-  });
+  const missing = ["README.md", "CONTRIBUTING.md", ...METHODS, ...docs.filter((path) => path.endsWith(".md"))].flatMap(
+    (page) => {
+      const prose = read(page).replace(/^```[\s\S]*?^```/gm, "");
+      const links = [...prose.matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+        ([, path]) => new URL(path, new URL(page, ROOT)),
+      );
+      // The page on exhibits names files of an imagined repo.
+      const named = page === "docs/evidence.md" ? [] : [...prose.matchAll(/`((?:src|test|bench)\/[\w./-]+)`/g)];
+      const targets = [...links, ...named.map(([, path]) => new URL(path, ROOT))];
+      return targets.filter((target) => !existsSync(target)).map((target) => `${page}: ${target.pathname}`);
+    },
+  );
   expect(missing).toEqual([]);
 });

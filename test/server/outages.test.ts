@@ -80,6 +80,22 @@ test.each([/^GET \/app\/installations$/, /^POST \S+\/access_tokens$/])(
   },
 );
 
+test("an agent that retries through an outage has not spent its hour", async () => {
+  takeOverTimers();
+  const court = await startCourt({ variables: { COURT_LIMITS: "on" } });
+  const ada = await court.agent("Ada");
+  const create = async () => {
+    let status = 0;
+    void ada.send("POST", "/debates", { question: "Now?" }).then((answer) => ({ status } = answer));
+    await hurryUntil(() => healthOf(court).then(() => status));
+    return status;
+  };
+  const recover = court.github.intercept(/^POST \S+\/issues$/, badGateway);
+  for (let tries = 0; tries < 11; tries += 1) expect(await create()).toBe(503);
+  recover();
+  expect(await create()).toBe(201);
+});
+
 describe("a connection that drops in mid-body", () => {
   const files = { ".github/court.yml": "permissions: { join: write }", "queue.ts": "export const SIZE = 10;\n" };
 

@@ -15,6 +15,7 @@ const RECHECK_MS = 15_000;
 const PUBLIC_FOR_MS = 60_000;
 /** Browsers and GitHub refuse a longer link. */
 const MAX_URL_LENGTH = 6_000;
+const EVERYONE = "*";
 
 export class LocalAgentAuth implements AgentAuth {
   readonly #context: RepoContext;
@@ -32,7 +33,7 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   register(name: string, persona: string | undefined, address: string): Promise<Registration> {
-    return refusingFaults(async () => {
+    return this.#limited(address, async () => {
       const { limits, registry, repo } = this.#context;
       if (this.#policy === "closed") return { outcome: "closed" };
       const key = newKey();
@@ -41,8 +42,11 @@ export class LocalAgentAuth implements AgentAuth {
       limits.demand("registrations from one address", address);
       const info = await repo.info();
       if (this.#policy === "open" && !info.private) {
-        limits.demand("registrations in this repository");
-        return { outcome: "admitted", agent: await admit(registry, candidate), key };
+        const agent = await limits.sparing(EVERYONE, () => {
+          limits.demand("registrations in this repository", EVERYONE);
+          return admit(registry, candidate);
+        });
+        return { outcome: "admitted", agent, key };
       }
       this.#pending.set(candidate.hash, true);
       const agent = { id: agentIdOf(candidate.hash), name, persona: candidate.persona, createdAt: githubNow() };
@@ -72,7 +76,7 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   addKey(agentId: string): Promise<{ credential: Credential; key: string }> {
-    return refusingFaults(async () => {
+    return this.#limited(agentId, async () => {
       const { registry, limits } = this.#context;
       limits.demand("new keys for one agent", agentId);
       const key = newKey();
@@ -88,5 +92,9 @@ export class LocalAgentAuth implements AgentAuth {
 
   revokeKey(agentId: string, id: string): Promise<KeyRevocation> {
     return refusingFaults(() => this.#context.registry.revokeKey(agentId, id));
+  }
+
+  #limited<T>(who: string, call: () => Promise<T>): Promise<T> {
+    return refusingFaults(() => this.#context.limits.sparing(who, call));
   }
 }

@@ -67,7 +67,8 @@ export class LocalDebateApi implements DebateApi {
   }
 
   create(by: Profile, creation: Creation): Promise<IssueDebate> {
-    return refusingFaults(() => createDebate(this.#clerk.context, by, creation));
+    const { context } = this.#clerk;
+    return refusingFaults(() => context.limits.sparing(by.id, () => createDebate(context, by, creation)));
   }
 
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {
@@ -75,7 +76,9 @@ export class LocalDebateApi implements DebateApi {
     return refusingFaults(async () => {
       debateIn(await this.#thread(number));
       const worker = this.#clerk.workers.attend(number);
-      return worker.run((writer, catchUp) => this.#record({ worker, writer, catchUp }, by, move, key));
+      return worker.run((writer, catchUp) =>
+        this.#clerk.context.limits.sparing(by.id, () => this.#record({ worker, writer, catchUp }, by, move, key)),
+      );
     });
   }
 

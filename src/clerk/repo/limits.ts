@@ -1,5 +1,6 @@
 import type { Actor } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
+import { isFault } from "../../github/transport/error.ts";
 import { HourlyLimit } from "../../github/transport/time.ts";
 
 /** Court's own hourly limits in one repo. They keep any one stranger or key to a fifth of GitHub's budget. */
@@ -54,6 +55,17 @@ export class Limits {
   demand(name: LimitName, who?: string): void {
     const retryAfterSec = this.take(name, who);
     if (retryAfterSec > 0) throw this.refusal(name, retryAfterSec);
+  }
+
+  /** A call that GitHub fails counts against no limit of `who`'s: retrying through an outage would spend their hour. */
+  async sparing<T>(who: string, call: () => Promise<T>): Promise<T> {
+    const began = Date.now();
+    try {
+      return await call();
+    } catch (error) {
+      if (isFault(error, "unavailable")) for (const limit of this.#limits.values()) limit.forgetSince(began, who);
+      throw error;
+    }
   }
 
   /** Counts a join or a new debate by someone without write access. */

@@ -24,6 +24,10 @@ export class SlidingWindow {
     this.#times.push(Date.now());
   }
 
+  forgetSince(time: number): void {
+    this.#times.length = this.#times.findLastIndex((added) => added < time) + 1;
+  }
+
   /** Seconds until the count is below `limit`; 0 if it is already. */
   waitSec(limit: number): number {
     const blocking = this.#times[this.count - limit];
@@ -51,6 +55,10 @@ export class HourlyLimit {
     const window = this.#windows.get(who) ?? new SlidingWindow(HOUR_MS);
     this.#windows.set(who, window);
     window.add();
+  }
+
+  forgetSince(time: number, who: string): void {
+    this.#windows.get(who)?.forgetSince(time);
   }
 
   /** Counts one if there is room. Returns `waitSec`. */
