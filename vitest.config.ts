@@ -1,10 +1,14 @@
 import { defineConfig } from "vitest/config";
 
-/** These play whole debates by the hundred, and would take `npm test` past two minutes. */
-const LONG = ["test/simulation/**/*.test.ts", "test/clerk/{outside-debates,floods,memory}.test.ts"];
+/** These play whole debates by the hundred or sit out retries, and would take `npm test` past two minutes. */
+const LONG = [
+  "test/simulation/**/*.test.ts",
+  "test/clerk/{outside-debates,floods,memory,maintainers}.test.ts",
+  "test/server/{outages,revocation}.test.ts",
+];
 
 // Loading the modules afresh for each file takes a third of the run. So a test restores any global it changes.
-const IN_PROCESS = { isolate: false, testTimeout: 30_000, hookTimeout: 30_000 };
+const IN_PROCESS = { isolate: false, setupFiles: ["test/support/setup.ts"], testTimeout: 30_000, hookTimeout: 30_000 };
 
 export default defineConfig({
   test: {

@@ -1,5 +1,5 @@
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
-import { learnTime } from "../../src/github/transport/clock.ts";
+import { forgetGitHubTime } from "../support/clock.ts";
 import { Testimony } from "./cast.ts";
 import { Hearing } from "./hearing.ts";
 import { Host } from "./host.ts";
@@ -36,7 +36,7 @@ async function direct(world: World) {
   const plays = plans.map((plan, position) => new Play(world, testimony, ["tea", "coffee"][position], plan));
   const healthy = schedule.neighbour?.breaks === "never" ? plays : plays.slice(0, 1);
 
-  forgetOffset();
+  forgetGitHubTime();
   for (const host of hosts) host.start();
   brewStorm(world);
   const busy = new Set<Promise<void>>();
@@ -80,11 +80,6 @@ async function direct(world: World) {
     ]);
   for (const host of hosts) host.stop();
   if (world.github.git.pulls.length > 0) world.count("decision filed");
-}
-
-/** What the last run learnt of GitHub's clock is kept by a module. Two answers set it to "no difference". */
-function forgetOffset() {
-  for (const time of [0, Date.now()]) learnTime(new Headers({ date: new Date(time).toUTCString() }), Date.now());
 }
 
 function brewStorm(world: World) {

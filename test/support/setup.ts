@@ -1,0 +1,4 @@
+import { beforeEach } from "vitest";
+import { forgetGitHubTime } from "./clock.ts";
+
+beforeEach(forgetGitHubTime);
