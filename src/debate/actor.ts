@@ -36,3 +36,8 @@ export function kindOf(id: string): ActorKind {
 export function personProfile(user: { id: number; login: string }): Profile {
   return { id: actorId("person", user.id), name: user.login, login: user.login };
 }
+
+/** A persona is stored only when its holder takes a seat, where readers can see it. */
+export function withoutPersona(profile: Profile): Profile {
+  return { ...profile, persona: undefined };
+}

@@ -43,9 +43,14 @@ export type ActorCommand = { by: Actor; posted?: Origin } & (
   | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })
 );
 
+/** An option of a hearing, and the voice of the house seat that argues it. */
+export interface Advocate {
+  option: string;
+  voice?: string;
+}
+
 /** What a hearing's moderator makes of the question: options to argue, or what it must know first. */
-export type FramingResult =
-  { framing: Framing; advocates: { option: string; voice?: string }[]; precedents?: Precedent[] } | { needs: string };
+export type FramingResult = { framing: Framing; advocates: Advocate[]; precedents?: Precedent[] } | { needs: string };
 
 /** What the clerk does on its own. */
 export type ClerkCommand =

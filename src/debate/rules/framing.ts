@@ -1,6 +1,6 @@
 import { shorten } from "../../text/clean.ts";
 import type { DebateEvent, EventOf } from "../events.ts";
-import type { CommandOf, Decided, FramingResult } from "../moves.ts";
+import type { Advocate, CommandOf, Decided, FramingResult } from "../moves.ts";
 import type { Debate } from "../state/debate.ts";
 import { andThen, firstStep, nextPlace, stepTo } from "./flow.ts";
 import { checkOptions, isSameOption, seatAdvocates } from "./options.ts";
@@ -23,12 +23,10 @@ export function frame(debate: Debate, result: FramingResult): Decided {
   }
   const voiceFor = (option: string, index: number): string | undefined => {
     const same = result.advocates.find((advocate) => isSameOption(advocate.option, option));
+    if (same) return same.voice;
     const inPlace = result.advocates[index];
-    return same
-      ? same.voice
-      : choices?.some((other) => isSameOption(other, inPlace?.option ?? ""))
-        ? undefined
-        : inPlace?.voice;
+    const isForAnother = choices?.some((other) => isSameOption(other, inPlace?.option ?? ""));
+    return isForAnother ? undefined : inPlace?.voice;
   };
   const advocates = choices?.map((option, index) => ({ option, voice: voiceFor(option, index) })) ?? result.advocates;
   const { framing, precedents } = result;
@@ -48,11 +46,7 @@ export function frameAsNamed(debate: Debate): DebateEvent[] | undefined {
   );
 }
 
-function seatAndGoOn(
-  debate: Debate,
-  found: Omit<EventOf<"framed">, "type">,
-  advocates: { option: string; voice?: string }[],
-): DebateEvent[] {
+function seatAndGoOn(debate: Debate, found: Omit<EventOf<"framed">, "type">, advocates: Advocate[]): DebateEvent[] {
   return andThen(debate.snapshot, [...seatAdvocates(debate, advocates), { type: "framed", ...found }], (framed) =>
     framed.settings.pace === "guided" ? stepTo({ kind: "joining" }) : firstStep(framed),
   );

@@ -1,3 +1,4 @@
+import { withoutPersona } from "../actor.ts";
 import type { DebateEvent, EventOf, SignoffEvent } from "../events.ts";
 import { SIGNOFF } from "../limits.ts";
 import type { ActorCommand, CommandOf, Decided } from "../moves.ts";
@@ -12,7 +13,7 @@ type Made = Pick<ActorCommand, "by" | "posted">;
 type Signed = Pick<SignoffEvent, "by" | "postedAt">;
 
 function signed({ by, posted }: Made, now: number): Signed {
-  return { by: { ...by.profile, persona: undefined }, postedAt: posted?.at ?? now };
+  return { by: withoutPersona(by.profile), postedAt: posted?.at ?? now };
 }
 
 function settle(
@@ -21,7 +22,7 @@ function settle(
   snapshot: Snapshot,
 ): Decided {
   const byMaintainer = by.maintainer || isDecider(snapshot, by);
-  return [{ type: "settled", ...word, by: { ...by.profile, persona: undefined }, byMaintainer }];
+  return [{ type: "settled", ...word, by: withoutPersona(by.profile), byMaintainer }];
 }
 
 /** An owner who is no decider cannot approve, so their word is not kept for later. */

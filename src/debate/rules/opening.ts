@@ -1,6 +1,5 @@
 import { DAY_SEC } from "../../text/durations.ts";
-import type { ActorKind } from "../actor.ts";
-import { kindOf, type Profile } from "../actor.ts";
+import { type ActorKind, kindOf, type Profile, withoutPersona } from "../actor.ts";
 import type { EventOf } from "../events.ts";
 import type { Precedent } from "../evidence.ts";
 import type { FormatName } from "../formats.ts";
@@ -49,11 +48,10 @@ export function open({ options, repo, proposal, ...opening }: Opening): EventOf<
     checkOptionalText("reason", proposal?.reason, CHARACTERS.remark);
   const settings = refusal ?? resolveSettings(format, options, repo, kindOf(opening.owner.id));
   if (isRefusal(settings)) return settings;
-  // A persona is stored when its holder takes a seat, where readers can see it.
   return {
     type: "opened",
     ...opening,
-    owner: { ...opening.owner, persona: undefined },
+    owner: withoutPersona(opening.owner),
     settings,
     deciders: repo.signoff?.deciders,
   };

@@ -3,7 +3,7 @@ import { kindOf, type Profile } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
 import { isFramed } from "../formats.ts";
 import { CHARACTERS, OPTIONS } from "../limits.ts";
-import type { CommandOf, Decided } from "../moves.ts";
+import type { Advocate, CommandOf, Decided } from "../moves.ts";
 import { advocateNumberOf, advocateProfile } from "../personas.ts";
 import type { Refusal } from "../refusal.ts";
 import type { Debate } from "../state/debate.ts";
@@ -35,7 +35,7 @@ export function checkOptions(texts: string[]): Refusal | undefined {
 }
 
 /** The number of the option that `which` names, by that number or by its text. */
-export function findOption(debate: Debate, which = ""): number | Refusal {
+function findOption(debate: Debate, which = ""): number | Refusal {
   const options = optionsOf(debate);
   const number = Number(/^(?:option\s*)?#?(\d+)\.?$/i.exec(which.trim())?.[1]);
   const found =
@@ -44,11 +44,7 @@ export function findOption(debate: Debate, which = ""): number | Refusal {
 }
 
 /** Seats the house for each text, in place of `option` or else after the last. */
-export function seatAdvocates(
-  debate: Debate,
-  wanted: { option: string; voice?: string }[],
-  option?: number,
-): DebateEvent[] {
+export function seatAdvocates(debate: Debate, wanted: Advocate[], option?: number): DebateEvent[] {
   const last = Math.max(0, ...[...Object.keys(debate.members), ...seatedIds(debate.snapshot)].map(advocateNumberOf));
   return wanted.map(({ option: stance, voice }, index) => ({
     type: "joined",

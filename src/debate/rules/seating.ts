@@ -1,5 +1,5 @@
 import { shorten } from "../../text/clean.ts";
-import { type Actor, kindOf, type Profile } from "../actor.ts";
+import { type Actor, kindOf, type Profile, withoutPersona } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
 import { FORMATS, isFramed, type Role } from "../formats.ts";
 import { CHARACTERS, MAX_INVITATIONS, MIN_SEATS } from "../limits.ts";
@@ -67,7 +67,7 @@ export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): 
   if (snapshot.invited.length >= MAX_INVITATIONS) {
     return { refused: "too_many", what: "invitations", limit: MAX_INVITATIONS };
   }
-  return [{ type: "invited", profile: { ...profile, persona: undefined } }];
+  return [{ type: "invited", profile: withoutPersona(profile) }];
 }
 
 export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {

@@ -1,3 +1,4 @@
+import { withoutPersona } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
 import { MAX_QUEUED_TURNS } from "../limits.ts";
 import type { CommandOf, Decided } from "../moves.ts";
@@ -23,7 +24,7 @@ export function ask(debate: Debate, { by, who, text, exhibits }: CommandOf<"ask"
     return { refused: "too_many", what: "questions", limit: MAX_QUEUED_TURNS };
   }
   if (snapshot.step.kind === "verdict") return { refused: "wrong_status", action: "ask", status: "moderating" };
-  const asker = { ...by.profile, persona: undefined };
+  const asker = withoutPersona(by.profile);
   const asked: DebateEvent = { type: "asked", ...nextPlace(snapshot), by: asker, seatIds, text };
   return andThen(snapshot, [...exhibitsInPassing(debate, exhibits), asked], (after) =>
     after.step.kind === "menu" ? stillPaused(after, proceed(after)) : [],
