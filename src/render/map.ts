@@ -1,5 +1,5 @@
 import { methodOf } from "../debate/methods/table.ts";
-import { type EntryOf, entriesOf, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
+import { type EntryOf, entriesOf, type IssueDebate, memberOf, verdictOf, winnerOf } from "../debate/state/debate.ts";
 import { seatNumberOf } from "../debate/state/seats.ts";
 import { anyOf, GUARD } from "../markdown/quote-guards.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
@@ -49,7 +49,7 @@ function positions(debate: IssueDebate, width: number): string[] {
   const { terms } = catalogueFor(debate.snapshot.settings.language);
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : undefined;
-  const winnerId = verdict?.type === "tallied" ? verdict.winnerId : findings?.winnerId;
+  const winnerId = winnerOf(debate);
   const seats = debate.snapshot.seats.map(({ id }, index) => {
     const node = `s${index + 1}`;
     const stance = brief(memberOf(debate, id).stance ?? "", Math.ceil(width / 2));

@@ -26,9 +26,15 @@ export function boldName(view: View, id: string): string {
   return `**${nameOf(view, id)}**`;
 }
 
+/** By the name that an event recorded, for someone who need not be a member of the debate. */
+export function boldProfile(page: Page, { name }: Pick<Profile, "name">): string {
+  return `**${inline(page, name)}**`;
+}
+
 /** Notifies a person. Anyone else is only named. */
-export function mention(page: Page, { id, name, login }: Profile): string {
-  return kindOf(id) === "person" && login && LOGIN.test(login) ? `@${login}` : `**${inline(page, name)}**`;
+export function mention(page: Page, profile: Profile): string {
+  const { id, login } = profile;
+  return kindOf(id) === "person" && login && LOGIN.test(login) ? `@${login}` : boldProfile(page, profile);
 }
 
 export function mentionOwner(view: View): string {

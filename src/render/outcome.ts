@@ -1,11 +1,12 @@
 import type { EventOf } from "../debate/events.ts";
 import { methodOf } from "../debate/methods/table.ts";
 import { questionOf, verdictOf } from "../debate/state/debate.ts";
+import { isDecided } from "../debate/state/standing.ts";
 import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
 import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, joined, link, paragraphs, section, sentences } from "./markup.ts";
-import { inMarkdown } from "./names.ts";
+import { boldProfile, inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
 import { type Decision, decisionOf, messageText, ownWords } from "./plain.ts";
 import { concernList } from "./signoff.ts";
@@ -22,7 +23,7 @@ function heading({ words }: View, state: Decision["state"]): string {
 
 function whoSettled(view: View, { state, by, signedOff }: EventOf<"settled">, at: number): string {
   const { outcome, signoff, and } = view.words;
-  const names = and((signedOff?.by ?? [by]).map(({ name }) => `**${inline(view, name)}**`));
+  const names = and((signedOff?.by ?? [by]).map((profile) => boldProfile(view, profile)));
   if (signedOff) return signoff.approvedBy(names, dayOf(signedOff.at));
   return (state === "overridden" && !verdictOf(view.debate) ? outcome.confirmed : outcome[state])(names, dayOf(at));
 }
@@ -55,7 +56,7 @@ function verdictLink(view: View): string {
 export function succession(view: View): string {
   const { settings, outcome } = view.debate.snapshot;
   const { terms } = view.words;
-  const decided = (outcome?.state === "confirmed" || outcome?.state === "overridden") && !outcome.unofficial;
+  const decided = isDecided(view.debate.snapshot) && !outcome?.unofficial;
   const { supersedes, supersedesRecord: path } = settings;
   const shown = supersedes ? undefined : view.debate.precedents.find(({ challenged }) => challenged);
   const record = path && link(inline(view, path, 200), shown?.url);

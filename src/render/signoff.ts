@@ -1,4 +1,3 @@
-import type { Profile } from "../debate/actor.ts";
 import type { EventOf, SignoffEvent } from "../debate/events.ts";
 import type { Concern } from "../debate/state/debate.ts";
 import { memberOf } from "../debate/state/debate.ts";
@@ -7,18 +6,14 @@ import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
 import { writeDuration } from "../text/durations.ts";
 import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.ts";
-import { boldName, mention, mentionOwner } from "./names.ts";
+import { boldName, boldProfile, mention, mentionOwner } from "./names.ts";
 import type { View } from "./view.ts";
 import { inline, labelled, some } from "./view.ts";
 
 const ICONS: Record<Concern["answers"][number]["state"], string> = { open: "✋", resolved: "☑️", set_aside: "↪️" };
 
-function bold(view: View, { name }: Profile): string {
-  return `**${inline(view, name)}**`;
-}
-
 function answerText(view: View, { by, number, state, note }: EventOf<"concern_answered">, most?: number): string {
-  const said = view.words.signoff.answered[state](bold(view, by), number);
+  const said = view.words.signoff.answered[state](boldProfile(view, by), number);
   return sentences(said, note && view.words.quoted(inline(view, note, most)));
 }
 
@@ -69,7 +64,7 @@ export function mentionAwaited(view: View): string {
 
 export function signoffEventText(view: View, event: SignoffEvent): string {
   const { signoff, terms } = view.words;
-  const who = bold(view, event.by);
+  const who = boldProfile(view, event.by);
   const excerpt = (text: string): string => quote(shorten(text, view.room.characters));
   switch (event.type) {
     case "proposed":

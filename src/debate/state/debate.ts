@@ -89,6 +89,12 @@ export function verdictOf(history: History): EntryOf<"ruled" | "tallied"> | unde
   return history.transcript.findLast((entry) => entry.type === "ruled" || entry.type === "tallied");
 }
 
+/** The seat that the verdict favours, whether a moderator gave it or the votes did. */
+export function winnerOf(history: History): string | undefined {
+  const verdict = verdictOf(history);
+  return (verdict?.type === "ruled" ? verdict.findings : verdict)?.winnerId;
+}
+
 /** Links to the words themselves: a person's argument is their own comment. */
 export function urlOf(debate: IssueDebate, entry: Entry | Gap): string {
   const commentId = (entry.type === "argued" && entry.source?.commentId) || entry.commentId;

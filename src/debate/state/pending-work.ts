@@ -1,7 +1,7 @@
 import { kindOf } from "../actor.ts";
 import { isFramed, roundOf } from "../formats.ts";
 import type { Slot, Snapshot } from "./snapshot.ts";
-import { speakerOf, turnIdOf } from "./standing.ts";
+import { isDecided, speakerOf, turnIdOf } from "./standing.ts";
 
 export interface HouseWork {
   kind: "framing" | "turn" | "summary" | "verdict";
@@ -14,10 +14,6 @@ export type Work = HouseWork | { kind: "conclude" } | { kind: "file" };
 /** What follows from the end. Only filing leaves a record here: the others show in the issue that they change. */
 export type Consequence =
   { kind: "answer"; source: number } | { kind: "supersede"; earlier: number } | { kind: "close" } | { kind: "file" };
-
-function isDecided({ outcome }: Snapshot): boolean {
-  return outcome?.state === "confirmed" || outcome?.state === "overridden";
-}
 
 export function consequencesOf(snapshot: Snapshot): Consequence[] {
   const { settings, ownsIssue, outcome, source } = snapshot;

@@ -22,6 +22,10 @@ export function statusOf({ step }: Snapshot): Status {
   return STATUS_OF[step.kind];
 }
 
+export function isDecided({ outcome }: Snapshot): boolean {
+  return outcome?.state === "confirmed" || outcome?.state === "overridden";
+}
+
 export function turnIdOf({ stepNumber }: Snapshot): string {
   return `t${stepNumber}`;
 }

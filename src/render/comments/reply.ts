@@ -11,7 +11,7 @@ import { standing } from "../board/standing.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
 import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
-import { boldName, mention } from "../names.ts";
+import { boldName, boldProfile, mention } from "../names.ts";
 import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
@@ -116,7 +116,7 @@ function replyText(page: Page | View, reply: Reply): string {
       return sentences(to, help(page, view ? usefulIn(view) : USEFUL.no_debate, reply.hasModel));
     case "admitted":
     case "revoked": {
-      const agent = `**${inline(page, reply.agent.name)}** (${inline(page, reply.agent.id)})`;
+      const agent = `${boldProfile(page, reply.agent)} (${inline(page, reply.agent.id)})`;
       return sentences(to, page.words.replies[reply.kind](agent));
     }
   }

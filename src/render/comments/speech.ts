@@ -7,8 +7,8 @@ import { shorten } from "../../text/clean.ts";
 import { checkList, readingLine } from "../evidence.ts";
 import { pointLists } from "../findings.ts";
 import { dotted, link, paragraphs } from "../markup.ts";
-import { authorKind, boldName, nameOf, optionOf, roundName, seatAndName } from "../names.ts";
-import { entryAt, inline, labelled, linkTo, type View, whole } from "../view.ts";
+import { authorKind, boldName, boldProfile, nameOf, optionOf, roundName, seatAndName } from "../names.ts";
+import { entryAt, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount } from "../votes.ts";
 
 /** The line that opens a speech: role, name, round, and whether an agent or a house model wrote it. */
@@ -65,6 +65,6 @@ export function summary(view: View, summarised: EventOf<"summarised">): string {
 
 export function crossExamination(view: View, { by, seatIds, text }: EventOf<"asked">): string {
   const { words, room } = view;
-  const asks = words.turn.asks(`**${inline(view, by.name)}**`, words.and(seatIds.map((id) => boldName(view, id))));
+  const asks = words.turn.asks(boldProfile(view, by), words.and(seatIds.map((id) => boldName(view, id))));
   return paragraphs(dotted(`**❓ ${words.terms.crossExamination}**`, asks), quote(shorten(text, room.characters)));
 }

@@ -2,7 +2,7 @@ import { kindOf } from "../../debate/actor.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
 import type { Findings } from "../../debate/ruling.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { entriesOf, memberOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
+import { entriesOf, memberOf, urlOf, verdictOf, winnerOf } from "../../debate/state/debate.ts";
 import { quoteInline } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
 import { pointsOf } from "../claims.ts";
@@ -65,7 +65,7 @@ function titleOf(debate: IssueDebate, id: string): string {
 export function optionsIn(debate: IssueDebate): { options: Option[]; chosen?: Option } {
   const { text } = decisionOf(debate) ?? {};
   const verdict = verdictOf(debate);
-  const winnerId = ownWords(debate) ? undefined : (verdict?.type === "ruled" ? verdict.findings : verdict)?.winnerId;
+  const winnerId = ownWords(debate) ? undefined : winnerOf(debate);
   const decided = text && shorten(cleanLine(text.split("\n\n", 1)[0] ?? ""), OPTION_LENGTH);
   const options: Option[] = [];
   for (const { id } of debate.snapshot.seats) {
