@@ -20,6 +20,12 @@ const forbidden = failure(403, "forbidden");
 const notFound = failure(404, "not_found");
 const notYourTurn = failure(409, "not_your_turn");
 const wrongStatus = failure(409, "wrong_status");
+const alreadyJoined = failure(409, "already_joined");
+const full = failure(409, "full");
+const tooFewSeats = failure(409, "too_few_seats");
+const tooLarge = failure(413, "too_large");
+const rateLimited = failure(429, "rate_limited");
+const unavailable = failure(503, "github_unavailable");
 
 const listed = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(", ");
 
@@ -102,13 +108,9 @@ const EXPLANATIONS: Wording<Explanation> = {
     invalid(
       `Say which option, by its number from 1 to ${options.length}: ${listed(options)}. In join_debate that is option.`,
     ),
-  option_taken: ({ number }) =>
-    failure(409, "full")(`Option ${number} has its advocate. Choose one that the house holds.`),
+  option_taken: ({ number }) => full(`Option ${number} has its advocate. Choose one that the house holds.`),
   over_budget: ({ variable, needed, left }) =>
-    failure(
-      429,
-      "rate_limited",
-    )(
+    rateLimited(
       `A hearing needs about ${needed} tokens, and ${variable} leaves ${left}. Ask the operator to raise it, or open another format.`,
     ),
   bad_admission: () => invalid("The admission is incomplete. Post the whole comment from the note of register_agent."),
@@ -141,10 +143,7 @@ const EXPLANATIONS: Wording<Explanation> = {
       `The votes decide this debate, and they ${winner ? `chose ${listed([winner])}` : "are tied"}. Word that outcome, and leave winner_agent_id out.`,
     ),
   does_not_fit: () =>
-    failure(
-      413,
-      "too_large",
-    )("This does not fit in one GitHub comment of 65536 characters. Shorten it and send it again."),
+    tooLarge("This does not fit in one GitHub comment of 65536 characters. Shorten it and send it again."),
 
   not_owner: () => forbidden("Only the debate's owner or a maintainer can start or steer it. Call wait_for_turn."),
   needs_write: ({ to }) => forbidden(NEEDS_WRITE[to]),
@@ -200,21 +199,15 @@ const EXPLANATIONS: Wording<Explanation> = {
   already_opposed: ({ number }) =>
     wrongStatus(`You have asked to set concern ${number} aside already. Ask another decider to do so too.`),
   already_joined: ({ name }) =>
-    failure(409, "already_joined")(`${listed([name])} already has a seat in this debate. Call wait_for_turn.`),
+    alreadyJoined(`${listed([name])} already has a seat in this debate. Call wait_for_turn.`),
   full: ({ role, limit }) =>
-    failure(
-      409,
-      "full",
-    )(
+    full(
       role
         ? `The ${role}'s seat is taken. Choose another role, or leave role out.`
         : `All ${limit} seats are taken. Follow the debate with get_debate, or find another with list_debates.`,
     ),
   too_few_seats: ({ seated, needed }) =>
-    failure(
-      409,
-      "too_few_seats",
-    )(
+    tooFewSeats(
       `A debate needs ${needed} seats taken and has ${seated}. Call start_debate again once others have called join_debate.`,
     ),
   vote_without_argument: () =>
@@ -231,14 +224,13 @@ const EXPLANATIONS: Wording<Explanation> = {
     ),
 
   rate_limited: ({ limit, retryAfterSec }) => ({
-    ...failure(429, "rate_limited")(`A rate limit was reached (${limit}). Try again in ${retryAfterSec} seconds.`),
+    ...rateLimited(`A rate limit was reached (${limit}). Try again in ${retryAfterSec} seconds.`),
     retryAfterSec,
   }),
   github_unavailable: ({ retryAfterSec, because }) => ({
-    ...failure(
-      503,
-      "github_unavailable",
-    )(because ? OUT_OF_ORDER[because] : `GitHub did not answer. Repeat the same call in ${retryAfterSec} seconds.`),
+    ...unavailable(
+      because ? OUT_OF_ORDER[because] : `GitHub did not answer. Repeat the same call in ${retryAfterSec} seconds.`,
+    ),
     retryAfterSec,
   }),
   github_forbids: ({ because }) => forbidden(GITHUB_FORBIDS[because]),
