@@ -32,10 +32,14 @@ export async function readPosts(
   return (await sources.reader.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
 }
 
-/** What people wrote before the debate and beside it, on its source too. Its arguments are in its transcript, and left out here. */
+export function argumentUrls(debate: IssueDebate): Set<string> {
+  return new Set(entriesOf(debate, "argued").map((entry) => urlOf(debate, entry)));
+}
+
+/** What people wrote before the debate and beside it, on its source too. Its arguments are left to its transcript. */
 export async function readDiscussion(sources: Sources, debate: IssueDebate): Promise<Said[]> {
   const { number, url, snapshot } = debate;
-  const argued = new Set(entriesOf(debate, "argued").map((entry) => urlOf(debate, entry)));
+  const argued = argumentUrls(debate);
   const { source } = snapshot;
   const threads = await Promise.all([
     source ? readPosts(sources, source.number, { ...source, url: urlBeside(url, source) }) : [],

@@ -1,6 +1,5 @@
 import type { Check, CitedText, Exhibit, Investigator, ReadExhibit } from "../debate/evidence.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
-import { entriesOf, urlOf } from "../debate/state/debate.ts";
 import { isAmongTrusted } from "../debate/state/seats.ts";
 import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
@@ -8,14 +7,14 @@ import { CitationCheck } from "./checker.ts";
 import { readCited } from "./cited.ts";
 import type { Checkout } from "./code/checkout.ts";
 import type { Said } from "./discussion.ts";
-import { readDiscussion, readPosts } from "./discussion.ts";
+import { argumentUrls, readDiscussion, readPosts } from "./discussion.ts";
 import type { Surroundings } from "./lookups/investigation.ts";
 import { Investigation } from "./lookups/investigation.ts";
 import { outlineOf } from "./lookups/outline.ts";
 import type { Pinned, PinPlace } from "./pin.ts";
 import { pinExhibits, pinIssue } from "./pin.ts";
 import { findReferences, listedReferences } from "./references.ts";
-import type { RepoReader } from "./repo-reader.ts";
+import { type RepoReader, unlessOutage } from "./repo-reader.ts";
 import { excerpt, issueText, Sources } from "./sources.ts";
 
 /** What readers are given of exhibits, in characters. */
@@ -89,9 +88,7 @@ export class Evidence {
   async movedHead({ code }: Snapshot): Promise<string | undefined> {
     const { reader } = this.#sources;
     if (!code?.pull) return undefined;
-    const pull = await reader
-      .pull(code.pull)
-      .catch((error: unknown) => (reader.isOutage(error) ? undefined : Promise.reject(error)));
+    const pull = await unlessOutage(reader, reader.pull(code.pull));
     return pull?.head === code.commit ? undefined : pull?.head;
   }
 
@@ -100,7 +97,7 @@ export class Evidence {
     const sources = this.#sources;
     const issue = await sources.issue(number);
     if (!issue) return undefined;
-    const argued = new Set(entriesOf(debate, "argued").map((entry) => urlOf(debate, entry)));
+    const argued = argumentUrls(debate);
     const posts = (await readPosts(sources, number, issue)).filter(({ url }) => !argued.has(url));
     const pinned = debate.exhibits.find(({ name }) => name === `#${number}`);
     const diff = issue.isPull ? (await sources.of(pinned ?? (await pinIssue(sources, number)))).text : undefined;

@@ -64,3 +64,8 @@ export interface RepoReader {
   /** Whether an error of these calls says that the host failed, rather than Court. */
   isOutage(error: unknown): boolean;
 }
+
+/** Undefined where the host fails. Any other error is thrown. */
+export function unlessOutage<T>(reader: RepoReader, work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => (reader.isOutage(error) ? undefined : Promise.reject(error)));
+}

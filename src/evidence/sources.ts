@@ -73,7 +73,7 @@ export class Sources {
   async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
     if (problem) return { problem };
     if (kind === "file" || kind === "folder") return this.#inCheckout(name, await this.checkout(commit));
-    const key = `${(await this.#currentFilter()).key} ${base} ${commit} ${name}`;
+    const key = await this.#textKey(name, base, commit);
     const source = texts.get(key) ?? (await this.#fetch(kind, Number(name.slice(1)), commit, base));
     texts.set(key, source);
     return source;
@@ -81,7 +81,7 @@ export class Sources {
 
   async issue(number: number): Promise<IssueText | undefined> {
     const issue = await this.reader.issue(number);
-    if (issue) texts.set(`${(await this.#currentFilter()).key}   #${number}`, { text: issueText(issue) });
+    if (issue) texts.set(await this.#textKey(`#${number}`), { text: issueText(issue) });
     return issue;
   }
 
@@ -115,6 +115,10 @@ export class Sources {
     const key = `${this.#id} ${JSON.stringify(globs)}`;
     if (this.#filter?.key !== key) this.#filter = { key, isWithheld: withheldBy(globs) };
     return this.#filter;
+  }
+
+  async #textKey(name: string, base = "", commit = ""): Promise<string> {
+    return `${(await this.#currentFilter()).key} ${base} ${commit} ${name}`;
   }
 
   async #locate(location: string): Promise<{ name: string; commit?: string }> {

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import PQueue from "p-queue";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { decodeText } from "../../text/decode.ts";
-import type { RepoReader } from "../repo-reader.ts";
+import { type RepoReader, unlessOutage } from "../repo-reader.ts";
 import type { ArchiveFault } from "./archive.ts";
 import { readArchive } from "./archive.ts";
 import type { Resolved, TreeFile } from "./file-tree.ts";
@@ -126,7 +126,7 @@ export class Checkout {
     const count = Math.min(BLOBS.perSearch, BLOBS.perCommit - this.#searchBlobs);
     const wanted = files.filter((file) => !this.atHand(file)).slice(0, count);
     this.#searchBlobs += wanted.length;
-    const fetches = wanted.map((file) => () => this.#unlessOutage(this.text(file)));
+    const fetches = wanted.map((file) => () => unlessOutage(this.#reader, this.text(file)));
     await new PQueue({ concurrency: BLOBS.atOnce }).addAll(fetches);
   }
 
@@ -140,7 +140,8 @@ export class Checkout {
     const { tree } = this;
     const expected = 2 * tree.bytes + (tree.count + 256) * ARCHIVE.bytesPerEntry;
     if (this.isPartial || tree.bytes > ARCHIVE.unpackedBytes) return "too_large";
-    const answer = await this.#unlessOutage(this.#reader.archive(this.commit).then((packed) => ({ packed })));
+    const asked = this.#reader.archive(this.commit).then((packed) => ({ packed }));
+    const answer = await unlessOutage(this.#reader, asked);
     if (answer && !answer.packed) return "none";
 
     const wanted = this.#worthKeeping();
@@ -175,9 +176,5 @@ export class Checkout {
       this.#texts.set(path, read);
     }
     this.#onGrowth();
-  }
-
-  async #unlessOutage<T>(work: Promise<T>): Promise<T | undefined> {
-    return work.catch((error: unknown) => (this.#reader.isOutage(error) ? undefined : Promise.reject(error)));
   }
 }
