@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { z } from "zod";
+import { jsonAs } from "../text/json.ts";
 
 /** Base64url holds no `>`, so no value can end the comment early. */
 export function hiddenLine(tag: string, value: unknown): string {
@@ -20,11 +21,7 @@ export function splitHiddenLine(body: string): HiddenLine | undefined {
 }
 
 export function decodePayload<T>(schema: z.ZodType<T>, payload: string): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(Buffer.from(payload, "base64url").toString())).data;
-  } catch {
-    return undefined;
-  }
+  return jsonAs(schema, Buffer.from(payload, "base64url").toString());
 }
 
 /** Unmoved by what a browser changes on saving: line ends and outer white space. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { JOINER, jsonAs, lastObject, type Program, variablesLike, withoutJoiners } from "./program.ts";
+import { jsonAs } from "../../text/json.ts";
+import { JOINER, lastObject, type Program, variablesLike, withoutJoiners } from "./program.ts";
 
 const Count = z.number().catch(0);
 

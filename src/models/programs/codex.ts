@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { parse } from "smol-toml";
 import { z } from "zod";
 import { decodeText } from "../../text/decode.ts";
-import { type Env, JOINER, jsonAs, type Program, withoutJoiners } from "./program.ts";
+import { jsonAs } from "../../text/json.ts";
+import { type Env, JOINER, type Program, withoutJoiners } from "./program.ts";
 
 const FEATURES_OFF = [
   ...["shell_tool", "unified_exec", "shell_snapshot", "code_mode_host", "view_image", "image_generation"],

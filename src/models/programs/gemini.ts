@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { devNull, homedir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { type Env, jsonAs, lastObject, type Program } from "./program.ts";
+import { jsonAs } from "../../text/json.ts";
+import { type Env, lastObject, type Program } from "./program.ts";
 
 const NO_TOOLS = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
 

@@ -1,5 +1,3 @@
-import type { z } from "zod";
-
 export type Env = Record<string, string | undefined>;
 
 /** What one run of a program is for. */
@@ -58,14 +56,6 @@ export function withoutJoiners(text: string): string {
 
 export function variablesLike(pattern: RegExp, env: Env): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => pattern.test(name)));
-}
-
-export function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }
 
 /** The object that ends a stream, after any notices. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonAs } from "../programs/program.ts";
+import { jsonAs } from "../../text/json.ts";
 import { MOST_BYTES, TOO_MANY_BYTES } from "./exchange.ts";
 import { ModelError } from "./failure.ts";
 
