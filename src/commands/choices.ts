@@ -1,5 +1,5 @@
 import { cleanLine, shorten } from "../text/clean.ts";
-import { dropPunctuation, readText, takeQuoted, takeUntil, unquote } from "./words.ts";
+import { readText, readValue, takeQuoted, takeUntil } from "./words.ts";
 
 /** In capitals it may be part of a name, as in VS Code. */
 const VERSUS = /\s(?!VS (?:Code|20\d\d)\b)[vV](?:[sS]\.?|ersus|ERSUS)(?=\s|$)/;
@@ -16,7 +16,7 @@ export function readChoices(text: string): string[] {
   for (let rest = text.trim(); rest; ) {
     const taken = takeUntil(rest, VERSUS);
     const typed = taken.rest ? taken.value : takeUntil(taken.value, AFTERWORD).value;
-    choices.push(unquote(typed) ?? dropPunctuation(typed));
+    choices.push(readValue(typed));
     rest = taken.rest.replace(/^\S+/, "").trim();
   }
   return choices.filter(Boolean);

@@ -4,13 +4,14 @@ import { holdsVersus, matterIn, readChoices, readMatter } from "./choices.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
 import { readDecision } from "./read-moves.ts";
-import { dropPunctuation, isEnd, readText, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
+import { isEnd, readText, readValue, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;
 const NEXT_KEY = /\s[\w-]+ ?=/;
 const TEXT_KEYS = ["question", "description", "stance"] as const;
 const OPEN_KEYS = [...OPTION_KEYS, ...TEXT_KEYS, "observer", "options"] as const;
-const DUEL_KEYS = OPTION_KEYS.filter((key) => key !== "format");
+/** For the commands whose name gives the format. */
+const KEYS_BUT_FORMAT = OPTION_KEYS.filter((key) => key !== "format");
 
 type Pair<Key> = [key: Key, typed: string];
 
@@ -29,10 +30,6 @@ function readPairs<Key extends string>(text: string, keys: readonly Key[]): Pair
     rest = taken.rest;
   }
   return [...pairs];
-}
-
-function readValue(typed: string): string {
-  return unquote(typed) ?? dropPunctuation(typed);
 }
 
 export function readOptions(pairs: Pair<OptionKey>[]): Options | Mistaken {
@@ -71,7 +68,7 @@ export function readDuel(text: string): Reading {
   const [proponent, opponent] = [readValue(first.value), readValue(second.value)];
   if (!proponent || !opponent) return undefined;
   if (holdsVersus(second.value)) return mistaken({ kind: "use_debate", text: matterIn(text) });
-  const pairs = readPairs(second.rest, DUEL_KEYS);
+  const pairs = readPairs(second.rest, KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;
   const options = readOptions(pairs);
   return isMistaken(options) ? options : { type: "duel", proponent, opponent, options };
@@ -87,7 +84,7 @@ export function readHearing(text: string): Reading {
   const first = [...text.matchAll(/(?<=^|\s)([\w-]+) ?=/g)].find(
     ({ 1: key = "", index }) => index >= quoted && isSetting(key),
   );
-  const pairs = readPairs(text.slice(first?.index ?? text.length), DUEL_KEYS);
+  const pairs = readPairs(text.slice(first?.index ?? text.length), KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;
   const options = readOptions(pairs);
   const matter = text.slice(0, first?.index).trim();

@@ -16,7 +16,7 @@ const QUOTATIONS = [
 const END_OF_SENTENCE = /^[.!?]{0,3}$/;
 
 /** Any text as one value on one line. A backtick is escaped so that it opens no code span over the next lines. */
-export function quote(text: string): string {
+function quote(text: string): string {
   return `"${text.replace(/["`\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 }
 
@@ -54,10 +54,14 @@ export function readText(text: string): string {
   return unquote(text.trim()) ?? text.trim();
 }
 
+/** A short value, which loses its closing punctuation unless it is quoted. */
+export function readValue(typed: string): string {
+  return unquote(typed) ?? dropPunctuation(typed);
+}
+
 /** A name that fills the rest of its line, so it needs no quotes. */
 export function readName(text: string): string {
-  const bare = text.trim().replace(/^@/, "");
-  return unquote(bare) ?? dropPunctuation(bare);
+  return readValue(text.trim().replace(/^@/, ""));
 }
 
 /** One word or one quotation, less an `@` before it and punctuation after it. */
