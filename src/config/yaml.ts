@@ -10,7 +10,7 @@ import {
 } from "js-yaml";
 import { decodeText } from "../text/decode.ts";
 
-export const MAX_BYTES = 100_000;
+const MAX_BYTES = 100_000;
 const MAX_ALIASES = 50;
 const MAX_DEPTH = 10;
 const SCHEMA = CORE_SCHEMA.withTags(mergeTag);
@@ -41,7 +41,7 @@ export function readYaml(bytes: Uint8Array): { source: string; value: unknown } 
   }
 }
 
-/** Undoes what pasting from a web page or a word processor does to YAML, and drops the `@` that YAML forbids before a login. */
+/** Undoes what pasting from a web page or a word processor does, and drops the `@` that YAML forbids before a login. */
 function tidy(text: string): string {
   return text
     .replace(/\r\n?/g, "\n")

@@ -32,7 +32,7 @@ function takeApart(stem: string): Name {
   return { kind: dated ? "date" : "number", prefix, mark, gap, slug };
 }
 
-/** A name with no extension is a folder, which counts if it is numbered or dated. A template counts where nothing else does. */
+/** A name with no extension is a folder, and counts if numbered or dated. A template counts where nothing else does. */
 function namesIn(paths: string[]): Name[] {
   const names = paths.flatMap((path) => {
     const isFile = /\.[a-z\d]{1,8}$/i.test(path);

@@ -86,7 +86,7 @@ export function taskOf(debate: Debate): string | undefined {
   return settings.wordCap ? `${task} At most ${settings.wordCap} words.` : task;
 }
 
-/** Whether the very same request to open it is still a retry. A hearing starts by itself, so for one that is until its end. */
+/** Whether the same request to open it is still a retry. For a hearing, which starts by itself, it is until the end. */
 export function isJustOpened(snapshot: Snapshot): boolean {
   return isFramed(snapshot) ? !snapshot.outcome : statusOf(snapshot) === "open";
 }

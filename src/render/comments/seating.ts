@@ -59,7 +59,7 @@ export function invitation(view: View, { profile }: EventOf<"invited">): string 
   return (kindOf(profile.id) === "person" ? seating.invited : seating.invitedAgent)(mention(view, profile));
 }
 
-/** What a debate that a person owns needs before it can start. Its owner is notified once, when a start becomes possible. */
+/** What a debate that a person owns needs before it can start. Its owner is notified once, when it can. */
 export function seatingPrompt(view: View, events: DebateEvent[]): string {
   const { snapshot } = view.debate;
   const { step, seats, ownerId } = snapshot;
