@@ -284,3 +284,15 @@ test("the same text is a retry until another seat has spoken, and a turn_id is o
   argue(scene, bo);
   expect([repeat({ text: "My case." }), repeat({ text: "Another.", turnId })]).toEqual([undefined, 1]);
 });
+
+describe("exhibits", () => {
+  const files = (folder, length) => Array.from({ length }, (_, n) => ({ kind: "file", name: `${folder}/${n}.ts` }));
+
+  test("a question adds none to a debate that its start has taken past the limit", () => {
+    const scene = seated()
+      .do(owner, "exhibit", { text: "a", exhibits: files("a", 10) })
+      .do(owner, "exhibit", { text: "b", exhibits: files("b", 10) })
+      .do(owner, "start", { exhibits: files("c", 1) });
+    expect(when(scene, owner, "ask", { who: "both", text: "And these?", exhibits: files("d", 3) })).toBe("asked");
+  });
+});

@@ -13,7 +13,8 @@ export function newExhibits(debate: Debate, exhibits: Exhibit[]): Exhibit[] {
 /** As many of the readable ones as there is room for. A question that names others is still a question. */
 export function exhibitsInPassing(debate: Debate, named: Exhibit[] = []): DebateEvent[] {
   const readable = named.filter(({ problem }) => !problem);
-  const exhibits = newExhibits(debate, readable).slice(0, MAX_EXHIBITS - debate.exhibits.length);
+  const room = Math.max(0, MAX_EXHIBITS - debate.exhibits.length);
+  const exhibits = newExhibits(debate, readable).slice(0, room);
   return exhibits.length > 0 ? [{ type: "exhibited", exhibits }] : [];
 }
 
