@@ -1,9 +1,7 @@
-import type { Identity } from "../github/identity.ts";
-import { ClerkAccounts } from "../github/identity.ts";
+import { ClerkAccounts, type Identity } from "../github/identity.ts";
 import { githubNow } from "../github/transport/clock.ts";
 import { IssueWorkers } from "./issue/workers.ts";
-import type { ContextOptions } from "./repo/context.ts";
-import { RepoContext } from "./repo/context.ts";
+import { type ContextOptions, RepoContext } from "./repo/context.ts";
 
 export interface ClerkOptions extends Omit<ContextOptions, "clerks" | "isClerk"> {
   identity: Identity;

@@ -3,8 +3,7 @@ import { RepoScope } from "./scope.ts";
 import { Author, Body, IsInsider, Time, type User } from "./shapes.ts";
 import { tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
-import type { Pager } from "./transport/paging.ts";
-import { PAGE_SIZE, readAll } from "./transport/paging.ts";
+import { PAGE_SIZE, type Pager, readAll } from "./transport/paging.ts";
 
 const End = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 

@@ -6,8 +6,7 @@ import { createLog } from "../cli/env/log.ts";
 import { offerProblems } from "../models/transport/offer.ts";
 import { Health } from "./health.ts";
 import { listen, type Port } from "./listen.ts";
-import type { ServedRepos } from "./repos.ts";
-import { asApp, asToken } from "./repos.ts";
+import { asApp, asToken, type ServedRepos } from "./repos.ts";
 import { requireWebhookSecret } from "./requirements.ts";
 import { WEBHOOK_PATH } from "./webhooks.ts";
 

@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import PQueue from "p-queue";
-import type { Log } from "../../clerk/repo/context.ts";
-import { RepoContext } from "../../clerk/repo/context.ts";
+import { type Log, RepoContext } from "../../clerk/repo/context.ts";
 import { ACTIONS_BOT, ClerkAccounts } from "../../github/identity.ts";
 import { IssueWatch } from "../../github/issue-watch.ts";
 import type { Repo } from "../../github/repo.ts";

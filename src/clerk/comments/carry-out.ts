@@ -8,8 +8,7 @@ import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
-import type { Occasion } from "./open-as-asked.ts";
-import { openAsAsked } from "./open-as-asked.ts";
+import { type Occasion, openAsAsked } from "./open-as-asked.ts";
 import { originOf } from "./respond.ts";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */

@@ -1,6 +1,5 @@
 import type { Instruction } from "../../commands/instruction.ts";
-import type { Actor } from "../../debate/actor.ts";
-import { personProfile } from "../../debate/actor.ts";
+import { type Actor, personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { Origin } from "../../debate/state/debate.ts";
 import { plannedWork } from "../../debate/state/pending-work.ts";

@@ -1,7 +1,5 @@
-import type { IssueDebate } from "../../debate/state/debate.ts";
-import { memberOf } from "../../debate/state/debate.ts";
-import type { Consequence } from "../../debate/state/pending-work.ts";
-import { consequencesOf } from "../../debate/state/pending-work.ts";
+import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
+import { type Consequence, consequencesOf } from "../../debate/state/pending-work.ts";
 import { fileDecision } from "../../decisions/filing.ts";
 import { isFault } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";

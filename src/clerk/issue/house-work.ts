@@ -1,7 +1,6 @@
 import type { ModelFailure } from "../../debate/events.ts";
 import type { Command } from "../../debate/moves.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
-import { memberOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import type { HouseWork } from "../../debate/state/pending-work.ts";
 import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
 import type { Materials } from "../../models/assignment.ts";

@@ -15,8 +15,7 @@ import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { CONCLUDED_LABEL } from "../repo/debate-index.ts";
 import type { Consequences } from "./consequences.ts";
-import type { Due } from "./deadlines.ts";
-import { DEADLINE_SLACK_MS, reminderAt } from "./deadlines.ts";
+import { DEADLINE_SLACK_MS, type Due, reminderAt } from "./deadlines.ts";
 import type { HouseCalls } from "./house-calls.ts";
 
 /** The debate is cut short while there is still room for the verdict and the last word. */

@@ -10,12 +10,10 @@ import { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
 import { BoardSync } from "./board-sync.ts";
-import type { InIssue } from "./consequences.ts";
-import { Consequences } from "./consequences.ts";
+import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { HouseCalls } from "./house-calls.ts";
-import type { Duties } from "./reconcile.ts";
-import { completeDraft, reconcile } from "./reconcile.ts";
+import { completeDraft, type Duties, reconcile } from "./reconcile.ts";
 
 export type Depth = "new" | "all";
 

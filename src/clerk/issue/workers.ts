@@ -4,8 +4,7 @@ import { tolerate } from "../../github/transport/error.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Watchers } from "./watchers.ts";
-import type { WorkerPool } from "./worker.ts";
-import { IssueWorker } from "./worker.ts";
+import { IssueWorker, type WorkerPool } from "./worker.ts";
 
 /** Issues with nothing owed, across all repos: kept for readers up to this many characters of comments. */
 const shelf = new LRUCache<IssueWorker, () => void>({

@@ -1,13 +1,11 @@
 import type { RepoConfig } from "../../config/parse.ts";
-import type { Actor } from "../../debate/actor.ts";
-import { kindOf } from "../../debate/actor.ts";
+import { type Actor, kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { FORMATS } from "../../debate/formats.ts";
 import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import { propose } from "../../debate/rules/last-word.ts";
-import type { Motion } from "../../debate/rules/opening.ts";
-import { formatOf, open } from "../../debate/rules/opening.ts";
+import { formatOf, type Motion, open } from "../../debate/rules/opening.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
