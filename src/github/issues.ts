@@ -10,10 +10,8 @@ const LockReason = z.enum(["off-topic", "too heated", "resolved", "spam"]);
 const Listing = z.array(Issue);
 
 export interface IssueFilter {
-  label?: string;
+  label: string;
   state: "open" | "closed" | "all";
-  /** Updated since, in epoch milliseconds. */
-  since?: number;
 }
 
 export class Issues extends RepoScope {
@@ -28,17 +26,11 @@ export class Issues extends RepoScope {
   }
 
   /** Newest first. */
-  pages({ label, state, since }: IssueFilter): AsyncGenerator<Issue[]> {
-    const filter = { state, labels: label, since: since ? new Date(since).toISOString() : undefined };
+  pages({ label, state }: IssueFilter): AsyncGenerator<Issue[]> {
+    const filter = { state, labels: label };
     return eachPage(
       this.pager(Issue, (paging) => (rest) => rest.issues.listForRepo({ ...this.at, ...filter, ...paging })),
     );
-  }
-
-  async list(filter: IssueFilter): Promise<Issue[]> {
-    const issues: Issue[] = [];
-    for await (const page of this.pages(filter)) issues.push(...page);
-    return issues;
   }
 
   /** Every issue with `label`, open or closed, for reading again and again. */

@@ -37,7 +37,6 @@ export async function serveOn(
     limits: options.limits,
     trustProxy: environment.COURT_TRUST_PROXY,
     loopback: port.loopback,
-    allowedHosts: publicUrl ? [new URL(publicUrl).host] : undefined,
     publicUrl,
     ready: () => ready,
     health: () => health.report(served.unattended(), port.loopback && !publicUrl),

@@ -261,7 +261,7 @@ describe("who may come in", () => {
     [{}, { host: "localhost:3000", origin: "http://localhost:8080" }, 403],
     [{}, { origin: "null" }, 403],
     [{ trustProxy: true }, { host: "court.example" }, 200],
-    [{ allowedHosts: ["court.example"] }, { host: "court.example", origin: "https://court.example" }, 200],
+    [{ publicUrl: "https://court.example" }, { host: "court.example", origin: "https://court.example" }, 200],
     [{ loopback: false }, { host: "other.example" }, 200],
     [{ loopback: false }, { host: "other.example", origin: "http://other.example" }, 403],
     [{ loopback: false, publicUrl: "https://court.example/" }, { origin: "https://court.example" }, 200],

@@ -5,8 +5,7 @@ export interface Site {
   /** The server listens on a loopback address, so a foreign Host can only be DNS rebinding. */
   loopback: boolean;
   trustProxy: boolean;
-  /** Other names that the bridge goes by, for Host and Origin alike. */
-  allowedHosts?: string[];
+  /** Its name is the one other that the bridge goes by, for Host and Origin alike. */
   publicUrl?: string;
 }
 
@@ -18,22 +17,21 @@ function parse(url: string): URL | undefined {
 
 /** Keeps web pages out: neither by a name of their own that resolves here (Host), nor by posting here (Origin). */
 export function siteGuard(site: Site): (headers: IncomingHttpHeaders) => Failure | undefined {
-  const urls = [...(site.allowedHosts ?? []).map((host) => `http://${host}`), site.publicUrl ?? ""];
-  const names = new Set(urls.flatMap((url) => parse(url)?.hostname ?? []).filter((name) => !LOOPBACK.test(name)));
-  const publicOrigin = parse(site.publicUrl ?? "")?.origin;
+  const publicUrl = parse(site.publicUrl ?? "");
   const checksHost = site.loopback && !site.trustProxy;
 
   return (headers) => {
     const host = parse(`http://${headers.host}`);
-    if (checksHost && !(host && (LOOPBACK.test(host.hostname) || names.has(host.hostname)))) {
+    if (checksHost && !(host && (LOOPBACK.test(host.hostname) || host.hostname === publicUrl?.hostname))) {
       return new Failure(
         "forbidden",
         "This bridge answers only as localhost or 127.0.0.1. Behind a proxy or tunnel, set COURT_URL to its public address.",
       );
     }
-    if (headers.origin === undefined || headers.origin === publicOrigin) return undefined;
+    if (headers.origin === undefined || headers.origin === publicUrl?.origin) return undefined;
     const origin = parse(headers.origin);
-    const ours = origin && (LOOPBACK.test(origin.hostname) ? origin.port === host?.port : names.has(origin.hostname));
+    const ours =
+      origin && (LOOPBACK.test(origin.hostname) ? origin.port === host?.port : origin.hostname === publicUrl?.hostname);
     return ours ? undefined : new Failure("forbidden", "Requests from other sites are refused. Send no Origin header.");
   };
 }

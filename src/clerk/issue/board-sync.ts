@@ -173,7 +173,7 @@ async function writeLabels(thread: IssueThread, purpose: Purpose): Promise<void>
 }
 
 /** A replay copies people's arguments. Once one is edited or deleted, the replay goes too, so that no copy outlives it. */
-export async function withdrawStaleReplays(thread: IssueThread): Promise<void> {
+async function withdrawStaleReplays(thread: IssueThread): Promise<void> {
   const { debate, chain, store } = thread;
   const changed = debate?.transcript.filter((entry) => entry.type === "argued").filter(({ mark }) => mark) ?? [];
   if (!debate || changed.length === 0) return;

@@ -37,7 +37,7 @@ const ignore = (): void => {};
  * they repeat a POST that may have landed.
  */
 export class Connection {
-  readonly octokit: Octokit;
+  readonly #octokit: Octokit;
   readonly #token: TokenSource;
   readonly #pacer: Pacer | undefined;
   #blockedUntil = 0;
@@ -46,12 +46,12 @@ export class Connection {
   constructor({ baseUrl = PUBLIC_API_URL, token, limits }: ConnectionOptions) {
     this.#token = typeof token === "string" ? { get: async () => token, drop: () => false } : token;
     this.#pacer = limits ? new Pacer() : undefined;
-    this.octokit = new Octokit({
+    this.#octokit = new Octokit({
       baseUrl,
       userAgent: "issue-court",
       log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
     });
-    this.octokit.hook.wrap("request", async (send, options) => {
+    this.#octokit.hook.wrap("request", async (send, options) => {
       options.headers.authorization = `token ${await this.#token.get()}`;
       const timeout = new AbortController();
       const timer = setTimeout(
@@ -93,7 +93,7 @@ export class Connection {
       await this.#obeyBlock();
     }
     try {
-      const { data, headers } = await call(this.octokit.rest, this.octokit);
+      const { data, headers } = await call(this.#octokit.rest, this.#octokit);
       if (purpose) this.#strikes = 0;
       return { data: parseAnswer(schema, data), headers };
     } catch (thrown) {

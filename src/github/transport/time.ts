@@ -51,7 +51,6 @@ export class HourlyLimit {
   }
 
   count(who = ""): void {
-    if (this.#limit === Number.POSITIVE_INFINITY) return;
     const window = this.#windows.get(who) ?? new SlidingWindow(HOUR_MS);
     this.#windows.set(who, window);
     window.add();
