@@ -2,16 +2,9 @@ import type { Issue } from "../github/shapes.ts";
 import { GitHubError, tolerate } from "../github/transport/error.ts";
 import { sleep } from "../github/transport/time.ts";
 import { type Content, composeBody } from "./append.ts";
-import { type CourtRecord, readRecordBody } from "./record.ts";
-import { RESEND_BACKOFF_MS, type Store } from "./store.ts";
+import { clerkRecordIn, RESEND_BACKOFF_MS, type Store } from "./store.ts";
 
 const NEWEST = 30;
-
-/** Record 0, where a clerk opened the issue. */
-export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | undefined {
-  const parsed = clerks.has(issue.author) ? readRecordBody(issue.body) : undefined;
-  return parsed && "record" in parsed ? parsed.record : undefined;
-}
 
 /**
  * The lowest-numbered of the newest issues with this nonce. The list can lag, but an issue fetched by its number is current,
@@ -19,7 +12,7 @@ export function openingRecordOf({ clerks }: Store, issue: Issue): CourtRecord | 
  */
 export async function findOriginal(store: Store, nonce: string, copy?: number): Promise<Issue | undefined> {
   const { issues } = store.repo;
-  const hasNonce = (issue: Issue): boolean => openingRecordOf(store, issue)?.nonce === nonce;
+  const hasNonce = (issue: Issue): boolean => clerkRecordIn(store.clerks, issue)?.record.nonce === nonce;
   const listed = await issues.newest(NEWEST);
   const [first] = listed.filter(hasNonce).sort((a, b) => a.number - b.number);
   if (first) return first;

@@ -1,8 +1,7 @@
 import type { IssueFilter } from "../../github/issues.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { SIGNOFF_LABEL } from "../../render/board/labels.ts";
-import { openingRecordOf } from "../../store/new-issue.ts";
-import type { Store } from "../../store/store.ts";
+import { clerkRecordIn, type Store } from "../../store/store.ts";
 
 export const COURT_LABEL = "court";
 export const CONCLUDED_LABEL = "court:concluded";
@@ -61,7 +60,7 @@ export class DebateIndex {
     const { number, title, updatedAt } = issue;
     const known = this.#listed.get(number);
     // Another clerk's record is readable only once the config has been.
-    const { nonce, key } = known?.nonce ? known : (openingRecordOf(this.#store, issue) ?? {});
+    const { nonce, key } = known?.nonce ? known : (clerkRecordIn(this.#store.clerks, issue)?.record ?? {});
     this.#listed.set(number, { number, title, finished, read, updatedAt, nonce, key });
     const original = nonce && this.#originals.get(nonce);
     if (!nonce || (original && original <= number)) return;

@@ -1,7 +1,7 @@
 import { actorId } from "../../debate/actor.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
-import { readRecordBody } from "../../store/record.ts";
+import { clerkRecordIn } from "../../store/store.ts";
 import type { RepoContext } from "./context.ts";
 
 /** Each run of the Action is a new process, so what strangers have had in the last hour is counted from the clerk's comments. */
@@ -10,10 +10,10 @@ export async function recallLimits({ repo, store, limits }: RepoContext): Promis
   const since = githubNow() - HOUR_MS;
   const comments = await repo.comments.readAhead(since);
   const strangers = new Set<number>();
-  for (const { author, body, createdAt } of comments) {
-    const parsed = createdAt >= since && store.clerks.has(author) ? readRecordBody(body) : undefined;
-    if (!parsed || !("record" in parsed) || parsed.record.stranger === undefined) continue;
-    const { stranger, events, hearings } = parsed.record;
+  for (const comment of comments) {
+    const record = comment.createdAt >= since ? clerkRecordIn(store.clerks, comment)?.record : undefined;
+    if (record?.stranger === undefined) continue;
+    const { stranger, events, hearings } = record;
     const isReply = events.length === 0 && !hearings;
     limits.take(isReply ? "replies to one person" : "commands by one person", actorId("person", stranger));
     limits.take(

@@ -3,14 +3,15 @@ import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Comment, Issue } from "../../github/shapes.ts";
 import { isCourtLabel, labelsFor } from "../../render/board/labels.ts";
-import { type RecordBody, readRecordBody } from "../../store/record.ts";
+import type { RecordBody } from "../../store/record.ts";
+import { clerkRecordIn } from "../../store/store.ts";
 
 type Listed = RecordBody & { isOwn: boolean };
 
 function recordsIn(clerks: ClerkAccounts, posts: (Issue | Comment)[]): Listed[] {
-  return posts.flatMap(({ author, body }) => {
-    const parsed = clerks.has(author) ? readRecordBody(body) : undefined;
-    return parsed && "record" in parsed ? [{ ...parsed, isOwn: clerks.isSelf(author) }] : [];
+  return posts.flatMap((post) => {
+    const parsed = clerkRecordIn(clerks, post);
+    return parsed ? [{ ...parsed, isOwn: clerks.isSelf(post.author) }] : [];
   });
 }
 
