@@ -11,6 +11,10 @@ export interface Identity {
 
 export const ACTIONS_BOT: User = { id: 41_898_282, login: "github-actions[bot]" };
 
+export function isBot({ login }: Identity): boolean {
+  return login.endsWith("[bot]");
+}
+
 const Viewer = z.object({ data: z.object({ viewer: z.object({ login: z.string(), databaseId: z.number() }) }) });
 
 /** `GET /user` refuses installation tokens, a workflow's among them, but GraphQL's `viewer` answers for them. */

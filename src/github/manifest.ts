@@ -1,7 +1,7 @@
 import { Octokit } from "@octokit/rest";
 import { z } from "zod";
 import { toGitHubError } from "./transport/error.ts";
-import { parseAnswer, TIMEOUT_MS } from "./transport/exchange.ts";
+import { NO_LOG, parseAnswer, TIMEOUT_MS } from "./transport/exchange.ts";
 
 const NewApp = z.object({
   id: z.number(),
@@ -11,8 +11,6 @@ const NewApp = z.object({
 });
 export type NewApp = z.infer<typeof NewApp>;
 
-const ignore = (): void => {};
-
 /** The site that an API belongs to: it is either on `api.` of the same domain or under `/api/v3`. */
 export function siteOf(apiUrl: string): string {
   return apiUrl.endsWith("/api/v3") ? apiUrl.slice(0, -"/api/v3".length) : apiUrl.replace("://api.", "://");
@@ -20,12 +18,11 @@ export function siteOf(apiUrl: string): string {
 
 /** The last step of GitHub's manifest flow. The code is its only credential, and works once. */
 export async function convertManifest(baseUrl: string, code: string): Promise<NewApp> {
-  const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
   try {
     const request = { signal: AbortSignal.timeout(TIMEOUT_MS) };
     return parseAnswer(
       NewApp,
-      (await new Octokit({ baseUrl, log }).rest.apps.createFromManifest({ code, request })).data,
+      (await new Octokit({ baseUrl, log: NO_LOG }).rest.apps.createFromManifest({ code, request })).data,
     );
   } catch (error) {
     throw toGitHubError(error);

@@ -1,6 +1,6 @@
 import type { RequestListener } from "node:http";
 import type { Logger } from "pino";
-import { connectApp, notInstalled } from "../cli/env/connect.ts";
+import { connectApp, requireInstallation } from "../cli/env/connect.ts";
 import type { AppCredentials } from "../cli/env/credentials.ts";
 import { type Environment, requireRepo } from "../cli/env/environment.ts";
 import { connectToken } from "../cli/env/token-access.ts";
@@ -62,8 +62,7 @@ export async function asApp(
   const installations = new Installations(app, { ...options, sweepSec });
   await requireApp(app);
   if (home) {
-    const installation = await app.installationOf(home);
-    if (!installation || installation.suspended_at) throw notInstalled(home);
+    const installation = await requireInstallation(app, home);
     requireIssuesWrite(installation);
     const { clerk } = await installations.open({ installationId: installation.id, fullName: home });
     await requireIssues(clerk.context.repo).catch(async (error: unknown) => {

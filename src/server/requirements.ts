@@ -3,7 +3,7 @@ import type { AppCredentials } from "../cli/env/credentials.ts";
 import { SetupError } from "../cli/env/failure.ts";
 import type { GitHubApp, Installation } from "../github/app.ts";
 import { accountWrites } from "../github/grants.ts";
-import type { Identity } from "../github/identity.ts";
+import { type Identity, isBot } from "../github/identity.ts";
 import type { Repo } from "../github/repo.ts";
 import { isFault, tolerate } from "../github/transport/error.ts";
 import { labelStyle } from "../render/board/labels.ts";
@@ -41,18 +41,23 @@ export function requireIssuesWrite({ permissions }: Installation): void {
   );
 }
 
-export async function requireAccountWrites(repo: Repo, { login }: Identity): Promise<void> {
+export async function requireAccountWrites(repo: Repo, identity: Identity): Promise<void> {
   // A bot has permissions but no role, and GitHub reports none for it.
-  if (login.endsWith("[bot]") || (await accountWrites(repo)) !== false) return;
+  if (isBot(identity) || (await accountWrites(repo)) !== false) return;
   throw new SetupError(
-    `GITHUB_TOKEN belongs to ${login}, who lacks write permission on ${repo.fullName}. Grant it, or use another account's token.`,
+    `GITHUB_TOKEN belongs to ${identity.login}, who lacks write permission on ${repo.fullName}. Grant it, or use another account's token.`,
   );
+}
+
+/** An issue form applies only labels that exist. The others are made when first needed. */
+export function defineCourtLabel(repo: Repo): Promise<void> {
+  return repo.labels.define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }]);
 }
 
 /** GitHub does not say what a token may do, so creating the label is the first write that can show it. */
 export async function requireLabel(repo: Repo): Promise<void> {
   if ((await repo.info()).archived) return;
-  await repo.labels.define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }]).catch((error: unknown) => {
+  await defineCourtLabel(repo).catch((error: unknown) => {
     if (isFault(error, "forbidden")) throw error;
   });
 }

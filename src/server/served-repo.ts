@@ -4,12 +4,11 @@ import { LocalAgentAuth } from "../api/local/auth.ts";
 import { LocalDebateApi } from "../api/local/debates.ts";
 import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
 import { Alarm } from "../clerk/issue/alarm.ts";
-import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
 import { Sweeper } from "../clerk/sync/sweep.ts";
 import { githubNow } from "../github/transport/clock.ts";
 import { isFault } from "../github/transport/error.ts";
-import { labelStyle } from "../render/board/labels.ts";
 import type { Unattended } from "./health.ts";
+import { defineCourtLabel } from "./requirements.ts";
 
 export interface ServedRepoOptions extends Omit<ClerkOptions, "resident"> {
   registration: RegistrationPolicy;
@@ -81,10 +80,7 @@ export class ServedRepo {
     await this.#readInfo();
     await this.#sweeper.begin();
     this.#trouble = undefined;
-    // An issue form applies only labels that exist. The others are made when first needed.
-    await clerk.context.repo.labels
-      .define("reply", [{ name: COURT_LABEL, ...labelStyle(COURT_LABEL) }])
-      .catch((error: unknown) => clerk.context.report(undefined, error));
+    await defineCourtLabel(clerk.context.repo).catch((error: unknown) => clerk.context.report(undefined, error));
   }
 
   async #readInfo(): Promise<void> {

@@ -7,13 +7,14 @@ import { maySteer } from "../../debate/rules/seating.ts";
 import { MOVES } from "../../debate/rules/table.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
+import { isBot } from "../../github/identity.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { isClerkText } from "../../store/record.ts";
 import type { RepoContext } from "../repo/context.ts";
 
 /** A bot may repeat what a model or a stranger wrote, so its post counts only if it begins with a command. */
 export function mayHoldCommands({ author, body }: Pick<Comment, "author" | "body">): boolean {
-  return !isClerkText(body) && (!author?.login.endsWith("[bot]") || /^\s*\/court/i.test(body));
+  return !isClerkText(body) && (!author || !isBot(author) || /^\s*\/court/i.test(body));
 }
 
 /** The command that stood in the middle of a line, if that is what this is. */

@@ -3,6 +3,7 @@ import { TimeSlices } from "../../evidence/code/time-slice.ts";
 import type { FileChange, IssueText, Posting, RepoFacts, RepoReader, TreeEntry } from "../../evidence/repo-reader.ts";
 import { blobUrl, Contents } from "../../github/contents.ts";
 import { GitObjects } from "../../github/git-objects.ts";
+import { isBot } from "../../github/identity.ts";
 import { type Pull, Pulls, type Review } from "../../github/pulls.ts";
 import type { Repo } from "../../github/repo.ts";
 import type { Comment } from "../../github/shapes.ts";
@@ -122,5 +123,5 @@ export class GitHubReader implements RepoReader {
 }
 
 export function isByPerson({ author, body }: Pick<Comment, "author" | "body">): boolean {
-  return author !== undefined && !author.login.endsWith("[bot]") && !isClerkText(body);
+  return author !== undefined && !isBot(author) && !isClerkText(body);
 }

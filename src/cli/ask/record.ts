@@ -4,7 +4,7 @@ import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { recordName } from "../../decisions/naming.ts";
 import { readRecord } from "../../decisions/reading/read-record.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
-import { SetupError } from "../env/failure.ts";
+import { isSystemError, SetupError } from "../env/failure.ts";
 
 /** Where the usual tools keep their records. The first is made if there is none. */
 const USUAL_FOLDERS = [
@@ -54,7 +54,7 @@ export function writeRecord(root: string, debate: IssueDebate): string {
     writeFileSync(path, text, { flag: "wx" });
     return path;
   } catch (error) {
-    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
+    if (!isSystemError(error)) throw error;
     throw new SetupError(`Cannot write the record in ${folder} (${error.code}). ${fix}`);
   }
 }

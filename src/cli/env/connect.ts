@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
-import { GitHubApp } from "../../github/app.ts";
+import { GitHubApp, type Installation } from "../../github/app.ts";
 import { Repo } from "../../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
 import { type Environment, hasLimits, readEnvironment, requireRepo } from "./environment.ts";
@@ -18,8 +18,14 @@ export function connectApp(environment: Environment, credentials: AppCredentials
   return new GitHubApp({ ...credentials, webhookSecret, baseUrl, limits: hasLimits(environment), log });
 }
 
-export function notInstalled(fullName: string): SetupError {
+function notInstalled(fullName: string): SetupError {
   return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
+}
+
+export async function requireInstallation(app: GitHubApp, fullName: string): Promise<Installation> {
+  const installation = await app.installationOf(fullName);
+  if (!installation || installation.suspended_at) throw notInstalled(fullName);
+  return installation;
 }
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */

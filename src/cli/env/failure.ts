@@ -5,6 +5,11 @@ import { explain } from "../../render/explain.ts";
 /** A fault in the set-up, worded as one line that names it and the fix. */
 export class SetupError extends Error {}
 
+/** From a call of the operating system, as against a bug. */
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && "syscall" in error && "code" in error;
+}
+
 function describeGitHub({ fault, message, retryAfterSec }: GitHubError): string {
   switch (fault) {
     case "unauthorized":

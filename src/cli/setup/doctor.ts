@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_PATHS } from "../../config/load.ts";
 import type { GitHubApp, Installation } from "../../github/app.ts";
+import { isBot } from "../../github/identity.ts";
 import { Repo } from "../../github/repo.ts";
 import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
-import { connectApp, notInstalled } from "../env/connect.ts";
+import { connectApp, requireInstallation } from "../env/connect.ts";
 import { readCredentials } from "../env/credentials.ts";
 import { type Environment, readEnvironment } from "../env/environment.ts";
 import { describeFailure, SetupError } from "../env/failure.ts";
@@ -30,11 +31,7 @@ const CREDENTIALS_IN_ACTION = "the Action needs none. Set GITHUB_TOKEN and COURT
 const MODEL_IN_ACTION = "the workflow takes it from the repo's Actions settings. Set COURT_MODEL here to try one";
 
 async function installedRepos(app: GitHubApp, home: string | undefined): Promise<[Installation, string][]> {
-  if (home) {
-    const installation = await app.installationOf(home);
-    if (!installation || installation.suspended_at) throw notInstalled(home);
-    return [[installation, home]];
-  }
+  if (home) return [[await requireInstallation(app, home), home]];
   const found: [Installation, string][] = [];
   for (const installation of await app.installations()) {
     if (found.length >= MOST_REPOS) break;
@@ -59,8 +56,7 @@ async function checkCredentials(environment: Environment, check: Check): Promise
       const { token } = credentials;
       const { repo, identity } = await connectToken(environment, token);
       targets.push({ repo, checkPermissions: () => checks.checkAccount(repo, identity) });
-      if (!identity.login.endsWith("[bot]"))
-        further.set("token", () => checks.checkPersonalToken(repo, identity, token));
+      if (!isBot(identity)) further.set("token", () => checks.checkPersonalToken(repo, identity, token));
       return `a token of ${identity.login}`;
     }
     if (url) further.set("webhook", () => checks.checkWebhook(url));

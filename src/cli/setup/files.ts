@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline/promises";
-import { SetupError } from "../env/failure.ts";
+import { isSystemError, SetupError } from "../env/failure.ts";
 
 export type Confirm = (question: string) => Promise<boolean>;
 
@@ -36,7 +36,7 @@ export async function placeFile(path: string, text: string, confirm: Confirm): P
     writeFileSync(path, text);
     return `Wrote ${shown}.`;
   } catch (error) {
-    if (!(error instanceof Error && "syscall" in error && "code" in error)) throw error;
+    if (!isSystemError(error)) throw error;
     throw new SetupError(`Cannot write ${shown} (${error.code}). Check that its folder is one you can write to.`);
   }
 }

@@ -1,7 +1,7 @@
 import { Octokit } from "@octokit/rest";
 import type { z } from "zod";
 import { GitHubError, toGitHubError } from "./error.ts";
-import { fetchWhole, parseAnswer, retrying, TIMEOUT_MS } from "./exchange.ts";
+import { fetchWhole, NO_LOG, parseAnswer, retrying, TIMEOUT_MS } from "./exchange.ts";
 import { Pacer, type Purpose } from "./pacer.ts";
 import { sleep } from "./time.ts";
 
@@ -30,8 +30,6 @@ export interface Answer<T = unknown> {
 
 export type Call = (rest: Octokit["rest"], octokit: Octokit) => Promise<Answer>;
 
-const ignore = (): void => {};
-
 /**
  * One identity's line to GitHub. It is a plain Octokit, with none of the retry or throttle plugins:
  * they repeat a POST that may have landed.
@@ -49,7 +47,7 @@ export class Connection {
     this.#octokit = new Octokit({
       baseUrl,
       userAgent: "issue-court",
-      log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+      log: NO_LOG,
     });
     this.#octokit.hook.wrap("request", async (send, options) => {
       options.headers.authorization = `token ${await this.#token.get()}`;

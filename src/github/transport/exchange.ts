@@ -8,6 +8,10 @@ import { sleep } from "./time.ts";
 export const TIMEOUT_MS = 15_000;
 const READ_BACKOFF_MS = [200, 1_000];
 
+const ignore = (): void => {};
+/** Octokit would write each failed request to the console, even one that Court expects. */
+export const NO_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
+
 /** Octokit takes a body that breaks off for an empty one, which would then pass for a missing file or a refusal. */
 export async function fetchWhole(...request: Parameters<typeof fetch>): Promise<Response> {
   const sentAt = Date.now();
