@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { hasCode } from "../error-code.ts";
 
 /** A partial clone must not go to the network for what it lacks, and `git status` must not rewrite the index. */
 const GIT_ENV = { GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
@@ -10,7 +11,7 @@ export type GitAnswer = { output: Buffer; complaint?: undefined } | { complaint:
 export function runGit(folder: string, args: string[], input?: string): GitAnswer {
   const options = { input, env: { ...process.env, ...GIT_ENV }, maxBuffer: Number.POSITIVE_INFINITY };
   const { error, status, stdout, stderr } = spawnSync("git", ["-C", folder, ...args], options);
-  if (error && "code" in error && error.code === "ENOENT") {
+  if (hasCode(error, "ENOENT")) {
     throw new Error("git is not on PATH, and Court reads a checkout through it. Install git.");
   }
   if (status === 0) return { output: stdout };

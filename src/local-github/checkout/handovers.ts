@@ -2,8 +2,8 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../data/journal.ts";
-import { hasCode } from "../data/lock.ts";
 import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
+import { hasCode } from "../error-code.ts";
 
 const FORMAT = 1;
 const NAME = /^(\d{1,9})\.json$/;

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { hasCode } from "../error-code.ts";
 
 /** A container reuses its process ids, so our own id in a lock file does not prove that we hold it. */
 const held = new Set<string>();
@@ -41,8 +42,4 @@ function isRunning(pid: number): boolean {
   } catch (error) {
     return hasCode(error, "EPERM");
   }
-}
-
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Error && "code" in error && error.code === code;
 }

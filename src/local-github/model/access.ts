@@ -13,13 +13,22 @@ export function permissionOf(caller: Caller, repo: Repo): Permission {
   return repo.private ? "none" : "read";
 }
 
+export function allowsWriting(permission: Permission | undefined): boolean {
+  return permission === "admin" || permission === "write";
+}
+
 export function canWrite(caller: Caller, repo: Repo): boolean {
-  return ["admin", "write"].includes(permissionOf(caller, repo));
+  return allowsWriting(permissionOf(caller, repo));
+}
+
+/** Whoever asks: a private one too. */
+export function getRepo(hub: Hub, fullName: string): Repo {
+  return found(hub.repos.get(fullName.toLowerCase()));
 }
 
 /** A repository that the caller may not see does not exist for them. */
 export function scopeFor(hub: Hub, caller: Caller, fullName: string): Scope {
-  const repo = found(hub.repos.get(fullName.toLowerCase()));
+  const repo = getRepo(hub, fullName);
   if (permissionOf(caller, repo) === "none") throw new Refusal(404, "Not Found");
   return { hub, repo };
 }

@@ -1,13 +1,17 @@
 import { z } from "zod";
 import { type Comment, type Issue, now, type Row } from "../data/rows.ts";
 import { canWrite, requireAuthorOrWrite } from "./access.ts";
-import { type Act, announce } from "./hub.ts";
+import { type Act, announce, type Repo } from "./hub.ts";
 import { MAX_BODY } from "./issues.ts";
 import { filledText, found, Refusal } from "./refusal.ts";
 
 const MAX_COMMENTS = 2500;
 
 export const commentInput = z.object({ body: filledText(MAX_BODY) });
+
+export function getComment(repo: Repo, id: string): Comment {
+  return found(repo.data.comments.get(Number(id)));
+}
 
 export function addComment(act: Act, issue: Issue, body: string): Comment {
   const { hub, repo, actor } = act;

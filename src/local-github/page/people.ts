@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { beginAct, scopeFor } from "../model/access.ts";
+import { allowsWriting, beginAct, scopeFor } from "../model/access.ts";
 import { type Person, toGuest } from "../model/accounts.ts";
 import type { Act, Hub, Scope } from "../model/hub.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -42,7 +42,7 @@ function newcomer(hub: Hub, { login: typed, writes }: Draft): Person {
   const known = hub.people.get(login.toLowerCase());
   if (!known) return toGuest(login, writes ? "write" : "read");
   // Court remembers a person's access for a while, so a change would not hold at once.
-  if (["admin", "write"].includes(known.permission) === writes) return known;
+  if (allowsWriting(known.permission) === writes) return known;
   throw new Refusal(
     422,
     `${known.account.login} exists, with ${known.permission} access. Choose them from the list, or give another login.`,

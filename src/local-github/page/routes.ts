@@ -6,6 +6,8 @@ import { secureHeaders } from "hono/secure-headers";
 import { z } from "zod";
 import type { Comment, Issue } from "../data/rows.ts";
 import { localOnly } from "../local-only.ts";
+import { getRepo } from "../model/access.ts";
+import { getComment } from "../model/comments.ts";
 import { findCommit, readFile } from "../model/git.ts";
 import type { Act, Hub, Scope } from "../model/hub.ts";
 import { getIssue } from "../model/issues.ts";
@@ -115,7 +117,7 @@ export function createPage(hub: Hub): (request: Request) => Promise<Response> {
 /** The page is the operator's own window, so it shows private repositories too. */
 function scopeOf(c: PageContext): Scope {
   const { hub } = c.var;
-  return { hub, repo: found(hub.repos.get(`${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase())) };
+  return { hub, repo: getRepo(hub, `${c.req.param("owner")}/${c.req.param("repo")}`) };
 }
 
 function currentUser(c: PageContext): string {
@@ -131,7 +133,7 @@ function blankDraft(c: PageContext): Draft {
 function postOf(c: PageContext): Issue | Comment {
   const { repo } = scopeOf(c);
   const number = c.req.param("number");
-  return number ? getIssue(repo, number) : found(repo.data.comments.get(Number(c.req.param("id"))));
+  return number ? getIssue(repo, number) : getComment(repo, c.req.param("id") ?? "");
 }
 
 function change(c: PageContext, draft: Draft): View {

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { z } from "zod";
 import { installationToken } from "../credentials.ts";
 import { type Account, toTimestamp } from "../data/rows.ts";
-import { notForIntegrations, permissionOf, requireWrite } from "../model/access.ts";
+import { getRepo, notForIntegrations, permissionOf, requireWrite } from "../model/access.ts";
 import { ACTIONS_BOT, APP_BOT, accountNamed } from "../model/accounts.ts";
 import type { Hub, Repo } from "../model/hub.ts";
 import { found, Refusal } from "../model/refusal.ts";
@@ -69,7 +69,7 @@ export const accountRoutes = new Hono<Rest>()
   })
   .get("/repos/:owner/:repo/installation", (c) => {
     const hub = asApp(c);
-    const repo = found(hub.repos.get(`${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase()));
+    const repo = getRepo(hub, `${c.req.param("owner")}/${c.req.param("repo")}`);
     return c.json(installationShape({ hub, repo }));
   })
   .get("/repos/:owner/:repo/collaborators/:login/permission", (c) => {

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { authenticate } from "../credentials.ts";
+import { hasCode } from "../error-code.ts";
 import { localOnly } from "../local-only.ts";
 import type { Hub } from "../model/hub.ts";
 import { Refusal } from "../model/refusal.ts";
@@ -20,7 +21,7 @@ export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search
 const APP_PATH = /^\/(app(\/.*)?|rate_limit|repos\/[^/]+\/[^/]+\/installation)$/;
 
 function statusOf(error: Error): 500 | 507 {
-  return "code" in error && (error.code === "ENOSPC" || error.code === "EDQUOT") ? 507 : 500;
+  return hasCode(error, "ENOSPC") || hasCode(error, "EDQUOT") ? 507 : 500;
 }
 
 export function createApi(hub: Hub): Hono<Rest> {

@@ -1,10 +1,9 @@
 import { Hono } from "hono";
 import { z } from "zod";
 import type { Comment } from "../data/rows.ts";
-import { addComment, commentInput, deleteComment, editComment } from "../model/comments.ts";
-import type { Scope } from "../model/hub.ts";
+import { addComment, commentInput, deleteComment, editComment, getComment } from "../model/comments.ts";
 import { getIssue } from "../model/issues.ts";
-import { found, validate } from "../model/refusal.ts";
+import { validate } from "../model/refusal.ts";
 import { commentShape } from "../shapes/issues.ts";
 import { actOf, bodyOf, direction, pageOf, type Rest, scopeOf, since, sorted } from "./request.ts";
 
@@ -27,16 +26,16 @@ export const commentRoutes = new Hono<Rest>()
   })
   .get("/comments/:id", (c) => {
     const scope = scopeOf(c);
-    return c.json(commentShape(scope, getComment(scope, c.req.param("id"))));
+    return c.json(commentShape(scope, getComment(scope.repo, c.req.param("id"))));
   })
   .patch("/comments/:id", (c) => {
     const act = actOf(c);
-    const comment = editComment(act, getComment(act, c.req.param("id")), bodyOf(c, commentInput).body);
+    const comment = editComment(act, getComment(act.repo, c.req.param("id")), bodyOf(c, commentInput).body);
     return c.json(commentShape(act, comment));
   })
   .delete("/comments/:id", (c) => {
     const act = actOf(c);
-    deleteComment(act, getComment(act, c.req.param("id")));
+    deleteComment(act, getComment(act.repo, c.req.param("id")));
     return c.body(null, 204);
   })
   .get("/:number/comments", (c) => {
@@ -50,10 +49,6 @@ export const commentRoutes = new Hono<Rest>()
     const comment = addComment(act, getIssue(act.repo, c.req.param("number")), bodyOf(c, commentInput).body);
     return c.json(commentShape(act, comment), 201);
   });
-
-function getComment({ repo }: Scope, id: string): Comment {
-  return found(repo.data.comments.get(Number(id)));
-}
 
 function updatedSince(comments: Map<number, Comment>, time: string): Comment[] {
   return [...comments.values()].filter(({ updatedAt }) => updatedAt >= time);

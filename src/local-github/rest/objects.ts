@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { isLinkToken, linkToken } from "../credentials.ts";
+import { getRepo } from "../model/access.ts";
 import { archiveOf } from "../model/archive.ts";
 import { changesBetween } from "../model/diff.ts";
 import { DEFAULT_BRANCH, findCommit } from "../model/git.ts";
@@ -43,7 +44,7 @@ export const objectRoutes = new Hono<Rest>()
   })
   // GitHub's other host, which knows no sign-in.
   .get("/codeload/:owner/:repo/legacy.tar.gz/:sha", async (c) => {
-    const repo = found(c.var.hub.repos.get(`${c.req.param("owner")}/${c.req.param("repo")}`.toLowerCase()));
+    const repo = getRepo(c.var.hub, `${c.req.param("owner")}/${c.req.param("repo")}`);
     const mayRead = !repo.private || isLinkToken(c.req.path, c.req.query("token") ?? "");
     const commit = found(mayRead ? commitAt(repo, c.req.param("sha")) : undefined);
     return c.body(new Uint8Array(await archiveOf(repo, commit)), 200, { "content-type": "application/x-gzip" });

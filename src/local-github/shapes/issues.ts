@@ -1,4 +1,5 @@
 import type { Account, Comment, Issue, IssueEvent, Label } from "../data/rows.ts";
+import { allowsWriting } from "../model/access.ts";
 import { APP_BOT } from "../model/accounts.ts";
 import type { Hub, Scope } from "../model/hub.ts";
 import { stateOf } from "../model/issues.ts";
@@ -91,7 +92,7 @@ export function mergedAt({ pull, closed }: Issue): string | null {
 export function association({ hub, repo }: Scope, { login }: Account): Schema["author-association"] {
   if (login.toLowerCase() === repo.owner.toLowerCase()) return "OWNER";
   const permission = hub.people.get(login.toLowerCase())?.permission;
-  return permission === "admin" || permission === "write" ? "COLLABORATOR" : "NONE";
+  return allowsWriting(permission) ? "COLLABORATOR" : "NONE";
 }
 
 function viaApp(hub: Hub, author: Account): Schema["nullable-integration"] {

@@ -1,3 +1,4 @@
+import { allowsWriting } from "../model/access.ts";
 import { accountNamed } from "../model/accounts.ts";
 import { DEFAULT_BRANCH } from "../model/git.ts";
 import type { Scope } from "../model/hub.ts";
@@ -9,7 +10,7 @@ export function permissionFlags(
   permission: Permission,
 ): Record<"admin" | "maintain" | "push" | "triage" | "pull", boolean> {
   const admin = permission === "admin";
-  const push = admin || permission === "write";
+  const push = allowsWriting(permission);
   return { admin, maintain: admin, push, triage: push, pull: permission !== "none" };
 }
 
