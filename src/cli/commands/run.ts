@@ -1,6 +1,6 @@
 import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { type Server, serve } from "../../server/serve.ts";
-import { variablesIn } from "../ask/variables.ts";
+import { variablesIn } from "../checkout/variables.ts";
 import { readEnvironment } from "../env/environment.ts";
 import { print } from "../env/output.ts";
 import { loadVariables } from "../env/variables.ts";
