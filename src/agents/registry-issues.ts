@@ -99,11 +99,10 @@ export class RegistryIssues {
   write(purpose: Purpose, entry: Entry): Promise<Roster> {
     const { repo, clerks } = this.#source;
     return this.#queue.add(async () => {
-      this.#writing = writeEntry(entry);
+      const text = writeEntry(entry);
+      this.#writing = text;
       for (let tries = 0; tries < TRIES; tries += 1) {
-        const posting = this.#issueWithRoom().then(({ number }) =>
-          postComment(repo, purpose, number, writeEntry(entry)),
-        );
+        const posting = this.#issueWithRoom().then(({ number }) => postComment(repo, purpose, number, text));
         const comment = await tolerate(posting, "unavailable", "not_found", "gone");
         if (comment) {
           clerks.wroteAs(comment.author);
@@ -113,8 +112,7 @@ export class RegistryIssues {
         }
         for (const { number } of this.#issues) this.#doubt(number);
         await this.#read();
-        if (this.#comments.some(({ body, author }) => clerks.has(author) && body === writeEntry(entry)))
-          return this.#roster;
+        if (this.#comments.some(({ body, author }) => clerks.has(author) && body === text)) return this.#roster;
       }
       throw new GitHubError("unavailable", "GitHub did not take the registry entry");
     });

@@ -9,6 +9,9 @@ import { rebuild } from "./rebuild.ts";
 import { type BoardMark, type CourtRecord, isClerkText, readRecordBody } from "./record.ts";
 import type { Store } from "./store.ts";
 
+/** Which of an issue's comments to read. */
+export type Depth = "new" | "all";
+
 export function markOf({ index, cursor, snapshot }: Omit<CourtRecord, "digest">, commentId: number): BoardMark {
   const { lastSeq = 0, stepNumber = 0, outcome } = snapshot ?? {};
   return { index, commentId, cursor, lastSeq, stepNumber, outcome };
@@ -71,7 +74,7 @@ export class IssueThread {
   }
 
   /** Reads the issue and its new comments, and all of them if asked or if some are missing. */
-  async refresh(depth: "new" | "all"): Promise<void> {
+  async refresh(depth: Depth): Promise<void> {
     this.issue = await fetchIssue(this.store, this.issue.number);
     if (depth === "new") await this.readNew();
     if (depth === "all" || this.comments.length > this.issue.commentCount) await this.readAll();

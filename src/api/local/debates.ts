@@ -114,7 +114,7 @@ export class LocalDebateApi implements DebateApi {
     } = this.#clerk;
     if (!index.get(number) || index.isTwin(number)) return undefined;
     if (!workers.get(number)?.thread) limits.demand("reads of finished debates");
-    return this.#clerk.workers.threadOf(number);
+    return workers.threadOf(number);
   }
 
   /** A debate that GitHub will not serve fails one list. Its worker then goes on trying, and lists leave it out. */

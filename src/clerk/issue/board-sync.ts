@@ -8,7 +8,7 @@ import { renderBoard } from "../../render/board/board.ts";
 import { isCourtLabel, labelStyle, labelsFor } from "../../render/board/labels.ts";
 import { copyName, withdrawnReplay } from "../../render/comments/replay.ts";
 import { markLosers } from "../../store/append.ts";
-import { type IssueThread, markOf } from "../../store/issue-thread.ts";
+import { type Depth, type IssueThread, markOf } from "../../store/issue-thread.ts";
 import { replaceBoard, sealRecordBody, writeRecordBody } from "../../store/record.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { COURT_LABEL } from "../repo/debate-index.ts";
@@ -19,6 +19,7 @@ import { Alarm } from "./alarm.ts";
 const QUIET_MS = 2_000;
 const MIN_RETRY_SEC = 30;
 const RETRY_FORBIDDEN_SEC = 900;
+const FRAMING_STEP = 1;
 
 function labelChanges({ debate, issue, head }: IssueThread): { add: string[]; remove: string[] } {
   const present = issue.labels.filter(isCourtLabel);
@@ -39,7 +40,6 @@ function newBoard({ debate, boardHost }: IssueThread): string | undefined {
 
 /** A hearing that runs by itself is over in minutes, so its board is written with the framing and then at its end. */
 function boardCanWait({ debate, boardHost }: IssueThread): boolean {
-  const FRAMING_STEP = 1;
   return (
     debate !== undefined && runsByItself(debate.snapshot) && (boardHost?.board?.mark?.stepNumber ?? 0) > FRAMING_STEP
   );
@@ -51,7 +51,7 @@ export interface BoardSource {
   thread(): IssueThread | undefined;
   /** The queue has work that must come first, and schedules the board again after it. */
   mustWait(thread: IssueThread): boolean;
-  look(depth: "new" | "all"): void;
+  look(depth: Depth): void;
   onIdle(): void;
 }
 

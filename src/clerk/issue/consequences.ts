@@ -10,7 +10,10 @@ import type { RepoContext } from "../repo/context.ts";
 /** Runs a task in another issue's queue. */
 export type InIssue = (number: number, task: (writer: Writer) => Promise<void>) => Promise<void>;
 
-/** Carries out what follows from the end: answering a hearing's source, superseding an earlier debate, closing the issue, filing the record. */
+/**
+ * Carries out what follows from the end: answering a hearing's source, superseding an earlier debate, closing the
+ * issue, filing the record.
+ */
 export class Consequences {
   readonly #context: RepoContext;
   readonly #inIssue: InIssue;

@@ -5,7 +5,7 @@ import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
-import { IssueThread } from "../../store/issue-thread.ts";
+import { type Depth, IssueThread } from "../../store/issue-thread.ts";
 import { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
@@ -14,8 +14,6 @@ import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { HouseCalls } from "./house-calls.ts";
 import { completeDraft, type Duties, reconcile } from "./reconcile.ts";
-
-export type Depth = "new" | "all";
 
 const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */

@@ -23,7 +23,10 @@ function staysIn(root: string, path: string): boolean {
   return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
 }
 
-/** The local page's addresses mean nothing to a teammate. A file is linked in the repository, a debate goes by its number, and the rest is not linked. */
+/**
+ * The local page's addresses mean nothing to a teammate. A file is linked in the repository, a debate goes by its
+ * number, and the rest is not linked.
+ */
 function withoutLocalLinks(record: string, { url, snapshot }: IssueDebate, toRoot: string): string {
   const repo = url.replace(/\/issues\/\d+$/, "");
   const relink = (whole: string, text: string, target: string): string => {
