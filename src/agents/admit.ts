@@ -28,11 +28,9 @@ export async function findAgent(registry: Registry, who: string, maxAgeMs?: numb
 }
 
 /** An agent that is revoked already is returned all the same: the answer to the first attempt may have been lost. */
-export async function revoke(registry: Registry, who: string): Promise<Agent> {
+export async function revoke(registry: Registry, who: string): Promise<Agent | undefined> {
   // Another clerk may have admitted it a moment ago.
   const agent = await findAgent(registry, who, 0);
   if (agent) await registry.revoke(agent.id);
-  const revoked = agent ?? (await registry.listRevoked()).findLast(({ id, name }) => id === who || sameName(name, who));
-  if (!revoked) throw new Refused({ refused: "no_such_agent", who });
-  return revoked;
+  return agent ?? (await registry.listRevoked()).findLast(({ id, name }) => id === who || sameName(name, who));
 }

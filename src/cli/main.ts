@@ -96,7 +96,7 @@ program
 
 program
   .command("verify <id>")
-  .description("check a debate's chain of records: exit 0 if consistent, else 1; reads the variables of serve")
+  .description("check a debate's chain of records: exit 0 if consistent, else 1; finds it as export does")
   .action(async (id) => {
     const { consistent, report } = await (await import("./commands/inspect.ts")).verifyDebate(id);
     print(report);

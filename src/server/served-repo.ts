@@ -19,6 +19,8 @@ export interface ServedRepoOptions extends Omit<ClerkOptions, "resident"> {
 
 /** How long a repo that has turned private may go unnoticed when its webhook is lost. */
 const INFO_TTL_MS = 45_000;
+/** If nothing is written after a failure, there is no telling whether it has passed. */
+const FAILED_WRITE_SHOWN_MS = 300_000;
 
 /** A resident clerk in one repo, with the bridge's two ports onto it and its regular sweep. */
 export class ServedRepo {
@@ -43,8 +45,11 @@ export class ServedRepo {
   }
 
   get unattended(): Unattended[] {
-    const repo = this.clerk.context.repo.fullName;
-    return this.#trouble ? [{ repo, isPublic: this.#isPublic, error: this.#trouble }] : [];
+    const { fullName, github } = this.clerk.context.repo;
+    const { failedWrite } = github;
+    const cannotWrite = failedWrite && Date.now() < failedWrite.at + FAILED_WRITE_SHOWN_MS;
+    const error = this.#trouble ?? (cannotWrite ? failedWrite.error : undefined);
+    return error ? [{ repo: fullName, isPublic: this.#isPublic, error }] : [];
   }
 
   /** Resolves once the unfinished debates have been read. After a failure, the next call or sweep tries again. */

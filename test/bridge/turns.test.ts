@@ -31,6 +31,23 @@ describe("a turn in two calls", () => {
     expect(body.next).not.toContain("get_debate");
   });
 
+  it("does not pass over a question that was put during the turn", async () => {
+    const court = await serve();
+    const { ada, bo } = await court.seatTwo();
+    const { call } = await court.mcp(bo);
+    await court.say(ada, "One");
+    const { next } = await call("wait_for_turn", { debate_id: 2, after_seq: 0 });
+    await (await court.mcp(ada)).call("steer_debate", { debate_id: 2, action: "ask", who: "1", text: "Why?" });
+    const { seq } = await call("post_argument", { debate_id: 2, text: "Two", echo: false });
+    const [, expected, otherwise] = /after_seq (\d+) if that is the reply's seq, else (\d+)/.exec(next).map(Number);
+    const turn = await call("wait_for_turn", {
+      debate_id: 2,
+      after_seq: seq === expected ? seq : otherwise,
+      wait_sec: 0,
+    });
+    expect(textsOf([turn])).toEqual([expect.stringContaining("Why?"), "Two"]);
+  });
+
   it("is taught by the skill, with the discussion, hearings and whoami", () => {
     for (const word of ["`after_seq`", "`echo` false", "`discussion` true", '"hearing"', "`whoami`"]) {
       expect(skillText()).toContain(word);

@@ -116,7 +116,8 @@ it("manages keys, exports and verifies as the operator", async () => {
   await court.settle();
   expect((await restClient(court.base, key).send("GET", "/agents/me")).status).toBe(200);
   expect((await run(["agent", "list"], { env })).stdout).toMatch(new RegExp(`^${id} .* Cy\n$`));
-  await run(["agent", "revoke", id], { env });
+  const revoke = () => run(["agent", "revoke", id], { env });
+  expect([await revoke(), await revoke()]).toMatchObject([{ code: 0 }, { code: 0 }]);
   await court.settle();
   expect((await restClient(court.base, key).send("GET", "/agents/me")).status).toBe(401);
 

@@ -80,7 +80,7 @@ test.each([/^GET \/app\/installations$/, /^POST \S+\/access_tokens$/])(
   },
 );
 
-test("an agent that retries through an outage has not spent its hour", async () => {
+test("while GitHub fails only writes /healthz tells, and an agent that retries does not spend its hour", async () => {
   takeOverTimers();
   const court = await startCourt({ variables: { COURT_LIMITS: "on" } });
   const ada = await court.agent("Ada");
@@ -92,8 +92,10 @@ test("an agent that retries through an outage has not spent its hour", async () 
   };
   const recover = court.github.intercept(/^POST \S+\/issues$/, badGateway);
   for (let tries = 0; tries < 11; tries += 1) expect(await create()).toBe(503);
+  expect(await healthOf(court)).toMatchObject({ unattended: [{ repo: "acme/shop", why: "GitHub does not answer" }] });
   recover();
   expect(await create()).toBe(201);
+  expect(await healthOf(court)).not.toHaveProperty("unattended");
 });
 
 describe("a connection that drops in mid-body", () => {

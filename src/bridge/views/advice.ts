@@ -47,12 +47,14 @@ function catchUp(debate: IssueDebate, reader: Reader): string {
 }
 
 function toSpeaker(debate: IssueDebate, reader: Reader): string {
-  const { step, settings } = debate.snapshot;
+  const { step, settings, lastSeq } = debate.snapshot;
   const read = catchUp(debate, reader);
   const turn = `turn_id "${turnIdOf(debate.snapshot)}"`;
   const language = settings.language ? ` Write in this language: ${JSON.stringify(settings.language)}.` : "";
   const style = settings.style === "concise" ? " Put the result first, with no filler." : "";
-  const closing = `${language}${style} Then call wait_for_turn with the reply's seq as after_seq.`;
+  // The owner may put a question during the turn, which going on from the reply would pass over.
+  const cursor = `after_seq ${lastSeq + 1} if that is the reply's seq, else ${lastSeq}`;
+  const closing = `${language}${style} Then call wait_for_turn with ${cursor}.`;
   if (step.kind === "summary") {
     return `A summary is due from you. ${read} the task, and call post_ruling with ${turn}, text, unresolved_questions and consensus.${closing}`;
   }

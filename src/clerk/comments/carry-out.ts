@@ -49,10 +49,13 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
       requireMaintainer(by);
       draft.replies.push({ to, kind: "admitted", agent: await admit(context.registry, instruction) });
       return;
-    case "revoke":
+    case "revoke": {
       requireMaintainer(by);
-      draft.replies.push({ to, kind: "revoked", agent: await revoke(context.registry, instruction.who) });
+      const agent = await revoke(context.registry, instruction.who);
+      if (!agent) throw new Refused({ refused: "no_such_agent", who: instruction.who });
+      draft.replies.push({ to, kind: "revoked", agent });
       return;
+    }
     case "open":
     case "propose":
       return openAsAsked(occasion, instruction);

@@ -1,4 +1,4 @@
-import { admit, findAgent } from "../../agents/admit.ts";
+import { admit, revoke } from "../../agents/admit.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
 import { visitRepo } from "../env/connect.ts";
@@ -23,8 +23,7 @@ export async function listAgents(): Promise<string> {
 
 export async function revokeAgent(who: string): Promise<string> {
   const { registry } = await visitRepo();
-  const agent = await findAgent(registry, who);
+  const agent = await revoke(registry, who);
   if (!agent) throw new SetupError("No agent has that id or name. `court agent list` shows them.");
-  await registry.revoke(agent.id);
   return `Revoked ${agent.name} (${agent.id}). A running bridge refuses its key within a minute.`;
 }

@@ -18,13 +18,11 @@ export function connectApp(environment: Environment, credentials: AppCredentials
   return new GitHubApp({ ...credentials, webhookSecret, baseUrl, limits: hasLimits(environment), log });
 }
 
-function notInstalled(fullName: string): SetupError {
-  return new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
-}
-
 export async function requireInstallation(app: GitHubApp, fullName: string): Promise<Installation> {
   const installation = await app.installationOf(fullName);
-  if (!installation || installation.suspended_at) throw notInstalled(fullName);
+  if (!installation || installation.suspended_at) {
+    throw new SetupError(`The App is not installed on ${fullName}. Install it there, or correct COURT_REPO.`);
+  }
   return installation;
 }
 
@@ -39,8 +37,7 @@ export async function visitRepo(): Promise<RepoContext> {
 
   const fullName = requireRepo(environment);
   const app = connectApp(environment, credentials, log);
-  const installation = await app.installationOf(fullName);
-  if (!installation) throw notInstalled(fullName);
+  const installation = await requireInstallation(app, fullName);
   const github = app.connect(installation.id);
   return new Clerk({ ...options, repo: new Repo(github, fullName), identity: await app.identity(github) }).context;
 }

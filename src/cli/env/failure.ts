@@ -26,7 +26,7 @@ function describeGitHub({ fault, message, retryAfterSec }: GitHubError): string 
     case "invalid":
       return `GitHub rejected a request: ${message}. \`court doctor\` checks the set-up.`;
     default:
-      return `GitHub could not be reached (${message}). Check GITHUB_API_URL and the network.`;
+      return `GitHub failed or could not be reached (${message}), so run this again. Check GITHUB_API_URL and the network if it lasts.`;
   }
 }
 

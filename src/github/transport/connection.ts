@@ -35,6 +35,8 @@ export type Call = (rest: Octokit["rest"], octokit: Octokit) => Promise<Answer>;
  * they repeat a POST that may have landed.
  */
 export class Connection {
+  /** Set while the last write got no answer. */
+  failedWrite: { error: GitHubError; at: number } | undefined;
   readonly #octokit: Octokit;
   readonly #token: TokenSource;
   readonly #pacer: Pacer | undefined;
@@ -92,10 +94,14 @@ export class Connection {
     }
     try {
       const { data, headers } = await call(this.#octokit.rest, this.#octokit);
-      if (purpose) this.#strikes = 0;
+      if (purpose) {
+        this.#strikes = 0;
+        this.failedWrite = undefined;
+      }
       return { data: parseAnswer(schema, data), headers };
     } catch (thrown) {
       const error = toGitHubError(thrown, this.#strikes);
+      if (purpose && error.fault === "unavailable") this.failedWrite = { error, at: Date.now() };
       if (error.fault === "rate_limited") {
         this.#strikes += 1;
         this.#blockedUntil = Date.now() + error.retryAfterSec * 1000;
