@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { COURT_LABEL, isUnderWay } from "../clerk/repo/debate-index.ts";
+import { isUnderWay } from "../clerk/repo/debate-index.ts";
 import { parseIssue } from "../commands/form.ts";
 import { parseComment } from "../commands/parse.ts";
 import { LabelName } from "../github/shapes.ts";
+import { COURT_LABEL } from "../store/store.ts";
 
 const Body = z.string().nullish();
 const Author = z.object({ id: z.number() }).nullish();

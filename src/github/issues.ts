@@ -43,9 +43,16 @@ export class Issues extends RepoScope {
   }
 
   /** Uses no label filter, which has been seen to lag. */
-  newest(count: number): Promise<Issue[]> {
+  newest(count: number, labels?: string): Promise<Issue[]> {
     return this.github.read(Listing, (rest) =>
-      rest.issues.listForRepo({ ...this.at, state: "all", sort: "created", direction: "desc", per_page: count }),
+      rest.issues.listForRepo({
+        ...this.at,
+        labels,
+        state: "all",
+        sort: "created",
+        direction: "desc",
+        per_page: count,
+      }),
     );
   }
 

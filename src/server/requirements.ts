@@ -1,4 +1,3 @@
-import { COURT_LABEL } from "../clerk/repo/debate-index.ts";
 import type { AppCredentials } from "../cli/env/credentials.ts";
 import { SetupError } from "../cli/env/failure.ts";
 import type { GitHubApp, Installation } from "../github/app.ts";
@@ -7,6 +6,7 @@ import { accountWrites } from "../github/probes.ts";
 import type { Repo } from "../github/repo.ts";
 import { isFault, tolerate } from "../github/transport/error.ts";
 import { labelStyle } from "../render/board/labels.ts";
+import { COURT_LABEL } from "../store/store.ts";
 
 // What Court cannot run without. `serve` stops at the first that fails, and `doctor` lists those that only read.
 

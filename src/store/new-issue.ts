@@ -1,8 +1,9 @@
 import type { Issue } from "../github/shapes.ts";
+import { githubNow } from "../github/transport/clock.ts";
 import { GitHubError, tolerate } from "../github/transport/error.ts";
-import { sleep } from "../github/transport/time.ts";
+import { HOUR_MS, sleep } from "../github/transport/time.ts";
 import { type Content, composeBody } from "./append.ts";
-import { clerkRecordIn, RESEND_BACKOFF_MS, type Store } from "./store.ts";
+import { COURT_LABEL, clerkRecordIn, RESEND_BACKOFF_MS, type Store } from "./store.ts";
 
 const NEWEST = 30;
 
@@ -14,7 +15,9 @@ export async function findOriginal(store: Store, nonce: string, copy?: number): 
   const { issues } = store.repo;
   const hasNonce = (issue: Issue): boolean => clerkRecordIn(store.clerks, issue)?.record.nonce === nonce;
   const listed = await issues.newest(NEWEST);
-  const [first] = listed.filter(hasNonce).sort((a, b) => a.number - b.number);
+  const isFlooded = (listed[NEWEST - 1]?.createdAt ?? 0) > githubNow() - HOUR_MS;
+  const debates = isFlooded ? await issues.newest(NEWEST, COURT_LABEL) : [];
+  const [first] = [...listed, ...debates].filter(hasNonce).sort((a, b) => a.number - b.number);
   if (first) return first;
 
   const lastListed = Math.max(0, ...listed.map(({ number }) => number).filter((number) => !copy || number < copy));

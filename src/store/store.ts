@@ -3,6 +3,9 @@ import type { Repo } from "../github/repo.ts";
 import type { Comment, Issue } from "../github/shapes.ts";
 import { type RecordBody, readRecordBody } from "./record.ts";
 
+/** Every issue that holds a debate has it. */
+export const COURT_LABEL = "court";
+
 /** What reading and writing one repo's debates needs. */
 export interface Store {
   repo: Repo;

@@ -98,6 +98,15 @@ test("while GitHub fails only writes /healthz tells, and an agent that retries d
   expect(await healthOf(court)).not.toHaveProperty("unattended");
 });
 
+test("requests that meet a limit together wait one minute, and not one doubling each", async () => {
+  freezeDate();
+  const court = await startCourt({ mode: "token" });
+  const { repo } = court.clerk.context;
+  court.github.intercept(/./, () => refusal(403, "You have exceeded a secondary rate limit."));
+  await Promise.allSettled([1, 2, 3, 4, 5].map((number) => repo.issues.get(number)));
+  expect(repo.github.waitSec("record")).toBe(60);
+});
+
 describe("a connection that drops in mid-body", () => {
   const files = { ".github/court.yml": "permissions: { join: write }", "queue.ts": "export const SIZE = 10;\n" };
 

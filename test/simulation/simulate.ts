@@ -1,6 +1,7 @@
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { forgetGitHubTime } from "../support/clock.ts";
 import { Testimony } from "./cast.ts";
+import { EPOCH } from "./clock.ts";
 import { Hearing } from "./hearing.ts";
 import { Host } from "./host.ts";
 import { answersTo, checkSafety, copiesOf, findUnfiled, isSameState } from "./invariants.ts";
@@ -148,7 +149,9 @@ function findRestless(world: World): Violation | undefined {
   const restless = world.hosts.find(({ kind, clerk, cleanRunAt }) =>
     kind === "action" ? cleanRunAt <= lastWriteAt : !clerk || !world.isAtRest(clerk),
   );
-  if (restless || world.clock.now < lastWriteAt + QUIET_MS) {
+  const { at = 0, minutes = 0 } = world.schedule.longOutage ?? {};
+  const reachableAt = EPOCH + (at + minutes * 60) * 1000;
+  if (restless || world.clock.now < Math.max(lastWriteAt, reachableAt) + QUIET_MS) {
     return { invariant: "the clerks come to rest", detail: restless?.name ?? `${world.writes.at(-1)?.what}` };
   }
 }

@@ -1,3 +1,4 @@
+import { readEntry } from "../../src/agents/entries.ts";
 import type { Clerk } from "../../src/clerk/clerk.ts";
 import { argumentIn } from "../../src/commands/argument.ts";
 import type { Debate } from "../../src/debate/state/debate.ts";
@@ -25,7 +26,7 @@ export interface Violation {
 
 function describe(body = ""): string {
   const sheet = readRecordBody(body);
-  if (!sheet || !("record" in sheet)) return body.split("\n")[0];
+  if (!sheet || !("record" in sheet)) return readEntry(body)?.type ?? body.split("\n")[0];
   const { record, board } = sheet;
   return `record ${record.index} (${record.events.map(({ type }) => type)})${board ? `, board at ${board.mark?.index}` : ""}`;
 }

@@ -1,5 +1,5 @@
 import PQueue from "p-queue";
-import { CONCLUDED_LABEL, COURT_LABEL } from "../../clerk/repo/debate-index.ts";
+import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -11,6 +11,7 @@ import { tolerate } from "../../github/transport/error.ts";
 import { sleep } from "../../github/transport/time.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import type { Creation, DebateApi, ListFilter, PendingMove, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
 import { discussionOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";

@@ -36,7 +36,7 @@ export async function replyingToRefusal(draft: Draft, by: Actor, work: () => Pro
 
 /** A reply that changes nothing is the first thing to go when someone floods, or the budget is short. */
 function mayReply({ repo, limits }: RepoContext, thread: IssueThread, by: Actor): boolean {
-  if (thread.comments.length >= LAST_REPLY || repo.github.waitSec("reply") > 0) return false;
+  if (thread.comments.length >= LAST_REPLY || !repo.github.hasBudgetFor("reply")) return false;
   if (by.maintainer) return true;
   return (
     limits.allows("replies to one person", by.profile.id) && limits.allows("replies to people without write access")

@@ -4,7 +4,7 @@ import type { Issue, IssueEvent } from "../../github/shapes.ts";
 import { isCourtLabel } from "../../render/board/labels.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
-import { COURT_LABEL } from "../repo/debate-index.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import { isHint, mayHoldCommands } from "./meant-for-court.ts";
 import type { Request } from "./respond.ts";
 

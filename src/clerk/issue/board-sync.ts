@@ -10,8 +10,8 @@ import { copyName, withdrawnReplay } from "../../render/comments/replay.ts";
 import { markLosers } from "../../store/append.ts";
 import { type Depth, type IssueThread, markOf } from "../../store/issue-thread.ts";
 import { replaceBoard, sealRecordBody, writeRecordBody } from "../../store/record.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import type { RepoContext } from "../repo/context.ts";
-import { COURT_LABEL } from "../repo/debate-index.ts";
 import { waitForClosingWrites } from "../repo/write-budget.ts";
 import { Alarm } from "./alarm.ts";
 

@@ -52,13 +52,13 @@ export class HouseCalls {
     return running.length > 0 ? Promise.race(running.map(({ done }) => done)) : Promise.resolve();
   }
 
-  /** Starts the calls that the debate waits for, and drops those that it no longer does. */
-  follow(debate: IssueDebate | undefined): void {
+  /** Drops the calls that the debate no longer waits for, and starts those that it does, if they could be recorded. */
+  follow(debate: IssueDebate | undefined, canRecord: boolean): void {
     const wanted = wantedBy(debate);
     for (const key of this.#unwanted(wanted)) this.#drop(key);
     this.#spent = Math.max(this.#spent, debate?.snapshot.tokens ?? 0);
     if (wanted.length === 0 || githubNow() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
-    for (const planned of wanted) {
+    for (const planned of canRecord ? wanted : []) {
       if (debate && planned.mayStart && !this.#calls.has(planned.key) && !this.deferredUntil)
         this.#start(debate, planned);
     }

@@ -6,6 +6,7 @@ import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { type Depth, IssueThread } from "../../store/issue-thread.ts";
+import { instructionsIn } from "../comments/meant-for-court.ts";
 import { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
@@ -119,9 +120,13 @@ export class IssueWorker {
   adopt(thread: IssueThread): void {
     this.#writer = this.#writerFor(thread);
     this.#pool.announce(thread);
-    // Reading a finished debate must never cost a write, even where a newer release would word its board otherwise.
+    // Reading a finished debate costs no write, even where a newer release would word its board otherwise. But a
+    // command that this read has brought in is no news to the next sweep, and would go unanswered.
     const snapshot = thread.debate?.snapshot;
-    if (snapshot?.outcome && !awaitsSignoff(snapshot)) this.#pool.shelve(this.number);
+    const hasNewCommand = thread.comments.some(
+      (comment) => comment.id > thread.cursor && instructionsIn(comment).length > 0,
+    );
+    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand) this.#pool.shelve(this.number);
     else this.look();
   }
 
@@ -198,7 +203,7 @@ export class IssueWorker {
 
   #plan(debate: IssueDebate | undefined): void {
     if (this.#ended) return;
-    this.#duties.house.follow(debate && this.#writer?.debate);
+    this.#duties.house.follow(debate && this.#writer?.debate, !this.trouble);
     this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const reread = this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined;

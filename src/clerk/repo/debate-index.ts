@@ -1,9 +1,8 @@
 import type { IssueFilter } from "../../github/issues.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { SIGNOFF_LABEL } from "../../render/board/labels.ts";
-import { clerkRecordIn, type Store } from "../../store/store.ts";
+import { COURT_LABEL, clerkRecordIn, type Store } from "../../store/store.ts";
 
-export const COURT_LABEL = "court";
 export const CONCLUDED_LABEL = "court:concluded";
 
 /** Going by its labels, the debate has moves or deadlines to come. */

@@ -63,7 +63,9 @@ export class Limits {
     try {
       return await call();
     } catch (error) {
-      if (isFault(error, "unavailable")) for (const limit of this.#limits.values()) limit.forgetSince(began, who);
+      if (isFault(error, "unavailable", "rate_limited")) {
+        for (const limit of this.#limits.values()) limit.forgetSince(began, who);
+      }
       throw error;
     }
   }

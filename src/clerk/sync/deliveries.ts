@@ -4,11 +4,12 @@ import { Comment, Issue, User } from "../../github/shapes.ts";
 import { isCourtLabel } from "../../render/board/labels.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText, isRecordText } from "../../store/record.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import type { Clerk } from "../clerk.ts";
 import { instructionsIn } from "../comments/meant-for-court.ts";
 import { mentionsVote } from "../comments/take-argument.ts";
 import { instructionsInBody } from "../comments/triggers.ts";
-import { COURT_LABEL, isUnderWay } from "../repo/debate-index.ts";
+import { isUnderWay } from "../repo/debate-index.ts";
 
 // A webhook or a poll only says which issue to look at. These decide whether looking is worth the requests.
 

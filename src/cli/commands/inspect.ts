@@ -1,6 +1,5 @@
 import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
-import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
@@ -8,6 +7,7 @@ import { exportJsonl } from "../../render/exports/jsonl.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { exportMarkdown } from "../../render/exports/markdown.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import { findFlaws } from "../../store/verify.ts";
 import { connectLocal } from "../ask/hearing.ts";
 import { borrowDebates, checkoutWithDebates } from "../checkout/debates.ts";

@@ -1,4 +1,3 @@
-import { COURT_LABEL } from "../../clerk/repo/debate-index.ts";
 import { type Files, loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
 import { orThrow } from "../../debate/refusal.ts";
@@ -13,6 +12,7 @@ import { purseOf } from "../../models/transport/purse.ts";
 import { firstTerms } from "../../models/transport/terms.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
+import { COURT_LABEL } from "../../store/store.ts";
 import { SetupError } from "../env/failure.ts";
 import { isOnLocalhost } from "./localhost.ts";
 

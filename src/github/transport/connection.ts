@@ -72,6 +72,11 @@ export class Connection {
     return Math.max(Math.ceil((this.#blockedUntil - Date.now()) / 1000), this.#pacer?.waitSec(purpose, writes) ?? 0);
   }
 
+  /** By Court's own count. A wait that GitHub asks for passes sooner, and is no reason to leave a write out. */
+  hasBudgetFor(purpose: Purpose): boolean {
+    return !this.#pacer?.waitSec(purpose, 1);
+  }
+
   async read<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
     return (await this.answer(schema, call)).data;
   }
@@ -92,6 +97,7 @@ export class Connection {
       await this.#pacer.admit(purpose);
       await this.#obeyBlock();
     }
+    const strikes = this.#strikes;
     try {
       const { data, headers } = await call(this.#octokit.rest, this.#octokit);
       if (purpose) {
@@ -100,10 +106,11 @@ export class Connection {
       }
       return { data: parseAnswer(schema, data), headers };
     } catch (thrown) {
-      const error = toGitHubError(thrown, this.#strikes);
+      const error = toGitHubError(thrown, strikes);
       if (purpose && error.fault === "unavailable") this.failedWrite = { error, at: Date.now() };
       if (error.fault === "rate_limited") {
-        this.#strikes += 1;
+        // Requests that were in flight together meet one limit, and must not double the wait once each.
+        if (strikes === this.#strikes) this.#strikes += 1;
         this.#blockedUntil = Date.now() + error.retryAfterSec * 1000;
       }
       const curable = error.fault === "rate_limited" || (error.fault === "unauthorized" && this.#token.drop());
