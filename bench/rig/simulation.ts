@@ -53,7 +53,7 @@ export async function serveHere(github: GitHub, mode: Mode = "app", more = {}) {
   };
   const stop = async () => {
     github.local.setWebhook(undefined);
-    await court.stop();
+    await clock?.standStillFor(server.stop());
   };
   return { call, stop };
 }

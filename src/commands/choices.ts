@@ -38,7 +38,8 @@ export function readMatter(text: string): { question?: string; choices?: string[
 export function asksForDebate(text: string): boolean {
   const verbs =
     /(?<!\p{L})(?:debate|hearing|decide|discuss|compare|choose|argue|débat\p{L}*|дебат\p{L}*|обсуди\p{L}*)(?!\p{L})/iu;
-  return holdsVersus(text) || /\S\s.*[?？]$/.test(text) || ((ASKS.test(text) || verbs.test(text)) && /\s/.test(text));
+  const isQuestion = /[?？]$/.test(text) && /\S\s/.test(text);
+  return holdsVersus(text) || isQuestion || ((ASKS.test(text) || verbs.test(text)) && /\s/.test(text));
 }
 
 /** The request without its lead-in, such as "please debate" or "can you decide". */
