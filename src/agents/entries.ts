@@ -29,6 +29,10 @@ export interface Credential {
   revokedAt?: number;
 }
 
+export function isLive({ revokedAt }: Credential): boolean {
+  return revokedAt === undefined;
+}
+
 const Entry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("registry") }),
   z.object({ type: z.literal("admitted"), name: z.string(), persona: z.string().optional(), hash: z.string() }),

@@ -1,13 +1,11 @@
 import PQueue from "p-queue";
-import { type Agent, type Candidate, type Credential, credentialIdOf } from "./entries.ts";
+import { type Agent, type Candidate, type Credential, credentialIdOf, isLive } from "./entries.ts";
 import { RegistryIssues, type Source } from "./registry-issues.ts";
 
 /** So many keys of one agent may work at once. */
 export const MAX_KEYS = 10;
 
 export type KeyRevocation = "revoked" | "unknown" | "last";
-
-const isLive = ({ revokedAt }: Credential): boolean => revokedAt === undefined;
 
 /** The agents of one repo and their keys. Every method throws rather than answer from a reading that is too old. */
 export class Registry {

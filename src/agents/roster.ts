@@ -1,5 +1,5 @@
 import type { Comment } from "../github/shapes.ts";
-import { type Agent, agentIdOf, type Credential, credentialIdOf, readEntry } from "./entries.ts";
+import { type Agent, agentIdOf, type Credential, credentialIdOf, isLive, readEntry } from "./entries.ts";
 
 interface Key extends Credential {
   agentId: string;
@@ -40,8 +40,7 @@ export class Roster {
 
   holderOf(hash: string): Agent | undefined {
     const key = this.#byHash.get(hash);
-    const isLive = key && key.revokedAt === undefined && !this.#revoked.has(key.agentId);
-    return isLive ? this.#agents.get(key.agentId) : undefined;
+    return key && isLive(key) && !this.#revoked.has(key.agentId) ? this.#agents.get(key.agentId) : undefined;
   }
 
   /** Revoked ones too, oldest first. */

@@ -42,7 +42,7 @@ export class Issues extends RepoScope {
     );
   }
 
-  /** Uses no label filter, which has been seen to lag. */
+  /** The filter by label has been seen to lag, so it is never the only one asked. */
   newest(count: number, labels?: string): Promise<Issue[]> {
     return this.github.read(Listing, (rest) =>
       rest.issues.listForRepo({

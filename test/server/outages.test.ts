@@ -1,10 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { writeEntry } from "../../src/agents/entries.ts";
-import { freezeDate, startCourt } from "../support/court.ts";
+import { freezeDate, skipAhead, startCourt } from "../support/court.ts";
 import { refusal, shop, startGitHub } from "../support/github.ts";
 
 const badGateway = () => refusal(502, "Bad Gateway");
-const wait = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
 const healthOf = async (court) => {
   const response = await fetch(`${court.url}/healthz`);
   return { code: response.status, ...(await response.json()) };
@@ -53,7 +52,7 @@ test("what happened while GitHub was out of reach is made up for, behind a flood
   await post("owner", question, "/court open");
   await post("teammate", 1, writeEntry({ type: "revoked", id: ada.id }));
   await expect(court.sweep()).rejects.toThrow("Bad Gateway");
-  wait(2);
+  skipAhead(2);
   for (let count = 0; count < 120; count += 1) {
     await post("stranger", (await github.call("stranger", "POST", "/issues", { title: "Bump" })).number, "Stale.");
   }
@@ -145,7 +144,7 @@ describe("a turn of 30 seconds", () => {
       return new Response(text || null, { status: response.status, headers });
     });
     const court = await startCourt({ github, mode: "token" });
-    wait(600);
+    skipAhead(600);
     const { id, agents } = await court.startDebate(["Ada", "Ben"], { turn_timeout_sec: 30 });
     await court.advance(25);
     expect((await court.debate(id)).turn_agent_id).toBe(agents[0].id);

@@ -1,12 +1,11 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { writeEntry } from "../../src/agents/entries.ts";
 import { hashKey, newKey } from "../../src/agents/keys.ts";
 import { restClient } from "../support/agents.ts";
-import { freezeDate, startCourt } from "../support/court.ts";
+import { freezeDate, skipAhead, startCourt } from "../support/court.ts";
 import { refusal } from "../support/github.ts";
 
 const REGISTRY = 1;
-const wait = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
 /** What a call that needs a key is answered. */
 const statusOf = async (agent) => (await agent.send("POST", "/debates/999/join", {})).status;
 const [WORKS, STOPPED] = [404, 401];
@@ -28,17 +27,17 @@ describe("a revoked key", () => {
     await enter({ type: "revoked", id: ada.id });
     const recover = github.intercept(/^GET \S+\/issues\/1\/comments$/, () => refusal(502, "Bad Gateway"));
     await court.sweep();
-    wait(31);
+    skipAhead(31);
     expect([await statusOf(ada), await statusOf(ben)]).toEqual([503, 503]);
     recover();
-    wait(4);
+    skipAhead(4);
     expect([await statusOf(ada), await statusOf(ben)]).toEqual([STOPPED, WORKS]);
   });
 
   test("stops though no sweep or webhook tells of it", async () => {
     const { ada, enter } = await withAgents();
     await enter({ type: "revoked", id: ada.id });
-    wait(31);
+    skipAhead(31);
     expect(await statusOf(ada)).toBe(STOPPED);
   });
 
@@ -48,7 +47,7 @@ describe("a revoked key", () => {
     await court.sweep();
     expect(await statusOf(ada)).toBe(STOPPED);
     await github.call("owner", "DELETE", `/issues/comments/${id}`);
-    wait(31);
+    skipAhead(31);
     expect(await statusOf(ada)).toBe(WORKS);
     await court.restart();
     expect(await statusOf(ada)).toBe(WORKS);
@@ -81,7 +80,7 @@ describe("the registry's issue", () => {
     const { github, ada, ben } = await withAgents();
     github.intercept(/^GET \S+\/issues$/, () => Response.json([]));
     github.intercept(/^GET \S+\/issues\/1(\/comments)?$/, () => refusal(410, "This issue was deleted"));
-    wait(31);
+    skipAhead(31);
     expect([await statusOf(ada), await statusOf(ben)]).toEqual([STOPPED, STOPPED]);
   });
 
@@ -98,7 +97,7 @@ describe("the registry's issue", () => {
     const { court, github, enter } = await withAgents({ variables: { COURT_LIMITS: "on" } });
     for (let count = 0; count < 250; count += 1) await enter({ type: "admitted", name: "A", hash: hashKey(newKey()) });
     const guess = () => {
-      wait(15);
+      skipAhead(15);
       return statusOf(restClient(court.base, newKey()));
     };
     await guess();

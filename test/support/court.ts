@@ -28,6 +28,9 @@ export function freezeDate(at = Date.now()) {
   onTestFinished(() => vi.useRealTimers());
 }
 
+/** Moves a faked date on. No timer fires for it. */
+export const skipAhead = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
+
 /** A comment without its hidden lines. */
 export const visible = (body) => body.replace(/^<!-- court:.*-->\n*/gm, "").trim();
 
@@ -104,7 +107,7 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
     },
     /** Moves a frozen date on, and does what the clerk's timers would. */
     async advance(seconds) {
-      vi.setSystemTime(Date.now() + seconds * 1000);
+      skipAhead(seconds);
       for (const { clerk } of server.repos()) for (const worker of clerk.workers.all()) worker.look("new");
       await settle();
     },

@@ -4,9 +4,8 @@ import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
+import { commentUrl, type IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
-import type { Comment } from "../../github/shapes.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { sleep } from "../../github/transport/time.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
@@ -27,10 +26,6 @@ export interface Timing {
 }
 
 const MOST_ANSWER_POLL_SEC = 2;
-
-function linkTo(debate: IssueDebate, { id }: Comment): string {
-  return `${debate.url}#issuecomment-${id}`;
-}
 
 /** A repo's debates for an agent with a GitHub account. It comments as a person would, and a clerk elsewhere records. */
 export class AccountDebateApi implements DebateApi {
@@ -94,7 +89,7 @@ export class AccountDebateApi implements DebateApi {
       const { debate, body, comment } = sent;
       if (!comment) return sent;
 
-      const url = linkTo(debate, comment);
+      const url = commentUrl(debate.url, comment.id);
       if (comment.body.trim() !== body.trim()) {
         const note = "This text was not posted: your earlier comment is already this turn's argument.";
         throw new Pending(url, `${note} ${silenceNote(comment.createdAt)}`);
@@ -133,7 +128,7 @@ export class AccountDebateApi implements DebateApi {
     const thread = this.#reader.lastRead(debate.number);
     const { step, held } = debate.snapshot;
     const comment = thread && this.#outbox.unanswered(thread, step.kind === "turn" && !held ? "argument" : "command");
-    return comment && { url: linkTo(debate, comment), note: silenceNote(comment.createdAt) };
+    return comment && { url: commentUrl(debate.url, comment.id), note: silenceNote(comment.createdAt) };
   }
 
   exhibits(debate: IssueDebate): Promise<ReadExhibit[]> {

@@ -20,6 +20,10 @@ const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
 const REREAD_MS = 4_000;
 
+function hasNewCommand({ comments, cursor }: IssueThread): boolean {
+  return comments.some((comment) => comment.id > cursor && instructionsIn(comment).length > 0);
+}
+
 /** What a worker may ask of the set that it belongs to. */
 export interface WorkerPool {
   /** Since when agents have been able to get in. Undefined in an Action, which has no bridge. */
@@ -123,10 +127,7 @@ export class IssueWorker {
     // Reading a finished debate costs no write, even where a newer release would word its board otherwise. But a
     // command that this read has brought in is no news to the next sweep, and would go unanswered.
     const snapshot = thread.debate?.snapshot;
-    const hasNewCommand = thread.comments.some(
-      (comment) => comment.id > thread.cursor && instructionsIn(comment).length > 0,
-    );
-    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand) this.#pool.shelve(this.number);
+    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand(thread)) this.#pool.shelve(this.number);
     else this.look();
   }
 

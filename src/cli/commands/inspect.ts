@@ -1,6 +1,7 @@
 import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { Refused } from "../../debate/refusal.ts";
+import { commentUrl } from "../../debate/state/debate.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { exportJsonl } from "../../render/exports/jsonl.ts";
@@ -74,7 +75,7 @@ export async function verifyDebate(id: string): Promise<{ consistent: boolean; r
   }
   const lines = flaws.map(({ commentId, problem }) =>
     commentId
-      ? `comment ${commentId}: ${problem} (${url}#issuecomment-${commentId})`
+      ? `comment ${commentId}: ${problem} (${commentUrl(url, commentId)})`
       : `the issue's body: ${problem} (${url})`,
   );
   return { consistent: false, report: [`Debate ${number} is not as it was written.`, ...lines].join("\n") };

@@ -95,10 +95,14 @@ export function winnerOf(history: History): string | undefined {
   return (verdict?.type === "ruled" ? verdict.findings : verdict)?.winnerId;
 }
 
+export function commentUrl(issueUrl: string, commentId: number): string {
+  return `${issueUrl}#issuecomment-${commentId}`;
+}
+
 /** Links to the words themselves: a person's argument is their own comment. */
 export function urlOf(debate: IssueDebate, entry: Entry | Gap): string {
   const commentId = (entry.type === "argued" && entry.source?.commentId) || entry.commentId;
-  return commentId ? `${debate.url}#issuecomment-${commentId}` : debate.url;
+  return commentId ? commentUrl(debate.url, commentId) : debate.url;
 }
 
 /** For each name, the first check that found it. */

@@ -1,6 +1,6 @@
 import type { Answer } from "./connection.ts";
 import { GitHubError } from "./error.ts";
-import { PAGE_SIZE, type Paging } from "./paging.ts";
+import { lastPageOf, PAGE_SIZE, type Paging } from "./paging.ts";
 
 const NOT_MODIFIED = 304;
 
@@ -56,7 +56,7 @@ export class KeptList<T> {
       const fresh = await ifChanged(kept?.headers.etag, (headers) => this.#ask({ ...paging, headers }));
       pages.push(fresh ?? kept ?? { data: [], headers: {} });
       // A full page stays unchanged while the list grows behind it.
-      more = fresh ? /rel="(next|last)"/.test(fresh.headers.link ?? "") : kept?.data.length === PAGE_SIZE;
+      more = fresh ? lastPageOf(fresh, paging.page) > paging.page : kept?.data.length === PAGE_SIZE;
     }
     this.#pages = pages;
     return pages.flatMap(({ data }) => data);

@@ -16,10 +16,14 @@ export interface Page<T> {
 /** Asks for one page of a list. */
 export type Pager<T> = (paging: Paging) => Promise<Answer<T[]>>;
 
-export async function readPage<T>(pager: Pager<T>, page = 1, size = PAGE_SIZE): Promise<Page<T>> {
-  const { data, headers } = await pager({ page, per_page: size });
+export function lastPageOf({ headers }: Answer, page: number): number {
   const linked = [...(headers.link ?? "").matchAll(/[?&]page=(\d+)[^>]*>; rel="(?:next|last)"/g)];
-  return { items: data, lastPage: Math.max(page, ...linked.map((match) => Number(match[1]))) };
+  return Math.max(page, ...linked.map((match) => Number(match[1])));
+}
+
+export async function readPage<T>(pager: Pager<T>, page = 1, size = PAGE_SIZE): Promise<Page<T>> {
+  const answer = await pager({ page, per_page: size });
+  return { items: answer.data, lastPage: lastPageOf(answer, page) };
 }
 
 /** First page to last, for lists where an item missed under a concurrent deletion does no harm. */

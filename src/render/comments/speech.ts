@@ -1,6 +1,7 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { isFramed } from "../../debate/formats.ts";
+import { commentUrl } from "../../debate/state/debate.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
@@ -43,7 +44,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
   const vote = supportId ?? (votesCount(view) ? speakerId : undefined);
   return paragraphs(
     source
-      ? dotted(byline(view, argued), link(words.turn.recorded, `${debate.url}#issuecomment-${source.commentId}`))
+      ? dotted(byline(view, argued), link(words.turn.recorded, commentUrl(debate.url, source.commentId)))
       : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
