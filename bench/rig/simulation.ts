@@ -3,7 +3,7 @@ import { explainError } from "../../src/bridge/failure.ts";
 import { KeyGate } from "../../src/bridge/gate.ts";
 import { HeldRequests } from "../../src/bridge/held-requests.ts";
 import { TOOLS } from "../../src/bridge/tools/table.ts";
-import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { readEnvironment } from "../../src/env/environment.ts";
 import { sleep } from "../../src/github/transport/time.ts";
 import { serve } from "../../src/server/serve.ts";
 import { VirtualClock } from "./clock.ts";

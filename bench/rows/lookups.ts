@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { GitHubReader } from "../../src/clerk/repo/github-reader.ts";
+import { portsOf } from "../../src/clerk/repo/ports.ts";
 import { Evidence } from "../../src/evidence/evidence.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { Connection } from "../../src/github/transport/connection.ts";
@@ -56,7 +56,7 @@ export async function serveFiles(count: number, kind: "code" | "records" = "code
   const connect = () => new Repo(new Connection({ baseUrl: url, token, limits: false }), "acme/big");
   /** Starts a debate, as a clerk with nothing cached. The function that it gives begins a turn. */
   const startDebate = async () => {
-    const evidence = new Evidence(new GitHubReader(connect(), async () => []));
+    const evidence = new Evidence(portsOf(connect(), async () => []));
     const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
     return async () => {
       const investigator = await evidence.investigator({ snapshot: { code } } as never);

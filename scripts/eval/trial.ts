@@ -8,7 +8,7 @@ import { compose } from "../../src/models/prompt.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { ModelError } from "../../src/models/transport/failure.ts";
 import type { ModelOffer } from "../../src/models/transport/offer.ts";
-import { purseOf } from "../../src/models/transport/purse.ts";
+import { accountWith } from "../../src/models/transport/token-account.ts";
 import { debateOf, MODERATOR, type Sample, speakersOf, type Turn } from "./samples.ts";
 
 export interface Call {
@@ -52,7 +52,7 @@ export async function runTrial(offer: ModelOffer, sample: Sample): Promise<Trial
     debate,
     work,
     materials: { exhibits: [] },
-    purse: purseOf(TOKENS_PER_JUDGE),
+    account: accountWith(TOKENS_PER_JUDGE),
     tokensLeft: TOKENS_PER_JUDGE,
     signal,
   });
@@ -60,7 +60,7 @@ export async function runTrial(offer: ModelOffer, sample: Sample): Promise<Trial
   const { winnerId, method } = ruling.move.type === "rule" ? ruling.move.findings : {};
   const court = { winner: winnerId && memberOf(debate, winnerId).name, steady: !method?.readings };
 
-  const caller = new Caller(offer, purseOf(TOKENS_PER_JUDGE), signal);
+  const caller = new Caller(offer, accountWith(TOKENS_PER_JUDGE), signal);
   const judge = (turns: Turn[]): Promise<string> => naiveWinner(caller, offer.models[0], sample.question, turns);
   try {
     const winner = await judge(sample.turns);

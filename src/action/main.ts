@@ -1,6 +1,6 @@
-import { describeFailure } from "../cli/env/failure.ts";
-import { exitWith, print } from "../cli/env/output.ts";
-import { withoutBlanks } from "../cli/env/variables.ts";
+import { describeFailure } from "../env/failure.ts";
+import { exitWith, print } from "../env/output.ts";
+import { withoutBlanks } from "../env/variables.ts";
 import { runAction } from "./run.ts";
 import { annotation, inWorkflowTerms } from "./runner.ts";
 

@@ -1,4 +1,4 @@
-import type { Variables } from "../cli/env/variables.ts";
+import type { Variables } from "../env/variables.ts";
 
 /** The Action's inputs, by the variable of `serve` that each stands for. */
 const INPUTS = {

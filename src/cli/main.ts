@@ -2,7 +2,7 @@
 // Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
 import { VERSION } from "../bridge/version.ts";
-import { exitWith, print, tell } from "./env/output.ts";
+import { exitWith, print, tell } from "../env/output.ts";
 
 function withLocalOptions(command: Command): Command {
   return command
@@ -107,6 +107,6 @@ program
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 await program.parseAsync().catch(async (error: unknown) => {
-  tell(`court: ${(await import("./env/failure.ts")).describeFailure(error)}`);
+  tell(`court: ${(await import("../env/failure.ts")).describeFailure(error)}`);
   exitWith(1);
 });

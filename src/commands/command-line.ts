@@ -1,7 +1,7 @@
 import { cleanText } from "../text/clean.ts";
-import { asksForDebate, matterIn } from "./choices.ts";
 import type { Line } from "./lines.ts";
 import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { asksForDebate, matterIn } from "./options.ts";
 import { COMMANDS, type CommandEntry } from "./table.ts";
 import { dropPunctuation, isEnd, withoutQuotations } from "./words.ts";
 

@@ -1,12 +1,12 @@
 import { dump } from "js-yaml";
 import type { Motion } from "../debate/rules/opening.ts";
 import type { Options } from "../debate/settings.ts";
-import { allowedValues, type OptionKey } from "../debate/typed-options.ts";
+import { allowedValues, type OptionKey } from "../debate/typed-settings.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
-import { holdsVersus, readChoices } from "./choices.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
 import { isMistaken } from "./mistakes.ts";
+import { holdsVersus, readChoices } from "./options.ts";
 import { takeInstructions } from "./parse.ts";
 import { readOptions } from "./read-opening.ts";
 

@@ -1,10 +1,10 @@
 import { cleanText } from "../text/clean.ts";
-import { matterIn } from "./choices.ts";
 import { type CommandLine, findMidLine, readCommandLine, readNearMiss } from "./command-line.ts";
 import { dropEmailHistory } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
 import { isMistaken, mistaken } from "./mistakes.ts";
+import { matterIn } from "./options.ts";
 import { findPlaceholder } from "./placeholders.ts";
 
 const MAX_COMMANDS = 10;

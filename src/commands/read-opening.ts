@@ -1,8 +1,8 @@
 import type { Options } from "../debate/settings.ts";
-import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } from "../debate/typed-options.ts";
-import { holdsVersus, matterIn, readChoices, readMatter } from "./choices.ts";
+import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } from "../debate/typed-settings.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { holdsVersus, matterIn, readChoices, readMatter } from "./options.ts";
 import { readDecision } from "./read-moves.ts";
 import { isEnd, readText, readValue, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 

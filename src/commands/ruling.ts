@@ -1,6 +1,6 @@
 import { SIDES } from "../debate/formats.ts";
 import { CONFIDENCE_OF, type Findings, type SideSummary } from "../debate/ruling.ts";
-import { readBoolean } from "../debate/typed-options.ts";
+import { readBoolean } from "../debate/typed-settings.ts";
 import { cleanText } from "../text/clean.ts";
 import type { Reading } from "./instruction.ts";
 import { splitLines } from "./lines.ts";

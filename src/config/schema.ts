@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { z } from "zod";
 import { CHARACTERS } from "../debate/limits.ts";
 import { Options } from "../debate/settings.ts";
-import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-options.ts";
+import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-settings.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
 import { Approvals, Deciders, readSignoff, Wait } from "./signoff.ts";
 

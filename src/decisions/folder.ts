@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
-import type { Checkout } from "../evidence/code/checkout.ts";
 import type { TreeFile } from "../evidence/code/file-tree.ts";
+import type { Revision } from "../evidence/code/revision.ts";
 import { TimeSlices } from "../evidence/code/time-slice.ts";
 import { decodeText } from "../text/decode.ts";
 import type { Archive } from "./archive.ts";
@@ -8,7 +8,7 @@ import { folderPath, isRecordPath } from "./record-paths.ts";
 
 /** The default branch as it is now. */
 export interface Tip {
-  checkout: Checkout;
+  revision: Revision;
   urlOf(path: string): string;
 }
 
@@ -19,8 +19,8 @@ const AT_ONCE = 4;
 const WORTH_ARCHIVE = { files: 3, bytesPerFile: MAX_BYTES };
 
 /** The records in a folder, in the order of their names: as a rule, oldest first. */
-export async function recordsIn(checkout: Checkout, folder: string): Promise<TreeFile[]> {
-  const files = await checkout.filesUnder(folderPath(folder));
+export async function recordsIn(revision: Revision, folder: string): Promise<TreeFile[]> {
+  const files = await revision.filesUnder(folderPath(folder));
   const byName = new Intl.Collator("en", { numeric: true });
   return files
     .filter(({ kind, path, size }) => kind === "file" && size <= MAX_BYTES && isRecordPath(path))
@@ -42,7 +42,7 @@ export class Folder {
    * Files that take a request each are read up to `maxFetches`, and the rest wait for the next call.
    */
   async sync(tip: Tip | undefined, folder: string, maxFetches: number): Promise<void> {
-    const files = tip ? (await recordsIn(tip.checkout, folder)).slice(-MAX_FILES) : [];
+    const files = tip ? (await recordsIn(tip.revision, folder)).slice(-MAX_FILES) : [];
     const present = new Set(files.map(({ path }) => path));
     const slices = new TimeSlices();
     for (const path of [...this.#shas.keys()].filter((known) => !present.has(known))) {
@@ -52,13 +52,13 @@ export class Folder {
     }
     if (!tip) return;
 
-    const { checkout } = tip;
+    const { revision } = tip;
     const changed = files.filter(({ path, sha }) => this.#shas.get(path) !== sha).reverse();
-    const isAtHand = (file: TreeFile): boolean => checkout.atHand(file)?.text !== undefined;
+    const isAtHand = (file: TreeFile): boolean => revision.atHand(file)?.text !== undefined;
     const lacking = (): TreeFile[] => changed.filter((file) => !isAtHand(file));
     const { length } = lacking();
-    if (length > WORTH_ARCHIVE.files && checkout.tree.bytes <= length * WORTH_ARCHIVE.bytesPerFile)
-      await checkout.unpack();
+    if (length > WORTH_ARCHIVE.files && revision.tree.bytes <= length * WORTH_ARCHIVE.bytesPerFile)
+      await revision.unpack();
 
     const fetches = lacking().slice(0, maxFetches);
     for (const file of changed.filter(isAtHand)) {
@@ -69,10 +69,10 @@ export class Folder {
     await queue.addAll(fetches.map((file) => () => this.read(tip, file))).finally(() => queue.clear());
   }
 
-  async read({ checkout, urlOf }: Tip, file: TreeFile): Promise<void> {
+  async read({ revision, urlOf }: Tip, file: TreeFile): Promise<void> {
     if (this.#shas.get(file.path) === file.sha) return;
     // A record that is not UTF-8, or has pictures pasted in, is still a record.
-    const text = checkout.atHand(file)?.text ?? decodeText((await checkout.bytes(file)) ?? new Uint8Array());
+    const text = revision.atHand(file)?.text ?? decodeText((await revision.bytes(file)) ?? new Uint8Array());
     this.#shas.set(file.path, file.sha);
     if (text) this.#archive.keepRecord(file.path, urlOf(file.path), text);
     else this.#archive.forget(file.path);

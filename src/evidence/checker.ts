@@ -9,9 +9,9 @@ import type { Citation } from "./citations.ts";
 import { findCitations, holdsQuote, linesHolding } from "./citations.ts";
 import { bothSides, linesInPatch } from "./diff.ts";
 import { postsOf } from "./discussion.ts";
+import type { Posting } from "./ports.ts";
 import type { FileReference, IssueReference, Lines } from "./references.ts";
 import { leavesRepo } from "./references.ts";
-import type { Posting } from "./repo-reader.ts";
 import { excerpt, issueText, type Sources, withLines } from "./sources.ts";
 
 type Finding = Pick<Check, "result" | "url" | "source">;
@@ -23,7 +23,7 @@ const MAX_OTHER_FILES = 5;
 const MAX_OTHER_ISSUES = 3;
 const STORED = { cited: 120, quote: 80, url: 400 };
 /** An argument waits no longer than this for GitHub. */
-const PATIENCE_MS = 5_000;
+const TIMEOUT_MS = 5_000;
 
 const UNCHECKED: Finding = { result: "unchecked" };
 const NOT_FOUND: Finding = { result: "not_found" };
@@ -48,7 +48,7 @@ export class CitationCheck {
     const citations = findCitations(text, MAX_CHECKS, [...read, ...this.#shownFiles().map(({ name }) => name)]);
     if (citations.length === 0) return [];
     const findings: Finding[] = [];
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + TIMEOUT_MS;
     const inTurn = async (): Promise<void> => {
       for (const citation of citations) {
         if (Date.now() >= deadline) return;
@@ -56,7 +56,7 @@ export class CitationCheck {
       }
     };
     let timer: NodeJS.Timeout | undefined;
-    await Promise.race([inTurn(), new Promise((resolve) => (timer = setTimeout(resolve, PATIENCE_MS)))]);
+    await Promise.race([inTurn(), new Promise((resolve) => (timer = setTimeout(resolve, TIMEOUT_MS)))]);
     clearTimeout(timer);
     return citations.map((citation, index) => toCheck(citation, findings[index] ?? UNCHECKED));
   }
@@ -115,7 +115,7 @@ export class CitationCheck {
       const { lines } = citation;
       const file = { kind: "file", name: change.filename, commit: pull.commit, lines } as const;
       const shown = lines ? linesInPatch(change.patch ?? "", lines) : bothSides(change.patch ?? "");
-      const url = lines && withLines(await this.#sources.reader.fileUrl(file.name, pull.commit ?? ""), lines);
+      const url = lines && withLines(await this.#sources.tracker.fileUrl(file.name, pull.commit ?? ""), lines);
       const finding = inText(shown, citation, lines ? { ...file, url } : pull);
       const settled = finding.result === "verified" || (lines && shown !== undefined);
       return { ...file, finding: settled ? finding : undefined };
@@ -145,7 +145,7 @@ export class CitationCheck {
   async #commit(): Promise<string | undefined> {
     const pinned = this.#debate.snapshot.code?.commit;
     if (pinned) return pinned;
-    this.#head ??= this.#sources.reader.tipOf((await this.#sources.facts()).defaultBranch);
+    this.#head ??= this.#sources.code.head();
     return this.#head;
   }
 

@@ -6,7 +6,7 @@ import { holdsQuote, linesHolding } from "./citations.ts";
 import { bothSides } from "./diff.ts";
 import type { Said } from "./discussion.ts";
 import { postsOf } from "./discussion.ts";
-import type { Posting } from "./repo-reader.ts";
+import type { Posting } from "./ports.ts";
 import { excerpt, type Sources } from "./sources.ts";
 
 /** Lines on each side of a quote from an issue or a diff, which has no line numbers to cite. */

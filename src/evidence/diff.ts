@@ -2,8 +2,8 @@ import { counted } from "../text/fitting.ts";
 import type { PathTest } from "./code/glob.ts";
 import { fileKindOf, rankOf } from "./code/paths.ts";
 import { withheldNote } from "./lookups/result.ts";
+import type { FileChange } from "./ports.ts";
 import type { Lines } from "./references.ts";
-import type { FileChange } from "./repo-reader.ts";
 
 const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 

@@ -6,7 +6,7 @@ import type { IssueDebate } from "../debate/state/debate.ts";
 import { entriesOf, urlBeside, urlOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
 import { counted } from "../text/fitting.ts";
-import type { IssueText, Posting } from "./repo-reader.ts";
+import type { IssueText, Posting } from "./ports.ts";
 import type { Sources } from "./sources.ts";
 
 /** In characters. */
@@ -29,7 +29,7 @@ export async function readPosts(
   issue: Pick<IssueText, "url" | "isPull">,
 ): Promise<Posting[]> {
   const isWithheld = await sources.withheld();
-  return (await sources.reader.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
+  return (await sources.tracker.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
 }
 
 export function argumentUrls(debate: IssueDebate): Set<string> {
@@ -52,7 +52,7 @@ export async function readDiscussion(sources: Sources, debate: IssueDebate): Pro
   const authors = [...new Map(likeliestFirst.map(({ author }) => [author.id, author])).values()];
   const writers = new Set<number>();
   const ask = (author: Posting["author"]) => async (): Promise<void> => {
-    if (await sources.reader.hasWriteAccess(author)) writers.add(author.id);
+    if (await sources.tracker.hasWriteAccess(author)) writers.add(author.id);
   };
   await new PQueue({ concurrency: 4 }).addAll(authors.slice(0, AUTHORS_ASKED_ABOUT).map(ask));
   return posts.map(({ anchor, url, author, text }) => {
@@ -87,6 +87,6 @@ export function shortenDiscussion(all: Said[], room: number = DISCUSSION.whole):
 
 /** For an issue that is known by its number alone. Empty if there is none. */
 export async function postsOf(sources: Sources, number: number): Promise<Posting[]> {
-  const issue = await sources.reader.issue(number);
+  const issue = await sources.tracker.issue(number);
   return issue ? readPosts(sources, number, issue) : [];
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
 import { CitationCheck } from "./checker.ts";
 import { readCited } from "./cited.ts";
-import type { Checkout } from "./code/checkout.ts";
+import type { Revision } from "./code/revision.ts";
 import type { Said } from "./discussion.ts";
 import { argumentUrls, readDiscussion, readPosts } from "./discussion.ts";
 import type { Surroundings } from "./lookups/investigation.ts";
@@ -13,8 +13,8 @@ import { Investigation } from "./lookups/investigation.ts";
 import { outlineOf } from "./lookups/outline.ts";
 import type { Pinned, PinPlace } from "./pin.ts";
 import { pinExhibits, pinIssue } from "./pin.ts";
+import { type Ports, unlessOutage } from "./ports.ts";
 import { findReferences, listedReferences } from "./references.ts";
-import { type RepoReader, unlessOutage } from "./repo-reader.ts";
 import { excerpt, issueText, Sources } from "./sources.ts";
 
 /** What readers are given of exhibits, in characters. */
@@ -24,8 +24,8 @@ export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
 export class Evidence {
   readonly #sources: Sources;
 
-  constructor(reader: RepoReader) {
-    this.#sources = new Sources(reader);
+  constructor(ports: Ports) {
+    this.#sources = new Sources(ports);
   }
 
   /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
@@ -50,10 +50,10 @@ export class Evidence {
     });
   }
 
-  /** A branch as it is now, in the copy that look-ups share. */
-  async checkoutOf(branch: string): Promise<Checkout | undefined> {
-    const commit = await this.#sources.reader.tipOf(branch);
-    return commit ? this.#sources.checkout(commit) : undefined;
+  /** The default branch as it is now, in the copy that look-ups share. */
+  async latest(): Promise<Revision | undefined> {
+    const commit = await this.#sources.code.head();
+    return commit ? this.#sources.revision(commit) : undefined;
   }
 
   /** Never throws: what GitHub does not answer in time is `unchecked`. */
@@ -74,21 +74,21 @@ export class Evidence {
     const sources = this.#sources;
     const { snapshot } = debate;
     if (!snapshot.code || ((await sources.facts()).private && !isAmongTrusted(snapshot))) return undefined;
-    const checkout = await sources.checkout(snapshot.code.commit);
-    if (checkout.tree.count === 0) return undefined;
+    const revision = await sources.revision(snapshot.code.commit);
+    if (revision.tree.count === 0) return undefined;
     const around: Surroundings = {
-      checkout,
+      revision,
       issueText: (number) => this.#issueText(debate, number),
-      isOutage: (error) => sources.reader.isOutage(error),
+      isOutage: sources.isOutage,
     };
-    return new Investigation(around, await outlineOf(checkout));
+    return new Investigation(around, await outlineOf(revision));
   }
 
   /** The head of the debate's pull request, if that is no longer its commit. An outage is not worth a verdict's delay. */
   async movedHead({ code }: Snapshot): Promise<string | undefined> {
-    const { reader } = this.#sources;
+    const sources = this.#sources;
     if (!code?.pull) return undefined;
-    const pull = await unlessOutage(reader, reader.pull(code.pull));
+    const pull = await unlessOutage(sources, sources.tracker.pull(code.pull));
     return pull?.head === code.commit ? undefined : pull?.head;
   }
 
@@ -110,7 +110,7 @@ export class Evidence {
       const { text, problem } = await this.#sources.of(exhibit);
       return problem ? { ...exhibit, problem } : { ...exhibit, content: excerpt(text, exhibit.lines) };
     } catch (error) {
-      if (this.#sources.reader.isOutage(error)) return exhibit;
+      if (this.#sources.isOutage(error)) return exhibit;
       throw error;
     }
   }

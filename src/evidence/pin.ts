@@ -2,7 +2,6 @@ import type { Exhibit } from "../debate/evidence.ts";
 import { isSameExhibit, type PinnedCode } from "../debate/evidence.ts";
 import { shorten } from "../text/clean.ts";
 import { leavesRepo, type Reference } from "./references.ts";
-import type { RepoFacts } from "./repo-reader.ts";
 import type { Sources } from "./sources.ts";
 
 /** The debate that exhibits are pinned for. */
@@ -24,11 +23,11 @@ const MAX_LOOKUPS = 40;
 const NAME_LENGTH = 200;
 
 /** A pull request is about the files as it leaves them. */
-async function pinCode(sources: Sources, { issue }: PinPlace, { defaultBranch }: RepoFacts): Promise<Pinned> {
+async function pinCode(sources: Sources, { issue }: PinPlace): Promise<Pinned> {
   const diff = issue.isPull ? await pinIssue(sources, issue.number) : undefined;
   const exhibits = diff ? [diff] : [];
   if (diff?.commit) return { code: { commit: diff.commit, pull: issue.number }, exhibits };
-  const commit = await sources.reader.tipOf(defaultBranch);
+  const commit = await sources.code.head();
   return { code: commit ? { commit } : undefined, exhibits };
 }
 
@@ -38,7 +37,7 @@ export async function pinExhibits(sources: Sources, place: PinPlace, references:
   const facts = await sources.facts("fresh");
   const barred = facts.private && !ownerHasAccess;
   const { code, exhibits }: Pinned =
-    barred || place.code ? { code: place.code, exhibits: [] } : await pinCode(sources, place, facts);
+    barred || place.code ? { code: place.code, exhibits: [] } : await pinCode(sources, place);
   const pin = async (reference: Reference): Promise<Exhibit> => {
     if (!(await sources.isHere(reference))) return unread(reference, "outside_repo", reference.home);
     if (reference.kind === "file" && leavesRepo(reference.path)) return unread(reference, "outside_repo");
@@ -88,7 +87,7 @@ export async function pinIssue(sources: Sources, number: number): Promise<Exhibi
   const issue = await sources.issue(number);
   if (!issue) return { kind: "issue", name, problem: "not_found" };
   if (!issue.isPull) return { kind: "issue", name, url: issue.url };
-  const pull = await sources.reader.pull(number);
+  const pull = await sources.tracker.pull(number);
   if (!pull) return { kind: "pull", name, url: issue.url, problem: "not_found" };
   const exhibit: Exhibit = { kind: "pull", name, url: pull.url, commit: pull.head, base: pull.base };
   return { ...exhibit, problem: (await sources.of(exhibit)).problem };

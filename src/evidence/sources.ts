@@ -4,14 +4,14 @@ import type { Exhibit } from "../debate/evidence.ts";
 import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
 import { counted, numberLines } from "../text/fitting.ts";
-import type { FileText } from "./code/checkout.ts";
-import { Checkout } from "./code/checkout.ts";
 import type { PathTest } from "./code/glob.ts";
 import { withheldBy } from "./code/paths.ts";
+import type { FileText } from "./code/revision.ts";
+import { Revision } from "./code/revision.ts";
 import { readDiff } from "./diff.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
+import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
 import type { FileReference, Lines, Reference } from "./references.ts";
-import type { FileChange, IssueText, RepoFacts, RepoReader } from "./repo-reader.ts";
 
 export type Source = FileText & { changes?: FileChange[] };
 
@@ -25,24 +25,30 @@ const texts = new LRUCache<string, Source>({
   maxSize: 16_000_000,
   sizeCalculation: ({ text = "", changes }, key) => key.length + text.length * (changes ? 2 : 1),
 });
-const checkouts = new LRUCache<string, Checkout>({ maxSize: 300_000_000, sizeCalculation: ({ size }) => size });
+const revisions = new LRUCache<string, Revision>({ maxSize: 300_000_000, sizeCalculation: ({ size }) => size });
 
 /** Fetches what exhibits, citations and look-ups point at, once. Nothing withheld comes out of it. */
 export class Sources {
-  readonly reader: RepoReader;
+  readonly code: CodeSource;
+  readonly tracker: Tracker;
+  readonly isOutage: Ports["isOutage"];
+  readonly #ports: Ports;
   readonly #id = randomUUID();
-  readonly #opening = new Map<string, Promise<Checkout>>();
+  readonly #opening = new Map<string, Promise<Revision>>();
   #filter: { key: string; isWithheld: PathTest } | undefined;
   #factsUntil = 0;
 
-  constructor(reader: RepoReader) {
-    this.reader = reader;
+  constructor(ports: Ports) {
+    this.code = ports.code;
+    this.tracker = ports.tracker;
+    this.isOutage = ports.isOutage;
+    this.#ports = ports;
   }
 
   /** A minute old at most, since a repo can be made private while Court runs. */
   async facts(age?: "fresh"): Promise<RepoFacts> {
-    if (!age && Date.now() < this.#factsUntil) return this.reader.facts();
-    const facts = await this.reader.facts("fresh");
+    if (!age && Date.now() < this.#factsUntil) return this.tracker.facts();
+    const facts = await this.tracker.facts("fresh");
     this.#factsUntil = Date.now() + FACTS_TTL_MS;
     return facts;
   }
@@ -51,20 +57,20 @@ export class Sources {
     return (await this.#currentFilter()).isWithheld;
   }
 
-  async checkout(commit: string): Promise<Checkout> {
+  async revision(commit: string): Promise<Revision> {
     const filter = await this.#currentFilter();
     const key = `${filter.key} ${commit}`;
-    const known = checkouts.get(key) ?? this.#opening.get(key);
+    const known = revisions.get(key) ?? this.#opening.get(key);
     if (known) return known;
     const weigh = (): void => {
-      checkouts.delete(key);
-      checkouts.set(key, checkout);
+      revisions.delete(key);
+      revisions.set(key, revision);
     };
-    const checkout = new Checkout(this.reader, commit, filter.isWithheld, weigh);
-    const opening = checkout.readTree().then(() => {
+    const revision = new Revision(this.#ports, commit, filter.isWithheld, weigh);
+    const opening = revision.readTree().then(() => {
       // An empty tree may be a permission that is yet to be granted.
-      if (checkout.tree.count > 0) weigh();
-      return checkout;
+      if (revision.tree.count > 0) weigh();
+      return revision;
     });
     this.#opening.set(key, opening);
     return opening.finally(() => this.#opening.delete(key));
@@ -72,7 +78,7 @@ export class Sources {
 
   async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
     if (problem) return { problem };
-    if (kind === "file" || kind === "folder") return this.#inCheckout(name, await this.checkout(commit));
+    if (kind === "file" || kind === "folder") return this.#inRevision(name, await this.revision(commit));
     const key = await this.#textKey(name, base, commit);
     const source = texts.get(key) ?? (await this.#fetch(kind, Number(name.slice(1)), commit, base));
     texts.set(key, source);
@@ -80,14 +86,14 @@ export class Sources {
   }
 
   async issue(number: number): Promise<IssueText | undefined> {
-    const issue = await this.reader.issue(number);
+    const issue = await this.tracker.issue(number);
     if (issue) texts.set(await this.#textKey(`#${number}`), { text: issueText(issue) });
     return issue;
   }
 
   async isHere({ home }: Reference): Promise<boolean> {
-    if (!home || this.reader.isNamed(home)) return true;
-    return home.replace("://www.", "://").toLowerCase() === (await this.reader.facts()).url.toLowerCase();
+    if (!home || this.tracker.isNamed(home)) return true;
+    return home.replace("://www.", "://").toLowerCase() === (await this.tracker.facts()).url.toLowerCase();
   }
 
   /** Pins a file or a folder to the commit that its link names, or else to `head`. */
@@ -95,23 +101,23 @@ export class Sources {
     const { name, commit } = home ? await this.#locate(path) : { name: path, commit: head };
     const named = { kind: "file", name, lines } as const;
     if ((await this.withheld())(name)) return { ...named, problem: "withheld" };
-    const found = commit && (await (await this.checkout(commit)).resolve(name));
+    const found = commit && (await (await this.revision(commit)).resolve(name));
     if (!commit || !found) return { ...named, problem: "not_found" };
     if ("candidates" in found) return { ...named, problem: "ambiguous" };
     if ("folder" in found) {
-      const url = (await this.reader.fileUrl(name, commit)).replace(`/blob/${commit}`, `/tree/${commit}`);
+      const url = (await this.tracker.fileUrl(name, commit)).replace(`/blob/${commit}`, `/tree/${commit}`);
       return { kind: "folder", name, url, commit };
     }
     const file = { ...named, name: found.file.path, commit };
     const { text, problem } = await this.of(file);
-    const url = await this.reader.fileUrl(file.name, commit);
+    const url = await this.tracker.fileUrl(file.name, commit);
     if (text === undefined || excerpt(text, lines) === undefined)
       return { ...file, url, problem: problem ?? "bad_lines" };
     return { ...file, url: withLines(url, lines) };
   }
 
   async #currentFilter(): Promise<{ key: string; isWithheld: PathTest }> {
-    const globs = await this.reader.excluded();
+    const globs = await this.#ports.excluded();
     const key = `${this.#id} ${JSON.stringify(globs)}`;
     if (this.#filter?.key !== key) this.#filter = { key, isWithheld: withheldBy(globs) };
     return this.#filter;
@@ -124,25 +130,25 @@ export class Sources {
   async #locate(location: string): Promise<{ name: string; commit?: string }> {
     const parts = location.split("/").filter((part) => part !== "" && part !== ".");
     for (let cut = 1; cut <= Math.min(MAX_REF_PARTS, parts.length - 1); cut += 1) {
-      const commit = await this.reader.commitOf(parts.slice(0, cut).join("/"));
+      const commit = await this.code.commitOf(parts.slice(0, cut).join("/"));
       if (commit) return { name: parts.slice(cut).join("/"), commit };
     }
     return { name: parts.slice(1).join("/") || location };
   }
 
-  async #inCheckout(path: string, checkout: Checkout): Promise<Source> {
-    if (checkout.isWithheld(path)) return { problem: "withheld" };
-    const found = await checkout.resolve(path);
-    if (found && "folder" in found) return { text: await folderText(checkout, path) };
-    return found && "file" in found && found.file.path === path ? checkout.text(found.file) : { problem: "not_found" };
+  async #inRevision(path: string, revision: Revision): Promise<Source> {
+    if (revision.isWithheld(path)) return { problem: "withheld" };
+    const found = await revision.resolve(path);
+    if (found && "folder" in found) return { text: await folderText(revision, path) };
+    return found && "file" in found && found.file.path === path ? revision.text(found.file) : { problem: "not_found" };
   }
 
   async #fetch(kind: "issue" | "pull", number: number, commit: string, base: string): Promise<Source> {
     if (kind === "issue") {
-      const issue = await this.reader.issue(number);
+      const issue = await this.tracker.issue(number);
       return issue ? { text: issueText(issue) } : { problem: "not_found" };
     }
-    const changes = await this.reader.changes(number, base, commit);
+    const changes = await this.code.diff(base, commit, number);
     return changes ? readDiff(changes, await this.withheld()) : { problem: "not_found" };
   }
 }
@@ -152,9 +158,9 @@ export function issueText({ title, body }: IssueText): string {
 }
 
 /** Names every file, and shows whole those that fit, source first. */
-async function folderText(checkout: Checkout, folder: string): Promise<string> {
-  const files = checkout.tree.filesUnder(folder).sort((a, b) => a.rank - b.rank);
-  const heading = `${counted(files.length, "file")}. Those that fit are shown below.${withheldNote(checkout.tree.withheldUnder(folder))}`;
+async function folderText(revision: Revision, folder: string): Promise<string> {
+  const files = revision.tree.filesUnder(folder).sort((a, b) => a.rank - b.rank);
+  const heading = `${counted(files.length, "file")}. Those that fit are shown below.${withheldNote(revision.tree.withheldUnder(folder))}`;
   const parts = [
     listing(
       heading,
@@ -165,7 +171,7 @@ async function folderText(checkout: Checkout, folder: string): Promise<string> {
   ];
   for (const file of files.slice(0, FOLDER.files)) {
     const room = FOLDER.characters - parts.join("\n\n").length;
-    const { text } = file.size < room ? await checkout.text(file) : {};
+    const { text } = file.size < room ? await revision.text(file) : {};
     const shown = text && [`--- ${file.path}`, ...numberLines(text)].join("\n");
     if (shown && shown.length + 2 <= room) parts.push(shown);
   }

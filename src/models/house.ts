@@ -13,13 +13,13 @@ import { giveVerdict } from "./judge/verdict.ts";
 import { Caller } from "./transport/caller.ts";
 import { ContextOverflow, ModelError } from "./transport/failure.ts";
 import type { ModelOffer } from "./transport/offer.ts";
-import type { Purse } from "./transport/purse.ts";
+import type { TokenAccount } from "./transport/token-account.ts";
 
 export interface Job {
   debate: Debate;
   work: HouseWork;
   materials: Materials;
-  purse: Purse;
+  account: TokenAccount;
   /** Of the debate's budget. Look-ups take a share of it. */
   tokensLeft: number;
   signal: AbortSignal;
@@ -59,7 +59,7 @@ export async function performWork(offer: ModelOffer, job: Job): Promise<Performa
   const { debate, work, materials, tokensLeft } = job;
   const member = memberOf(debate, work.actorId);
   const model = modelOf(offer, debate, member.id);
-  const caller = new Caller(offer, job.purse, job.signal);
+  const caller = new Caller(offer, job.account, job.signal);
   for (let shortenings = 0; ; shortenings += 1) {
     try {
       const move = await moveFor(work, { ...materials, debate, member, model, caller, tokensLeft }, offer);

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { z } from "zod";
-import { SetupError } from "../cli/env/failure.ts";
+import { SetupError } from "../env/failure.ts";
 
 export interface Port {
   /** Where a client on this machine reaches it. */

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { SetupError } from "../cli/env/failure.ts";
+import { SetupError } from "../env/failure.ts";
 import type { GitCheckout } from "../local-github/checkout/checkout.ts";
 import type { LocalGitHubOptions } from "../local-github/options.ts";
 

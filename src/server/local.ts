@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
-import type { Environment } from "../cli/env/environment.ts";
-import { SetupError } from "../cli/env/failure.ts";
+import type { Environment } from "../env/environment.ts";
+import { SetupError } from "../env/failure.ts";
 import type { GitCheckout } from "../local-github/checkout/checkout.ts";
 import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
 import { checkoutRepo, storedRepo } from "./local-data.ts";

@@ -1,9 +1,9 @@
 import type { RequestListener } from "node:http";
 import type { Logger } from "pino";
-import { connectApp, requireInstallation } from "../cli/env/connect.ts";
-import type { AppCredentials } from "../cli/env/credentials.ts";
-import { type Environment, requireRepo } from "../cli/env/environment.ts";
-import { connectToken } from "../cli/env/token-access.ts";
+import { connectApp, requireInstallation } from "../env/connect.ts";
+import type { AppCredentials } from "../env/credentials.ts";
+import { type Environment, requireRepo } from "../env/environment.ts";
+import { connectToken } from "../env/token-access.ts";
 import type { Unattended } from "./health.ts";
 import { Installations, type InstallationsOptions } from "./installations.ts";
 import { requireAccountWrites, requireApp, requireIssues, requireIssuesWrite, requireLabel } from "./requirements.ts";

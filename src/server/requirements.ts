@@ -1,5 +1,5 @@
-import type { AppCredentials } from "../cli/env/credentials.ts";
-import { SetupError } from "../cli/env/failure.ts";
+import type { AppCredentials } from "../env/credentials.ts";
+import { SetupError } from "../env/failure.ts";
 import type { GitHubApp, Installation } from "../github/app.ts";
 import { type Identity, isBot } from "../github/identity.ts";
 import { accountWrites } from "../github/probes.ts";

@@ -1,8 +1,8 @@
 import { refusingFaults } from "../api/failures.ts";
 import { createBridge } from "../bridge/http/server.ts";
-import { type Credentials, readCredentials } from "../cli/env/credentials.ts";
-import { type Environment, hasLimits } from "../cli/env/environment.ts";
-import { createLog } from "../cli/env/log.ts";
+import { type Credentials, readCredentials } from "../env/credentials.ts";
+import { type Environment, hasLimits } from "../env/environment.ts";
+import { createLog } from "../env/log.ts";
 import { offerProblems } from "../models/transport/offer.ts";
 import { Health } from "./health.ts";
 import { listen, type Port } from "./listen.ts";

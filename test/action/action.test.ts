@@ -1,8 +1,8 @@
 import { load } from "js-yaml";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { annotation, inWorkflowTerms } from "../../src/action/runner.ts";
-import { describeFailure } from "../../src/cli/env/failure.ts";
 import { workflowText } from "../../src/cli/setup/workflow.ts";
+import { describeFailure } from "../../src/env/failure.ts";
 import { freezeDate } from "../support/court.ts";
 import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { startMockModel } from "../support/mock-model.ts";

@@ -6,19 +6,19 @@ import { MCP } from "../../src/bridge/call.ts";
 import { fixedGate } from "../../src/bridge/gate.ts";
 import { HeldRequests } from "../../src/bridge/held-requests.ts";
 import { waitForTurn } from "../../src/bridge/tools/speaking.ts";
-import { readEnvironment } from "../../src/cli/env/environment.ts";
-import { connectToken } from "../../src/cli/env/token-access.ts";
 import { personProfile } from "../../src/debate/actor.ts";
+import { readEnvironment } from "../../src/env/environment.ts";
+import { connectToken } from "../../src/env/token-access.ts";
 import { act, comment, openIssue } from "../action/runner.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
 import { isWrite, refusal, startGitHub } from "../support/github.ts";
 
 const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.\n\n/court exit", options: {} };
 
-async function signIn(github, login, patienceSec = 0) {
+async function signIn(github, login, waitSec = 0) {
   const environment = readEnvironment({ GITHUB_API_URL: github.url, COURT_REPO: github.repo, COURT_LIMITS: "off" });
   const { repo, identity } = await connectToken(environment, github.local.tokenFor(login));
-  const api = new AccountDebateApi(new AccountReader(repo, identity, console), { pollSec: 0.01, patienceSec });
+  const api = new AccountDebateApi(new AccountReader(repo, identity, console), { pollSec: 0.01, waitSec });
   const self = personProfile(identity);
   return { api, self, move: (number, move) => api.submit(number, self, move) };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { readEnvironment } from "../../src/env/environment.ts";
 import { listen } from "../../src/server/listen.ts";
 import { serveOn } from "../../src/server/serve.ts";
 import { cleanText } from "../../src/text/clean.ts";

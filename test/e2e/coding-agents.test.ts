@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkModel } from "../../src/cli/setup/checks.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
-import { purseOf } from "../../src/models/transport/purse.ts";
+import { accountWith } from "../../src/models/transport/token-account.ts";
 import { act, comment, openIssue } from "../action/runner.ts";
 import { launch, run } from "../cli/process.ts";
 import { houseDebate, playOn } from "../models/stage.ts";
@@ -58,7 +58,7 @@ async function setUp(model, answer, home = {}) {
   onTestFinished(() => wire.close());
   const env = { ...agentEnvironment(bin, wire.url, home), COURT_MODEL: model };
   const ask = (user, signal = new AbortController().signal) =>
-    new Caller(readOffer(env), purseOf(100_000), signal).ask(model, { system: "Be brief.", user }, (value) => ({
+    new Caller(readOffer(env), accountWith(100_000), signal).ask(model, { system: "Be brief.", user }, (value) => ({
       value,
     }));
   return { wire, env, ask };

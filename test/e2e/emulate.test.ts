@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { onTestFinished, test } from "vitest";
-import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { readEnvironment } from "../../src/env/environment.ts";
 import { serve } from "../../src/server/serve.ts";
 import { FILES } from "../support/citing.ts";
 import { startEmulate } from "../support/emulate.ts";

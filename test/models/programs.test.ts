@@ -5,7 +5,7 @@ import { checkModel } from "../../src/cli/setup/checks.ts";
 import { installedPrograms } from "../../src/models/programs/table.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { offerProblems, readOffer, routeTo } from "../../src/models/transport/offer.ts";
-import { purseOf } from "../../src/models/transport/purse.ts";
+import { accountWith } from "../../src/models/transport/token-account.ts";
 import { HANG, isRunning, PRINTS, standIn } from "../support/stand-ins.ts";
 import { houseDebate, perform } from "./stage.ts";
 
@@ -83,7 +83,7 @@ describe.each([
   it("gives back the text that was defused for it as it was written", async () => {
     const text = "@Injectable() costs $five, says a@b.example";
     const ask = ({ env }) =>
-      new Caller(readOffer(env), purseOf(99_000), new AbortController().signal).ask(
+      new Caller(readOffer(env), accountWith(99_000), new AbortController().signal).ask(
         model,
         { system: "", user: text },
         (value) => ({ value }),

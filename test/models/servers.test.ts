@@ -3,7 +3,7 @@ import { checkModel } from "../../src/cli/setup/checks.ts";
 import { withEnding } from "../../src/models/prompt.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
-import { purseOf } from "../../src/models/transport/purse.ts";
+import { accountWith } from "../../src/models/transport/token-account.ts";
 import { argued, houseDebate, perform } from "./stage.ts";
 
 const URL = "http://127.0.0.1:1/v1";
@@ -42,7 +42,7 @@ afterEach(() => {
 
 const PROMPT = { system: "Be brief.", user: "Hello" };
 const ask = (offer, prompt = PROMPT) =>
-  new Caller(offer, purseOf(500_000), new AbortController().signal).ask(offer.models[0], prompt, (value) => ({
+  new Caller(offer, accountWith(500_000), new AbortController().signal).ask(offer.models[0], prompt, (value) => ({
     value,
   }));
 const caps = (requests) => requests.map(({ max_tokens }) => max_tokens);
@@ -92,9 +92,9 @@ describe("a busy server", () => {
   it("holds no tokens while it is waited for, and an abort ends the wait", async () => {
     vi.stubGlobal("fetch", async () => refused(429, {}, { "retry-after": "500" }));
     const settled = [];
-    const purse = { reserve: async () => ({ answerTokens: 1000, settle: (tokens) => settled.push(tokens) }) };
+    const account = { reserve: async () => ({ answerTokens: 1000, settle: (tokens) => settled.push(tokens) }) };
     const abort = new AbortController();
-    const asked = new Caller(readOffer(ENV), purse, abort.signal).ask("m", PROMPT, (value) => ({ value }));
+    const asked = new Caller(readOffer(ENV), account, abort.signal).ask("m", PROMPT, (value) => ({ value }));
     await expect.poll(() => settled).toEqual([0]);
     abort.abort();
     await expect(asked).rejects.toThrow("aborted");
@@ -122,7 +122,7 @@ describe("the cap on an answer", () => {
   it("is doubled after a cut-off, and stays there", async () => {
     const requests = serve(thinksFor(40_000));
     const offer = readOffer(ENV);
-    const caller = () => new Caller(offer, purseOf(500_000), new AbortController().signal);
+    const caller = () => new Caller(offer, accountWith(500_000), new AbortController().signal);
     const read = (reply) => (reply === ARGUMENT ? { value: reply } : { complaint: "No." });
     await caller().ask("m", PROMPT, read);
     await caller().ask("m", PROMPT, read);
@@ -219,7 +219,7 @@ it.each([
   [-7, 16],
 ])("a usage of %d counts as %d", async (count, tokens) => {
   serve(() => said(ARGUMENT, "stop", { usage: { prompt_tokens: count, completion_tokens: count } }));
-  const caller = new Caller(readOffer(ENV), purseOf(500_000), new AbortController().signal);
+  const caller = new Caller(readOffer(ENV), accountWith(500_000), new AbortController().signal);
   await caller.ask("m", PROMPT, (value) => ({ value }));
   expect(caller.tokens).toBe(tokens);
 });

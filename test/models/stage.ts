@@ -3,7 +3,7 @@ import { ARBITER, ARCHITECT, houseProfile, PRAGMATIST } from "../../src/debate/p
 import { pendingWork } from "../../src/debate/state/pending-work.ts";
 import { performWork } from "../../src/models/house.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
-import { purseOf } from "../../src/models/transport/purse.ts";
+import { accountWith } from "../../src/models/transport/token-account.ts";
 import { startMockModel } from "../support/mock-model.ts";
 import { agent, person, Scene } from "../support/scene.ts";
 
@@ -49,7 +49,12 @@ export function argued(options = {}, texts = []) {
 
 export function perform(scene, env, { tokenBudget = 500_000, signal = new AbortController().signal, ...given } = {}) {
   const { debate } = scene;
-  const usual = { materials: { exhibits: [], ...given }, purse: purseOf(tokenBudget), tokensLeft: tokenBudget, signal };
+  const usual = {
+    materials: { exhibits: [], ...given },
+    account: accountWith(tokenBudget),
+    tokensLeft: tokenBudget,
+    signal,
+  };
   return performWork(readOffer(env), { debate, work: pendingWork(debate.snapshot), ...usual });
 }
 

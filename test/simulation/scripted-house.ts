@@ -4,8 +4,8 @@ import type { Job, Performance } from "../../src/models/house.ts";
 const HALF = 5;
 
 /** Stands in for `src/models/house.ts`. No two calls give the same text, as with a real model. */
-export async function performWork({ bill }, { debate, work, purse, signal }: Job): Promise<Performance> {
-  const reserved = await purse.reserve(HALF, { min: HALF, max: HALF });
+export async function performWork({ bill }, { debate, work, account, signal }: Job): Promise<Performance> {
+  const reserved = await account.reserve(HALF, { min: HALF, max: HALF });
   if (!reserved) return { tokens: 0, failure: { reason: "budget" } };
   // The prompt is billed once it is sent, and the answer only if the call is not aborted.
   const pay = () => (signal.aborted ? 0 : (bill(debate.number, HALF) ?? HALF));

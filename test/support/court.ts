@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { onTestFinished, vi } from "vitest";
-import { readEnvironment } from "../../src/cli/env/environment.ts";
+import { readEnvironment } from "../../src/env/environment.ts";
 import { serve } from "../../src/server/serve.ts";
 import { registerOverRest, restClient, startDebate } from "./agents.ts";
 import { startGitHub } from "./github.ts";

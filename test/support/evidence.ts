@@ -1,11 +1,11 @@
-import { GitHubReader } from "../../src/clerk/repo/github-reader.ts";
+import { portsOf } from "../../src/clerk/repo/ports.ts";
 import { Evidence } from "../../src/evidence/evidence.ts";
 import { connectRepo } from "./clients.ts";
 import { person, Scene } from "./scene.ts";
 
 /** With nothing cached, as after a restart. */
 export const evidenceOf = (github, excluded = [], repo = connectRepo(github)) =>
-  new Evidence(new GitHubReader(repo, async () => excluded));
+  new Evidence(portsOf(repo, async () => excluded));
 
 /** A person's debate in issue `number`, holding what `Evidence.pin` gave. */
 export function debateWith(github, { code, exhibits }, number = 2) {

@@ -22,7 +22,7 @@ import type { AccountReader } from "./reader.ts";
 export interface Timing {
   pollSec: number;
   /** How long a move waits for its record before it is called pending. */
-  patienceSec: number;
+  waitSec: number;
 }
 
 const MOST_ANSWER_POLL_SEC = 2;
@@ -149,8 +149,8 @@ export class AccountDebateApi implements DebateApi {
 
   /** The post has landed, so a failed read only means that the answer is not known yet. */
   async #awaitAnswer<T>(number: number, answerIn: (thread: IssueThread) => T | undefined): Promise<T | undefined> {
-    const { pollSec, patienceSec } = this.#timing;
-    const until = performance.now() + patienceSec * 1000;
+    const { pollSec, waitSec } = this.#timing;
+    const until = performance.now() + waitSec * 1000;
     for (;;) {
       const thread = await tolerate(this.#reader.threadOf(number), "unavailable", "rate_limited");
       const answer = thread && answerIn(thread);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { Options } from "../../debate/settings.ts";
-import { recordPathIn } from "../../debate/typed-options.ts";
+import { recordPathIn } from "../../debate/typed-settings.ts";
 import { debateView } from "../views/debate.ts";
 import { DebateView } from "../views/shapes.ts";
 import { act, debateNumber } from "./debate-calls.ts";

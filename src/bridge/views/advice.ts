@@ -125,10 +125,10 @@ function toListener(debate: IssueDebate, reader: Reader, speaker: string, second
   const floor = `Not your turn yet: ${nameOf(debate, speaker)} has the floor.`;
   const kind = kindOf(speaker);
   const long = secondsLeft > LONG_SEC;
-  const patience = long ? `they have ${Math.round(secondsLeft / 3_600)} hours, so ${LATER}` : waitAgain(reader);
+  const howToWait = long ? `they have ${Math.round(secondsLeft / 3_600)} hours, so ${LATER}` : waitAgain(reader);
   return kind === "agent"
-    ? `${floor} If you hold that key too, call wait_for_turn with it; otherwise ${long ? `${waitAgain(reader)} a few times. After that, ` : ""}${patience}.`
-    : `${floor} That is a ${kind === "person" ? "person" : "house model"}: ${patience}.`;
+    ? `${floor} If you hold that key too, call wait_for_turn with it; otherwise ${long ? `${waitAgain(reader)} a few times. After that, ` : ""}${howToWait}.`
+    : `${floor} That is a ${kind === "person" ? "person" : "house model"}: ${howToWait}.`;
 }
 
 export function whilePending({ url, note }: PendingMove, reader: Reader): string {

@@ -8,20 +8,20 @@ import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
-import { type Occasion, openAsAsked } from "./open-as-asked.ts";
+import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
 import { originOf } from "./respond.ts";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
-export async function carryOut(occasion: Occasion, instruction: Instruction): Promise<void> {
-  const { context, draft, by } = occasion;
+export async function carryOut(scope: RequestScope, instruction: Instruction): Promise<void> {
+  const { context, draft, by } = scope;
   const to = by.profile;
-  const hearing = occasion.thread.hearings.at(-1);
+  const hearing = scope.thread.hearings.at(-1);
   const isAboutDebate = instruction.type in MOVES || instruction.type === "status" || instruction.type === "replay";
   if (hearing && !draft.debate && isAboutDebate) {
     draft.replies.push({
       to,
       kind: "held_elsewhere",
-      hearing: { number: hearing, url: urlBeside(occasion.thread.issue.url, { number: hearing }) },
+      hearing: { number: hearing, url: urlBeside(scope.thread.issue.url, { number: hearing }) },
     });
     return;
   }
@@ -58,17 +58,17 @@ export async function carryOut(occasion: Occasion, instruction: Instruction): Pr
     }
     case "open":
     case "propose":
-      return openAsAsked(occasion, instruction);
+      return openAsAsked(scope, instruction);
     case "debate":
-      return openAsAsked(occasion, { ...instruction, options: { ...instruction.options, format: "hearing" } });
+      return openAsAsked(scope, { ...instruction, options: { ...instruction.options, format: "hearing" } });
     case "duel":
-      return duel(occasion, instruction);
+      return duel(scope, instruction);
     default:
       if (instruction.type === "decide" && draft.debate?.snapshot.outcome?.final === false) {
         draft.replies.push({ to, kind: "last_word_help" });
         return;
       }
-      return move(occasion, instruction);
+      return move(scope, instruction);
   }
 }
 
@@ -76,8 +76,8 @@ function requireMaintainer(by: Actor): void {
   if (!by.maintainer) throw new Refused({ refused: "needs_write", to: "admit" });
 }
 
-async function move(occasion: Occasion, wanted: Move): Promise<void> {
-  const { context, thread, draft, by, request } = occasion;
+async function move(scope: RequestScope, wanted: Move): Promise<void> {
+  const { context, thread, draft, by, request } = scope;
   const debate = draft.requireDebate();
   const posted = request.comment && originOf(request.comment);
   draft.apply({ ...(await prepare(context, thread, debate, by, wanted)), posted });
@@ -86,12 +86,12 @@ async function move(occasion: Occasion, wanted: Move): Promise<void> {
 }
 
 async function duel(
-  occasion: Occasion,
+  scope: RequestScope,
   { proponent, opponent, options, context }: InstructionOf<"duel">,
 ): Promise<void> {
-  await openAsAsked(occasion, { type: "open", options: { ...options, format: "duel" }, context });
-  if (!occasion.draft.debate) return;
-  await move(occasion, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
-  await move(occasion, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });
-  await move(occasion, { type: "start" });
+  await openAsAsked(scope, { type: "open", options: { ...options, format: "duel" }, context });
+  if (!scope.draft.debate) return;
+  await move(scope, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
+  await move(scope, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });
+  await move(scope, { type: "start" });
 }

@@ -20,11 +20,11 @@ import type { Draft } from "../moves/draft.ts";
 import { type OpeningRequest, openDebate, type Place, requireMayOpen } from "../moves/open-debate.ts";
 import { holdInOwnIssue } from "../moves/own-issue.ts";
 import type { RepoContext } from "../repo/context.ts";
-import { isByPerson } from "../repo/github-reader.ts";
+import { isByPerson } from "../repo/github-tracker.ts";
 import type { Request } from "./respond.ts";
 
 /** A person's request, and the record that it is coming to. */
-export interface Occasion {
+export interface RequestScope {
   context: RepoContext;
   thread: IssueThread;
   draft: Draft;
@@ -38,20 +38,20 @@ type Opening = InstructionOf<"open" | "debate" | "propose">;
 const FRESH_MS = 5_000;
 
 /** Opens a debate in this issue or, for a hearing beside a busy one, in an issue of its own. */
-export async function openAsAsked(occasion: Occasion, instruction: Opening): Promise<void> {
-  const { context, thread, draft, by, request } = occasion;
-  const place = placeOf(occasion);
+export async function openAsAsked(scope: RequestScope, instruction: Opening): Promise<void> {
+  const { context, thread, draft, by, request } = scope;
+  const place = placeOf(scope);
   const movesOut = place.isBusy && instruction.options.format === "hearing";
   if (draft.debate && !movesOut) throw new Refused({ refused: "already_a_debate" });
   if (thread.issue.closed && !movesOut) throw new Refused({ refused: "issue_closed" });
 
   // Every clerk, in any process, gives this request's issue the same nonce.
   const nonce = digestOf(JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, instruction]));
-  let hearing = place.isBusy ? await findHearing(occasion, nonce) : undefined;
+  let hearing = place.isBusy ? await findHearing(scope, nonce) : undefined;
   if (!hearing) {
-    const wanted = await requestOf(occasion, instruction);
+    const wanted = await requestOf(scope, instruction);
     if (!wanted) return;
-    const running = movesOut ? await runningAlready(occasion, wanted) : undefined;
+    const running = movesOut ? await runningAlready(scope, wanted) : undefined;
     if (running) return void draft.replies.push({ to: by.profile, kind: "under_way", hearing: running });
     const opening = await openDebate(context, by, wanted, place);
     if (!opening.debate?.snapshot.source) return draft.include(opening);
@@ -61,7 +61,7 @@ export async function openAsAsked(occasion: Occasion, instruction: Opening): Pro
 }
 
 /** Only what came before the request counts, so that a clerk that reads it late decides alike. */
-function placeOf({ thread: { issue, comments }, draft, request }: Occasion): Place {
+function placeOf({ thread: { issue, comments }, draft, request }: RequestScope): Place {
   const isEarlier = ({ id }: Comment): boolean =>
     id < (request.comment?.id ?? (request.withTheIssue ? 0 : Number.POSITIVE_INFINITY));
   const byPeople = comments.filter((comment) => isEarlier(comment) && isByPerson(comment));
@@ -74,7 +74,7 @@ function placeOf({ thread: { issue, comments }, draft, request }: Occasion): Pla
 
 /** A command that was sent twice must not be paid for twice. */
 async function runningAlready(
-  { context, thread, draft }: Occasion,
+  { context, thread, draft }: RequestScope,
   wanted: OpeningRequest,
 ): Promise<IssueDebate | undefined> {
   const latest = thread.hearings.at(-1);
@@ -83,7 +83,7 @@ async function runningAlready(
   return isSame && isFramed(hearing.snapshot) && !hearing.snapshot.outcome ? hearing : undefined;
 }
 
-async function findHearing({ context, request }: Occasion, nonce: string): Promise<IssueDebate | undefined> {
+async function findHearing({ context, request }: RequestScope, nonce: string): Promise<IssueDebate | undefined> {
   const { index, store } = context;
   await index.includeClosed();
   const isFresh = (request.comment?.createdAt ?? 0) > githubNow() - FRESH_MS;
@@ -94,7 +94,7 @@ async function findHearing({ context, request }: Occasion, nonce: string): Promi
 
 /** Undefined, with its reply in the draft, where the issue's form cannot be read. */
 async function requestOf(
-  { context, thread, draft, by, request }: Occasion,
+  { context, thread, draft, by, request }: RequestScope,
   instruction: Opening,
 ): Promise<OpeningRequest | undefined> {
   const { issue } = thread;

@@ -7,13 +7,13 @@ import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
-import { Tab } from "../repo/token-budget.ts";
+import { TokenMeter } from "../repo/token-budget.ts";
 import { doHouseWork, failed } from "./house-work.ts";
 
 interface Call {
   work: HouseWork;
   controller: AbortController;
-  tab: Tab | undefined;
+  meter: TokenMeter | undefined;
   done?: Promise<void>;
   /** Kept until it is recorded, so that a failed write is not paid for twice. */
   result?: Command;
@@ -67,7 +67,7 @@ export class HouseCalls {
   /** The tokens that a record must add, if it is to leave the debate like this. A call that it ends counts in full. */
   unrecordedTokens(after: IssueDebate): number {
     const ended = this.#unwanted(wantedBy(after)).reduce(
-      (sum, key) => sum + (this.#calls.get(key)?.tab?.tokens ?? 0),
+      (sum, key) => sum + (this.#calls.get(key)?.meter?.tokens ?? 0),
       0,
     );
     return Math.max(0, this.#spent + ended - after.snapshot.tokens);
@@ -100,7 +100,7 @@ export class HouseCalls {
 
   #drop(key: string): void {
     const call = this.#calls.get(key);
-    this.#spent += call?.tab?.tokens ?? 0;
+    this.#spent += call?.meter?.tokens ?? 0;
     call?.controller.abort();
     this.#calls.delete(key);
   }
@@ -114,10 +114,11 @@ export class HouseCalls {
       return;
     }
     const spent = (): number =>
-      [...this.#calls.values()].reduce((sum, { tab }) => sum + (tab?.settled ?? 0), this.#spent);
-    const tab =
-      models && new Tab(models.budget, { repo: repo.fullName, debate: debate.number, ownerId, byStranger, spent });
-    const call: Call = { work, controller: new AbortController(), tab };
+      [...this.#calls.values()].reduce((sum, { meter }) => sum + (meter?.settled ?? 0), this.#spent);
+    const meter =
+      models &&
+      new TokenMeter(models.budget, { repo: repo.fullName, debate: debate.number, ownerId, byStranger, spent });
+    const call: Call = { work, controller: new AbortController(), meter };
     this.#calls.set(key, call);
     call.done = this.#run(key, call, debate);
   }
@@ -125,7 +126,7 @@ export class HouseCalls {
   async #run(key: string, call: Call, debate: IssueDebate): Promise<void> {
     try {
       call.result = await doHouseWork(this.#context, debate, call.work, {
-        tab: call.tab,
+        meter: call.meter,
         signal: call.controller.signal,
       });
     } catch (error) {

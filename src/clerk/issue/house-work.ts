@@ -6,7 +6,7 @@ import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
 import type { Materials } from "../../models/assignment.ts";
 import { performWork } from "../../models/house.ts";
 import type { RepoContext } from "../repo/context.ts";
-import type { Tab } from "../repo/token-budget.ts";
+import type { TokenMeter } from "../repo/token-budget.ts";
 
 export function failed({ turnId }: HouseWork, failure: ModelFailure): Command {
   return { type: "report_failure", turnId, failure };
@@ -17,10 +17,10 @@ export async function doHouseWork(
   context: RepoContext,
   debate: IssueDebate,
   work: HouseWork,
-  { tab, signal }: { tab: Tab | undefined; signal: AbortSignal },
+  { meter, signal }: { meter: TokenMeter | undefined; signal: AbortSignal },
 ): Promise<Command> {
   const { models, evidence } = context;
-  if (!models || !tab) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
+  if (!models || !meter) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
   const [exhibits, said, investigator, candidates] = await Promise.all([
     evidence.read(debate.exhibits),
     evidence.discussion(debate),
@@ -38,10 +38,17 @@ export async function doHouseWork(
     discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),
   };
 
-  const result = await performWork(models.offer, { debate, work, materials, purse: tab, tokensLeft: tab.left, signal });
+  const result = await performWork(models.offer, {
+    debate,
+    work,
+    materials,
+    account: meter,
+    tokensLeft: meter.left,
+    signal,
+  });
   if ("failure" in result) {
     const { failure } = result;
-    return failed(work, failure.reason === "budget" ? { ...failure, detail: tab.refusedBy } : failure);
+    return failed(work, failure.reason === "budget" ? { ...failure, detail: meter.refusedBy } : failure);
   }
   const { move } = result;
   if (move.type === "frame") return move;

@@ -25,7 +25,7 @@ export const NEARLY_FULL = MAX_COMMENTS - 50;
 const MAX_STEPS_IN_PLACE = 10;
 
 /** What reconciling needs beside the issue itself. */
-export interface Duties {
+export interface ReconcileDeps {
   context: RepoContext;
   house: HouseCalls;
   consequences: Consequences;
@@ -33,22 +33,22 @@ export interface Duties {
 }
 
 /** Does everything that the issue, as last read, is owed. A second call writes nothing. */
-export async function reconcile(duties: Duties, writer: Writer): Promise<void> {
-  const { context } = duties;
+export async function reconcile(deps: ReconcileDeps, writer: Writer): Promise<void> {
+  const { context } = deps;
   const { thread } = writer;
   if (thread.chain.newer) return warnOfNewerRecord(context, thread);
   if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
     const unread = writer.nextComment?.id;
-    if (!(await takeStep(duties, writer))) return;
+    if (!(await takeStep(deps, writer))) return;
     if (writer.nextComment?.id !== unread) steps = 0;
     if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");
   }
 }
 
 /** Adds what rides with a record: a verdict or a last word that it would only announce, tokens not yet counted, a moved head. */
-export async function completeDraft({ context, house }: Duties, draft: Draft): Promise<void> {
+export async function completeDraft({ context, house }: ReconcileDeps, draft: Draft): Promise<void> {
   const isUnattended = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
   if (isUnattended && draft.onlyHandsOff) draft.apply({ type: "conclude" });
   const hasNoWait = draft.debate && signoffRulesOf(draft.debate.snapshot).waitSec === 0;
@@ -62,7 +62,7 @@ export async function completeDraft({ context, house }: Duties, draft: Draft): P
   if (commit) draft.add([{ type: "head_moved", commit }]);
 }
 
-async function takeStep({ context, house, consequences, deadline }: Duties, writer: Writer): Promise<boolean> {
+async function takeStep({ context, house, consequences, deadline }: ReconcileDeps, writer: Writer): Promise<boolean> {
   const { thread, nextComment: comment } = writer;
   const draft = thread.debate && draftBefore(thread, thread.debate, deadline(), comment);
   if (writer.hasDeferred && (comment || (draft && !draft.isEmpty))) {

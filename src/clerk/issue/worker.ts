@@ -14,7 +14,7 @@ import { BoardSync } from "./board-sync.ts";
 import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { HouseCalls } from "./house-calls.ts";
-import { completeDraft, type Duties, reconcile } from "./reconcile.ts";
+import { completeDraft, type ReconcileDeps, reconcile } from "./reconcile.ts";
 
 const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
@@ -43,7 +43,7 @@ export class IssueWorker {
   readonly board: BoardSync;
   /** The failure that the alarm is set to try again. */
   trouble: Error | undefined;
-  readonly #duties: Duties;
+  readonly #deps: ReconcileDeps;
   readonly #pool: WorkerPool;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #alarm = new Alarm(() => this.look("new"));
@@ -64,7 +64,7 @@ export class IssueWorker {
     this.#listed = listed;
     // People may have spoken during a model's call, and an Action hears of that only by reading.
     const house = new HouseCalls(context, () => this.look(pool.reachableSince() ? undefined : "new"));
-    this.#duties = { context, house, consequences, deadline: () => this.#deadline };
+    this.#deps = { context, house, consequences, deadline: () => this.#deadline };
     this.board = new BoardSync(context, {
       number,
       thread: () => this.thread,
@@ -79,7 +79,7 @@ export class IssueWorker {
   }
 
   get isBusy(): boolean {
-    return this.#queue.size + this.#queue.pending > 0 || this.#duties.house.isRunning;
+    return this.#queue.size + this.#queue.pending > 0 || this.#deps.house.isRunning;
   }
 
   /** Nothing is owed here, so it can be forgotten and read again when asked for. */
@@ -102,7 +102,7 @@ export class IssueWorker {
       this.#lookQueued = false;
       await this.#reconcile();
     }).catch((error: unknown) => {
-      if (!(error instanceof Refused && this.#ended)) this.#duties.context.report(this.number, error);
+      if (!(error instanceof Refused && this.#ended)) this.#deps.context.report(this.number, error);
     });
   }
 
@@ -115,8 +115,8 @@ export class IssueWorker {
   run<T>(task: (writer: Writer, catchUp: () => Promise<void>) => Promise<T>): Promise<T> {
     return this.#enqueue(async () => {
       const writer = await this.#reconcile();
-      while (writer.hasDeferred) await writer.flush().then(() => reconcile(this.#duties, writer));
-      return task(writer, () => reconcile(this.#duties, writer));
+      while (writer.hasDeferred) await writer.flush().then(() => reconcile(this.#deps, writer));
+      return task(writer, () => reconcile(this.#deps, writer));
     });
   }
 
@@ -137,13 +137,13 @@ export class IssueWorker {
   }
 
   async idle(): Promise<void> {
-    while (this.isBusy) await Promise.all([this.drained(), this.#duties.house.anyDone]);
+    while (this.isBusy) await Promise.all([this.drained(), this.#deps.house.anyDone]);
   }
 
   end(): void {
     this.#ended = true;
     this.#alarm.set(undefined);
-    this.#duties.house.abort();
+    this.#deps.house.abort();
     this.board.cancel();
   }
 
@@ -153,17 +153,17 @@ export class IssueWorker {
     this.#stale = undefined;
     this.#listed = undefined;
     if (depth) await this.thread?.refresh(depth);
-    this.#writer ??= this.#writerFor(await IssueThread.load(this.#duties.context.store, listed ?? this.number));
+    this.#writer ??= this.#writerFor(await IssueThread.load(this.#deps.context.store, listed ?? this.number));
     this.#pool.announce(this.#writer.thread);
     if (this.trouble) this.#recoveredAt = githubNow();
-    await reconcile(this.#duties, this.#writer);
+    await reconcile(this.#deps, this.#writer);
     this.trouble = undefined;
     return this.#writer;
   }
 
   #writerFor(thread: IssueThread): Writer {
     return new Writer(thread, {
-      before: (draft) => completeDraft(this.#duties, draft),
+      before: (draft) => completeDraft(this.#deps, draft),
       after: (moverId) => {
         if (moverId) this.board.movedBy(moverId);
         this.#pool.announce(thread);
@@ -204,7 +204,7 @@ export class IssueWorker {
 
   #plan(debate: IssueDebate | undefined): void {
     if (this.#ended) return;
-    this.#duties.house.follow(debate && this.#writer?.debate, !this.trouble);
+    this.#deps.house.follow(debate && this.#writer?.debate, !this.trouble);
     this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const reread = this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined;
@@ -212,7 +212,7 @@ export class IssueWorker {
       reminder && reminder > (this.thread?.readAt ?? 0) ? reminder : undefined,
       // While the list is behind, reading again at once would only spin.
       debate && this.#deadline && Math.max(this.#deadline.at + DEADLINE_SLACK_MS, reread ?? 0),
-      this.#duties.house.deferredUntil,
+      this.#deps.house.deferredUntil,
       reread,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#retryAt : times.length > 0 ? Math.min(...times) : undefined);

@@ -11,8 +11,8 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
 import { DebateIndex } from "./debate-index.ts";
-import { GitHubReader } from "./github-reader.ts";
 import { Limits } from "./limits.ts";
+import { portsOf } from "./ports.ts";
 import { Precedents } from "./precedents.ts";
 import type { TokenBudget } from "./token-budget.ts";
 
@@ -82,7 +82,7 @@ export class RepoContext {
     };
     this.index = new DebateIndex(this.store, (number) => threads.noticeTwin(number));
     this.registry = new Registry(this.store);
-    this.evidence = new Evidence(new GitHubReader(repo, () => this.config.excluded()));
+    this.evidence = new Evidence(portsOf(repo, () => this.config.excluded()));
     this.precedents = new Precedents(this);
   }
 

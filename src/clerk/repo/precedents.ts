@@ -155,7 +155,7 @@ export class Precedents {
   async #readRecordNamed(typed: string, folder: string): Promise<string | undefined> {
     const tip = await this.#tip();
     if (!tip) return undefined;
-    const records = await recordsIn(tip.checkout, folder);
+    const records = await recordsIn(tip.revision, folder);
     const plain = (path: string): string => folderPath(path.replaceAll("\\", "/")).normalize().toLowerCase();
     const isLink = plain(typed).startsWith(plain(`${(await this.#past.repo.info()).url}/blob`));
     const wanted = plain(isLink ? unescapeUrl(typed) : typed);
@@ -169,8 +169,8 @@ export class Precedents {
 
   async #tip(): Promise<Tip | undefined> {
     const { url, defaultBranch } = await this.#past.repo.info();
-    const checkout = await this.#past.evidence.checkoutOf(defaultBranch);
-    return checkout && { checkout, urlOf: (path) => blobUrl(url, defaultBranch, path) };
+    const revision = await this.#past.evidence.latest();
+    return revision && { revision, urlOf: (path) => blobUrl(url, defaultBranch, path) };
   }
 
   /** With no folder, the records are forgotten. */
@@ -190,7 +190,7 @@ export class Precedents {
     }
     const synced = this.#sync(decisionsPath, ON_OPENING.fetches);
     let timer: NodeJS.Timeout | undefined;
-    const patience = new Promise<void>((resolve) => {
+    const timeout = new Promise<void>((resolve) => {
       timer = setTimeout(
         () => {
           synced.catch((error: unknown) => this.#past.report(undefined, error));
@@ -199,7 +199,7 @@ export class Precedents {
         Math.max(0, this.#openingsWaitUntil - Date.now()),
       );
     });
-    await Promise.race([synced, patience]).finally(() => clearTimeout(timer));
+    await Promise.race([synced, timeout]).finally(() => clearTimeout(timer));
   }
 
   /** Finished debates that this process has never read, those whose titles are nearest to `text` first. */

@@ -2,7 +2,7 @@ import { kindOf } from "../../debate/actor.ts";
 import type { Repo } from "../../github/repo.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { tolerate } from "../../github/transport/error.ts";
-import type { Purse, Reservation } from "../../models/transport/purse.ts";
+import type { Reservation, TokenAccount } from "../../models/transport/token-account.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { DAY_SEC } from "../../text/durations.ts";
 import type { DebateIndex } from "./debate-index.ts";
@@ -22,7 +22,7 @@ interface Charge {
 }
 
 /** The debate that a call is charged to. */
-export interface Account {
+export interface Payer {
   repo: string;
   debate: number;
   ownerId: string;
@@ -31,7 +31,7 @@ export interface Account {
   spent(): number;
 }
 
-type Holding = Omit<Account, "spent"> & { tokens: number };
+type Holding = Omit<Payer, "spent"> & { tokens: number };
 
 interface Held {
   tokens: number;
@@ -45,7 +45,7 @@ export interface Allowance {
 }
 
 /** Where a repo's past spending is written down. */
-interface Ledger {
+interface SpendingHistory {
   repo: Repo;
   index: DebateIndex;
   threads: { threadOf(number: number): Promise<IssueThread | undefined> };
@@ -59,7 +59,7 @@ const STRANGERS_SHARE = 1 / 4;
 /** The tokens that house models have used in the last 24 hours, across every repo of this process. */
 export class TokenBudget {
   readonly #caps: TokenCaps;
-  readonly #recalled = new WeakMap<Ledger, Set<number>>();
+  readonly #recalled = new WeakMap<SpendingHistory, Set<number>>();
   readonly #held = new Set<Holding>();
   readonly #waiting: (() => void)[] = [];
   #charges: Charge[] = [];
@@ -69,7 +69,7 @@ export class TokenBudget {
   }
 
   /** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
-  async recall(from: Ledger): Promise<void> {
+  async recall(from: SpendingHistory): Promise<void> {
     await from.index.includeClosed();
     const done = this.#recalled.get(from) ?? new Set();
     this.#recalled.set(from, done);
@@ -91,24 +91,24 @@ export class TokenBudget {
     this.#charges.push(charge);
   }
 
-  /** What the account may still spend, going by the cap that binds. */
-  allowance(account: Account): Allowance {
+  /** What the payer may still spend, going by the cap that binds. */
+  allowance(payer: Payer): Allowance {
     this.#charges = this.#charges.filter(({ at }) => at > githubNow() - DAY_SEC * 1000);
-    return this.#left(account, []);
+    return this.#left(payer, []);
   }
 
   /** Waits while calls in flight hold what it needs, since they mostly cost far less than they reserve. */
-  async reserve(account: Account, least: number, most: number): Promise<Held | Allowance> {
+  async reserve(payer: Payer, least: number, most: number): Promise<Held | Allowance> {
     for (;;) {
-      const settled = this.allowance(account);
-      const free = this.#left(account, [...this.#held]);
+      const settled = this.allowance(payer);
+      const free = this.#left(payer, [...this.#held]);
       if (settled.tokens < least) return settled;
-      if (free.tokens >= Math.min(most, settled.tokens)) return this.#hold(account, Math.min(most, free.tokens));
+      if (free.tokens >= Math.min(most, settled.tokens)) return this.#hold(payer, Math.min(most, free.tokens));
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
   }
 
-  #hold({ repo, ownerId, byStranger, debate }: Account, tokens: number): Held {
+  #hold({ repo, ownerId, byStranger, debate }: Payer, tokens: number): Held {
     const held = { repo, ownerId, byStranger, debate, tokens };
     this.#held.add(held);
     const settle = (spent: number): void => {
@@ -119,19 +119,19 @@ export class TokenBudget {
     return { tokens, settle };
   }
 
-  #left(account: Account, held: Holding[]): Allowance {
+  #left(payer: Payer, held: Holding[]): Allowance {
     const { perDebate, perRepo, perDay } = this.#caps;
     const total = (charges: { tokens: number }[]): number => charges.reduce((sum, { tokens }) => sum + tokens, 0);
     const all = [...this.#charges, ...held];
-    const inRepo = all.filter(({ repo }) => repo === account.repo);
+    const inRepo = all.filter(({ repo }) => repo === payer.repo);
     const byOwner = inRepo.filter(({ ownerId, byStranger }) =>
-      account.byStranger ? byStranger : ownerId === account.ownerId,
+      payer.byStranger ? byStranger : ownerId === payer.ownerId,
     );
-    const keyCap = kindOf(account.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
-    const ownerCap = account.byStranger ? perRepo * STRANGERS_SHARE : keyCap;
-    const inDebate = held.filter(({ repo, debate }) => repo === account.repo && debate === account.debate);
+    const keyCap = kindOf(payer.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
+    const ownerCap = payer.byStranger ? perRepo * STRANGERS_SHARE : keyCap;
+    const inDebate = held.filter(({ repo, debate }) => repo === payer.repo && debate === payer.debate);
     const left: Allowance[] = [
-      { tokens: perDebate - account.spent() - total(inDebate), variable: "COURT_TOKENS_PER_DEBATE" },
+      { tokens: perDebate - payer.spent() - total(inDebate), variable: "COURT_TOKENS_PER_DEBATE" },
       { tokens: Math.min(perRepo - total(inRepo), ownerCap - total(byOwner)), variable: "COURT_TOKENS_PER_REPO" },
       { tokens: perDay - total(all), variable: "COURT_TOKENS_PER_DAY" },
     ];
@@ -140,17 +140,17 @@ export class TokenBudget {
 }
 
 /** What one piece of a house seat's work costs, as it goes. */
-export class Tab implements Purse {
+export class TokenMeter implements TokenAccount {
   settled = 0;
   /** The variable of the cap that refused a request. */
   refusedBy: string | undefined;
   readonly #budget: TokenBudget;
-  readonly #account: Account;
+  readonly #payer: Payer;
   #promptsInFlight = 0;
 
-  constructor(budget: TokenBudget, account: Account) {
+  constructor(budget: TokenBudget, payer: Payer) {
     this.#budget = budget;
-    this.#account = account;
+    this.#payer = payer;
   }
 
   /** A provider bills a prompt even if the request is then aborted. */
@@ -159,11 +159,11 @@ export class Tab implements Purse {
   }
 
   get left(): number {
-    return this.#budget.allowance(this.#account).tokens;
+    return this.#budget.allowance(this.#payer).tokens;
   }
 
   async reserve(promptTokens: number, { min, max }: { min: number; max: number }): Promise<Reservation | undefined> {
-    const held = await this.#budget.reserve(this.#account, promptTokens + min, promptTokens + max);
+    const held = await this.#budget.reserve(this.#payer, promptTokens + min, promptTokens + max);
     if ("variable" in held) {
       this.refusedBy = held.variable;
       return undefined;

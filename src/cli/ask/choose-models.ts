@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
+import { SetupError } from "../../env/failure.ts";
+import { tell } from "../../env/output.ts";
 import { installedPrograms } from "../../models/programs/table.ts";
-import { SetupError } from "../env/failure.ts";
-import { tell } from "../env/output.ts";
 
 /** Empty after Ctrl-C or Ctrl-D. */
 async function askLine(question: string): Promise<string> {

@@ -3,8 +3,8 @@ import { dirname, join, posix, relative, sep } from "node:path";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { recordName } from "../../decisions/naming.ts";
 import { readRecord } from "../../decisions/reading/read-record.ts";
+import { isSystemError, SetupError } from "../../env/failure.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
-import { isSystemError, SetupError } from "../env/failure.ts";
 
 /** Where the usual tools keep their records. The first is made if there is none. */
 const USUAL_FOLDERS = [

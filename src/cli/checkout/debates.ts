@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { DEFAULT_PORT } from "../../env/environment.ts";
 import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { gitLine } from "../../local-github/checkout/git.ts";
 import { type LocalGitHub, startLocalGitHub } from "../../local-github/server.ts";
 import { checkoutRepo, sharingFolder } from "../../server/local-data.ts";
-import { DEFAULT_PORT } from "../env/environment.ts";
 
 /** The checkout around the working directory, if Court has been run on it. */
 export function checkoutWithDebates(): GitCheckout | undefined {

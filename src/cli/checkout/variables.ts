@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../../env/variables.ts";
 import type { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { gitLine } from "../../local-github/checkout/git.ts";
 import { programNamed } from "../../models/programs/table.ts";
-import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../env/variables.ts";
 
 /** In the `.env` of another project, these are that project's. */
 const NOT_COURTS = ["PORT", "HOST", "LOG_LEVEL", "GITHUB_API_URL"];

@@ -2,9 +2,13 @@ import { relative } from "node:path";
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
-import { readMatter } from "../../commands/choices.ts";
+import { readMatter } from "../../commands/options.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { type Environment, readEnvironment } from "../../env/environment.ts";
+import { SetupError } from "../../env/failure.ts";
+import { createLog } from "../../env/log.ts";
+import { exitWith, print, tell } from "../../env/output.ts";
 import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { offerProblems } from "../../models/transport/offer.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
@@ -17,10 +21,6 @@ import { writeRecord } from "../ask/record.ts";
 import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
 import { borrowDebates } from "../checkout/debates.ts";
 import { variablesIn } from "../checkout/variables.ts";
-import { type Environment, readEnvironment } from "../env/environment.ts";
-import { SetupError } from "../env/failure.ts";
-import { createLog } from "../env/log.ts";
-import { exitWith, print, tell } from "../env/output.ts";
 
 export interface AskOptions {
   option?: string[];

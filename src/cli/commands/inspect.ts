@@ -2,6 +2,11 @@ import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
+import { visitRepo } from "../../env/connect.ts";
+import { readEnvironment } from "../../env/environment.ts";
+import { SetupError } from "../../env/failure.ts";
+import { createLog } from "../../env/log.ts";
+import { loadVariables } from "../../env/variables.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { exportJsonl } from "../../render/exports/jsonl.ts";
@@ -13,11 +18,6 @@ import { findFlaws } from "../../store/verify.ts";
 import { connectLocal } from "../ask/hearing.ts";
 import { borrowDebates, checkoutWithDebates } from "../checkout/debates.ts";
 import { variablesIn } from "../checkout/variables.ts";
-import { visitRepo } from "../env/connect.ts";
-import { readEnvironment } from "../env/environment.ts";
-import { SetupError } from "../env/failure.ts";
-import { createLog } from "../env/log.ts";
-import { loadVariables } from "../env/variables.ts";
 
 const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
 

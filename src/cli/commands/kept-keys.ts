@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { bridgeBase } from "../../bridge/client/address.ts";
 import { keyIn } from "../../bridge/sent-key.ts";
-import { readEnvFile } from "../env/variables.ts";
+import { readEnvFile } from "../../env/variables.ts";
 
 /** One file for each bridge, so that a key is never sent to another. */
 function fileFor(bridge: string): string {

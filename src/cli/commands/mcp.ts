@@ -1,8 +1,8 @@
 import type { Remote } from "../../bridge/client/relay.ts";
 import { type Direct, serveStdio } from "../../bridge/mcp/stdio.ts";
-import { SetupError } from "../env/failure.ts";
-import { exitWith } from "../env/output.ts";
-import { loadVariables, withoutBlanks } from "../env/variables.ts";
+import { SetupError } from "../../env/failure.ts";
+import { exitWith } from "../../env/output.ts";
+import { loadVariables, withoutBlanks } from "../../env/variables.ts";
 import { chosenKey, keepKey, newestKeptKey } from "./kept-keys.ts";
 
 interface McpOptions {

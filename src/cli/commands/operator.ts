@@ -1,8 +1,8 @@
 import { admit, revoke } from "../../agents/admit.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
+import { visitRepo } from "../../env/connect.ts";
+import { SetupError } from "../../env/failure.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
-import { visitRepo } from "../env/connect.ts";
-import { SetupError } from "../env/failure.ts";
 
 export async function addAgent(name: string, persona = ""): Promise<string> {
   const { registry } = await visitRepo();

@@ -1,9 +1,9 @@
+import { readEnvironment } from "../../env/environment.ts";
+import { print } from "../../env/output.ts";
+import { loadVariables } from "../../env/variables.ts";
 import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { type Server, serve } from "../../server/serve.ts";
 import { variablesIn } from "../checkout/variables.ts";
-import { readEnvironment } from "../env/environment.ts";
-import { print } from "../env/output.ts";
-import { loadVariables } from "../env/variables.ts";
 
 export interface LocalFlags {
   checkout?: string | true;

@@ -1,5 +1,5 @@
 import { waitForTurn } from "../../bridge/client/wait.ts";
-import { SetupError } from "../env/failure.ts";
+import { SetupError } from "../../env/failure.ts";
 import { chosenKey, newestKeptKey } from "./kept-keys.ts";
 
 export async function wait(id: string, url: string): Promise<string> {

@@ -1,10 +1,10 @@
 import { entriesOf, urlOf } from "../../debate/state/debate.ts";
+import { readEnvironment } from "../../env/environment.ts";
+import { createLog } from "../../env/log.ts";
 import type { LocalGitHub } from "../../local-github/server.ts";
 import type { Sample } from "../../server/local.ts";
 import { connectLocal, holdHearing } from "../ask/hearing.ts";
 import { whyNoRuling } from "../ask/outcome.ts";
-import { readEnvironment } from "../env/environment.ts";
-import { createLog } from "../env/log.ts";
 import { FILES } from "./repository.ts";
 import { MATTER } from "./script.ts";
 import { startScriptedModel } from "./scripted-model.ts";

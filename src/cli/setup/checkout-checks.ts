@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { load, YAMLException } from "js-yaml";
 import { z } from "zod";
 import type { Files } from "../../config/load.ts";
+import { SetupError } from "../../env/failure.ts";
 import { decodeText } from "../../text/decode.ts";
-import { SetupError } from "../env/failure.ts";
 import type { Finding } from "./checks.ts";
 import { ACTION_PLACEHOLDER, WORKFLOW_PATH } from "./workflow.ts";
 

@@ -1,6 +1,7 @@
 import { type Files, loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
 import { orThrow } from "../../debate/refusal.ts";
+import { SetupError } from "../../env/failure.ts";
 import type { Installation } from "../../github/app.ts";
 import type { Identity } from "../../github/identity.ts";
 import { readGitHubTime, readQuota } from "../../github/probes.ts";
@@ -8,12 +9,11 @@ import type { Repo } from "../../github/repo.ts";
 import { Caller } from "../../models/transport/caller.ts";
 import { ModelError } from "../../models/transport/failure.ts";
 import { adviceIn, type ModelOffer, routeTo } from "../../models/transport/offer.ts";
-import { purseOf } from "../../models/transport/purse.ts";
-import { firstTerms } from "../../models/transport/terms.ts";
+import { firstLimits } from "../../models/transport/server-limits.ts";
+import { accountWith } from "../../models/transport/token-account.ts";
 import { requireAccountWrites, requireIssues, requireIssuesWrite } from "../../server/requirements.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
 import { COURT_LABEL } from "../../store/store.ts";
-import { SetupError } from "../env/failure.ts";
 import { isOnLocalhost } from "./localhost.ts";
 
 /** A check says what it found, warns of something that Court can run without, or throws what stops it. */
@@ -113,14 +113,14 @@ export async function checkModel(offer: ModelOffer, model: string): Promise<Find
   const route = routeTo(offer, model);
   if ("fix" in route) throw new SetupError(route.fix);
   const hurried = { ...offer, timeoutMs: offer.timeoutMs ?? PROBE.ms };
-  const caller = new Caller(hurried, purseOf(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
+  const caller = new Caller(hurried, accountWith(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
   try {
     await caller.ask(model, PROBE.prompt, (value) => ({ value }));
   } catch (error) {
     throw error instanceof ModelError ? new SetupError(adviceIn(offer, error.failure)) : error;
   }
-  const usual = firstTerms(offer.maxOutputTokens, offer.contextTokens);
-  const { total, output } = offer.terms.get(model) ?? usual;
+  const usual = firstLimits(offer.maxOutputTokens, offer.contextTokens);
+  const { total, output } = offer.limits.get(model) ?? usual;
   if (total !== usual.total) {
     return {
       warning: `${model} takes only ${total} tokens a request, so debates are shortened. Set COURT_MODEL_CONTEXT=${total}, or get a larger plan.`,

@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, appendFileSync, chmodSync, constants, statSync } from "node:fs";
+import { readEnvironment } from "../../env/environment.ts";
+import { SetupError } from "../../env/failure.ts";
+import { print } from "../../env/output.ts";
+import { ENV_FILE, readEnvFile, type Variables } from "../../env/variables.ts";
 import { convertManifest, type NewApp } from "../../github/manifest.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { listen } from "../../server/listen.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
-import { readEnvironment } from "../env/environment.ts";
-import { SetupError } from "../env/failure.ts";
-import { print } from "../env/output.ts";
-import { ENV_FILE, readEnvFile, type Variables } from "../env/variables.ts";
 import type { Confirm } from "./files.ts";
 import { isOnLocalhost } from "./localhost.ts";
 import { serveManifestFlow } from "./manifest-flow.ts";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { createInterface } from "node:readline/promises";
-import { isSystemError, SetupError } from "../env/failure.ts";
+import { isSystemError, SetupError } from "../../env/failure.ts";
 
 export type Confirm = (question: string) => Promise<boolean>;
 

@@ -5,9 +5,9 @@ import { skillText } from "../../bridge/views/skill.ts";
 import { ISSUE_FORM } from "../../commands/form.ts";
 import { CONFIG_PATHS } from "../../config/load.ts";
 import { CONFIG_TEMPLATE } from "../../config/parse.ts";
-import { SetupError } from "../env/failure.ts";
-import { print } from "../env/output.ts";
-import { loadVariables } from "../env/variables.ts";
+import { SetupError } from "../../env/failure.ts";
+import { print } from "../../env/output.ts";
+import { loadVariables } from "../../env/variables.ts";
 import { askTerminal, type Confirm, checkoutRoot, placeFile } from "./files.ts";
 import { ACTION_PLACEHOLDER, WORKFLOW_PATH, workflowText } from "./workflow.ts";
 

@@ -5,10 +5,10 @@ import { Hono } from "hono";
 import { html } from "hono/html";
 import { load } from "js-yaml";
 import { z } from "zod";
+import { describeFailure } from "../../env/failure.ts";
 import { siteOf } from "../../github/manifest.ts";
 import type { Port } from "../../server/listen.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
-import { describeFailure } from "../env/failure.ts";
 
 export interface Flow {
   apiUrl: string;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { counted } from "../../text/fitting.ts";
-import type { TreeEntry } from "../repo-reader.ts";
+import type { TreeEntry } from "../ports.ts";
 import type { PathTest } from "./glob.ts";
 import { rankOf } from "./paths.ts";
 import { TimeSlices } from "./time-slice.ts";

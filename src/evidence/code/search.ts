@@ -1,8 +1,8 @@
 import type { ExhibitProblem } from "../../debate/evidence.ts";
-import { type Checkout, MAX_FILE_BYTES } from "./checkout.ts";
 import type { TreeFile } from "./file-tree.ts";
 import type { PathTest } from "./glob.ts";
 import type { Pattern } from "./pattern.ts";
+import { MAX_FILE_BYTES, type Revision } from "./revision.ts";
 import { TimeSlices } from "./time-slice.ts";
 
 /** A matching line, by the offset of what was found in it. */
@@ -40,36 +40,36 @@ const REASONS: Partial<Record<ExhibitProblem, string>> = {
 
 /** One search of a commit. It takes linear time, in slices, and ten seconds of work at most. */
 export class Search {
-  readonly #checkout: Checkout;
+  readonly #revision: Revision;
   readonly #pattern: Pattern;
   #slices = new TimeSlices();
   #longLines = 0;
 
-  constructor(checkout: Checkout, pattern: Pattern) {
-    this.#checkout = checkout;
+  constructor(revision: Revision, pattern: Pattern) {
+    this.#revision = revision;
     this.#pattern = pattern;
   }
 
   async run(isInScope: PathTest): Promise<SearchResult> {
-    const checkout = this.#checkout;
+    const revision = this.#revision;
     const files: TreeFile[] = [];
     const named = new Set<TreeFile>();
-    for (const file of checkout.tree.filesUnder("")) {
+    for (const file of revision.tree.filesUnder("")) {
       if (this.#slices.isDue) await this.#slices.giveWay();
       if (!isInScope(file.path)) continue;
       files.push(file);
       if (this.#pattern.matches(file.path)) named.add(file);
     }
     files.sort((a, b) => a.rank - b.rank || Number(named.has(b)) - Number(named.has(a)));
-    const noArchive = files.length > 0 && (await checkout.unpack());
-    await checkout.fetchSome(files);
+    const noArchive = files.length > 0 && (await revision.unpack());
+    await revision.fetchSome(files);
     this.#slices = new TimeSlices();
 
     const unsearched = new Map<string, string[]>();
     const found: FileHits[] = [];
     const morePaths: string[] = [];
     for (const file of files) {
-      const { text, problem } = checkout.atHand(file) ?? {};
+      const { text, problem } = revision.atHand(file) ?? {};
       if (text === undefined || this.#isOutOfTime) {
         const unfetched = `not fetched, as ${noArchive || "the archive lacks them or was too large to keep"}`;
         const reason = text === undefined ? (problem && REASONS[problem]) || unfetched : "left when time ran out";

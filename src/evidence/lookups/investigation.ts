@@ -3,7 +3,7 @@ import type { Investigator, Outline } from "../../debate/evidence.ts";
 import { LOOKUPS } from "../../debate/limits.ts";
 import { shorten } from "../../text/clean.ts";
 import { fairShare } from "../../text/fitting.ts";
-import type { Checkout } from "../code/checkout.ts";
+import type { Revision } from "../code/revision.ts";
 import type { Lines } from "../references.ts";
 import { linesOf, readPath } from "./read.ts";
 import type { Result } from "./result.ts";
@@ -36,7 +36,7 @@ function withWordEdges(pattern: string): string {
 }
 
 export interface Surroundings {
-  checkout: Checkout;
+  revision: Revision;
   /** An issue or pull request with its discussion. Undefined if there is none with this number. */
   issueText(number: number): Promise<string | undefined>;
   isOutage(error: unknown): boolean;
@@ -84,15 +84,15 @@ export class Investigation implements Investigator {
   }
 
   async #run(request: unknown): Promise<Result> {
-    const { checkout, isOutage } = this.#around;
+    const { revision, isOutage } = this.#around;
     const lookup = Lookup.safeParse(request).data;
     if (!lookup) return saying(MALFORMED);
     try {
-      if ("search" in lookup) return await searchFor(checkout, withWordEdges(lookup.search), lookup.in ?? "");
-      if ("list" in lookup) return await readPath(checkout, lookup.list.trim());
+      if ("search" in lookup) return await searchFor(revision, withWordEdges(lookup.search), lookup.in ?? "");
+      if ("list" in lookup) return await readPath(revision, lookup.list.trim());
       const [, path = "", range] = /^(.*?)(?:(?::|#L)(\d+(?:-L?\d+)?))?$/s.exec(lookup.read.trim()) ?? [];
       const lines = lookup.lines ?? LineRange.safeParse(range).data;
-      return await (/^#\d{1,9}$/.test(path) ? this.#readIssue(path, lines) : readPath(checkout, path, lines));
+      return await (/^#\d{1,9}$/.test(path) ? this.#readIssue(path, lines) : readPath(revision, path, lines));
     } catch (error) {
       if (!isOutage(error)) throw error;
       return saying("GitHub did not answer, so this look-up was not made. It says nothing about what exists.");

@@ -1,8 +1,8 @@
 import type { Outline } from "../../debate/evidence.ts";
 import { linesWithin, numberLines } from "../../text/fitting.ts";
-import type { Checkout } from "../code/checkout.ts";
 import { folderOf } from "../code/file-tree.ts";
 import { fileKindOf, rankOf } from "../code/paths.ts";
+import type { Revision } from "../code/revision.ts";
 import { withheldNote } from "./result.ts";
 
 const ROOT_FILES = 40;
@@ -10,8 +10,8 @@ const FOLDERS = 120;
 const README_CHARACTERS = 2_400;
 
 /** What a debater knows of the repository before its first look-up. */
-export async function outlineOf(checkout: Checkout): Promise<Outline> {
-  const { tree } = checkout;
+export async function outlineOf(revision: Revision): Promise<Outline> {
+  const { tree } = revision;
   const files = tree.filesUnder("");
   const depthOf = (path: string): number => path.split("/").length;
   const all = tree.folders().filter(([path]) => fileKindOf(`${folderOf(path)}/x`) !== "generated");
@@ -29,12 +29,12 @@ export async function outlineOf(checkout: Checkout): Promise<Outline> {
       ),
     )
     .find(Boolean);
-  const { text = "" } = readme ? await checkout.text(readme) : {};
+  const { text = "" } = readme ? await revision.text(readme) : {};
   const lines = numberLines(text);
   const start = linesWithin(lines, README_CHARACTERS);
   return {
-    commit: checkout.commit.slice(0, 7),
-    files: `${files.length}${checkout.isPartial ? " or more" : ""} in all.${withheldNote(tree.withheldUnder(""))}`,
+    commit: revision.commit.slice(0, 7),
+    files: `${files.length}${revision.isPartial ? " or more" : ""} in all.${withheldNote(tree.withheldUnder(""))}`,
     root_files: [...atRoot.slice(0, ROOT_FILES), ...andMore(atRoot.length - ROOT_FILES)].join(", "),
     folders: [
       ...chosen.map(([path, count]) => `${path}/ (${count})`).sort(),

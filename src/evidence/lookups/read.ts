@@ -1,6 +1,6 @@
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
-import { type Checkout, MAX_FILE_BYTES } from "../code/checkout.ts";
+import { MAX_FILE_BYTES, type Revision } from "../code/revision.ts";
 import type { Lines } from "../references.ts";
 import { leavesRepo } from "../references.ts";
 import type { Result } from "./result.ts";
@@ -35,7 +35,7 @@ export function linesOf(name: string, text: string, [first, last]: Lines = [1, N
   };
 }
 
-function folderListing({ tree, isPartial }: Checkout, folder: string): Result {
+function folderListing({ tree, isPartial }: Revision, folder: string): Result {
   const entries = tree.list(folder);
   const partial = isPartial ? " The repository is too large to list whole, so there may be more." : "";
   const heading = `${withheldNote(tree.withheldUnder(folder))}${partial} ${folder || "The root"} holds:`.trim();
@@ -43,23 +43,23 @@ function folderListing({ tree, isPartial }: Checkout, folder: string): Result {
 }
 
 /** A file's lines or a folder's entries, whichever the path names. */
-export async function readPath(checkout: Checkout, given: string, lines?: Lines): Promise<Result> {
+export async function readPath(revision: Revision, given: string, lines?: Lines): Promise<Result> {
   const path = given.replaceAll("\\", "/").replace(/^\.?\/+|^\.$|\/+$/g, "");
   const name = JSON.stringify(path);
   if (leavesRepo(path)) return saying(`${name} is outside the repository.`);
-  if (checkout.isWithheld(path)) return saying(`${name} is withheld: it looks like a secret, or is excluded.`);
-  const found = await checkout.resolve(path);
+  if (revision.isWithheld(path)) return saying(`${name} is withheld: it looks like a secret, or is excluded.`);
+  const found = await revision.resolve(path);
   if (!found) {
-    const namesake = checkout.tree.resolve(path.slice(path.lastIndexOf("/") + 1));
+    const namesake = revision.tree.resolve(path.slice(path.lastIndexOf("/") + 1));
     const hint = namesake && "file" in namesake ? `Did you mean ${namesake.file.path}?` : "Search for its name.";
     return saying(`There is no file or folder ${name} at this commit. ${hint}`);
   }
-  if ("folder" in found) return folderListing(checkout, found.folder);
+  if ("folder" in found) return folderListing(revision, found.folder);
   if ("candidates" in found) {
     return (room) => ({ text: listing(`Several files end in ${name}:`, found.candidates, room, "Give more of it.") });
   }
-  if (!checkout.atHand(found.file)) await checkout.unpack();
-  const { text, problem } = await checkout.text(found.file);
+  if (!revision.atHand(found.file)) await revision.unpack();
+  const { text, problem } = await revision.text(found.file);
   if (problem) return saying(`${found.file.path} ${WHY_UNREAD[problem] ?? "could not be read"}.`);
   return linesOf(found.file.path, text, lines);
 }

@@ -1,10 +1,10 @@
 import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
-import type { Checkout } from "../code/checkout.ts";
 import type { PathTest } from "../code/glob.ts";
 import { matchGlobs } from "../code/glob.ts";
 import { fileKindOf } from "../code/paths.ts";
 import { MAX_LINE, Pattern } from "../code/pattern.ts";
+import type { Revision } from "../code/revision.ts";
 import type { FileHits, SearchResult } from "../code/search.ts";
 import { Search } from "../code/search.ts";
 import type { Result } from "./result.ts";
@@ -49,7 +49,7 @@ function scopeOf(glob: string): PathTest {
   return /^\.?\/?$/.test(glob.trim()) ? () => true : matchGlobs([glob]);
 }
 
-function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, glob: string): string {
+function headingOf(found: SearchResult, pattern: Pattern, revision: Revision, glob: string): string {
   const { files, morePaths, inScope, unsearched, longLines, matchingNames: names } = found;
   const matched = files.length + morePaths.length;
   const searched = [...unsearched.values()].reduce((left, paths) => left - paths.length, inScope);
@@ -67,8 +67,8 @@ function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, gl
       : `${matched > 0 ? `Found in ${matched}` : "No match in any"} of ${counted(searched, "file")} searched.`,
     skipped && `Not searched: ${skipped}.`,
     longLines > 0 && `Only ${MAX_LINE} characters were searched of ${counted(longLines, "longer line")}.`,
-    checkout.isPartial && "The repository is too large to list whole, so some files were never seen.",
-    withheldNote(checkout.tree.withheldUnder("", scopeOf(glob))).trim(),
+    revision.isPartial && "The repository is too large to list whole, so some files were never seen.",
+    withheldNote(revision.tree.withheldUnder("", scopeOf(glob))).trim(),
     names.length > 0 && `\nMatching file names: ${shorten(names.slice(0, NAMES_SHOWN).join(", "), 800)}${moreNames}.`,
   ]
     .filter(Boolean)
@@ -76,10 +76,10 @@ function headingOf(found: SearchResult, pattern: Pattern, checkout: Checkout, gl
     .replace(" \n", "\n");
 }
 
-export async function searchFor(checkout: Checkout, source: string, glob = ""): Promise<Result> {
+export async function searchFor(revision: Revision, source: string, glob = ""): Promise<Result> {
   const pattern = new Pattern(source);
-  const found = await new Search(checkout, pattern).run(scopeOf(glob));
-  const heading = headingOf(found, pattern, checkout, glob);
+  const found = await new Search(revision, pattern).run(scopeOf(glob));
+  const heading = headingOf(found, pattern, revision, glob);
   const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
   const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);
   return (room) => {

@@ -4,18 +4,18 @@ import { HOUR_MS, SlidingWindow, sleep } from "./time.ts";
 
 /**
  * What a write is for. `ceiling` is how much of GitHub's 500 writes an hour may be spent before it is refused,
- * and `patience` how many writes may be waiting ahead of it.
+ * and `maxQueued` how many writes may be waiting ahead of it.
  */
 const PURPOSES = {
   /** A record of a debate that has started. */
-  record: { priority: 4, ceiling: 500, patience: 25 },
+  record: { priority: 4, ceiling: 500, maxQueued: 25 },
   /** A new debate, a join or a registration. */
-  opening: { priority: 3, ceiling: 450, patience: 15 },
-  reply: { priority: 2, ceiling: 400, patience: 10 },
+  opening: { priority: 3, ceiling: 450, maxQueued: 15 },
+  reply: { priority: 2, ceiling: 400, maxQueued: 10 },
   /** The board and labels of a finished debate. Room for them was kept when it opened. */
-  final_board: { priority: 1, ceiling: 495, patience: 5 },
+  final_board: { priority: 1, ceiling: 495, maxQueued: 5 },
   /** Those of a debate that is still going. */
-  interim_board: { priority: 0, ceiling: 250, patience: 5 },
+  interim_board: { priority: 0, ceiling: 250, maxQueued: 5 },
 } as const;
 export type Purpose = keyof typeof PURPOSES;
 
@@ -48,9 +48,9 @@ export class Pacer {
 
   /** Resolves when the write may be sent. Throws rather than keep a caller waiting for long. */
   async admit(purpose: Purpose): Promise<void> {
-    const { priority, patience } = PURPOSES[purpose];
+    const { priority, maxQueued } = PURPOSES[purpose];
     this.#refuseFor(this.waitSec(purpose));
-    if (this.#queue.size >= patience) this.#refuseFor(this.#queue.size);
+    if (this.#queue.size >= maxQueued) this.#refuseFor(this.#queue.size);
     await this.#queue.add(() => this.#spend(purpose), { priority });
   }
 

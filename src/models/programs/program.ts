@@ -1,7 +1,7 @@
 export type Env = Record<string, string | undefined>;
 
 /** What one run of a program is for. */
-export interface Errand {
+export interface ProgramInput {
   /** Absent for the program's own default. */
   modelId: string | undefined;
   /** Holds the system prompt. */
@@ -39,7 +39,7 @@ export interface Program {
   login: string;
   /** The variables that its login and its provider need. */
   variables: RegExp;
-  invoke(errand: Errand): Invocation;
+  invoke(input: ProgramInput): Invocation;
   /** Keeps the program from reading the prompt's text as orders to attach something. `restore` undoes it. */
   defuse(prompt: string): string;
   restore(answer: string): string;

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onExit } from "signal-exit";
-import { type Env, type Errand, type Output, type Program, variablesLike } from "./program.ts";
+import { type Env, type Output, type Program, type ProgramInput, variablesLike } from "./program.ts";
 
 /** What any program needs to start, find its keyring and reach the network. */
 const BASICS =
@@ -12,7 +12,7 @@ const BASICS =
 /** Withheld even where a program's own config asks for one. */
 const CREDENTIALS = /^(GITHUB_|GH_|INPUT_|ACTIONS_|PRIVATE_KEY|WEBHOOK_SECRET$|APP_ID$)/;
 
-export interface Run extends Omit<Errand, "systemFile"> {
+export interface Run extends Omit<ProgramInput, "systemFile"> {
   program: Program;
   path: string;
   system: string;

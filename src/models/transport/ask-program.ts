@@ -12,9 +12,9 @@ import {
   promptTokensOf,
   TOO_MANY_BYTES,
 } from "./exchange.ts";
+import { type FailedRequest, readHttpError } from "./failed-request.ts";
 import { ModelError } from "./failure.ts";
 import type { ProgramRoute } from "./offer.ts";
-import { type Rebuff, rebuffOf } from "./rebuff.ts";
 
 /** Each takes hundreds of megabytes. */
 const running = new PQueue({ concurrency: 6 });
@@ -39,17 +39,17 @@ function asOneMessage({ user, later = [] }: Prompt): string {
   return [user, ...later.map((text, index) => (index % 2 === 0 ? `You answered:\n${text}` : text))].join("\n\n");
 }
 
-function failed(model: string, reason: ModelFailure["reason"], detail?: string): Rebuff {
+function failed(model: string, reason: ModelFailure["reason"], detail?: string): FailedRequest {
   return { error: new ModelError({ reason, model, detail }) };
 }
 
-function rebuffIn(model: string, complaint: string, stated: number | undefined, { how }: Ending): Rebuff {
+function readComplaint(model: string, complaint: string, stated: number | undefined, { how }: Ending): FailedRequest {
   if (stated === 401 || LOGGED_OUT.test(complaint)) return failed(model, "logged_out");
   if (PLAN_SPENT.test(complaint)) return failed(model, "rate_limited");
   const status = stated ?? STATUS_OF.find(([words]) => words.test(complaint))?.[1];
   if (!status) return failed(model, "program_failed", how);
   // Court sets no cap here, so there is none to mend.
-  return { ...rebuffOf(model, status, complaint), blames: undefined, wantsNewCapField: false };
+  return { ...readHttpError(model, status, complaint), blames: undefined, wantsNewCapField: false };
 }
 
 async function runOnce(route: ProgramRoute, { model, prompt }: ModelRequest, signal: AbortSignal): Promise<Exchange> {
@@ -66,7 +66,7 @@ async function runOnce(route: ProgramRoute, { model, prompt }: ModelRequest, sig
     const isLoggedOut = LOGGED_OUT.test(ending.stderr) || LOGGED_OUT.test(ending.stdout);
     return { tokens: 0, ...(isLoggedOut ? failed(model, "logged_out") : failed(model, "program_failed", ending.how)) };
   }
-  if ("complaint" in report) return { tokens: 0, ...rebuffIn(model, report.complaint, report.status, ending) };
+  if ("complaint" in report) return { tokens: 0, ...readComplaint(model, report.complaint, report.status, ending) };
   const tokens = countOr(report.tokens, promptTokens + estimateTokens(report.text));
   return { tokens, reply: { text: program.restore(report.text), cutOff: false } };
 }

@@ -1,8 +1,8 @@
 import { countOr, type Exchange, estimateTokens, inTime, type ModelRequest, promptTokensOf } from "./exchange.ts";
+import { readHttpError } from "./failed-request.ts";
 import { ModelError } from "./failure.ts";
 import { messagesOf } from "./messages.ts";
 import type { ServerRoute } from "./offer.ts";
-import { rebuffOf } from "./rebuff.ts";
 import { fetchFor } from "./wire.ts";
 
 export interface Cap {
@@ -53,9 +53,9 @@ export async function askServer(route: ServerRoute, request: ModelRequest, cap: 
       const error = new ModelError({ reason: "unavailable", model, detail: codeOf(thrown) });
       if (!APICallError.isInstance(thrown)) return { tokens: promptTokens, error };
       if (thrown.statusCode === undefined) return { tokens: 0, error };
-      const rebuff = rebuffOf(model, thrown.statusCode, thrown.responseBody, thrown.responseHeaders);
+      const failure = readHttpError(model, thrown.statusCode, thrown.responseBody, thrown.responseHeaders);
       // A request that the server turned away costs nothing.
-      return { ...rebuff, tokens: rebuff.error.failure.reason === "bad_answer" ? promptTokens : 0 };
+      return { ...failure, tokens: failure.error.failure.reason === "bad_answer" ? promptTokens : 0 };
     }
   });
 }

@@ -3,12 +3,20 @@ import { type Prompt, withComplaint } from "../prompt.ts";
 import { askProgram } from "./ask-program.ts";
 import { askServer } from "./ask-server.ts";
 import { type Exchange, promptTokensOf, type Reply } from "./exchange.ts";
+import type { FailedRequest } from "./failed-request.ts";
 import { ContextOverflow, ModelError } from "./failure.ts";
 import { type ModelOffer, routeTo } from "./offer.ts";
-import { PATIENCE_MS, Patience } from "./patience.ts";
-import type { Purse } from "./purse.ts";
-import type { Rebuff } from "./rebuff.ts";
-import { ANSWER_ROOM, afterCutOff, afterRebuff, capFor, firstTerms, OUTPUT_TOKENS, type Terms } from "./terms.ts";
+import { RETRY_WINDOW_MS, Retries } from "./retries.ts";
+import {
+  ANSWER_ROOM,
+  afterCutOff,
+  afterRefusal,
+  capFor,
+  firstLimits,
+  OUTPUT_TOKENS,
+  type ServerLimits,
+} from "./server-limits.ts";
+import type { TokenAccount } from "./token-account.ts";
 
 const DEFAULT_TIMEOUT_MS = 180_000;
 const DEFAULT_CONTEXT_TOKENS = { provider: 100_000, ownServer: 32_000 };
@@ -21,34 +29,34 @@ export class Caller {
   tokens = 0;
   /** The most tokens that a prompt may take. It shrinks when a server finds one too long. */
   promptRoom: number;
-  private readonly patience: Patience;
+  private readonly retries: Retries;
 
   constructor(
     private readonly offer: ModelOffer,
-    private readonly purse: Purse,
+    private readonly account: TokenAccount,
     private readonly signal: AbortSignal,
-    patienceMs = PATIENCE_MS,
+    retryWindowMs = RETRY_WINDOW_MS,
   ) {
     const context = offer.contextTokens ?? DEFAULT_CONTEXT_TOKENS[offer.url ? "ownServer" : "provider"];
-    this.promptRoom = this.roomIn(Math.min(context, ...[...offer.terms.values()].flatMap(({ total }) => total ?? [])));
-    this.patience = new Patience(patienceMs);
+    this.promptRoom = this.roomIn(Math.min(context, ...[...offer.limits.values()].flatMap(({ total }) => total ?? [])));
+    this.retries = new Retries(retryWindowMs);
   }
 
   /** Asks until `read` has a value. One that comes with a complaint gets a single chance to be bettered. */
   async ask<Value>(model: string, prompt: Prompt, read: (reply: string) => Attempt<Value>): Promise<Value> {
     let flawed: Value | undefined;
     let complaint: string | undefined;
-    let terms = this.termsOf(model);
+    let limits = this.limitsOf(model);
     for (let answers = 0; answers < MAX_ANSWERS; answers += 1) {
       let reply: Reply;
       try {
-        ({ reply, terms } = await this.send(model, complaint ? withComplaint(prompt, complaint) : prompt, terms));
+        ({ reply, limits } = await this.send(model, complaint ? withComplaint(prompt, complaint) : prompt, limits));
       } catch (error) {
         if (flawed !== undefined && error instanceof ModelError) return flawed;
         throw error;
       }
-      if (reply.cutOff) terms = afterCutOff(terms);
-      else this.offer.terms.set(model, terms);
+      if (reply.cutOff) limits = afterCutOff(limits);
+      else this.offer.limits.set(model, limits);
       const tooLong = lengthComplaint(reply.text);
       const attempt: Attempt<Value> = tooLong ? { complaint: tooLong } : read(reply.text);
       if (flawed !== undefined) return attempt.value ?? flawed;
@@ -60,8 +68,8 @@ export class Caller {
     throw new ModelError({ reason: "bad_answer", model });
   }
 
-  private termsOf(model: string): Terms {
-    return this.offer.terms.get(model) ?? firstTerms(this.offer.maxOutputTokens, this.offer.contextTokens);
+  private limitsOf(model: string): ServerLimits {
+    return this.offer.limits.get(model) ?? firstLimits(this.offer.maxOutputTokens, this.offer.contextTokens);
   }
 
   private roomIn(context: number): number {
@@ -69,43 +77,47 @@ export class Caller {
     return context - answer - COMPLAINT_TOKENS;
   }
 
-  /** Repeats a request while waiting, or other terms, may get it through. Returns the terms that did. */
-  private async send(model: string, prompt: Prompt, first: Terms): Promise<{ reply: Reply; terms: Terms }> {
+  /** Repeats a request while waiting, or other limits, may get it through. Returns the limits that did. */
+  private async send(
+    model: string,
+    prompt: Prompt,
+    first: ServerLimits,
+  ): Promise<{ reply: Reply; limits: ServerLimits }> {
     const promptTokens = promptTokensOf(prompt);
-    const rebuffs: Rebuff[] = [];
-    for (let terms = first; ; ) {
-      const result = await this.request(model, prompt, terms);
-      if ("reply" in result) return { reply: result.reply, terms };
+    const failures: FailedRequest[] = [];
+    for (let limits = first; ; ) {
+      const result = await this.request(model, prompt, limits);
+      if ("reply" in result) return { reply: result.reply, limits };
 
-      const mended = afterRebuff(terms, result, result.cap);
-      if (mended?.total && mended.total !== terms.total) {
-        this.offer.terms.set(model, { ...this.termsOf(model), total: mended.total });
+      const mended = afterRefusal(limits, result, result.cap);
+      if (mended?.total && mended.total !== limits.total) {
+        this.offer.limits.set(model, { ...this.limitsOf(model), total: mended.total });
         this.promptRoom = Math.min(this.promptRoom, this.roomIn(mended.total));
         if (promptTokens > this.promptRoom) throw result.error;
       }
       if (mended) {
-        terms = mended;
+        limits = mended;
         continue;
       }
       if (result.error instanceof ContextOverflow) this.promptRoom = Math.floor(promptTokens / 2);
-      rebuffs.push(result);
-      if (!(await this.patience.outlasts(rebuffs, this.signal))) throw result.error;
+      failures.push(result);
+      if (!(await this.retries.waitToRetry(failures, this.signal))) throw result.error;
     }
   }
 
   /** Tokens are held for one request, and not through a wait, in which other debates may need them. */
-  private async request(model: string, prompt: Prompt, terms: Terms): Promise<Exchange & { cap: number }> {
+  private async request(model: string, prompt: Prompt, limits: ServerLimits): Promise<Exchange & { cap: number }> {
     const { offer, signal } = this;
     signal.throwIfAborted();
     const route = routeTo(offer, model);
     if ("fix" in route) throw new ModelError(route.failure);
     const promptTokens = promptTokensOf(prompt);
-    const max = capFor(terms, promptTokens);
-    const reserved = await this.purse.reserve(promptTokens, { min: Math.min(OUTPUT_TOKENS.least, max), max });
+    const max = capFor(limits, promptTokens);
+    const reserved = await this.account.reserve(promptTokens, { min: Math.min(OUTPUT_TOKENS.least, max), max });
     if (!reserved) throw new ModelError({ reason: "budget", model });
 
     const request = { model, prompt, timeoutMs: offer.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal };
-    const cap = { tokens: reserved.answerTokens, inNewField: terms.newCapField };
+    const cap = { tokens: reserved.answerTokens, inNewField: limits.newCapField };
     const asked = "program" in route ? askProgram(route, request) : askServer(route, request, cap);
     const result = await asked.catch((error: unknown) => {
       reserved.settle(0);

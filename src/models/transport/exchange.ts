@@ -1,5 +1,5 @@
 import type { Prompt } from "../prompt.ts";
-import type { Rebuff } from "./rebuff.ts";
+import type { FailedRequest } from "./failed-request.ts";
 
 /** The most that a server may send, or a program print, for one request. */
 export const MOST_BYTES = 4_000_000;
@@ -21,7 +21,7 @@ export interface Reply {
 }
 
 /** What came of one request, and what it cost. */
-export type Exchange = { tokens: number } & ({ reply: Reply } | Rebuff);
+export type Exchange = { tokens: number } & ({ reply: Reply } | FailedRequest);
 
 /** On the high side for English, so that it also holds for code and most other scripts. */
 export function estimateTokens(...texts: string[]): number {

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { ModelFailure } from "../../debate/events.ts";
-import type { Env, Errand, Program } from "../programs/program.ts";
+import type { Env, Program, ProgramInput } from "../programs/program.ts";
 import { locate, PROGRAMS, programNamed } from "../programs/table.ts";
 import { adviceFor } from "./advice.ts";
 import { connectCompatible, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
-import type { Terms } from "./terms.ts";
+import type { ServerLimits } from "./server-limits.ts";
 
 /** The models that the operator offers. A repo picks among them, and never names an endpoint or a key. */
 export interface ModelOffer {
@@ -19,14 +19,14 @@ export interface ModelOffer {
   contextTokens?: number;
   maxOutputTokens?: number;
   /** What has worked so far, by model. */
-  terms: Map<string, Terms>;
+  limits: Map<string, ServerLimits>;
 }
 
 export interface ServerRoute extends Endpoint, Pick<Provider, "connect" | "marksCache"> {
   modelId: string;
 }
 
-export interface ProgramRoute extends Omit<Errand, "systemFile"> {
+export interface ProgramRoute extends Omit<ProgramInput, "systemFile"> {
   program: Program;
   path: string;
 }
@@ -100,7 +100,7 @@ export function readOffer(env: Env): ModelOffer | undefined {
     timeoutMs: data.COURT_MODEL_TIMEOUT_SEC && data.COURT_MODEL_TIMEOUT_SEC * 1000,
     contextTokens: data.COURT_MODEL_CONTEXT,
     maxOutputTokens: data.COURT_MODEL_MAX_OUTPUT,
-    terms: new Map(),
+    limits: new Map(),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Mistake } from "../../commands/instruction.ts";
 import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
-import { withChoices } from "../../debate/typed-options.ts";
+import { withChoices } from "../../debate/typed-settings.ts";
 import { word } from "../languages/wording.ts";
 import { code, codeBlock, paragraphs, sentences } from "../markup.ts";
 import { inline, type Page, some, type View } from "../view.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { REGISTRATION_POLICIES } from "../../api/agent-auth.ts";
-import type { HouseModels } from "../../clerk/repo/context.ts";
-import { TokenBudget } from "../../clerk/repo/token-budget.ts";
-import { isRepoName } from "../../github/repo.ts";
-import { PUBLIC_API_URL } from "../../github/transport/connection.ts";
-import { readOffer } from "../../models/transport/offer.ts";
+import { REGISTRATION_POLICIES } from "../api/agent-auth.ts";
+import type { HouseModels } from "../clerk/repo/context.ts";
+import { TokenBudget } from "../clerk/repo/token-budget.ts";
+import { isRepoName } from "../github/repo.ts";
+import { PUBLIC_API_URL } from "../github/transport/connection.ts";
+import { readOffer } from "../models/transport/offer.ts";
 import { SetupError } from "./failure.ts";
 import type { Variables } from "./variables.ts";
 

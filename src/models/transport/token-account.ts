@@ -6,13 +6,13 @@ export interface Reservation {
 }
 
 /** Pays for model calls. Tokens are set aside before a request, so that calls in flight together keep within a cap. */
-export interface Purse {
+export interface TokenAccount {
   /** Undefined if the prompt and the shortest answer would pass a cap. */
   reserve(promptTokens: number, answer: { min: number; max: number }): Promise<Reservation | undefined>;
 }
 
 /** For calls that are made one at a time, outside any debate. */
-export function purseOf(tokens: number): Purse {
+export function accountWith(tokens: number): TokenAccount {
   let left = tokens;
   return {
     async reserve(promptTokens, { min, max }) {

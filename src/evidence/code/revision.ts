@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import PQueue from "p-queue";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { decodeText } from "../../text/decode.ts";
-import { type RepoReader, unlessOutage } from "../repo-reader.ts";
+import { type Ports, unlessOutage } from "../ports.ts";
 import type { ArchiveFault } from "./archive.ts";
 import { readArchive } from "./archive.ts";
 import type { Resolved, TreeFile } from "./file-tree.ts";
@@ -48,13 +48,13 @@ function obstacleIn({ kind, size, path }: TreeFile): ExhibitProblem | undefined 
 }
 
 /** One commit's files, in memory. The tree says what exists, and the archive only saves requests. */
-export class Checkout {
+export class Revision {
   readonly commit: string;
   readonly tree: FileTree;
   readonly isWithheld: PathTest;
   /** GitHub lists no more than 100,000 paths. */
   isPartial = false;
-  readonly #reader: RepoReader;
+  readonly #ports: Ports;
   readonly #onGrowth: () => void;
   readonly #texts = new Map<string, FileText>();
   readonly #extraFolders = new Set<string>();
@@ -63,8 +63,8 @@ export class Checkout {
   #archive: Promise<keyof typeof ARCHIVE_FAULTS | undefined> | undefined;
   #archiveRetryAt = Number.POSITIVE_INFINITY;
 
-  constructor(reader: RepoReader, commit: string, isWithheld: PathTest, onGrowth: () => void) {
-    this.#reader = reader;
+  constructor(ports: Ports, commit: string, isWithheld: PathTest, onGrowth: () => void) {
+    this.#ports = ports;
     this.#onGrowth = onGrowth;
     this.commit = commit;
     this.isWithheld = isWithheld;
@@ -76,7 +76,7 @@ export class Checkout {
   }
 
   async readTree(): Promise<void> {
-    const listed = await this.#reader.tree(this.commit);
+    const listed = await this.#ports.code.tree(this.commit);
     this.isPartial = listed?.truncated ?? false;
     await this.tree.add(listed?.entries ?? []);
   }
@@ -101,14 +101,14 @@ export class Checkout {
   async text(file: TreeFile): Promise<FileText> {
     const known = this.atHand(file);
     if (known) return known;
-    const text = textOf(await this.#reader.blob(file.sha));
+    const text = textOf(await this.#ports.code.blob(file.sha));
     if (this.#textBytes < KEPT_BYTES + BLOBS.perCommit * MAX_FILE_BYTES) this.#keep([[file.path, text]]);
     return text;
   }
 
   /** One request, for a reader that can use what is no text to look-ups. */
   bytes(file: TreeFile): Promise<Uint8Array | undefined> {
-    return this.#reader.blob(file.sha);
+    return this.#ports.code.blob(file.sha);
   }
 
   /** Fetches the archive, once. Returns why there is none, in words. */
@@ -126,13 +126,13 @@ export class Checkout {
     const count = Math.min(BLOBS.perSearch, BLOBS.perCommit - this.#searchBlobs);
     const wanted = files.filter((file) => !this.atHand(file)).slice(0, count);
     this.#searchBlobs += wanted.length;
-    const fetches = wanted.map((file) => () => unlessOutage(this.#reader, this.text(file)));
+    const fetches = wanted.map((file) => () => unlessOutage(this.#ports, this.text(file)));
     await new PQueue({ concurrency: BLOBS.atOnce }).addAll(fetches);
   }
 
   async #complete(folder: string): Promise<void> {
     if (!this.isPartial || this.#extraFolders.has(folder) || this.#extraFolders.size >= MAX_EXTRA_FOLDERS) return;
-    await this.tree.add((await this.#reader.tree(this.commit, folder))?.entries ?? []);
+    await this.tree.add((await this.#ports.code.tree(this.commit, folder))?.entries ?? []);
     this.#extraFolders.add(folder);
   }
 
@@ -140,8 +140,8 @@ export class Checkout {
     const { tree } = this;
     const expected = 2 * tree.bytes + (tree.count + 256) * ARCHIVE.bytesPerEntry;
     if (this.isPartial || tree.bytes > ARCHIVE.unpackedBytes) return "too_large";
-    const asked = this.#reader.archive(this.commit).then((packed) => ({ packed }));
-    const answer = await unlessOutage(this.#reader, asked);
+    const asked = this.#ports.code.archive(this.commit).then((packed) => ({ packed }));
+    const answer = await unlessOutage(this.#ports, asked);
     if (answer && !answer.packed) return "none";
 
     const wanted = this.#worthKeeping();

@@ -1,6 +1,6 @@
-import { Refused } from "../../debate/refusal.ts";
-import { GitHubError } from "../../github/transport/error.ts";
-import { explain } from "../../render/explain.ts";
+import { Refused } from "../debate/refusal.ts";
+import { GitHubError } from "../github/transport/error.ts";
+import { explain } from "../render/explain.ts";
 
 /** A fault in the set-up, worded as one line that names it and the fix. */
 export class SetupError extends Error {}

@@ -1,4 +1,4 @@
-import { cleanLine } from "../../text/clean.ts";
+import { cleanLine } from "../text/clean.ts";
 
 export function print(text: string): void {
   process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);

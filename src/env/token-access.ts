@@ -1,8 +1,8 @@
-import { identifyToken } from "../../github/identity.ts";
-import { Repo } from "../../github/repo.ts";
-import type { User } from "../../github/shapes.ts";
-import { Connection } from "../../github/transport/connection.ts";
-import { tolerate } from "../../github/transport/error.ts";
+import { identifyToken } from "../github/identity.ts";
+import { Repo } from "../github/repo.ts";
+import type { User } from "../github/shapes.ts";
+import { Connection } from "../github/transport/connection.ts";
+import { tolerate } from "../github/transport/error.ts";
 import { type Environment, hasLimits, requireRepo } from "./environment.ts";
 import { SetupError } from "./failure.ts";
 

@@ -1,33 +1,26 @@
 import { proseIn } from "../../commands/parse.ts";
 import { TimeSlices } from "../../evidence/code/time-slice.ts";
-import type { FileChange, IssueText, Posting, RepoFacts, RepoReader, TreeEntry } from "../../evidence/repo-reader.ts";
-import { blobUrl, Contents } from "../../github/contents.ts";
-import { GitObjects } from "../../github/git-objects.ts";
+import type { IssueText, Posting, RepoFacts, Tracker } from "../../evidence/ports.ts";
+import { blobUrl } from "../../github/contents.ts";
 import { isBot } from "../../github/identity.ts";
 import { type Pull, Pulls, type Review } from "../../github/pulls.ts";
 import type { Repo } from "../../github/repo.ts";
 import type { Comment } from "../../github/shapes.ts";
-import { GitHubError, tolerate } from "../../github/transport/error.ts";
+import { tolerate } from "../../github/transport/error.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import { isClerkText } from "../../store/record.ts";
 
 /** Here access only labels a comment, so an older answer will do. */
 const ACCESS_AGE_MS = 3_600_000;
 
-/** A repository's evidence, read through GitHub's API. */
-export class GitHubReader implements RepoReader {
+/** A repository's issues and pull requests, read through GitHub's API. */
+export class GitHubTracker implements Tracker {
   readonly #repo: Repo;
-  readonly #contents: Contents;
-  readonly #objects: GitObjects;
   readonly #pulls: Pulls;
   readonly #reading = new Map<number, Promise<Posting[]>>();
-  readonly excluded: RepoReader["excluded"];
 
-  constructor(repo: Repo, excluded: RepoReader["excluded"]) {
-    this.excluded = excluded;
-    this.#objects = new GitObjects(repo.github, repo.at);
+  constructor(repo: Repo) {
     this.#repo = repo;
-    this.#contents = new Contents(repo.github, repo.at);
     this.#pulls = new Pulls(repo.github, repo.at);
   }
 
@@ -37,26 +30,6 @@ export class GitHubReader implements RepoReader {
 
   isNamed(fullName: string): boolean {
     return this.#repo.isNamed(fullName);
-  }
-
-  tipOf(branch: string): Promise<string | undefined> {
-    return this.#contents.tipOf(branch);
-  }
-
-  commitOf(ref: string): Promise<string | undefined> {
-    return this.#contents.commitOf(ref);
-  }
-
-  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined> {
-    return this.#objects.tree(commit, folder);
-  }
-
-  blob(sha: string): Promise<Uint8Array | undefined> {
-    return this.#objects.blob(sha);
-  }
-
-  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined> {
-    return this.#objects.archive(commit);
   }
 
   async fileUrl(path: string, commit: string): Promise<string> {
@@ -71,10 +44,6 @@ export class GitHubReader implements RepoReader {
 
   pull(number: number): Promise<Pull | undefined> {
     return this.#pulls.find(number);
-  }
-
-  changes(number: number, base: string, head: string): Promise<FileChange[] | undefined> {
-    return this.#pulls.changes(number, base, head);
   }
 
   /** Seats whose turns begin together share one read. */
@@ -115,10 +84,6 @@ export class GitHubReader implements RepoReader {
 
   hasWriteAccess(author: Posting["author"]): Promise<boolean> {
     return this.#repo.hasWriteAccess(author, ACCESS_AGE_MS);
-  }
-
-  isOutage(error: unknown): boolean {
-    return error instanceof GitHubError;
   }
 }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { Clerk } from "../../clerk/clerk.ts";
-import type { RepoContext } from "../../clerk/repo/context.ts";
-import { GitHubApp, type Installation } from "../../github/app.ts";
-import { Repo } from "../../github/repo.ts";
+import { Clerk } from "../clerk/clerk.ts";
+import type { RepoContext } from "../clerk/repo/context.ts";
+import { GitHubApp, type Installation } from "../github/app.ts";
+import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
 import { type Environment, hasLimits, readEnvironment, requireRepo } from "./environment.ts";
 import { SetupError } from "./failure.ts";

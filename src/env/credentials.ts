@@ -1,7 +1,7 @@
 import { createPrivateKey } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { getPrivateKey } from "@probot/get-private-key";
-import { decodeText } from "../../text/decode.ts";
+import { decodeText } from "../text/decode.ts";
 import { SetupError } from "./failure.ts";
 import type { Variables } from "./variables.ts";
 

@@ -2,7 +2,7 @@ import type { ModelFailure } from "../../debate/events.ts";
 import { ContextOverflow, ModelError } from "./failure.ts";
 
 /** A request that failed, and what the server hinted about the next. */
-export interface Rebuff {
+export interface FailedRequest {
   error: ModelError;
   /** It is rate-limited or overloaded, which passes. */
   busy?: boolean;
@@ -62,7 +62,12 @@ function statedWait(body: string, headers: Record<string, string>): number | und
 }
 
 /** Reads an HTTP error. Its words go no further: they can repeat the key. */
-export function rebuffOf(model: string, status: number, text = "", headers: Record<string, string> = {}): Rebuff {
+export function readHttpError(
+  model: string,
+  status: number,
+  text = "",
+  headers: Record<string, string> = {},
+): FailedRequest {
   const body = text.slice(0, MOST_READ);
   const reason = reasonFor(status, body);
   const error = new ModelError({ reason, model, detail: String(status) });

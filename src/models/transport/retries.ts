@@ -1,7 +1,7 @@
-import type { Rebuff } from "./rebuff.ts";
+import type { FailedRequest } from "./failed-request.ts";
 
 /** How long one piece of work waits for busy servers, in all. */
-export const PATIENCE_MS = 600_000;
+export const RETRY_WINDOW_MS = 600_000;
 const BACKOFF_MS = { first: 500, longest: 60_000 };
 /** For a server that is broken, rather than busy. */
 const MAX_REQUESTS = 3;
@@ -19,7 +19,7 @@ function wait(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** Decides whether a failed request is worth repeating, and waits until it is. */
-export class Patience {
+export class Retries {
   #leftMs: number;
   /** Waits that overlap, as those of a ruling's passes do, count once. */
   #countedUntil = 0;
@@ -28,10 +28,10 @@ export class Patience {
     this.#leftMs = ms;
   }
 
-  /** `rebuffs` are those of one request so far, oldest first. Resolves to whether to send it again. */
-  async outlasts(rebuffs: Rebuff[], signal: AbortSignal): Promise<boolean> {
-    const latest = rebuffs.at(-1);
-    const alike = rebuffs.filter(({ busy }) => Boolean(busy) === Boolean(latest?.busy)).length;
+  /** `failures` are those of one request so far, oldest first. Resolves to whether to send it again. */
+  async waitToRetry(failures: FailedRequest[], signal: AbortSignal): Promise<boolean> {
+    const latest = failures.at(-1);
+    const alike = failures.filter(({ busy }) => Boolean(busy) === Boolean(latest?.busy)).length;
     const backoffMs = Math.min(BACKOFF_MS.first * 2 ** (alike - 1), BACKOFF_MS.longest);
     // A busy server that keeps saying "at once" is not hammered for ten minutes.
     const mayHurry = alike < MAX_REQUESTS;

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { parseEnv } from "node:util";
-import { decodeText } from "../../text/decode.ts";
+import { decodeText } from "../text/decode.ts";
 
 export type Variables = Record<string, string | undefined>;
 

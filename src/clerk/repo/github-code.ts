@@ -1,0 +1,44 @@
+import type { CodeSource, FileChange, TreeEntry } from "../../evidence/ports.ts";
+import { Contents } from "../../github/contents.ts";
+import { GitObjects } from "../../github/git-objects.ts";
+import { Pulls } from "../../github/pulls.ts";
+import type { Repo } from "../../github/repo.ts";
+
+/** A repository's code, read through GitHub's API. */
+export class GitHubCode implements CodeSource {
+  readonly #repo: Repo;
+  readonly #contents: Contents;
+  readonly #objects: GitObjects;
+  readonly #pulls: Pulls;
+
+  constructor(repo: Repo) {
+    this.#repo = repo;
+    this.#objects = new GitObjects(repo.github, repo.at);
+    this.#contents = new Contents(repo.github, repo.at);
+    this.#pulls = new Pulls(repo.github, repo.at);
+  }
+
+  async head(): Promise<string | undefined> {
+    return this.#contents.tipOf((await this.#repo.info()).defaultBranch);
+  }
+
+  commitOf(ref: string): Promise<string | undefined> {
+    return this.#contents.commitOf(ref);
+  }
+
+  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined> {
+    return this.#objects.tree(commit, folder);
+  }
+
+  blob(sha: string): Promise<Uint8Array | undefined> {
+    return this.#objects.blob(sha);
+  }
+
+  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+    return this.#objects.archive(commit);
+  }
+
+  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined> {
+    return this.#pulls.changes(pull, base, head);
+  }
+}

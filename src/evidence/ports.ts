@@ -1,0 +1,82 @@
+// All that evidence needs of the world. Whatever is not there, or may not be read, is undefined.
+
+export interface TreeEntry {
+  path: string;
+  kind: "file" | "link" | "submodule";
+  sha: string;
+  size: number;
+}
+
+/** One file of a diff. A binary or very large one has no patch. */
+export interface FileChange {
+  filename: string;
+  previous_filename?: string | null;
+  patch?: string | null;
+}
+
+/** A repository's commits and files. */
+export interface CodeSource {
+  /** The commit that a new debate is about: the tip of the default branch, or a checkout's `HEAD`. */
+  head(): Promise<string | undefined>;
+  /** The commit that a branch, a tag or a short sha names. */
+  commitOf(ref: string): Promise<string | undefined>;
+  /** Every file of the commit, or those directly in `folder`. */
+  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined>;
+  blob(sha: string): Promise<Uint8Array | undefined>;
+  /** The commit as a gzipped tar, under one top folder. */
+  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  /** What the pull request `pull` changed when it ran from `base` to `head`. */
+  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined>;
+}
+
+export interface RepoFacts {
+  url: string;
+  private: boolean;
+}
+
+export interface IssueText {
+  title: string;
+  body: string;
+  url: string;
+  isPull: boolean;
+}
+
+/** A person's words on an issue or in a review, without commands and hidden text. */
+export interface Posting {
+  /** The end of its address, such as `issuecomment-7`. */
+  anchor: string;
+  url: string;
+  author: { id: number; login: string };
+  /** The host says that the author has some role here, which is a hint and no more. */
+  isInsider: boolean;
+  text: string;
+  /** The file that a review's comment is about. */
+  path?: string;
+}
+
+/** Where a repository's people talk: its issues and pull requests, and the addresses that readers open. */
+export interface Tracker {
+  /** `fresh` asks again, since a repo can be made private at any time. */
+  facts(age?: "fresh"): Promise<RepoFacts>;
+  isNamed(fullName: string): boolean;
+  fileUrl(path: string, commit: string): Promise<string>;
+  issue(number: number): Promise<IssueText | undefined>;
+  pull(number: number): Promise<{ url: string; head: string; base: string } | undefined>;
+  /** Oldest first, as they read now. */
+  posts(number: number, issue: Pick<IssueText, "url" | "isPull">): Promise<Posting[]>;
+  hasWriteAccess(author: Posting["author"]): Promise<boolean>;
+}
+
+export interface Ports {
+  code: CodeSource;
+  tracker: Tracker;
+  /** Globs that the repository keeps from models and keys. */
+  excluded(): Promise<readonly string[]>;
+  /** Whether an error of these calls says that the other side failed, and may answer later. */
+  isOutage(error: unknown): boolean;
+}
+
+/** Undefined where the other side fails. Any other error is thrown. */
+export function unlessOutage<T>({ isOutage }: Pick<Ports, "isOutage">, work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error: unknown) => (isOutage(error) ? undefined : Promise.reject(error)));
+}
