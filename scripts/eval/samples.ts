@@ -80,7 +80,7 @@ export function debateOf({ question, turns }: Sample): Debate {
   const speakers = speakersOf(turns);
   const idOf = (speaker: string): string => actorId("agent", speakers.indexOf(speaker));
   const repo = { defaults: {}, joinNeedsWrite: false };
-  const motion = { question, description: "", options: {} };
+  const motion = { question, description: "", settings: {} };
   const opened = orThrow(open({ ...motion, owner: MODERATOR, repo, ownsIssue: true, precedents: [] }));
   const events: DebateEvent[] = [
     ...speakers.map((name): DebateEvent => ({ type: "joined", profile: { id: idOf(name), name } })),

@@ -1,17 +1,17 @@
 import { dump } from "js-yaml";
 import type { Motion } from "../debate/rules/opening.ts";
-import type { Options } from "../debate/settings.ts";
-import { allowedValues, type OptionKey } from "../debate/typed-settings.ts";
+import type { AskedSettings } from "../debate/settings.ts";
+import { allowedValues, type SettingKey } from "../debate/typed-settings.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
 import type { Instruction, Mistake } from "./instruction.ts";
 import { isBlank, joinLines, type Line, splitLines } from "./lines.ts";
 import { isMistaken } from "./mistakes.ts";
-import { holdsVersus, readChoices } from "./options.ts";
+import { holdsVersus, readOptions } from "./options.ts";
 import { takeInstructions } from "./parse.ts";
-import { readOptions } from "./read-opening.ts";
+import { readSettings } from "./read-opening.ts";
 
 interface Field {
-  key: OptionKey | "options";
+  key: SettingKey | "options";
   type: "dropdown" | "input";
   label: string;
   description: string;
@@ -90,13 +90,13 @@ export const ISSUE_FORM = dump(
 export interface ParsedIssue {
   fromForm: boolean;
   motion: Motion;
-  /** A field of the form that could not be read. The motion then has no options. */
+  /** A field of the form that could not be read. The motion then has no settings. */
   mistake?: Mistake;
   instructions: Instruction[];
 }
 
-/** `given` are options from a command. They stand in for the form's answers, readable or not. */
-export function parseIssue(title: string, body: string | null, given: Options = {}): ParsedIssue {
+/** `given` are settings from a command. They stand in for the form's answers, readable or not. */
+export function parseIssue(title: string, body: string | null, given: AskedSettings = {}): ParsedIssue {
   const question = cleanLine(title);
   const lines = splitLines(body ?? "");
   const end = endOfContext(lines);
@@ -104,18 +104,18 @@ export function parseIssue(title: string, body: string | null, given: Options = 
   const { instructions, rest } = takeInstructions(lines.slice(0, end));
   if (end === undefined) {
     const description = cleanText(joinLines(rest));
-    return { fromForm: false, motion: { question, description, options: {} }, instructions };
+    return { fromForm: false, motion: { question, description, settings: {} }, instructions };
   }
   const form = readFields(cleanText(joinLines(rest.slice(1))), cleanText(joinLines(lines.slice(end))));
-  const options = readOptions(form.answers.filter(([key]) => given[key] === undefined));
+  const settings = readSettings(form.answers.filter(([key]) => given[key] === undefined));
   const motion = {
     question,
     description: form.description,
-    options: {},
-    ...(form.choices && { choices: form.choices }),
+    settings: {},
+    ...(form.options && { options: form.options }),
   };
-  if (isMistaken(options)) return { fromForm: true, motion, mistake: options.mistake, instructions };
-  return { fromForm: true, motion: { ...motion, options }, instructions };
+  if (isMistaken(settings)) return { fromForm: true, motion, mistake: settings.mistake, instructions };
+  return { fromForm: true, motion: { ...motion, settings }, instructions };
 }
 
 /** However an editor has spaced it. */
@@ -136,10 +136,10 @@ function endOfContext(lines: Line[]): number | undefined {
 function readFields(
   context: string,
   fields: string,
-): { description: string; answers: [OptionKey, string][]; choices?: string[] } {
+): { description: string; answers: [SettingKey, string][]; options?: string[] } {
   const prose = [context];
-  const answers: [OptionKey, string][] = [];
-  let choices: string[] | undefined;
+  const answers: [SettingKey, string][] = [];
+  let options: string[] | undefined;
   for (const section of fields.split(/^(?=[^\S\n]{0,3}###\s)/m)) {
     const [heading = "", ...lines] = section.split("\n");
     const [value = "", ...more] = lines.join("\n").trim().split("\n");
@@ -148,12 +148,12 @@ function readFields(
     if (field) prose.push(more.join("\n").trim());
     else if (cleanLine(value) !== NO_RESPONSE) prose.push(section.trim());
     if (!field || [NO_RESPONSE, "None", ""].includes(cleanLine(value))) continue;
-    if (field.key === "options") choices = readChoices(holdsVersus(value) ? value : value.replace(/[,;] /g, "\n"));
+    if (field.key === "options") options = readOptions(holdsVersus(value) ? value : value.replace(/[,;] /g, "\n"));
     else answers.push([field.key, cleanLine(value)]);
   }
   return {
     description: prose.filter((text) => text && cleanLine(text) !== NO_RESPONSE).join("\n\n"),
     answers,
-    choices,
+    options,
   };
 }

@@ -1,10 +1,10 @@
 import type { Move } from "../debate/moves.ts";
-import type { Options } from "../debate/settings.ts";
+import type { AskedSettings } from "../debate/settings.ts";
 
 interface Opens {
-  options: Options;
+  settings: AskedSettings;
   /** The options of a hearing. */
-  choices?: string[];
+  options?: string[];
   /** What the comment says beside its commands. */
   context?: string;
 }
@@ -15,7 +15,7 @@ export type Instruction =
   | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
   | ({ type: "duel"; proponent: string; opponent: string } & Opens)
   | ({ type: "debate"; question?: string } & Opens)
-  | ({ type: "propose"; text: string; reason?: string } & Omit<Opens, "choices">)
+  | ({ type: "propose"; text: string; reason?: string } & Omit<Opens, "options">)
   | { type: "status" }
   | { type: "help" }
   | { type: "aside" }

@@ -10,16 +10,16 @@ const ASKS =
   /^(?:should|shall|which|what|why|how|when|is|are|do|does|can|could|would|will|faut|doit|devons|devrions|quel\p{L}*|est|что|как\p{L}*|стоит|нужн\p{L}*|почему)(?!\p{L})/iu;
 
 /** The options in "A vs B vs C", or on lines of their own. A quoted one may hold a "vs". */
-export function readChoices(text: string): string[] {
+export function readOptions(text: string): string[] {
   if (text.includes("\n")) return text.split("\n").map(cleanLine).filter(Boolean);
-  const choices: string[] = [];
+  const options: string[] = [];
   for (let rest = text.trim(); rest; ) {
     const taken = takeUntil(rest, VERSUS);
     const typed = taken.rest ? taken.value : takeUntil(taken.value, AFTERWORD).value;
-    choices.push(readValue(typed));
+    options.push(readValue(typed));
     rest = taken.rest.replace(/^\S+/, "").trim();
   }
-  return choices.filter(Boolean);
+  return options.filter(Boolean);
 }
 
 export function holdsVersus(text: string): boolean {
@@ -27,11 +27,11 @@ export function holdsVersus(text: string): boolean {
 }
 
 /** A question, options, or a question and then its options after a colon or a question mark. */
-export function readMatter(text: string): { question?: string; choices?: string[] } {
+export function readMatter(text: string): { question?: string; options?: string[] } {
   if (!holdsVersus(text)) return { question: readText(text) || undefined };
   const [lead = ""] = takeQuoted(text) ? [] : (/^.*[:?]\s/.exec(takeUntil(text, VERSUS).value) ?? []);
   if (!lead && ASKS.test(text)) return { question: text };
-  return { question: text, choices: readChoices(text.slice(lead.length)) };
+  return { question: text, options: readOptions(text.slice(lead.length)) };
 }
 
 /** Whether plain words read as a request for a debate. */

@@ -26,13 +26,13 @@ export function parseComment(body: string): Instruction[] {
   const { instructions, rest } = partsOf(body);
   const context = joinLines(rest);
   if (!context) return instructions;
-  return instructions.map((instruction) => ("options" in instruction ? { ...instruction, context } : instruction));
+  return instructions.map((instruction) => ("settings" in instruction ? { ...instruction, context } : instruction));
 }
 
 /** What a comment adds to the discussion: a concern, but no other command, nor what they have made part of the debate. */
 export function proseIn(body: string): string {
   const { instructions, rest } = partsOf(body);
-  if (instructions.some((instruction) => "options" in instruction)) return "";
+  if (instructions.some((instruction) => "settings" in instruction)) return "";
   const concerns = instructions.flatMap((instruction) => (instruction.type === "concern" ? instruction.text : []));
   return [joinLines(rest), ...concerns].filter(Boolean).join("\n\n");
 }
@@ -41,7 +41,7 @@ export function proseIn(body: string): string {
 export function unarguedIn(body: string): "vote" | "text" | undefined {
   const { instructions, rest, hasVote } = partsOf(body);
   if (hasVote) return "vote";
-  const isClaimed = instructions.some((instruction) => instruction.type === "aside" || "options" in instruction);
+  const isClaimed = instructions.some((instruction) => instruction.type === "aside" || "settings" in instruction);
   return rest.length > 0 && !isClaimed ? "text" : undefined;
 }
 

@@ -1,17 +1,17 @@
-import type { Options } from "../debate/settings.ts";
-import { allowedValues, OPTION_KEYS, type OptionKey, readBoolean, readOption } from "../debate/typed-settings.ts";
+import type { AskedSettings } from "../debate/settings.ts";
+import { allowedValues, readBoolean, readSetting, SETTING_KEYS, type SettingKey } from "../debate/typed-settings.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
-import { holdsVersus, matterIn, readChoices, readMatter } from "./options.ts";
+import { holdsVersus, matterIn, readMatter, readOptions } from "./options.ts";
 import { readDecision } from "./read-moves.ts";
 import { isEnd, readText, readValue, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;
 const NEXT_KEY = /\s[\w-]+ ?=/;
 const TEXT_KEYS = ["question", "description", "stance"] as const;
-const OPEN_KEYS = [...OPTION_KEYS, ...TEXT_KEYS, "observer", "options"] as const;
+const OPEN_KEYS = [...SETTING_KEYS, ...TEXT_KEYS, "observer", "options"] as const;
 /** For the commands whose name gives the format. */
-const KEYS_BUT_FORMAT = OPTION_KEYS.filter((key) => key !== "format");
+const KEYS_BUT_FORMAT = SETTING_KEYS.filter((key) => key !== "format");
 
 type Pair<Key> = [key: Key, typed: string];
 
@@ -32,34 +32,34 @@ function readPairs<Key extends string>(text: string, keys: readonly Key[]): Pair
   return [...pairs];
 }
 
-export function readOptions(pairs: Pair<OptionKey>[]): Options | Mistaken {
-  const options: Options = {};
+export function readSettings(pairs: Pair<SettingKey>[]): AskedSettings | Mistaken {
+  const settings: AskedSettings = {};
   for (const [key, typed] of pairs) {
-    const option = readOption(key, readValue(typed));
-    if (!option) return badValue(key, typed, allowedValues(key));
-    Object.assign(options, option);
+    const setting = readSetting(key, readValue(typed));
+    if (!setting) return badValue(key, typed, allowedValues(key));
+    Object.assign(settings, setting);
   }
-  return options;
+  return settings;
 }
 
 export function readOpen(text: string): Reading {
   const first = takeWord(text);
-  const implied = readOption("mode", first.value) ? "mode" : "format";
+  const implied = readSetting("mode", first.value) ? "mode" : "format";
   const pairs = readPairs(!text || KEY.test(text) ? text : `${implied}=${first.value} ${first.rest}`, OPEN_KEYS);
   if (!Array.isArray(pairs)) return pairs;
-  const extras: Omit<InstructionOf<"open">, "type" | "options" | "context"> = {};
-  const chosen: Pair<OptionKey>[] = [];
+  const extras: Omit<InstructionOf<"open">, "type" | "settings" | "context"> = {};
+  const chosen: Pair<SettingKey>[] = [];
   for (const [key, typed] of pairs) {
     if (key === "question" || key === "description" || key === "stance") extras[key] = readText(typed);
-    else if (key === "options") extras.choices = readChoices(unquote(typed) ?? typed);
+    else if (key === "options") extras.options = readOptions(unquote(typed) ?? typed);
     else if (key !== "observer") chosen.push([key, typed]);
     else {
       extras.observer = readBoolean(readValue(typed));
       if (extras.observer === undefined) return badValue(key, typed, ["yes", "no"]);
     }
   }
-  const options = readOptions(chosen);
-  return isMistaken(options) ? options : { type: "open", options, ...extras };
+  const settings = readSettings(chosen);
+  return isMistaken(settings) ? settings : { type: "open", settings, ...extras };
 }
 
 export function readDuel(text: string): Reading {
@@ -70,15 +70,15 @@ export function readDuel(text: string): Reading {
   if (holdsVersus(second.value)) return mistaken({ kind: "use_debate", text: matterIn(text) });
   const pairs = readPairs(second.rest, KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;
-  const options = readOptions(pairs);
-  return isMistaken(options) ? options : { type: "duel", proponent, opponent, options };
+  const settings = readSettings(pairs);
+  return isMistaken(settings) ? settings : { type: "duel", proponent, opponent, settings };
 }
 
 /** Settings begin at the first key that is one, or nearly: a question may well hold `retries=3`. */
 export function readHearing(text: string): Reading {
   const quoted = text.length - (takeQuoted(text)?.rest ?? text).length;
   const isSetting = (typed: string): boolean =>
-    OPTION_KEYS.some((key) =>
+    SETTING_KEYS.some((key) =>
       [key, key.replace(/_sec$/, "")].some((name) => slips(typed.toLowerCase().replaceAll("-", "_"), name) <= 1),
     );
   const first = [...text.matchAll(/(?<=^|\s)([\w-]+) ?=/g)].find(
@@ -86,16 +86,16 @@ export function readHearing(text: string): Reading {
   );
   const pairs = readPairs(text.slice(first?.index ?? text.length), KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;
-  const options = readOptions(pairs);
+  const settings = readSettings(pairs);
   const matter = text.slice(0, first?.index).trim();
-  return isMistaken(options) ? options : { type: "debate", options, ...readMatter(isEnd(matter) ? "" : matter) };
+  return isMistaken(settings) ? settings : { type: "debate", settings, ...readMatter(isEnd(matter) ? "" : matter) };
 }
 
 /** A decision is prose, and may hold `timeout=5`, so `supersedes` is the one setting that it takes. */
 export function readProposal(typed: string): Reading {
   const [setting = "", earlier] = /(?:^|[ \t])supersedes ?= ?("[^"\n]*"|\S+)/i.exec(typed) ?? [];
-  const options = readOptions(earlier ? [["supersedes", earlier]] : []);
+  const settings = readSettings(earlier ? [["supersedes", earlier]] : []);
   const decision = readDecision(typed.replace(setting, ""));
-  if (isMistaken(options)) return options;
-  return isEnd(decision.text) ? undefined : { type: "propose", ...decision, options };
+  if (isMistaken(settings)) return settings;
+  return isEnd(decision.text) ? undefined : { type: "propose", ...decision, settings };
 }

@@ -80,7 +80,7 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   open: {
     usage: "/court open [roundtable|duel|hearing] [key=value …]",
     read: readOpen,
-    write: ({ type: _, options, choices, ...rest }) => asPairs({ ...options, ...rest, options: choices?.join("\n") }),
+    write: ({ type: _, settings, options, ...rest }) => asPairs({ ...settings, ...rest, options: options?.join("\n") }),
   },
   join: {
     usage: "/court join [proponent|opponent|moderator|arbitrator] [STANCE]",

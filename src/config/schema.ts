@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { CHARACTERS } from "../debate/limits.ts";
-import { Options } from "../debate/settings.ts";
-import { allowedValues, isDuration, normaliseOption, type OptionKey, readBoolean } from "../debate/typed-settings.ts";
+import { AskedSettings } from "../debate/settings.ts";
+import { allowedValues, isDuration, normaliseSetting, readBoolean, type SettingKey } from "../debate/typed-settings.ts";
 import { cleanLine, cleanText } from "../text/clean.ts";
 import { Approvals, Deciders, readSignoff, Wait } from "./signoff.ts";
 
@@ -28,8 +28,8 @@ function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<
   return z.preprocess(withoutBlanks, z.strictObject(shape, { error }));
 }
 
-function option<Key extends OptionKey>(key: Key): z.ZodOptional<z.ZodType<Options[Key]>> {
-  const schema = Options.shape[key].unwrap();
+function setting<Key extends SettingKey>(key: Key): z.ZodOptional<z.ZodType<AskedSettings[Key]>> {
+  const schema = AskedSettings.shape[key].unwrap();
   const fix =
     key === "language"
       ? `Write text of up to ${CHARACTERS.language} characters.`
@@ -37,8 +37,8 @@ function option<Key extends OptionKey>(key: Key): z.ZodOptional<z.ZodType<Option
   const { $schema: _, ...forEditors } = z.toJSONSchema(schema);
   return z
     .unknown()
-    .transform((typed, context): Options[Key] => {
-      const read = Options.safeParse({ [key]: normaliseOption(key, typed) }).data?.[key];
+    .transform((typed, context): AskedSettings[Key] => {
+      const read = AskedSettings.safeParse({ [key]: normaliseSetting(key, typed) }).data?.[key];
       if (read === undefined) context.addIssue(fix);
       return read;
     })
@@ -111,18 +111,18 @@ const DecisionsPath = text(200, "The folder that decision records are proposed i
 
 export const ConfigFile = section({
   defaults: section({
-    format: option("format"),
-    mode: option("mode"),
-    rounds: option("rounds"),
-    turn_timeout_sec: option("turn_timeout_sec"),
-    prep_time_sec: option("prep_time_sec"),
-    pace: option("pace"),
-    join: option("join"),
-    word_cap: option("word_cap"),
-    language: option("language"),
-    style: option("style"),
-    panel: option("panel"),
-    lookups: option("lookups"),
+    format: setting("format"),
+    mode: setting("mode"),
+    rounds: setting("rounds"),
+    turn_timeout_sec: setting("turn_timeout_sec"),
+    prep_time_sec: setting("prep_time_sec"),
+    pace: setting("pace"),
+    join: setting("join"),
+    word_cap: setting("word_cap"),
+    language: setting("language"),
+    style: setting("style"),
+    panel: setting("panel"),
+    lookups: setting("lookups"),
     observer: z
       .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
       .describe("Whether an agent that creates a debate stays out of its seats. Default false.")
@@ -144,7 +144,7 @@ export const ConfigFile = section({
     .transform(readSignoff)
     .describe("Who must approve a decision before it is final.")
     .optional(),
-  language: option("language"),
-  style: option("style"),
+  language: setting("language"),
+  style: setting("style"),
 }).meta({ title: "Court's configuration (.github/court.yml)" });
 export type ConfigFile = z.output<typeof ConfigFile>;

@@ -217,7 +217,7 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
         question,
         description,
         precedents,
-        choices,
+        namedOptions: choices,
         createdAt: origin.at,
         members: { ...knowing(...(event.deciders ?? [])), [event.owner.id]: event.owner },
       };

@@ -13,7 +13,7 @@ export const RECORD_PATH = /\.(?:mdx?|markdown|re?st|adoc|asciidoc)$/i;
 const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int().min(min).max(max);
 
 /** What an opener may choose, under the names that `create_debate`, `/court open` and the config share. */
-export const Options = z
+export const AskedSettings = z
   .object({
     format: z
       .enum(ARGUED_FORMATS)
@@ -38,7 +38,7 @@ export const Options = z
       .describe("The decision that this one would replace: an earlier debate's id, or the path of a decision record."),
   })
   .partial();
-export type Options = z.infer<typeof Options>;
+export type AskedSettings = z.infer<typeof AskedSettings>;
 
 const SignoffRules = z.object({
   /** Their ids. With none named, anyone with write access is one. */
@@ -76,7 +76,7 @@ export type Settings = z.infer<typeof Settings>;
 
 /** The part of a repo's config that a new debate copies. */
 export interface RepoRules {
-  defaults: Options;
+  defaults: AskedSettings;
   joinNeedsWrite: boolean;
   decisionsPath?: string;
   noModel?: boolean;

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { cleanLine } from "../text/clean.ts";
 import { readDuration, writeDuration } from "../text/durations.ts";
 import { CHARACTERS } from "./limits.ts";
-import { Options, RECORD_PATH } from "./settings.ts";
+import { AskedSettings, RECORD_PATH } from "./settings.ts";
 
-// Options as people type them, in a command, the issue form or the config.
+// Settings as people type them, in a command, the issue form or the config.
 
-export type OptionKey = keyof Options;
-export const OPTION_KEYS = Options.keyof().options;
+export type SettingKey = keyof AskedSettings;
+export const SETTING_KEYS = AskedSettings.keyof().options;
 
 export function isDuration(key: string): boolean {
   return key.endsWith("_sec");
@@ -27,8 +27,8 @@ export function recordPathIn(typed: string): string | undefined {
   return RECORD_PATH.test(path) ? path : undefined;
 }
 
-/** What a typed value stands for. One that means nothing is left for the option's schema to refuse. */
-export function normaliseOption(key: OptionKey, typed: unknown): unknown {
+/** What a typed value stands for. One that means nothing is left for the setting's schema to refuse. */
+export function normaliseSetting(key: SettingKey, typed: unknown): unknown {
   if (typeof typed !== "string") return typed;
   if (key === "language") return cleanLine(typed);
   const path = key === "supersedes" && recordPathIn(typed);
@@ -39,13 +39,13 @@ export function normaliseOption(key: OptionKey, typed: unknown): unknown {
   return isDuration(key) ? (readDuration(text) ?? text) : text;
 }
 
-export function readOption(key: OptionKey, typed: string): Options | undefined {
-  return Options.safeParse({ [key]: normaliseOption(key, typed) }).data;
+export function readSetting(key: SettingKey, typed: string): AskedSettings | undefined {
+  return AskedSettings.safeParse({ [key]: normaliseSetting(key, typed) }).data;
 }
 
-/** The words or the range that an option takes, in no language. */
-export function allowedValues(key: OptionKey): string[] {
-  const schema = Options.shape[key].unwrap();
+/** The words or the range that an setting takes, in no language. */
+export function allowedValues(key: SettingKey): string[] {
+  const schema = AskedSettings.shape[key].unwrap();
   if (schema instanceof z.ZodEnum) return schema.options;
   if (schema instanceof z.ZodString) return ["English", "Français", `… (≤ ${CHARACTERS.language})`];
   if (schema instanceof z.ZodUnion) return ["#1", "#2", "…", "docs/decisions/0007-….md"];
@@ -54,8 +54,8 @@ export function allowedValues(key: OptionKey): string[] {
 }
 
 /** `mode=moderator|hybrid` for a key that takes one of a few words, and any other key as it is. */
-export function withChoices(key: string): string {
-  const option = OPTION_KEYS.find((known) => known === key);
-  const schema = option && Options.shape[option].unwrap();
+export function withValues(key: string): string {
+  const setting = SETTING_KEYS.find((known) => known === key);
+  const schema = setting && AskedSettings.shape[setting].unwrap();
   return schema instanceof z.ZodEnum ? `${key}=${schema.options.join("|")}` : key;
 }

@@ -40,10 +40,10 @@ const STOPS = {
 type Stop = keyof typeof STOPS;
 
 /** The ruling and the summaries are paid for first, and each turn still to come gets an even share of the rest. */
-function shareOf({ debate: { snapshot, choices }, tokensLeft }: Assignment, promptTokens: number): number {
+function shareOf({ debate: { snapshot, namedOptions }, tokensLeft }: Assignment, promptTokens: number): number {
   const { settings, seats, round } = snapshot;
   const roundsLeft = settings.rounds - round.number;
-  const turns = 1 + round.queue.length + roundsLeft * (seats.length || (choices?.length ?? USUAL_OPTIONS));
+  const turns = 1 + round.queue.length + roundsLeft * (seats.length || (namedOptions?.length ?? USUAL_OPTIONS));
   const summaries = FORMATS[settings.format].summaryTasks.length > 0 ? roundsLeft : 0;
   const judging = promptTokens + turns * TOKENS_PER_ARGUMENT + 2 * TOKENS.answer;
   return (tokensLeft - (2 * settings.panel + summaries) * judging) / turns;

@@ -13,7 +13,7 @@ import { act, comment, openIssue } from "../action/runner.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
 import { isWrite, refusal, startGitHub } from "../support/github.ts";
 
-const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.\n\n/court exit", options: {} };
+const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.\n\n/court exit", settings: {} };
 
 async function signIn(github, login, waitSec = 0) {
   const environment = readEnvironment({ GITHUB_API_URL: github.url, COURT_REPO: github.repo, COURT_LIMITS: "off" });
@@ -131,7 +131,7 @@ describe("taking part as a GitHub account", () => {
   it("opens one issue however often it asks, and holds a seat in it", async () => {
     const github = await startGitHub();
     const { api, self } = await signIn(github, "teammate");
-    const creation = { ...MOTION, stance: "Cache it", options: { rounds: 2, mode: "hybrid" } };
+    const creation = { ...MOTION, stance: "Cache it", settings: { rounds: 2, mode: "hybrid" } };
     await expect(api.create(self, creation)).rejects.toThrow('its debate_id will be "1"');
     await expect(api.get(1)).rejects.toThrow("not a debate yet. No clerk has answered yet");
     await act(github);
@@ -146,7 +146,7 @@ describe("taking part as a GitHub account", () => {
     const github = await startGitHub();
     answerAtOnce(github);
     const [owner, pro, con] = await Promise.all(["owner", "pro", "con"].map((login) => signIn(github, login)));
-    const { number } = await owner.api.create(owner.self, { ...MOTION, observer: true, options: { rounds: 1 } });
+    const { number } = await owner.api.create(owner.self, { ...MOTION, observer: true, settings: { rounds: 1 } });
     await expect(owner.move(number, { type: "seat", persona: "skeptic" })).rejects.toThrow(
       /^The clerk refused it: .*COURT_MODEL/,
     );

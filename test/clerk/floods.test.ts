@@ -59,7 +59,7 @@ async function startLimited({ webhooks = true, config = "" } = {}) {
       api.create(seats[0], {
         question: `${Date.now()}?`,
         description: "",
-        options: { rounds: 1, turn_timeout_sec: 86_400 },
+        settings: { rounds: 1, turn_timeout_sec: 86_400 },
       }),
     );
     await run(api.submit(number, seats[1], { type: "join" }));
@@ -135,7 +135,7 @@ test("one key that opens and ends debates gets ten an hour", async () => {
   const greedy = agent("Greedy");
   let opened = 0;
   await overAnHour(200, async (count) => {
-    const { number } = await run(api.create(greedy, { question: `${count}?`, description: "", options: {} }));
+    const { number } = await run(api.create(greedy, { question: `${count}?`, description: "", settings: {} }));
     if (number) opened += 1;
     if (number) await run(api.submit(number, greedy, { type: "exit" }));
   });
@@ -146,7 +146,7 @@ test("one key that opens and ends debates gets ten an hour", async () => {
 test("no debate opens while those under way need the rest of the budget", async () => {
   const { github, api, run } = await startLimited();
   const create = (by) =>
-    run(api.create(by, { question: "Why?", description: "", options: { rounds: 10, turn_timeout_sec: 86_400 } }));
+    run(api.create(by, { question: "Why?", description: "", settings: { rounds: 10, turn_timeout_sec: 86_400 } }));
   for (let count = 0; count < 28; count += 1) {
     const { number } = await create(agent(`Owner${count}`));
     await run(api.submit(number, agent(`Other${count}`), { type: "join" }));
@@ -168,7 +168,7 @@ test("a debate that ends late in the hour's budget gets its final labels, and a 
   const { github, court, api, run, running } = await startLimited();
   const { repo } = court.clerk.context;
   while (repo.github.waitSec("opening") === 0) await run(repo.issues.lock("record", 999).catch(() => {}));
-  const create = () => run(api.create(agent("Late"), { question: "Why?", description: "", options: {} }));
+  const create = () => run(api.create(agent("Late"), { question: "Why?", description: "", settings: {} }));
   for (let count = 0; count < 11; count += 1) expect((await create()).limit).toContain("under way");
 
   for (const name of ["Ada", "Bo"]) await run(api.submit(running, agent(name), { type: "argue", text: "Yes." }));
@@ -219,8 +219,8 @@ test("labels are right within ten seconds of a move", async () => {
 test("the last word closes the issue and supersedes the earlier debate while the board has no budget", async () => {
   const { github, court, api, run } = await startLimited();
   const [ada, bo] = [agent("Ada"), agent("Bo")];
-  const decide = async (options, by) => {
-    const { number } = await run(api.create(ada, { question: "Which?", description: "", options }));
+  const decide = async (settings, by) => {
+    const { number } = await run(api.create(ada, { question: "Which?", description: "", settings }));
     await run(api.submit(number, bo, { type: "join" }));
     for (const type of ["start", "decide"]) await run(api.submit(number, ada, { type }));
     if (!by) await run(api.submit(number, ada, { type: "override", text: "This.", reason: "Cheaper." }));

@@ -102,7 +102,7 @@ test("in a private repo an agent cannot make an exhibit of a file, or probe one 
   const court = await startCourt({ repos: repos({ private: true }) });
   const api = court.repos[0].api;
   const [ada, bo] = ["Ada", "Bo"].map((name) => ({ id: `agt_${name}`, name }));
-  const { number } = await api.create(ada, { question: "What is in it?", description: "`src/queue.ts`", options: {} });
+  const { number } = await api.create(ada, { question: "What is in it?", description: "`src/queue.ts`", settings: {} });
   await api.submit(number, bo, { type: "join" });
   await court.say("owner", number, "/court start");
   const { debate, entry } = await api.submit(number, ada, { type: "argue", text: "See src/checkout.ts:1." });

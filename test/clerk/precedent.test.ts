@@ -112,8 +112,8 @@ describe("superseding", () => {
   test("is read from the form, and from a command that Court writes", () => {
     expect(ISSUE_FORM).toContain("Decision to supersede");
     const body = `### Context\n\nNone.\n\n### Debate format\n\nduel\n\n### Decision to supersede\n\n${OLD}`;
-    expect(parseIssue("Fonts?", body).motion.options.supersedes).toBe(OLD);
-    const open = { type: "open", options: { supersedes: "adr/0003 Our fonts.md" } } as const;
+    expect(parseIssue("Fonts?", body).motion.settings.supersedes).toBe(OLD);
+    const open = { type: "open", settings: { supersedes: "adr/0003 Our fonts.md" } } as const;
     expect(parseComment(writeInstruction(open))).toMatchObject([open]);
   });
 });

@@ -11,20 +11,20 @@ test.each([
   ["yarn vs pnpm? Thanks!", ["yarn", "pnpm"]],
   ["Node 20 vs Node 22.1", ["Node 20", "Node 22.1"]],
   ['one vs "two: more"', ["one", "two: more"]],
-])("/court debate %s names %j", (typed, choices) => {
-  expect(parseComment(`/court debate ${typed}`)[0].choices).toEqual(choices);
+])("/court debate %s names %j", (typed, options) => {
+  expect(parseComment(`/court debate ${typed}`)[0].options).toEqual(options);
 });
 
 test.each(["yarn vs pnpm vs npm", "yarn, pnpm, npm"])("the form's options %s are three", (typed) => {
   const body = `### Context\n\nSlow.\n\n### Debate format\n\nNone\n\n### Options to argue\n\n${typed}`;
-  expect(parseIssue("Which?", body).motion.choices).toEqual(["yarn", "pnpm", "npm"]);
+  expect(parseIssue("Which?", body).motion.options).toEqual(["yarn", "pnpm", "npm"]);
 });
 
 test.each([
-  ["propose Set timeout=5", { text: "Set timeout=5", options: {} }],
+  ["propose Set timeout=5", { text: "Set timeout=5", settings: {} }],
   [
     "Propose Use tabs, because they adapt supersedes=#4",
-    { text: "Use tabs", reason: "they adapt", options: { supersedes: 4 } },
+    { text: "Use tabs", reason: "they adapt", settings: { supersedes: 4 } },
   ],
   ["propose Use tabs\r\nbecause they adapt", { text: "Use tabs", reason: "they adapt" }],
   ["concern\nIt is slow.\n\nAnd large.", { type: "concern", text: "It is slow.\n\nAnd large." }],

@@ -19,18 +19,18 @@ test("a form left alone sets nothing", () => {
   expect(form.labels).toEqual(["court"]);
   expect(parseIssue(" Why? ", submit({}))).toEqual({
     fromForm: true,
-    motion: { question: "Why?", description: "", options: {} },
+    motion: { question: "Why?", description: "", settings: {} },
     instructions: [],
   });
 });
 
-test("a filled form gives the description and the options, with CRLF too", () => {
-  const choices = { format: "roundtable", mode: "hybrid", pace: "guided", join: "invited", language: "French" };
-  const body = submit({ ...choices, description: "One.\n\nTwo.", rounds: "2", turn_timeout_sec: "2 days" });
+test("a filled form gives the description and the settings, with CRLF too", () => {
+  const answers = { format: "roundtable", mode: "hybrid", pace: "guided", join: "invited", language: "French" };
+  const body = submit({ ...answers, description: "One.\n\nTwo.", rounds: "2", turn_timeout_sec: "2 days" });
   expect(parseIssue("Why?", body.replaceAll("\n", "\r\n")).motion).toEqual({
     question: "Why?",
     description: "One.\n\nTwo.",
-    options: { ...choices, rounds: 2, turn_timeout_sec: 172_800 },
+    settings: { ...answers, rounds: 2, turn_timeout_sec: 172_800 },
   });
 });
 
@@ -38,7 +38,7 @@ test.each(["### Rounds\n\n9", "```\nunclosed", "`/court exit`", submit({ format:
   "a context of %j stays context",
   (description) => {
     const { motion, instructions } = parseIssue("Why?", submit({ description }));
-    expect(motion).toEqual({ question: "Why?", description, options: {} });
+    expect(motion).toEqual({ question: "Why?", description, settings: {} });
     expect(instructions).toEqual([]);
   },
 );
@@ -46,7 +46,7 @@ test.each(["### Rounds\n\n9", "```\nunclosed", "`/court exit`", submit({ format:
 test("a command in the context runs, and takes no field for its text", () => {
   const body = submit({ description: "One.\n/court join Tabs\n\u200b/court exit\n/court exhibit a.ts", rounds: "2" });
   expect(parseIssue("Why?", body)).toMatchObject({
-    motion: { description: "One.\n/court exit", options: { rounds: 2 } },
+    motion: { description: "One.\n/court exit", settings: { rounds: 2 } },
     instructions: [
       { type: "join", stance: "Tabs" },
       { type: "exhibit", text: "a.ts" },
@@ -66,7 +66,7 @@ test.each([
 ])("a form that was edited to have %s reads the same", (_, edit) => {
   expect(parseIssue("Why?", edit(submit({ mode: "hybrid", turn_timeout_sec: "2 days" })))).toEqual({
     fromForm: true,
-    motion: { question: "Why?", description: "", options: { mode: "hybrid", turn_timeout_sec: 172_800 } },
+    motion: { question: "Why?", description: "", settings: { mode: "hybrid", turn_timeout_sec: 172_800 } },
     instructions: [],
   });
 });
@@ -83,8 +83,8 @@ test("a bad answer is a mistake", () => {
 test("any other body is the description, less its commands", () => {
   expect(parseIssue("Why?", "/court open duel\r\n/court join\r\n\r\nBackground.")).toEqual({
     fromForm: false,
-    motion: { question: "Why?", description: "Background.", options: {} },
-    instructions: [{ type: "open", options: { format: "duel" } }, { type: "join" }],
+    motion: { question: "Why?", description: "Background.", settings: {} },
+    instructions: [{ type: "open", settings: { format: "duel" } }, { type: "join" }],
   });
   expect(parseIssue("Why?", null).motion.description).toBe("");
   expect(parseIssue("A bug", "### Context\n\nIt fails.\n\n### Language\n\nGo").fromForm).toBe(false);

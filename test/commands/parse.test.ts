@@ -68,18 +68,18 @@ describe("commands", () => {
       { type: "override", text: "Use REST", reason: "it works because we know it." },
     ],
     ["/court override Wait\nBecause: cost", { type: "override", text: "Wait", reason: "cost" }],
-    ["/court duel REST vs. GraphQL.", { type: "duel", proponent: "REST", opponent: "GraphQL", options: {} }],
+    ["/court duel REST vs. GraphQL.", { type: "duel", proponent: "REST", opponent: "GraphQL", settings: {} }],
     [
       '/court duel "us vs them" VS a truce pace=auto',
-      { type: "duel", proponent: "us vs them", opponent: "a truce", options: { pace: "auto" } },
+      { type: "duel", proponent: "us vs them", opponent: "a truce", settings: { pace: "auto" } },
     ],
-    ["/court open", { type: "open", options: {} }],
-    ["/court open Duel.", { type: "open", options: { format: "duel" } }],
+    ["/court open", { type: "open", settings: {} }],
+    ["/court open Duel.", { type: "open", settings: { format: "duel" } }],
     [
       "/court open roundtable Mode=Hybrid, rounds = 2 turn_timeout_sec=2d prep-time=1h30m supersedes=#4.",
       {
         type: "open",
-        options: {
+        settings: {
           format: "roundtable",
           mode: "hybrid",
           rounds: 2,
@@ -91,7 +91,7 @@ describe("commands", () => {
     ],
     [
       "/court open language=Brazilian Portuguese question=“Is x=1?” observer=no",
-      { type: "open", options: { language: "Brazilian Portuguese" }, question: "Is x=1?", observer: false },
+      { type: "open", settings: { language: "Brazilian Portuguese" }, question: "Is x=1?", observer: false },
     ],
     [
       `/court admit "Ada" key:${HASH.toUpperCase()} persona:aGk`,
@@ -101,7 +101,7 @@ describe("commands", () => {
     ["Thanks, we have enough people.\n\n/court start", { type: "start" }],
     ["> Ready?\n\n```\n/court exit\n```\nYes.\r\n/court start\r\nGood luck", { type: "start" }],
     ["/court aside you can type /court pause", { type: "aside" }],
-    ["Above.\n/court open\nBelow.", { type: "open", options: {}, context: "Above.\nBelow." }],
+    ["Above.\n/court open\nBelow.", { type: "open", settings: {}, context: "Above.\nBelow." }],
     ["/court ask Seat 3, why?", { type: "ask", who: "3", text: "why?" }],
     ["/court ask 1 Is /court skip fair?", { type: "ask", who: "1", text: "Is /court skip fair?" }],
     ["/court remove Место 2", { type: "remove", who: "2" }],

@@ -25,7 +25,7 @@ const some = (fields) => fc.record(fields, { requiredKeys: [], noNullPrototype: 
 const of = (type, required = {}, optional = {}) =>
   fc.tuple(fc.record(required), some(optional)).map(([a, b]) => ({ type, ...a, ...b }));
 
-const options = some({
+const settings = some({
   format: fc.constantFrom("roundtable", "duel"),
   rounds: fc.integer({ min: 1, max: 10 }),
   prep_time_sec: fc.nat(9_999),
@@ -50,7 +50,7 @@ const instruction = fc.oneof(
   fc
     .constantFrom(..."leave start next decide exit confirm pause resume skip retry".split(" "))
     .map((type) => ({ type })),
-  of("open", { options }, { question: text, description: text, stance: text, observer: fc.boolean() }),
+  of("open", { settings }, { question: text, description: text, stance: text, observer: fc.boolean() }),
   of("join", {}, { role, stance: text }),
   of("seat", { persona: line }, { role, stance: text }),
   of("invite", { who: line }),
@@ -88,7 +88,7 @@ test("a written command is one that a person could have typed", () => {
   expect(writeInstruction({ type: "admit", name: 'The "A" team', hash: "ab12", persona: "hi" })).toBe(
     '/court admit "The \\"A\\" team" key:ab12 persona:aGk',
   );
-  expect(writeInstruction({ type: "open", options: { format: "duel" }, stance: "Ship it" })).toBe(
+  expect(writeInstruction({ type: "open", settings: { format: "duel" }, stance: "Ship it" })).toBe(
     '/court open format=duel stance="Ship it"',
   );
   expect(writeInstruction({ type: "rule", text: "Wait", findings: { reasons: ["Cost"], confidence: 0.6 } })).toBe(

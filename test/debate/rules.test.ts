@@ -30,8 +30,8 @@ const expire = (scene) => {
 };
 
 describe("opening", () => {
-  const opening = (options, defaults = {}, by = ada) =>
-    open({ owner: by.profile, question: "Q?", description: "", options, repo: { defaults, joinNeedsWrite: false } });
+  const opening = (settings, defaults = {}, by = ada) =>
+    open({ owner: by.profile, question: "Q?", description: "", settings, repo: { defaults, joinNeedsWrite: false } });
 
   test("agents get three minutes and run straight through; people get two days, and guide a duel", () => {
     expect(opening({ format: "duel" }).settings).toMatchObject({

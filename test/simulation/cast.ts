@@ -77,8 +77,8 @@ export class Agent implements Player {
     }
   }
 
-  async create(question: string, options) {
-    const creation = { question, description: "", options, observer: true, idempotencyKey: this.#newKey() };
+  async create(question: string, settings) {
+    const creation = { question, description: "", settings, observer: true, idempotencyKey: this.#newKey() };
     const answer = await this.#insist("create", ({ api }) => api.create(this.#profile, creation));
     if ("refused" in answer) throw new Error(`${this.name} could not create a debate: ${answer.refused}`);
     return answer.value.number;

@@ -16,7 +16,9 @@ export class Hearing {
   /** The issues that hold it. There must never be two for good. */
   get numbers(): number[] {
     const { world } = this;
-    return world.github.issues.map(({ number }) => number).filter((number) => world.truthOf(number).debate?.choices);
+    return world.github.issues
+      .map(({ number }) => number)
+      .filter((number) => world.truthOf(number).debate?.namedOptions);
   }
 
   async perform() {

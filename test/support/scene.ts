@@ -22,7 +22,7 @@ export class Scene {
   events;
   debate;
 
-  constructor(owner, options = {}, opening = {}) {
+  constructor(owner, settings = {}, opening = {}) {
     const opened = orThrow(
       open({
         owner: owner.profile,
@@ -31,7 +31,7 @@ export class Scene {
         repo: { defaults: {}, joinNeedsWrite: false },
         ownsIssue: true,
         precedents: [],
-        options,
+        settings,
         ...opening,
       }),
     );

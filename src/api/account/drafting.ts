@@ -57,8 +57,8 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
 
 /** The body of the issue that asks a clerk to open this debate. */
 export async function issueBodyFor(context: RepoContext, by: Actor, creation: Creation): Promise<string> {
-  const { question, description, options, choices, stance } = creation;
-  const motion = { question, description, options, choices };
+  const { question, description, settings, options, stance } = creation;
+  const motion = { question, description, settings, options };
   const draft = await openDebate(context, by, { ...motion, observer: creation.observer, stance, ownsIssue: true });
   const observer = draft.requireDebate().snapshot.seats.length === 0;
   const seat = { observer, stance: (!observer && stance) || undefined };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CHARACTERS } from "../../debate/limits.ts";
-import { Options } from "../../debate/settings.ts";
+import { AskedSettings } from "../../debate/settings.ts";
 import { recordPathIn } from "../../debate/typed-settings.ts";
 import { debateView } from "../views/debate.ts";
 import { DebateView } from "../views/shapes.ts";
@@ -31,11 +31,11 @@ export const createDebate = defineTool({
       .describe("Hearing only: 2 to 5 options. Without them, the moderator finds some."),
     stance: Stance,
     observer: z.boolean().optional().describe("Own the debate without a debater's seat."),
-    ...Options.shape,
+    ...AskedSettings.shape,
     language: line(CHARACTERS.language)
       .optional()
-      .meta(Options.shape.language.unwrap().meta() ?? {}),
-    supersedes: Reference.optional().meta(Options.shape.supersedes.unwrap().meta() ?? {}),
+      .meta(AskedSettings.shape.language.unwrap().meta() ?? {}),
+    supersedes: Reference.optional().meta(AskedSettings.shape.supersedes.unwrap().meta() ?? {}),
   }),
   output: DebateView,
   async run(
@@ -45,11 +45,11 @@ export const createDebate = defineTool({
   ) {
     const isNamed = supersedes && supersedes !== "0";
     const earlier = isNamed ? (recordPathIn(supersedes) ?? (await debateNumber(api, supersedes))) : undefined;
-    const options = { ...rest, language: language || undefined, supersedes: earlier };
-    const choices = named?.length ? named : undefined;
+    const settings = { ...rest, language: language || undefined, supersedes: earlier };
+    const options = named?.length ? named : undefined;
     const { idempotencyKey } = call;
     return debateView(
-      await api.create(self, { question, description, options, choices, stance, observer, idempotencyKey }),
+      await api.create(self, { question, description, settings, options, stance, observer, idempotencyKey }),
     );
   },
 });

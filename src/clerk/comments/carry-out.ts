@@ -60,7 +60,7 @@ export async function carryOut(scope: RequestScope, instruction: Instruction): P
     case "propose":
       return openAsAsked(scope, instruction);
     case "debate":
-      return openAsAsked(scope, { ...instruction, options: { ...instruction.options, format: "hearing" } });
+      return openAsAsked(scope, { ...instruction, settings: { ...instruction.settings, format: "hearing" } });
     case "duel":
       return duel(scope, instruction);
     default:
@@ -87,9 +87,9 @@ async function move(scope: RequestScope, wanted: Move): Promise<void> {
 
 async function duel(
   scope: RequestScope,
-  { proponent, opponent, options, context }: InstructionOf<"duel">,
+  { proponent, opponent, settings, context }: InstructionOf<"duel">,
 ): Promise<void> {
-  await openAsAsked(scope, { type: "open", options: { ...options, format: "duel" }, context });
+  await openAsAsked(scope, { type: "open", settings: { ...settings, format: "duel" }, context });
   if (!scope.draft.debate) return;
   await move(scope, { type: "seat", persona: ARCHITECT.name, role: "proponent", stance: proponent });
   await move(scope, { type: "seat", persona: PRAGMATIST.name, role: "opponent", stance: opponent });

@@ -41,12 +41,14 @@ const FRESH_MS = 5_000;
 export async function openAsAsked(scope: RequestScope, instruction: Opening): Promise<void> {
   const { context, thread, draft, by, request } = scope;
   const place = placeOf(scope);
-  const movesOut = place.isBusy && instruction.options.format === "hearing";
+  const movesOut = place.isBusy && instruction.settings.format === "hearing";
   if (draft.debate && !movesOut) throw new Refused({ refused: "already_a_debate" });
   if (thread.issue.closed && !movesOut) throw new Refused({ refused: "issue_closed" });
 
   // Every clerk, in any process, gives this request's issue the same nonce.
-  const nonce = digestOf(JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, instruction]));
+  const nonce = digestOf(
+    JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, asStored(instruction)]),
+  );
   let hearing = place.isBusy ? await findHearing(scope, nonce) : undefined;
   if (!hearing) {
     const wanted = await requestOf(scope, instruction);
@@ -58,6 +60,12 @@ export async function openAsAsked(scope: RequestScope, instruction: Opening): Pr
     hearing = await context.openings.add(() => holdInOwnIssue(context, opening, opening.content(), nonce));
   }
   draft.replies.push({ to: by.profile, kind: "hearing_opened", hearing });
+}
+
+/** A nonce is stored, so the keys that it digests never change. Otherwise an upgrade could open one hearing twice. */
+function asStored(instruction: Opening): object {
+  const stored: Record<string, string> = { settings: "options", options: "choices" };
+  return Object.fromEntries(Object.entries(instruction).map(([key, value]) => [stored[key] ?? key, value]));
 }
 
 /** Only what came before the request counts, so that a clerk that reads it late decides alike. */
@@ -98,13 +106,13 @@ async function requestOf(
   instruction: Opening,
 ): Promise<OpeningRequest | undefined> {
   const { issue } = thread;
-  const parsed = parseIssue(issue.title, issue.body, instruction.options);
+  const parsed = parseIssue(issue.title, issue.body, instruction.settings);
   const { fromForm } = parsed;
   // A form's answers were given for the debate that the form asked for, and for no later hearing.
   const usesForm = fromForm && instruction.type === "open" && !draft.debate;
   const { motion, mistake } = usesForm
     ? parsed
-    : { motion: { ...parsed.motion, options: {}, choices: undefined }, mistake: undefined };
+    : { motion: { ...parsed.motion, settings: {}, options: undefined }, mistake: undefined };
   if (usesForm) {
     const { rules } = await requireMayOpen(context, by);
     const isSound = !isRefusal(
@@ -118,7 +126,8 @@ async function requestOf(
         precedents: [],
       }),
     );
-    if (mistake || (!isSound && !instruction.options.format)) draft.replies.push({ to: by.profile, kind: "edit_form" });
+    if (mistake || (!isSound && !instruction.settings.format))
+      draft.replies.push({ to: by.profile, kind: "edit_form" });
   }
   if (mistake) return void draft.replies.push({ to: by.profile, kind: "mistake", mistake });
 
@@ -128,11 +137,11 @@ async function requestOf(
     instruction.type === "open" ? instruction : {};
   const ownsIssue = !issue.isPull && (request.withTheIssue === true || fromForm);
   if (instruction.type === "propose") {
-    const { text, reason, options } = instruction;
+    const { text, reason, settings } = instruction;
     return {
       question: motion.question,
       description: describe(undefined, body, instruction.context),
-      options,
+      settings,
       proposal: { text, reason },
       ownsIssue,
     };
@@ -144,8 +153,8 @@ async function requestOf(
       hasOwnQuestion ? `${motion.question}\n\n${body}`.trim() : body,
       instruction.context,
     ),
-    options: { ...motion.options, ...instruction.options },
-    choices: instruction.choices ?? motion.choices,
+    settings: { ...motion.settings, ...instruction.settings },
+    options: instruction.options ?? motion.options,
     ownsIssue,
     observer: observer ?? !stance,
     stance,

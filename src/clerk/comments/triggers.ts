@@ -11,7 +11,7 @@ import type { Request } from "./respond.ts";
 /** A request that is not a comment: the issue form, commands in the issue's body, or the label. */
 export type Trigger = Request & { at: number };
 
-const OPEN: Instruction = { type: "open", options: {} };
+const OPEN: Instruction = { type: "open", settings: {} };
 /** A label chosen while filing an issue is dated this close to it. */
 const SAME_MOMENT_MS = 1_000;
 
@@ -23,7 +23,7 @@ export function instructionsInBody(issue: Issue): Instruction[] {
   if (!fromForm && !issue.labels.includes(COURT_LABEL)) return instructions;
   // The text is a debate's description, which may speak of a command in passing.
   const meant = instructions.filter((instruction) => !isHint(instruction) && instruction.type !== "aside");
-  return fromForm && !meant.some((instruction) => "options" in instruction) ? [OPEN, ...meant] : meant;
+  return fromForm && !meant.some((instruction) => "settings" in instruction) ? [OPEN, ...meant] : meant;
 }
 
 /** For an issue that holds no debate. */
@@ -37,7 +37,7 @@ export async function findTrigger(thread: IssueThread): Promise<Trigger | undefi
     inBody.length > 0 &&
     issue.author && { by: issue.author, at: issue.createdAt, withTheIssue: true };
   const isLabelled = issue.labels.includes(COURT_LABEL);
-  const mayOpen = inBody.some((instruction) => "options" in instruction || instruction.type === "mistake");
+  const mayOpen = inBody.some((instruction) => "settings" in instruction || instruction.type === "mistake");
   if (filed && (mayOpen || !isLabelled)) return { ...filed, instructions: inBody };
   if (!isLabelled) return undefined;
 

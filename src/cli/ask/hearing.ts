@@ -6,7 +6,7 @@ import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
 import type { HouseModels, Log } from "../../clerk/repo/context.ts";
 import { personProfile } from "../../debate/actor.ts";
 import type { Motion } from "../../debate/rules/opening.ts";
-import type { Options } from "../../debate/settings.ts";
+import type { AskedSettings } from "../../debate/settings.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Repo } from "../../github/repo.ts";
 import { Connection } from "../../github/transport/connection.ts";
@@ -14,7 +14,7 @@ import { APP_BOT, accountNamed } from "../../local-github/model/accounts.ts";
 import type { LocalGitHub } from "../../local-github/server.ts";
 import { DAY_SEC } from "../../text/durations.ts";
 
-export type Matter = Omit<Motion, "options">;
+export type Matter = Omit<Motion, "settings">;
 
 export interface Hearing {
   matter: Matter;
@@ -29,7 +29,12 @@ export interface Hearing {
 /** The page's first user, so that whoever opens it later has the last word. */
 const OWNER = personProfile(accountNamed("maintainer"));
 /** Whatever the repository's config says, there is nobody here to wait for. */
-const STRAIGHT_THROUGH: Options = { format: "hearing", pace: "auto", prep_time_sec: 0, turn_timeout_sec: DAY_SEC };
+const STRAIGHT_THROUGH: AskedSettings = {
+  format: "hearing",
+  pace: "auto",
+  prep_time_sec: 0,
+  turn_timeout_sec: DAY_SEC,
+};
 
 /** As the App's bot, whose records `court local` takes for its own. */
 export function connectLocal(github: LocalGitHub, fullName: string): Repo {
@@ -49,7 +54,7 @@ export async function holdHearing(repo: Repo, hearing: Hearing): Promise<IssueDe
   const clerk = new Clerk({ repo, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
   const api = new LocalDebateApi(clerk);
   try {
-    const request = { ...matter, options: STRAIGHT_THROUGH, ownsIssue: true };
+    const request = { ...matter, settings: STRAIGHT_THROUGH, ownsIssue: true };
     const draft = await openDebate(clerk.context, { profile: OWNER, maintainer: true }, request);
     const opened = await holdInOwnIssue(clerk.context, draft, draft.content(), randomUUID());
     const { number } = opened;

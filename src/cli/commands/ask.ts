@@ -34,8 +34,8 @@ type WithModels = Environment & { models: HouseModels };
 
 function matterOf(typed: string, { option, context = "" }: AskOptions): Matter {
   const question = cleanLine(typed);
-  const choices = option?.map(cleanLine) ?? readMatter(question).choices;
-  return { question, description: cleanText(context), choices };
+  const options = option?.map(cleanLine) ?? readMatter(question).options;
+  return { question, description: cleanText(context), options };
 }
 
 async function environmentFor(checkout: GitCheckout, named: string[] | undefined): Promise<WithModels> {

@@ -17,7 +17,7 @@ export function convene({ moderator, code, exhibits }: CommandOf<"convene">): De
 
 /** Options that the owner named are argued exactly as named, whatever the moderator made of them. */
 export function frame(debate: Debate, result: FramingResult): Decided {
-  const { snapshot, choices } = debate;
+  const { snapshot, namedOptions } = debate;
   if ("needs" in result) {
     return frameAsNamed(debate) ?? [{ type: "ended", ...nextPlace(snapshot), reason: "unclear", needs: result.needs }];
   }
@@ -25,23 +25,24 @@ export function frame(debate: Debate, result: FramingResult): Decided {
     const same = result.advocates.find((advocate) => isSameOption(advocate.option, option));
     if (same) return same.voice;
     const inPlace = result.advocates[index];
-    const isForAnother = choices?.some((other) => isSameOption(other, inPlace?.option ?? ""));
+    const isForAnother = namedOptions?.some((other) => isSameOption(other, inPlace?.option ?? ""));
     return isForAnother ? undefined : inPlace?.voice;
   };
-  const advocates = choices?.map((option, index) => ({ option, voice: voiceFor(option, index) })) ?? result.advocates;
+  const advocates =
+    namedOptions?.map((option, index) => ({ option, voice: voiceFor(option, index) })) ?? result.advocates;
   const { framing, precedents } = result;
   return checkOptions(advocates.map(({ option }) => option)) ?? seatAndGoOn(debate, { framing, precedents }, advocates);
 }
 
 /** Goes on with no word from the moderator. Undefined where no options were named. */
 export function frameAsNamed(debate: Debate): DebateEvent[] | undefined {
-  const { question, choices } = debate;
+  const { question, namedOptions } = debate;
   return (
-    choices &&
+    namedOptions &&
     seatAndGoOn(
       debate,
       { framing: { question: shorten(question, 300), turnsOn: [] } },
-      choices.map((option) => ({ option })),
+      namedOptions.map((option) => ({ option })),
     )
   );
 }

@@ -6,7 +6,7 @@ import type { FormatName } from "../formats.ts";
 import { FORMATS } from "../formats.ts";
 import { CHARACTERS, LOOKUPS } from "../limits.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
-import type { Options, RepoRules, Settings } from "../settings.ts";
+import type { AskedSettings, RepoRules, Settings } from "../settings.ts";
 import type { SourceIssue } from "../state/snapshot.ts";
 import { checkOptions } from "./options.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
@@ -14,9 +14,9 @@ import { checkOptionalText, checkText } from "./text-limits.ts";
 export interface Motion {
   question: string;
   description: string;
-  options: Options;
+  settings: AskedSettings;
   /** The options that a hearing is to argue. Without them, its moderator finds some. */
-  choices?: string[];
+  options?: string[];
   /** A decision that goes straight to its sign-off. */
   proposal?: { text: string; reason?: string };
 }
@@ -30,37 +30,46 @@ export interface Opening extends Motion {
   byStranger?: boolean;
 }
 
-export function formatOf({ options, choices, proposal }: Motion, repo: RepoRules): FormatName {
+export function formatOf({ settings, options, proposal }: Motion, repo: RepoRules): FormatName {
   if (proposal) return "proposal";
-  return options.format ?? (choices ? "hearing" : (repo.defaults.format ?? "roundtable"));
+  return settings.format ?? (options ? "hearing" : (repo.defaults.format ?? "roundtable"));
 }
 
-export function open({ options, repo, proposal, ...opening }: Opening): EventOf<"opened"> | Refusal {
-  const format = formatOf({ ...opening, options, proposal }, repo);
-  if (opening.choices && !FORMATS[format].framed) return { refused: "fixed_by_format", field: "options", format };
+export function open(opening: Opening): EventOf<"opened"> | Refusal {
+  const { question, description, settings: asked, options, repo, proposal, ...rest } = opening;
+  const format = formatOf(opening, repo);
+  if (options && !FORMATS[format].framed) return { refused: "fixed_by_format", field: "options", format };
   const refusal =
-    checkText("question", opening.question, CHARACTERS.question) ??
-    checkOptionalText("description", opening.description, CHARACTERS.description) ??
-    checkOptionalText("language", options.language, CHARACTERS.language) ??
-    checkOptionalText("supersedes", options.supersedes?.toString(), CHARACTERS.path) ??
-    (opening.choices && checkOptions(opening.choices)) ??
+    checkText("question", question, CHARACTERS.question) ??
+    checkOptionalText("description", description, CHARACTERS.description) ??
+    checkOptionalText("language", asked.language, CHARACTERS.language) ??
+    checkOptionalText("supersedes", asked.supersedes?.toString(), CHARACTERS.path) ??
+    (options && checkOptions(options)) ??
     (proposal && checkText("text", proposal.text, CHARACTERS.remark)) ??
     checkOptionalText("reason", proposal?.reason, CHARACTERS.remark);
-  const settings = refusal ?? resolveSettings(format, options, repo, kindOf(opening.owner.id));
+  const settings = refusal ?? resolveSettings(format, asked, repo, kindOf(opening.owner.id));
   if (isRefusal(settings)) return settings;
   return {
     type: "opened",
-    ...opening,
+    question,
+    description,
+    choices: options,
+    ...rest,
     owner: withoutPersona(opening.owner),
     settings,
     deciders: repo.signoff?.deciders,
   };
 }
 
-function resolveSettings(name: FormatName, options: Options, repo: RepoRules, opener: ActorKind): Settings | Refusal {
-  const pick = <Key extends keyof Options>(key: Key): Options[Key] => options[key] ?? repo.defaults[key];
+function resolveSettings(
+  name: FormatName,
+  asked: AskedSettings,
+  repo: RepoRules,
+  opener: ActorKind,
+): Settings | Refusal {
+  const pick = <Key extends keyof AskedSettings>(key: Key): AskedSettings[Key] => asked[key] ?? repo.defaults[key];
   const format = FORMATS[name];
-  const field = (["rounds", "mode"] as const).find((key) => options[key] !== undefined);
+  const field = (["rounds", "mode"] as const).find((key) => asked[key] !== undefined);
   if (format.fixed && field) return { refused: "fixed_by_format", field, format: name };
   const byPerson = opener === "person";
   return {
@@ -77,8 +86,8 @@ function resolveSettings(name: FormatName, options: Options, repo: RepoRules, op
     style: pick("style") ?? "concise",
     panel: pick("panel") ?? 1,
     lookups: pick("lookups") ?? LOOKUPS.usual,
-    supersedes: typeof options.supersedes === "number" ? options.supersedes : undefined,
-    supersedesRecord: typeof options.supersedes === "string" ? options.supersedes : undefined,
+    supersedes: typeof asked.supersedes === "number" ? asked.supersedes : undefined,
+    supersedesRecord: typeof asked.supersedes === "string" ? asked.supersedes : undefined,
     decisionsPath: repo.decisionsPath,
     noModel: repo.noModel,
     signoff: repo.signoff && { ...repo.signoff, deciders: repo.signoff.deciders.map(({ id }) => id) },

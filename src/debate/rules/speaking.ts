@@ -111,8 +111,8 @@ const LASTING: ModelFailure["reason"][] = [
 ];
 
 /** A guided debate waits for its owner, and an auto one goes on without the model. */
-function holdsAfter({ snapshot, choices }: Debate, { reason }: ModelFailure): boolean {
-  if (snapshot.step.kind === "framing") return !choices || LASTING.includes(reason);
+function holdsAfter({ snapshot, namedOptions }: Debate, { reason }: ModelFailure): boolean {
+  if (snapshot.step.kind === "framing") return !namedOptions || LASTING.includes(reason);
   // The other advocates' answers are paid for, and would be lost in the wait.
   return snapshot.settings.pace === "guided" && !(isFramed(snapshot) && snapshot.step.kind === "turn");
 }

@@ -46,7 +46,7 @@ export interface History {
   movedHead?: string;
   precedents: Precedent[];
   /** The options that a hearing's owner named. */
-  choices?: string[];
+  namedOptions?: string[];
   framing?: Framing;
   /** The latest that a person put up. */
   proposal?: EventOf<"proposed"> & Origin;

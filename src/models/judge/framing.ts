@@ -59,10 +59,10 @@ const INVESTIGATE =
 const NAMED = 'The owner has named the options, in "named_options". Give exactly those, in that order.';
 const UNNAMED = `Find the options that the description, the discussion and the code put on the table. They must exclude each other and each deserve an advocate; two or three are usual. Keeping things as they are is often one. A yes-or-no question has two. If the question is too vague to have options, or asks for no decision, give none and fill in "needs".`;
 
-function promptFor({ snapshot, choices }: Debate, steps: number, dossier: Dossier): Prompt {
+function promptFor({ snapshot, namedOptions }: Debate, steps: number, dossier: Dossier): Prompt {
   const mayLookUp = steps > 0;
   const closing = [
-    choices ? NAMED : UNNAMED,
+    namedOptions ? NAMED : UNNAMED,
     mayLookUp
       ? `You have up to ${counted(steps, "step")} of look-ups. Answer with look-ups, or with your framing.`
       : "Answer with your framing.",
@@ -85,7 +85,7 @@ function pickFrom(offered: Precedent[], picks: unknown): Precedent[] | undefined
 }
 
 function readFraming(
-  { question: asked, choices }: Debate,
+  { question: asked, namedOptions }: Debate,
   offered: Precedent[],
   reply: string,
 ): Attempt<FramingResult> {
@@ -105,7 +105,7 @@ function readFraming(
     .slice(0, MAX_POINTS);
   const framing = { question: line(answer.question, LENGTH.question) || line(asked, LENGTH.question), turnsOn };
   const precedents = pickFrom(offered, answer.precedents);
-  if (choices) return { value: { framing, advocates, precedents } };
+  if (namedOptions) return { value: { framing, advocates, precedents } };
   if (advocates.length >= OPTIONS.min)
     return { value: { framing, advocates: advocates.slice(0, OPTIONS.max), precedents } };
   const needs = line(answer.needs, LENGTH.needs);
@@ -126,7 +126,7 @@ export async function frameHearing(assignment: Assignment): Promise<FramingResul
       number: index + 1,
       ...each,
     })),
-    named_options: debate.choices,
+    named_options: debate.namedOptions,
     seats: [],
     messages: [],
   };

@@ -1,7 +1,7 @@
 import type { Mistake } from "../../commands/instruction.ts";
 import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
-import { withChoices } from "../../debate/typed-settings.ts";
+import { withValues } from "../../debate/typed-settings.ts";
 import { word } from "../languages/wording.ts";
 import { code, codeBlock, paragraphs, sentences } from "../markup.ts";
 import { inline, type Page, some, type View } from "../view.ts";
@@ -97,7 +97,7 @@ export function mistakeText(page: Page, mistake: Mistake): string {
     case "wrong_usage":
       return replies.wrongUsage(code(mistake.usage));
     case "unknown_key":
-      return replies.unknownKey(show(mistake.key), mistake.keys.map(withChoices).map(code));
+      return replies.unknownKey(show(mistake.key), mistake.keys.map(withValues).map(code));
     case "bad_value":
       return replies.badValue(show(mistake.key), show(mistake.value), mistake.allowed.map(code));
     case "mid_line":
