@@ -23,10 +23,11 @@ const ROWS: Record<string, () => Promise<Row>> = {
   precedent: async () => (await import("./rows/precedent.ts")).precedent,
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   ask: async () => (await import("./rows/ask.ts")).firstCall,
+  "ask-scale": async () => (await import("./rows/ask.ts")).atScale,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
   quoting: async () => (await import("./rows/hostile-text.ts")).quoting,
 };
-const ROW_TIMEOUT_MS = 240_000;
+const ROW_TIMEOUT_MS = 480_000;
 const FAILED: Figure = { measure: "The row failed: see above", court: "", target: { text: "", met: false } };
 
 async function measure(name: string) {

@@ -45,7 +45,8 @@ export function generateRecords(count: number): Record<string, string> {
 export function gitRepoOf(files: Record<string, string>): string {
   const folder = mkdtempSync(join(tmpdir(), "court-bench-"));
   const changes = Object.entries(files).map(([path, text]) => `M 644 inline ${path}\ndata ${text.length}\n${text}\n`);
-  const input = `commit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 0\n${changes.join("")}`;
+  const heading = "commit refs/heads/main\ncommitter Bench <bench@example.com> 0 +0000\ndata 0\n";
+  const input = Buffer.concat([heading, ...changes].map((text) => Buffer.from(text)));
   execFileSync("git", ["init", "--quiet", "--bare", folder]);
   execFileSync("git", ["-C", folder, "fast-import", "--quiet"], { input });
   return folder;

@@ -58,7 +58,7 @@ export class Folder {
     const lacking = (): TreeFile[] => changed.filter((file) => !isAtHand(file));
     const { length } = lacking();
     if (length > WORTH_ARCHIVE.files && revision.tree.bytes <= length * WORTH_ARCHIVE.bytesPerFile)
-      await revision.unpack();
+      await revision.many.preload(lacking());
 
     const fetches = lacking().slice(0, maxFetches);
     for (const file of changed.filter(isAtHand)) {

@@ -14,17 +14,42 @@ export interface FileChange {
   patch?: string | null;
 }
 
+export interface Listing {
+  entries: TreeEntry[];
+  /** The host lists no more, so the rest must be asked for folder by folder. */
+  truncated: boolean;
+  /** How many files are left out, because a partial clone has not fetched them. */
+  unfetched?: number;
+}
+
+export interface BlobStream {
+  /** One answer for each sha, in order, some at a time. */
+  blobs(shas: string[]): AsyncIterable<(Uint8Array | undefined)[]>;
+}
+
+export interface ArchiveSource {
+  /** The commit as a gzipped tar, under one top folder. */
+  archive(): Promise<AsyncIterable<Uint8Array> | undefined>;
+}
+
+/** What one commit holds. */
+export interface CommitFiles {
+  /** Every file or, after a listing that was truncated, those directly in `folder`. */
+  tree(folder?: string): Promise<Listing | undefined>;
+  blob(sha: string): Promise<Uint8Array | undefined>;
+  /** The source's way to many files at once. */
+  many: BlobStream | ArchiveSource;
+}
+
 /** A repository's commits and files. */
 export interface CodeSource {
   /** The commit that a new debate is about: the tip of the default branch, or a checkout's `HEAD`. */
   head(): Promise<string | undefined>;
   /** The commit that a branch, a tag or a short sha names. */
   commitOf(ref: string): Promise<string | undefined>;
-  /** Every file of the commit, or those directly in `folder`. */
-  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined>;
-  blob(sha: string): Promise<Uint8Array | undefined>;
-  /** The commit as a gzipped tar, under one top folder. */
-  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  /** A file at the head, such as the config. It is asked for by name, so nothing is withheld. */
+  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined>;
+  at(commit: string): Promise<CommitFiles>;
   /** What the pull request `pull` changed when it ran from `base` to `head`. */
   diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined>;
 }
@@ -66,6 +91,9 @@ export interface Tracker {
   posts(number: number, issue: Pick<IssueText, "url" | "isPull">): Promise<Posting[]>;
   hasWriteAccess(author: Posting["author"]): Promise<boolean>;
 }
+
+/** A source of code failed, and may answer later. The message is one line, with the fix. */
+export class SourceError extends Error {}
 
 export interface Ports {
   code: CodeSource;

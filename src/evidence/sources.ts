@@ -6,8 +6,8 @@ import { cleanLine } from "../text/clean.ts";
 import { counted, numberLines } from "../text/fitting.ts";
 import type { PathTest } from "./code/glob.ts";
 import { withheldBy } from "./code/paths.ts";
-import type { FileText } from "./code/revision.ts";
 import { Revision } from "./code/revision.ts";
+import type { FileText } from "./code/texts.ts";
 import { readDiff } from "./diff.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
 import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
@@ -62,16 +62,7 @@ export class Sources {
     const key = `${filter.key} ${commit}`;
     const known = revisions.get(key) ?? this.#opening.get(key);
     if (known) return known;
-    const weigh = (): void => {
-      revisions.delete(key);
-      revisions.set(key, revision);
-    };
-    const revision = new Revision(this.#ports, commit, filter.isWithheld, weigh);
-    const opening = revision.readTree().then(() => {
-      // An empty tree may be a permission that is yet to be granted.
-      if (revision.tree.count > 0) weigh();
-      return revision;
-    });
+    const opening = this.#open(commit, key, filter.isWithheld);
     this.#opening.set(key, opening);
     return opening.finally(() => this.#opening.delete(key));
   }
@@ -114,6 +105,19 @@ export class Sources {
     if (text === undefined || excerpt(text, lines) === undefined)
       return { ...file, url, problem: problem ?? "bad_lines" };
     return { ...file, url: withLines(url, lines) };
+  }
+
+  async #open(commit: string, key: string, isWithheld: PathTest): Promise<Revision> {
+    const weigh = (): void => {
+      revisions.delete(key);
+      revisions.set(key, revision);
+    };
+    const options = { isWithheld, isOutage: this.isOutage, onGrowth: weigh };
+    const revision = new Revision(commit, await this.code.at(commit), options);
+    await revision.readTree();
+    // An empty tree may be a permission that is yet to be granted.
+    if (revision.tree.count > 0) weigh();
+    return revision;
   }
 
   async #currentFilter(): Promise<{ key: string; isWithheld: PathTest }> {

@@ -1,5 +1,28 @@
 import { z } from "zod";
-import { GitCheckout } from "./checkout/checkout.ts";
+
+export interface CheckoutCommit {
+  sha: string;
+  message: string;
+  /** Epoch milliseconds. */
+  committedAt: number;
+  /** Every file as a pair of path and blob sha. */
+  tree: [string, string][];
+}
+
+export interface FileFacts {
+  mode: string;
+  size: number;
+}
+
+/** What is committed in a git checkout. */
+export interface CheckoutFiles {
+  /** Asked afresh each time, since its owner may commit or switch branches while it is served. */
+  head(): string | undefined;
+  /** By its full or abbreviated sha. */
+  commit(name: string): CheckoutCommit | undefined;
+  factsOf(path: string, sha: string): FileFacts | undefined;
+  blob(sha: string): Buffer | undefined;
+}
 
 export const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
 const repo = z.object({
@@ -12,7 +35,7 @@ const repo = z.object({
   /** The first commit. A repository that is already in use keeps its own files. */
   files: z.record(z.string(), z.union([z.string(), z.custom<Buffer>(Buffer.isBuffer)])).default({}),
   /** In place of `files`: the default branch is this checkout's `HEAD`, and cannot be written to. */
-  checkout: z.instanceof(GitCheckout).optional(),
+  checkout: z.custom<CheckoutFiles>().optional(),
   /** The folder through which other processes hand over issues. */
   sharing: z.string().min(1).optional(),
 });
@@ -22,7 +45,7 @@ const webhook = z.object({ url: z.url(), secret: z.string() });
 export const optionsSchema = z.object({
   /** Without it, everything is kept in memory only. */
   dataFile: z.string().min(1).optional(),
-  /** A borrower copies from the data file only the issues with this label, and on closing hands over those it opened. */
+  /** A borrower copies from the data file only the issues with this label, and hands over those that it opens. */
   borrower: z.object({ label: z.string() }).optional(),
   port: z.int().min(0).max(65_535).default(0),
   /** Where the caller mounts `page`. Without it, the page is served beside the API. */

@@ -2,8 +2,6 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
-import { Handovers } from "./checkout/handovers.ts";
-import { borrow, host } from "./checkout/sharing.ts";
 import { appPrivateKey, tokenFor } from "./credentials.ts";
 import { Store } from "./data/store.ts";
 import { APP, toGuest, toPerson } from "./model/accounts.ts";
@@ -11,6 +9,8 @@ import { seedFiles } from "./model/git.ts";
 import type { Hub, Scope } from "./model/hub.ts";
 import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
 import { API_PATH, createApi } from "./rest/api.ts";
+import { Handovers } from "./sharing/handovers.ts";
+import { borrow, host } from "./sharing/sharing.ts";
 import { Webhooks } from "./webhooks.ts";
 
 export type { LocalGitHubOptions };

@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
+import { checkoutRepo, storedRepo } from "../checkout/data-folder.ts";
+import type { Git } from "../checkout/git.ts";
+import { GitCode } from "../checkout/git-code.ts";
+import { PageFiles } from "../checkout/page-files.ts";
 import type { Environment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
-import type { GitCheckout } from "../local-github/checkout/checkout.ts";
 import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
-import { checkoutRepo, storedRepo } from "./local-data.ts";
 import { onPort, type Server, serveOn } from "./serve.ts";
 import { WEBHOOK_PATH } from "./webhooks.ts";
 
@@ -17,7 +19,7 @@ export interface Sample {
 
 export interface LocalOptions {
   data?: string;
-  checkout?: GitCheckout;
+  checkout?: Git;
   sample?: Sample;
 }
 
@@ -34,8 +36,11 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
         "`court local` has no sign-in, so it listens on loopback only. Unset HOST, or use `court serve`.",
       );
     }
-    const { fullName, dataFile, seed } = checkout ? checkoutRepo(checkout, data) : storedRepo(data, sample?.files);
-    const github = await startLocalGitHub({ dataFile, repos: [seed], pageUrl: port.url, anyLogin: true });
+    const { fullName, dataFile, seed } = checkout
+      ? checkoutRepo(checkout.folder, data)
+      : storedRepo(data, sample?.files);
+    const repos = [{ ...seed, checkout: checkout && new PageFiles(checkout) }];
+    const github = await startLocalGitHub({ dataFile, repos, pageUrl: port.url, anyLogin: true });
     const environment: Environment = {
       ...given,
       GITHUB_API_URL: github.url,
@@ -46,7 +51,10 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
     const credentials = { appId: github.app.id, privateKey: github.app.privateKey, webhookSecret: randomUUID() };
     try {
       const sampleUrl = sample && (await sample.play(github, fullName));
-      const server = await serveOn(port, environment, credentials, github.page);
+      const server = await serveOn(port, environment, credentials, {
+        page: github.page,
+        code: checkout && ((host) => new GitCode(checkout, host)),
+      });
       github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: credentials.webhookSecret });
       const stop = (): Promise<void> => server.stop().then(() => github.close());
       return { ...server, stop, dataFolder: dirname(dataFile), sampleUrl };

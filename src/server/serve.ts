@@ -1,5 +1,6 @@
 import { refusingFaults } from "../api/failures.ts";
 import { createBridge } from "../bridge/http/server.ts";
+import type { ClerkOptions } from "../clerk/clerk.ts";
 import { type Credentials, readCredentials } from "../env/credentials.ts";
 import { type Environment, hasLimits } from "../env/environment.ts";
 import { createLog } from "../env/log.ts";
@@ -15,18 +16,23 @@ export interface Server extends Pick<ServedRepos, "repos" | "allOpen"> {
   stop(): Promise<void>;
 }
 
-/** The clerk and the bridge on a port that is already open. `page` answers whatever the bridge does not. */
+interface LocalParts extends Pick<ClerkOptions, "code"> {
+  /** Answers whatever the bridge does not. */
+  page?: (request: Request) => Response | Promise<Response>;
+}
+
+/** The clerk and the bridge on a port that is already open. */
 export async function serveOn(
   port: Port,
   environment: Environment,
   credentials: Credentials,
-  page?: (request: Request) => Response | Promise<Response>,
+  { page, code }: LocalParts = {},
 ): Promise<Server> {
   const { models, COURT_REGISTRATION: registration = "approval", COURT_URL: publicUrl } = environment;
   const log = createLog(environment.LOG_LEVEL);
   for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
   const health = new Health(log);
-  const options = { log: health, models, registration, limits: hasLimits(environment) };
+  const options = { log: health, models, code, registration, limits: hasLimits(environment) };
   const served = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
     : asApp(environment, credentials, options, log));

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hashKey } from "../../src/agents/keys.ts";
 import { debateView, messagesAfter } from "../../src/bridge/views/debate.ts";
+import { Git } from "../../src/checkout/git.ts";
 import { Clerk } from "../../src/clerk/clerk.ts";
 import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
-import { GitCheckout } from "../../src/local-github/checkout/checkout.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { IssueThread } from "../../src/store/issue-thread.ts";
 import { findFlaws } from "../../src/store/verify.ts";
@@ -88,7 +88,7 @@ test("`.court/hearings/` version 1 is served from a checkout that has moved on",
   const { debate, messages } = fixture("hearings-v1.json");
   const root = checkoutOf({ "README.md": "# Shop" });
   cpSync(pathOf("hearings-v1"), join(root, ".court/hearings"), { recursive: true });
-  const server = await startLocal(readEnvironment({ PORT: "0" }), { checkout: new GitCheckout(root) });
+  const server = await startLocal(readEnvironment({ PORT: "0" }), { checkout: new Git(root) });
   onTestFinished(() => server.stop());
 
   const reader = restClient(() => server.url);

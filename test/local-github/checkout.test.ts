@@ -1,15 +1,19 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { GitCheckout } from "../../src/local-github/checkout/checkout.ts";
+import { checkoutRepo } from "../../src/checkout/data-folder.ts";
+import { Git } from "../../src/checkout/git.ts";
+import { PageFiles } from "../../src/checkout/page-files.ts";
 import { startLocalGitHub } from "../../src/local-github/server.ts";
-import { checkoutRepo } from "../../src/server/local-data.ts";
 import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
 
 async function serve(folder, borrower?) {
-  const { fullName, dataFile, seed } = checkoutRepo(new GitCheckout(folder));
-  const github = await startLocalGitHub({ dataFile, repos: [seed], borrower });
+  const { fullName, dataFile, seed } = checkoutRepo(folder);
+  const github = await startLocalGitHub({
+    dataFile,
+    repos: [{ ...seed, checkout: new PageFiles(new Git(folder)) }],
+    borrower,
+  });
   onTestFinished(() => github.close());
   const headers = { authorization: `token ${github.tokenFor("maintainer")}` };
   const send = (path, body?, method = body ? "POST" : "GET") =>
@@ -33,9 +37,7 @@ test("a checkout is served as it is committed, whatever its work tree and attrib
     ["link", "120000", 10],
     ["vendor", "160000", undefined],
   ]);
-  const archive = gunzipSync(await (await send("/tarball")).arrayBuffer()).toString();
-  expect(archive).toContain("\0one\n\0");
-  expect(archive).not.toContain("untracked");
+  expect((await send("/tarball")).status).toBe(404);
   expect((await send("/contents/x", { message: "Add", content: "" }, "PUT")).status).toBe(405);
 
   await call("/git/refs", { ref: "refs/heads/record", sha: old });

@@ -1,4 +1,4 @@
-import { loadConfig } from "../../config/load.ts";
+import { type Files, loadConfig } from "../../config/load.ts";
 import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
 import { personProfile } from "../../debate/actor.ts";
 import { isRefusal, orThrow, type Refusal, Refused } from "../../debate/refusal.ts";
@@ -12,13 +12,15 @@ const TTL_MS = 300_000;
 /** A repo's config. A broken one stops new debates only: everything else uses the last that was good. */
 export class ConfigCache {
   readonly #repo: Repo;
+  readonly #files: Files;
   readonly #clerks: ClerkAccounts;
   readonly #users = new Map<string, User>();
   #lastGood: RepoConfig | undefined;
   #reading: Promise<RepoConfig | Refusal> | undefined;
   #freshUntil = 0;
 
-  constructor(repo: Repo, clerks: ClerkAccounts) {
+  constructor(repo: Repo, files: Files, clerks: ClerkAccounts) {
+    this.#files = files;
     this.#repo = repo;
     this.#clerks = clerks;
   }
@@ -64,7 +66,7 @@ export class ConfigCache {
   }
 
   async #read(): Promise<RepoConfig | Refusal> {
-    const config = await loadConfig(this.#repo);
+    const config = await loadConfig(this.#files);
     if (isRefusal(config)) return config;
     const ids = await Promise.all(config.clerks.map((clerk) => this.#accountId(clerk)));
     this.#clerks.trust(ids.filter((id) => id !== undefined));

@@ -3,6 +3,7 @@ import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Evidence } from "../../evidence/evidence.ts";
+import { type CodeSource, SourceError } from "../../evidence/ports.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError, nameFailure } from "../../github/transport/error.ts";
@@ -47,6 +48,8 @@ export interface ContextOptions {
   /** False for an account, which only asks a clerk elsewhere, and cannot know its models or its budget. */
   isClerk: boolean;
   models?: HouseModels;
+  /** Puts another source of code in front of GitHub's. */
+  code?(github: CodeSource): CodeSource;
 }
 
 /** What one repository has. It reads and remembers, and writes no record. */
@@ -66,14 +69,15 @@ export class RepoContext {
   readonly openings = new PQueue({ concurrency: 1 });
   #log: Log | undefined;
 
-  constructor({ repo, clerks, log, limits, isClerk, models }: ContextOptions, threads: ThreadSource) {
+  constructor({ repo, clerks, log, limits, isClerk, models, code }: ContextOptions, threads: ThreadSource) {
     this.repo = repo;
     this.models = models;
     this.isClerk = isClerk;
     this.threads = threads;
     this.#log = log;
     this.limits = new Limits(limits);
-    this.config = new ConfigCache(repo, clerks);
+    const ports = portsOf(repo, () => this.config.excluded(), code);
+    this.config = new ConfigCache(repo, ports.code, clerks);
     this.store = {
       repo,
       clerks,
@@ -82,7 +86,7 @@ export class RepoContext {
     };
     this.index = new DebateIndex(this.store, (number) => threads.noticeTwin(number));
     this.registry = new Registry(this.store);
-    this.evidence = new Evidence(portsOf(repo, () => this.config.excluded()));
+    this.evidence = new Evidence(ports);
     this.precedents = new Precedents(this);
   }
 
@@ -110,6 +114,7 @@ export class RepoContext {
   report(issue: number | undefined, error: unknown): void {
     const mayPass = error instanceof GitHubError && error.fault !== "unauthorized" && error.fault !== "disk_full";
     if (mayPass) this.warn(issue, `GitHub: ${error.message}`, { status: error.status });
+    else if (error instanceof SourceError) this.warn(issue, error.message);
     else this.#log?.error({ repo: this.repo.fullName, issue, err: error }, nameFailure(error));
   }
 

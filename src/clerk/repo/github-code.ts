@@ -1,4 +1,4 @@
-import type { CodeSource, FileChange, TreeEntry } from "../../evidence/ports.ts";
+import type { CodeSource, CommitFiles, FileChange } from "../../evidence/ports.ts";
 import { Contents } from "../../github/contents.ts";
 import { GitObjects } from "../../github/git-objects.ts";
 import { Pulls } from "../../github/pulls.ts";
@@ -26,16 +26,17 @@ export class GitHubCode implements CodeSource {
     return this.#contents.commitOf(ref);
   }
 
-  tree(commit: string, folder?: string): Promise<{ entries: TreeEntry[]; truncated: boolean } | undefined> {
-    return this.#objects.tree(commit, folder);
+  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+    return this.#repo.readFile(path);
   }
 
-  blob(sha: string): Promise<Uint8Array | undefined> {
-    return this.#objects.blob(sha);
-  }
-
-  archive(commit: string): Promise<AsyncIterable<Uint8Array> | undefined> {
-    return this.#objects.archive(commit);
+  async at(commit: string): Promise<CommitFiles> {
+    const objects = this.#objects;
+    return {
+      tree: (folder) => objects.tree(commit, folder),
+      blob: (sha) => objects.blob(sha),
+      many: { archive: () => objects.archive(commit) },
+    };
   }
 
   diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined> {

@@ -1,14 +1,15 @@
-import type { Ports } from "../../evidence/ports.ts";
+import { type CodeSource, type Ports, SourceError } from "../../evidence/ports.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import { GitHubCode } from "./github-code.ts";
 import { GitHubTracker } from "./github-tracker.ts";
 
-export function portsOf(repo: Repo, excluded: Ports["excluded"]): Ports {
+export function portsOf(repo: Repo, excluded: Ports["excluded"], inFront?: (github: CodeSource) => CodeSource): Ports {
+  const github = new GitHubCode(repo);
   return {
-    code: new GitHubCode(repo),
+    code: inFront?.(github) ?? github,
     tracker: new GitHubTracker(repo),
     excluded,
-    isOutage: (error) => error instanceof GitHubError,
+    isOutage: (error) => error instanceof GitHubError || error instanceof SourceError,
   };
 }

@@ -1,3 +1,5 @@
+import { borrowDebates, checkoutWithDebates } from "../../checkout/debates.ts";
+import { variablesIn } from "../../checkout/variables.ts";
 import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { Refused } from "../../debate/refusal.ts";
@@ -15,21 +17,18 @@ import { exportMarkdown } from "../../render/exports/markdown.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { COURT_LABEL } from "../../store/store.ts";
 import { findFlaws } from "../../store/verify.ts";
-import { connectLocal } from "../ask/hearing.ts";
-import { borrowDebates, checkoutWithDebates } from "../checkout/debates.ts";
-import { variablesIn } from "../checkout/variables.ts";
 
 const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
 
 /** With no repository on GitHub named, the debates that were held in this checkout are meant. */
 async function visiting<Result>(work: (context: RepoContext) => Promise<Result>): Promise<Result> {
   const { APP_ID, COURT_REPO } = loadVariables();
-  const checkout = APP_ID || COURT_REPO ? undefined : checkoutWithDebates();
+  const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (!checkout) return work(await visitRepo());
-  const { PORT, LOG_LEVEL } = readEnvironment(variablesIn(checkout));
-  const { github, fullName } = await borrowDebates(checkout, COURT_LABEL, PORT);
+  const { PORT, LOG_LEVEL } = readEnvironment(await variablesIn(checkout));
+  const { close, ...place } = await borrowDebates(checkout, COURT_LABEL, PORT);
   const options = { identity: { ...APP_BOT }, log: createLog(LOG_LEVEL), limits: false, resident: false };
-  return work(new Clerk({ ...options, repo: connectLocal(github, fullName) }).context).finally(() => github.close());
+  return work(new Clerk({ ...options, ...place }).context).finally(close);
 }
 
 /** Reads without reconciling, so these commands never write. */

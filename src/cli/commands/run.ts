@@ -1,9 +1,9 @@
+import { openCheckout } from "../../checkout/checkout.ts";
+import { variablesIn } from "../../checkout/variables.ts";
 import { readEnvironment } from "../../env/environment.ts";
 import { print } from "../../env/output.ts";
 import { loadVariables } from "../../env/variables.ts";
-import { GitCheckout } from "../../local-github/checkout/checkout.ts";
 import { type Server, serve } from "../../server/serve.ts";
-import { variablesIn } from "../checkout/variables.ts";
 
 export interface LocalFlags {
   checkout?: string | true;
@@ -24,16 +24,16 @@ function stopOnSignal(server: Server): void {
 }
 
 export async function runLocal({ checkout: folder, data, sample }: LocalFlags): Promise<void> {
-  const checkout = folder === undefined ? undefined : new GitCheckout(folder === true ? "." : folder);
+  const checkout = folder === undefined ? undefined : await openCheckout(folder === true ? "." : folder);
   const [{ startLocal }, { SAMPLE }, { welcome }] = await Promise.all([
     import("../../server/local.ts"),
     import("../sample/play.ts"),
     import("../sample/welcome.ts"),
   ]);
-  const environment = readEnvironment(checkout ? variablesIn(checkout) : loadVariables());
+  const environment = readEnvironment(checkout ? await variablesIn(checkout) : loadVariables());
   const server = await startLocal(environment, { data, checkout, sample: sample && !checkout ? SAMPLE : undefined });
   stopOnSignal(server);
-  print(welcome(server, checkout?.root));
+  print(welcome(server, checkout?.folder));
 }
 
 export async function runServe(): Promise<void> {

@@ -1,9 +1,10 @@
+import { connectLocal } from "../../checkout/debates.ts";
+import { holdHearing } from "../../checkout/hearing.ts";
 import { entriesOf, urlOf } from "../../debate/state/debate.ts";
 import { readEnvironment } from "../../env/environment.ts";
 import { createLog } from "../../env/log.ts";
 import type { LocalGitHub } from "../../local-github/server.ts";
 import type { Sample } from "../../server/local.ts";
-import { connectLocal, holdHearing } from "../ask/hearing.ts";
 import { whyNoRuling } from "../ask/outcome.ts";
 import { FILES } from "./repository.ts";
 import { MATTER } from "./script.ts";
@@ -16,7 +17,7 @@ async function play(github: LocalGitHub, fullName: string): Promise<string | und
   const model = await startScriptedModel();
   try {
     const { models } = readEnvironment({ COURT_MODEL: "scripted-sample", COURT_MODEL_URL: model.url });
-    const debate = await holdHearing(repo, { matter: MATTER, models, log: createLog("warn") });
+    const debate = await holdHearing({ repo }, { matter: MATTER, models, log: createLog("warn") });
     const [ruling] = entriesOf(debate, "ruled");
     if (!ruling) throw new Error(`The sample failed, and --no-sample starts without it. ${whyNoRuling(debate)}`);
     return urlOf(debate, ruling);

@@ -1,4 +1,4 @@
-import type { Matter } from "../ask/hearing.ts";
+import type { Matter } from "../../checkout/hearing.ts";
 
 // The sample hearing: what a model would answer, model-written and fixed. Court checks its citations like any other's.
 

@@ -2,7 +2,8 @@ import type { ExhibitProblem } from "../../debate/evidence.ts";
 import type { TreeFile } from "./file-tree.ts";
 import type { PathTest } from "./glob.ts";
 import type { Pattern } from "./pattern.ts";
-import { MAX_FILE_BYTES, type Revision } from "./revision.ts";
+import type { Revision } from "./revision.ts";
+import { MAX_FILE_BYTES } from "./texts.ts";
 import { TimeSlices } from "./time-slice.ts";
 
 /** A matching line, by the offset of what was found in it. */
@@ -42,7 +43,7 @@ const REASONS: Partial<Record<ExhibitProblem, string>> = {
 export class Search {
   readonly #revision: Revision;
   readonly #pattern: Pattern;
-  #slices = new TimeSlices();
+  readonly #slices = new TimeSlices();
   #longLines = 0;
 
   constructor(revision: Revision, pattern: Pattern) {
@@ -61,26 +62,26 @@ export class Search {
       if (this.#pattern.matches(file.path)) named.add(file);
     }
     files.sort((a, b) => a.rank - b.rank || Number(named.has(b)) - Number(named.has(a)));
-    const noArchive = files.length > 0 && (await revision.unpack());
-    await revision.fetchSome(files);
-    this.#slices = new TimeSlices();
 
     const unsearched = new Map<string, string[]>();
     const found: FileHits[] = [];
     const morePaths: string[] = [];
-    for (const file of files) {
-      const { text, problem } = revision.atHand(file) ?? {};
-      if (text === undefined || this.#isOutOfTime) {
-        const unfetched = `not fetched, as ${noArchive || "the archive lacks them or was too large to keep"}`;
-        const reason = text === undefined ? (problem && REASONS[problem]) || unfetched : "left when time ran out";
-        if (!unsearched.has(reason)) unsearched.set(reason, []);
-        unsearched.get(reason)?.push(file.path);
-        continue;
+    const leave = (path: string, reason: string): void => {
+      if (!unsearched.has(reason)) unsearched.set(reason, []);
+      unsearched.get(reason)?.push(path);
+    };
+    for await (const batch of files.length > 0 ? this.#slices.between(revision.many.each(files)) : []) {
+      for (const [{ path, rank }, read] of batch) {
+        if (typeof read === "string") leave(path, read);
+        else if (read.problem) leave(path, REASONS[read.problem] ?? "missing");
+        else if (this.#isOutOfTime) leave(path, "left when time ran out");
+        else {
+          const isCounted = found.length < COUNTED_FILES;
+          const { count, hits } = await this.#scan(read.text, isCounted ? Number.POSITIVE_INFINITY : 1);
+          if (count > 0 && isCounted) found.push({ path, rank, text: read.text, count, hits });
+          else if (count > 0) morePaths.push(path);
+        }
       }
-      const isCounted = found.length < COUNTED_FILES;
-      const { count, hits } = await this.#scan(text, isCounted ? Number.POSITIVE_INFINITY : 1);
-      if (count > 0 && isCounted) found.push({ path: file.path, rank: file.rank, text, count, hits });
-      else if (count > 0) morePaths.push(file.path);
     }
     return {
       files: found.sort((a, b) => a.rank - b.rank || b.count - a.count),

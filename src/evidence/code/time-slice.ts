@@ -21,4 +21,13 @@ export class TimeSlices {
     await nextTurn();
     this.#sliceBegan = performance.now();
   }
+
+  /** The items, with the wait for each left out of the work. */
+  async *between<Item>(items: AsyncIterable<Item>): AsyncGenerator<Item> {
+    for await (const item of items) {
+      this.#sliceBegan = performance.now();
+      yield item;
+      this.#worked += performance.now() - this.#sliceBegan;
+    }
+  }
 }

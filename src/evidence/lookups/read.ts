@@ -1,6 +1,7 @@
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
-import { MAX_FILE_BYTES, type Revision } from "../code/revision.ts";
+import type { Revision } from "../code/revision.ts";
+import { MAX_FILE_BYTES } from "../code/texts.ts";
 import type { Lines } from "../references.ts";
 import { leavesRepo } from "../references.ts";
 import type { Result } from "./result.ts";
@@ -58,7 +59,7 @@ export async function readPath(revision: Revision, given: string, lines?: Lines)
   if ("candidates" in found) {
     return (room) => ({ text: listing(`Several files end in ${name}:`, found.candidates, room, "Give more of it.") });
   }
-  if (!revision.atHand(found.file)) await revision.unpack();
+  if (!revision.atHand(found.file)) await revision.many.preload([found.file]);
   const { text, problem } = await revision.text(found.file);
   if (problem) return saying(`${found.file.path} ${WHY_UNREAD[problem] ?? "could not be read"}.`);
   return linesOf(found.file.path, text, lines);

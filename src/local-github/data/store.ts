@@ -68,6 +68,7 @@ export class Store {
   #closed = false;
   /** Rises with every write. */
   revision = 0;
+  onSave: (() => void) | undefined;
 
   constructor(dataFile?: string) {
     this.#journal = dataFile === undefined ? undefined : new Journal(dataFile, (row) => this.#index(row));
@@ -103,6 +104,7 @@ export class Store {
     this.#journal?.append(rows);
     for (const row of rows) this.#index(row);
     this.revision++;
+    this.onSave?.();
   }
 
   close(): void {

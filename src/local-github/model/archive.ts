@@ -6,11 +6,9 @@ import { Pax } from "tar/pax";
 import type { Commit } from "../data/rows.ts";
 import { readFile } from "./git.ts";
 import type { Repo } from "./hub.ts";
-import { blobsAt, factsOf } from "./objects.ts";
+import { blobAt } from "./objects.ts";
 
 const BLOCK = 512;
-const FILES_AT_ONCE = 500;
-const MAX_CHECKOUT_FILE_BYTES = 1024 * 1024;
 
 /** What the root's .gitattributes marks `export-ignore`: names, folders and `*`. */
 function ignoredBy(attributes: string): RegExp[] {
@@ -31,34 +29,17 @@ function entry(path: string, content: Buffer): Buffer[] {
   return [...long, block, content, Buffer.alloc((BLOCK - (content.length % BLOCK)) % BLOCK)];
 }
 
-/**
- * A checkout's archive is only ever searched. So it keeps what `export-ignore` marks, and leaves out what cannot be:
- * links, submodules and large files.
- */
 function packedFiles(repo: Repo, commit: Commit): Commit["tree"] {
-  if (repo.checkout) {
-    return commit.tree.filter(([path, sha]) => {
-      const { mode, size } = factsOf(repo, path, sha);
-      return mode.startsWith("100") && size <= MAX_CHECKOUT_FILE_BYTES;
-    });
-  }
   const ignored = ignoredBy(readFile(repo, commit, ".gitattributes")?.content.toString() ?? "");
   return commit.tree.filter(([path]) => !ignored.some((pattern) => pattern.test(path)));
 }
 
 function* blocksOf(repo: Repo, commit: Commit): Generator<Buffer> {
   const top = `${repo.owner}-${repo.name}-${commit.sha.slice(0, 7)}`;
-  const files = packedFiles(repo, commit);
   yield new Pax({ comment: commit.sha }, true).encode();
-  while (files.length > 0) {
-    const batch = files.splice(0, FILES_AT_ONCE);
-    const contents = blobsAt(
-      repo,
-      batch.map(([, sha]) => sha),
-    );
-    yield Buffer.concat(
-      batch.flatMap(([path], index) => (contents[index] ? entry(`${top}/${path}`, contents[index]) : [])),
-    );
+  for (const [path, sha] of packedFiles(repo, commit)) {
+    const content = blobAt(repo, sha);
+    if (content) yield Buffer.concat(entry(`${top}/${path}`, content));
   }
   yield Buffer.alloc(2 * BLOCK);
 }

@@ -19,7 +19,7 @@ export function objectSha(type: string, content: Buffer | string): string {
 }
 
 export function findRef({ data, checkout }: Repo, name: string): Ref | undefined {
-  const sha = name === `heads/${DEFAULT_BRANCH}` ? checkout?.head : undefined;
+  const sha = name === `heads/${DEFAULT_BRANCH}` ? checkout?.head() : undefined;
   return sha ? { kind: "ref", repo: data.id, id: data.id, name, sha } : data.refs.get(name);
 }
 

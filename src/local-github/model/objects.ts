@@ -1,5 +1,5 @@
-import type { FileFacts } from "../checkout/checkout.ts";
 import { type Commit, toTimestamp } from "../data/rows.ts";
+import type { FileFacts } from "../options.ts";
 import { accountNamed } from "./accounts.ts";
 import type { Repo } from "./hub.ts";
 
@@ -15,7 +15,7 @@ export function commitAt(repo: Repo, sha: string): Commit | undefined {
   const stored = commits.get(sha) ?? [...commits.values()].find((each) => sha.length >= 7 && each.sha.startsWith(sha));
   const read = stored ? undefined : repo.checkout?.commit(sha);
   if (!read) return stored;
-  const { committedAt, unfetched: _, ...commit } = read;
+  const { committedAt, ...commit } = read;
   const made = { author: accountNamed(repo.owner), createdAt: toTimestamp(committedAt) };
   return { kind: "commit", repo: repo.data.id, id: NOT_STORED, parents: [], ...commit, ...made };
 }
@@ -24,14 +24,8 @@ export function isFromCheckout({ id }: Commit): boolean {
   return id === NOT_STORED;
 }
 
-export function blobsAt({ data, checkout }: Repo, shas: string[]): (Buffer | undefined)[] {
-  const unstored = shas.filter((sha) => !data.blobs.has(sha));
-  const read = unstored.length > 0 ? checkout?.blobs(unstored) : undefined;
-  return shas.map((sha) => data.blobs.get(sha) ?? read?.get(sha));
-}
-
-export function blobAt(repo: Repo, sha: string): Buffer | undefined {
-  return blobsAt(repo, [sha])[0];
+export function blobAt({ data, checkout }: Repo, sha: string): Buffer | undefined {
+  return data.blobs.get(sha) ?? checkout?.blob(sha);
 }
 
 /** Without reading the file. */

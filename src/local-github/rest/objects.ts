@@ -38,14 +38,15 @@ export const objectRoutes = new Hono<Rest>()
   })
   .on("GET", ["/repos/:owner/:repo/tarball", "/repos/:owner/:repo/tarball/:ref{.*}"], (c) => {
     const { hub, repo } = scopeOf(c);
-    const commit = found(findCommit(repo, c.req.param("ref") || DEFAULT_BRANCH));
+    // Court reads a checkout through git itself, and packing one here would stop the server for each file.
+    const commit = found(repo.checkout ? undefined : findCommit(repo, c.req.param("ref") || DEFAULT_BRANCH));
     const path = `/codeload/${repo.fullName}/legacy.tar.gz/${commit.sha}`;
     return c.redirect(`${hub.apiUrl}${path}${repo.private ? `?token=${linkToken(path)}` : ""}`, 302);
   })
   // GitHub's other host, which knows no sign-in.
   .get("/codeload/:owner/:repo/legacy.tar.gz/:sha", async (c) => {
     const repo = getRepo(c.var.hub, `${c.req.param("owner")}/${c.req.param("repo")}`);
-    const mayRead = !repo.private || isLinkToken(c.req.path, c.req.query("token") ?? "");
+    const mayRead = !repo.checkout && (!repo.private || isLinkToken(c.req.path, c.req.query("token") ?? ""));
     const commit = found(mayRead ? commitAt(repo, c.req.param("sha")) : undefined);
     return c.body(new Uint8Array(await archiveOf(repo, commit)), 200, { "content-type": "application/x-gzip" });
   });

@@ -2,16 +2,20 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { parseJson } from "../data/journal.ts";
+import { isRunning } from "../data/lock.ts";
 import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
 import { hasCode } from "../error-code.ts";
 
 const FORMAT = 1;
 const NAME = /^(\d{1,9})\.json$/;
+/** The issue and the process that is still writing it. It is all in the name, since a full disk takes no content. */
+const HOLD = /^(\d{1,9})\.held-by-(\d{1,9})$/;
 const fileSchema = wholeIssueSchema.extend({ format: z.literal(FORMAT) });
 
 /**
  * A folder through which processes share one repository's issues with no lock. Whoever opens an issue first claims its
- * number, with an empty file. A borrower, which works on a copy in memory, puts the issue in that file when it is done.
+ * number, with an empty file. A borrower, which works on a copy in memory, keeps the issue in that file as it goes,
+ * and holds it until it is done, so that no server carries the same debate on beside it.
  */
 export class Handovers {
   readonly #folder: string;
@@ -37,6 +41,24 @@ export class Handovers {
     }
   }
 
+  /** Returns how to let go. */
+  hold(number: number): () => void {
+    const path = join(this.#folder, `${number}.held-by-${process.pid}`);
+    fs.writeFileSync(path, "");
+    return () => fs.rmSync(path, { force: true });
+  }
+
+  /** The issues that a living process holds. The hold of one that has died is cleared away. */
+  held(): Set<number> {
+    const held = new Set<number>();
+    for (const name of fs.readdirSync(this.#folder)) {
+      const [, number, pid] = HOLD.exec(name) ?? [];
+      if (number && isRunning(Number(pid))) held.add(Number(number));
+      else if (number) fs.rmSync(join(this.#folder, name), { force: true });
+    }
+    return held;
+  }
+
   /** Undefined for a number that is only claimed. */
   read(number: number): WholeIssue | undefined {
     const path = this.#pathOf(number);
@@ -49,15 +71,19 @@ export class Handovers {
 
   write(whole: WholeIssue): void {
     const path = this.#pathOf(whole.issue.number);
-    fs.writeFileSync(`${path}.tmp`, JSON.stringify({ format: FORMAT, ...whole }), { mode: 0o600, flush: true });
-    fs.renameSync(`${path}.tmp`, path);
+    try {
+      fs.writeFileSync(`${path}.tmp`, JSON.stringify({ format: FORMAT, ...whole }), { mode: 0o600, flush: true });
+      fs.renameSync(`${path}.tmp`, path);
+    } finally {
+      fs.rmSync(`${path}.tmp`, { force: true });
+    }
   }
 
   /** Returns how to stop. */
   watch(listener: (number: number) => void): () => void {
     const watcher = fs.watch(
       this.#folder,
-      (_, name) => NAME.test(name ?? "") && listener(Number.parseInt(name ?? "", 10)),
+      (_, name) => [NAME, HOLD].some((form) => form.test(name ?? "")) && listener(Number.parseInt(name ?? "", 10)),
     );
     watcher.on("error", () => watcher.close());
     return () => watcher.close();

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { SetupError } from "../env/failure.ts";
-import type { GitCheckout } from "../local-github/checkout/checkout.ts";
 import type { LocalGitHubOptions } from "../local-github/options.ts";
 
 const DATA_FOLDER = ".court";
@@ -37,11 +36,11 @@ export function sharingFolder(root: string): string {
 }
 
 /** Its name is not the folder's, so that its debates outlive a move of the checkout. */
-export function checkoutRepo(checkout: GitCheckout, data?: string): LocalRepo {
-  const home = join(checkout.root, DATA_FOLDER);
-  const sharing = sharingFolder(checkout.root);
+export function checkoutRepo(root: string, data?: string): LocalRepo {
+  const home = join(root, DATA_FOLDER);
+  const sharing = sharingFolder(root);
   for (const folder of [home, sharing]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
   if (data) prepareFolder(data, "Give --data a folder that you can write to.");
-  const seed = { owner: OWNER, name: "checkout", checkout, sharing };
+  const seed = { owner: OWNER, name: "checkout", sharing };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data ?? home, "checkout.jsonl"), seed };
 }

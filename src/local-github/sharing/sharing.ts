@@ -4,6 +4,9 @@ import type { Scope } from "../model/hub.ts";
 import { findLabel } from "../model/labels.ts";
 import type { Handovers } from "./handovers.ts";
 
+/** A borrower that is killed tells nobody. */
+const RECHECK_MS = 2_000;
+
 // A repository has at most one host, which holds its data file, and any number of borrowers.
 
 function highestIn({ issues }: RepoData): number {
@@ -28,23 +31,37 @@ function takeIn({ hub, repo }: Scope, { issue, labels, comments, events }: Whole
 /** Takes in the issues that borrowers have left, and from now on those that they leave. Returns how to stop. */
 export function host(scope: Scope, handovers: Handovers): () => void {
   const { hub, repo } = scope;
+  const awaited = new Set<number>();
   const receive = (number: number): void => {
+    awaited.delete(number);
     const whole = repo.data.issues.has(number) ? undefined : handovers.read(number);
-    if (whole)
-      hub.announce(scope, whole.issue.author, { event: "issues", action: "opened", issue: takeIn(scope, whole) });
+    if (!whole) return;
+    if (handovers.held().has(number)) return void awaited.add(number);
+    // Read again, since its borrower may have finished in between.
+    const issue = takeIn(scope, handovers.read(number) ?? whole);
+    hub.announce(scope, issue.author, { event: "issues", action: "opened", issue });
   };
-  repo.nextNumber = () => handovers.claimAbove(highestIn(repo.data));
-  for (const number of handovers.numbers()) receive(number);
-  return handovers.watch((number) => {
+  const tryToReceive = (number: number): void => {
     try {
       receive(number);
     } catch {
       // A file that was deleted or damaged must not stop the server. The next start reports a damaged one.
     }
-  });
+  };
+  repo.nextNumber = () => handovers.claimAbove(highestIn(repo.data));
+  for (const number of handovers.numbers()) receive(number);
+  const unwatch = handovers.watch(tryToReceive);
+  const timer = setInterval(() => [...awaited].map(tryToReceive), RECHECK_MS).unref();
+  return () => {
+    unwatch();
+    clearInterval(timer);
+  };
 }
 
-/** Copies the earlier issues that carry `label`. Returns how to hand over those that are opened from now on. */
+/**
+ * Copies the earlier issues that carry `label`. Those that are opened from now on are saved after every
+ * write. Returns how to hand them over, which throws if they cannot be saved.
+ */
 export function borrow(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): () => void {
   const { hub, repo } = scope;
   const hosted = Store.copyOf(dataFile).repo(repo.fullName.toLowerCase());
@@ -54,16 +71,30 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
   ];
   for (const whole of earlier) if (whole.labels.some(({ name }) => name === label)) takeIn(scope, whole);
 
-  const claimed = new Set<number>();
+  const holds = new Map<number, () => void>();
   repo.nextNumber = () => {
     const number = handovers.claimAbove(highestIn(hosted));
-    claimed.add(number);
+    holds.set(number, handovers.hold(number));
     hub.store.useIdsOf(number);
     return number;
   };
-  return () => {
+  const save = (): void => {
     for (const issue of repo.data.issues.values()) {
-      if (claimed.delete(issue.number)) handovers.write(wholeOf(repo.data, issue));
+      if (holds.has(issue.number)) handovers.write(wholeOf(repo.data, issue));
+    }
+  };
+  hub.store.onSave = () => {
+    try {
+      save();
+    } catch {
+      // Work that has been paid for goes on in memory. The last save reports the fault, if it lasts.
+    }
+  };
+  return () => {
+    try {
+      save();
+    } finally {
+      for (const release of holds.values()) release();
     }
   };
 }

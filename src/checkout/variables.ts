@@ -1,21 +1,23 @@
 import { join } from "node:path";
-import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../../env/variables.ts";
-import type { GitCheckout } from "../../local-github/checkout/checkout.ts";
-import { gitLine } from "../../local-github/checkout/git.ts";
-import { programNamed } from "../../models/programs/table.ts";
+import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../env/variables.ts";
+import { programNamed } from "../models/programs/table.ts";
+import { Git } from "./git.ts";
 
 /** In the `.env` of another project, these are that project's. */
 const NOT_COURTS = ["PORT", "HOST", "LOG_LEVEL", "GITHUB_API_URL"];
 
 /** One that came with the clone is its author's, who must not choose which program starts or where a key is sent. */
-function ownEnvFile(folder: string): Variables {
-  return gitLine(folder, ["ls-files", "--", `:(icase)${ENV_FILE}`]) ? {} : readEnvFile(join(folder, ENV_FILE));
+async function ownEnvFile(folder: string): Promise<Variables> {
+  const variables = readEnvFile(join(folder, ENV_FILE));
+  if (Object.keys(variables).length === 0) return {};
+  const tracked = await new Git(folder).output(["ls-files", "--", `:(icase)${ENV_FILE}`]);
+  return tracked.length > 0 ? {} : variables;
 }
 
 /** The process's variables, over those of `.env` here and at the top of the checkout. `models` replaces COURT_MODEL. */
-export function variablesIn({ root }: GitCheckout, models?: string): Variables {
+export async function variablesIn({ folder }: Git, models?: string): Promise<Variables> {
   const own = { ...withoutBlanks(process.env), ...(models !== undefined && { COURT_MODEL: models }) };
-  const fromFiles = { ...ownEnvFile(root), ...ownEnvFile(process.cwd()) };
+  const fromFiles = { ...(await ownEnvFile(folder)), ...(await ownEnvFile(process.cwd())) };
   // A coding agent would spend the project's API key in place of the user's plan.
   const named = (own.COURT_MODEL ?? fromFiles.COURT_MODEL ?? "").split(",");
   const needsKeys = named.some((model) => !programNamed(model.trim()));

@@ -1,18 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { LocalDebateApi } from "../../api/local/debates.ts";
-import { Clerk } from "../../clerk/clerk.ts";
-import { openDebate } from "../../clerk/moves/open-debate.ts";
-import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
-import type { HouseModels, Log } from "../../clerk/repo/context.ts";
-import { personProfile } from "../../debate/actor.ts";
-import type { Motion } from "../../debate/rules/opening.ts";
-import type { AskedSettings } from "../../debate/settings.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
-import { Repo } from "../../github/repo.ts";
-import { Connection } from "../../github/transport/connection.ts";
-import { APP_BOT, accountNamed } from "../../local-github/model/accounts.ts";
-import type { LocalGitHub } from "../../local-github/server.ts";
-import { DAY_SEC } from "../../text/durations.ts";
+import { LocalDebateApi } from "../api/local/debates.ts";
+import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
+import { openDebate } from "../clerk/moves/open-debate.ts";
+import { holdInOwnIssue } from "../clerk/moves/own-issue.ts";
+import type { HouseModels, Log } from "../clerk/repo/context.ts";
+import { personProfile } from "../debate/actor.ts";
+import type { Motion } from "../debate/rules/opening.ts";
+import type { AskedSettings } from "../debate/settings.ts";
+import type { IssueDebate } from "../debate/state/debate.ts";
+import type { Revision } from "../evidence/code/revision.ts";
+import { APP_BOT, accountNamed } from "../local-github/model/accounts.ts";
+import { DAY_SEC } from "../text/durations.ts";
 
 export type Matter = Omit<Motion, "settings">;
 
@@ -22,7 +20,8 @@ export interface Hearing {
   log: Log;
   /** Ends the hearing with no decision. */
   signal?: AbortSignal;
-  onOpen?(debate: IssueDebate): void;
+  /** Told of the code that will be heard, before anything is opened or spent. */
+  onCode?(revision: Revision): Promise<void>;
   onChange?(debate: IssueDebate): void;
 }
 
@@ -36,29 +35,22 @@ const STRAIGHT_THROUGH: AskedSettings = {
   turn_timeout_sec: DAY_SEC,
 };
 
-/** As the App's bot, whose records `court local` takes for its own. */
-export function connectLocal(github: LocalGitHub, fullName: string): Repo {
-  return new Repo(
-    new Connection({ baseUrl: github.url, token: github.tokenFor(APP_BOT.login), limits: false }),
-    fullName,
-  );
-}
-
 function untilAborted(signal: AbortSignal | undefined): Promise<unknown> {
   return new Promise((resolve) => (signal?.aborted ? resolve(undefined) : signal?.addEventListener("abort", resolve)));
 }
 
 /** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
-export async function holdHearing(repo: Repo, hearing: Hearing): Promise<IssueDebate> {
-  const { matter, models, log, signal, onOpen, onChange } = hearing;
-  const clerk = new Clerk({ repo, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+export async function holdHearing(place: Pick<ClerkOptions, "repo" | "code">, hearing: Hearing): Promise<IssueDebate> {
+  const { matter, models, log, signal, onCode, onChange } = hearing;
+  const clerk = new Clerk({ ...place, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
   const api = new LocalDebateApi(clerk);
   try {
     const request = { ...matter, settings: STRAIGHT_THROUGH, ownsIssue: true };
     const draft = await openDebate(clerk.context, { profile: OWNER, maintainer: true }, request);
+    const revision = await clerk.context.evidence.latest();
+    if (revision) await onCode?.(revision);
     const opened = await holdInOwnIssue(clerk.context, draft, draft.content(), randomUUID());
     const { number } = opened;
-    onOpen?.(opened);
     onChange?.(opened);
     api.watch(number, (debate) => debate && onChange?.(debate));
 

@@ -1,0 +1,4 @@
+// Loaded with --import. Writes the process's peak resident memory, in kilobytes, to the file that PEAK_FILE names.
+import { writeFileSync } from "node:fs";
+
+process.on("exit", () => writeFileSync(process.env.PEAK_FILE, String(process.resourceUsage().maxRSS)));

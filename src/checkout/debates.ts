@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { DEFAULT_PORT } from "../env/environment.ts";
+import type { CodeSource } from "../evidence/ports.ts";
+import { Repo } from "../github/repo.ts";
+import { Connection } from "../github/transport/connection.ts";
+import { APP_BOT } from "../local-github/model/accounts.ts";
+import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
+import { openCheckout } from "./checkout.ts";
+import { checkoutRepo, sharingFolder } from "./data-folder.ts";
+import { type Git, GitError } from "./git.ts";
+import { GitCode } from "./git-code.ts";
+
+/** The checkout around the working directory, if Court has been run on it. */
+export async function checkoutWithDebates(): Promise<Git | undefined> {
+  const git = await openCheckout(process.cwd()).catch((error: unknown) =>
+    error instanceof GitError ? undefined : Promise.reject(error),
+  );
+  return git && existsSync(sharingFolder(git.folder)) ? git : undefined;
+}
+
+/** As the App's bot, whose records `court local` takes for its own. */
+export function connectLocal(github: LocalGitHub, fullName: string): Repo {
+  return new Repo(
+    new Connection({ baseUrl: github.url, token: github.tokenFor(APP_BOT.login), limits: false }),
+    fullName,
+  );
+}
+
+/** Where a clerk in a checkout reads and writes: its issues are in memory, and its code is in git. */
+export interface Borrowed {
+  repo: Repo;
+  code(host: CodeSource): CodeSource;
+  /** Throws if a debate that was opened here could not be saved. */
+  close(): Promise<void>;
+}
+
+/** A copy of the checkout's issues that carry `label`, so that it runs beside `court local --checkout` and its like. */
+export async function borrowDebates(git: Git, label: string, port: number): Promise<Borrowed> {
+  const { fullName, dataFile, seed } = checkoutRepo(git.folder);
+  const github = await startLocalGitHub({
+    dataFile,
+    // Its port then serves no debate to others on this machine.
+    repos: [{ ...seed, private: true }],
+    borrower: { label },
+    anyLogin: true,
+    pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
+  });
+  return { repo: connectLocal(github, fullName), code: (host) => new GitCode(git, host), close: github.close };
+}

@@ -1,0 +1,72 @@
+import type { CodeSource, CommitFiles, FileChange, Listing, TreeEntry } from "../evidence/ports.ts";
+import type { Git } from "./git.ts";
+import { ASK_FOR_SIZES, askForCommit, askForTree, blobsIn, filesIn, type ListedFile, sizesIn } from "./git-output.ts";
+
+/** As much as GitHub sends of one file. */
+const MAX_FILE_BYTES = 1024 * 1024;
+const KINDS: Record<string, TreeEntry["kind"]> = { "120000": "link", "160000": "submodule" };
+
+/**
+ * What is committed in a git checkout. It reads git's objects and never the work tree, so no filter, attribute or link
+ * has a say in what a file holds. `rest` answers for what only the host has: pull requests, and their commits.
+ */
+export class GitCode implements CodeSource {
+  readonly #git: Git;
+  readonly #rest: CodeSource;
+
+  constructor(git: Git, rest: CodeSource) {
+    this.#git = git;
+    this.#rest = rest;
+  }
+
+  head(): Promise<string | undefined> {
+    return this.#git.text(askForCommit("HEAD"));
+  }
+
+  async commitOf(ref: string): Promise<string | undefined> {
+    // Other branches and the stash are the owner's own, and a link in someone's comment must not open them by name.
+    const isSha = /^[\da-f]{7,64}$/.test(ref);
+    if (ref === "HEAD" || ref === "main") return this.head();
+    return (isSha && (await this.#git.text(askForCommit(ref)))) || this.#rest.commitOf(ref);
+  }
+
+  async readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+    const [file] = filesIn((await this.#git.output([...askForTree("HEAD", "with sizes"), path])).toString());
+    if (file?.path !== path) return undefined;
+    if ((file.size ?? 0) > MAX_FILE_BYTES) return "too_large";
+    return { bytes: await this.#blob(file.sha) };
+  }
+
+  async at(commit: string): Promise<CommitFiles> {
+    if (!(await this.#git.text(askForCommit(commit)))) return this.#rest.at(commit);
+    return {
+      tree: () => this.#tree(commit),
+      blob: (sha) => this.#blob(sha),
+      many: { blobs: (shas) => blobsIn(this.#git.stream(["cat-file", "--batch", "--buffer"], `${shas.join("\n")}\n`)) },
+    };
+  }
+
+  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined> {
+    return this.#rest.diff(base, head, pull);
+  }
+
+  #blob(sha: string): Promise<Uint8Array> {
+    return this.#git.output(["cat-file", "blob", sha]);
+  }
+
+  async #tree(commit: string): Promise<Listing> {
+    const files = await this.#list(commit);
+    const entries = files.flatMap(({ path, mode, sha, size }) =>
+      size === undefined ? [] : { path, kind: KINDS[mode] ?? "file", sha, size },
+    );
+    return { entries, truncated: false, unfetched: files.length - entries.length };
+  }
+
+  async #list(commit: string): Promise<ListedFile[]> {
+    const git = this.#git;
+    const sized = await git.text(askForTree(commit, "with sizes"));
+    if (sized !== undefined) return filesIn(sized);
+    const listing = await git.output(askForTree(commit, "without sizes"));
+    return filesIn(listing.toString(), sizesIn((await git.output(ASK_FOR_SIZES)).toString()));
+  }
+}

@@ -1,0 +1,139 @@
+import { spawn, spawnSync } from "node:child_process";
+import { buffer } from "node:stream/consumers";
+import { SourceError } from "../evidence/ports.ts";
+
+/** A partial clone must not go to the network for what it lacks, and `git status` must not rewrite the index. */
+const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+/** By default git maps every pack that it reads, so a search would take as much memory as the repository is large. */
+const SETTINGS = ["core.packedGitLimit=64m", "core.packedGitWindowSize=16m", "core.deltaBaseCacheLimit=32m"];
+const SILENCE_MS = 20_000;
+const MAX_COMPLAINT = 300;
+
+/** git could not do its work. The message is one line, with the fix. */
+export class GitError extends SourceError {}
+
+/** git ran, and said no. Whether that is a fault depends on what was asked. */
+export class GitRefusal extends GitError {}
+
+interface Ending {
+  error?: NodeJS.ErrnoException;
+  status: number | null;
+  signal: string | null;
+  stderr: string;
+}
+
+/** Runs git in one folder. */
+export class Git {
+  readonly folder: string;
+  /** The last failure, so that work which went on without git's answer can say why. */
+  failure: GitError | undefined;
+  readonly #silenceMs: number;
+
+  constructor(folder: string, silenceMs: number = SILENCE_MS) {
+    this.folder = folder;
+    this.#silenceMs = silenceMs;
+  }
+
+  /** What git prints, as it comes. git is stopped if it falls silent, or if the reader leaves early. */
+  async *stream(args: string[], input = "", { mayRefuse = false } = {}): AsyncGenerator<Buffer> {
+    const child = spawn("git", this.#line(args), { env: { ...process.env, ...VARIABLES } });
+    let stderr = "";
+    child.stderr.on("data", (chunk: Buffer) => {
+      if (stderr.length < 10 * MAX_COMPLAINT) stderr += chunk.toString();
+    });
+    const ended = new Promise<Ending>((resolve) => {
+      child.on("error", (error) => resolve({ error, status: null, signal: null, stderr }));
+      child.on("close", (status, signal) => resolve({ status, signal, stderr }));
+    });
+    // If git does not read its input, its exit says why.
+    child.stdin.on("error", () => {}).end(input);
+
+    let isSilent = false;
+    const stop = (): void => {
+      child.kill("SIGKILL");
+      child.stdout.destroy();
+      child.stderr.destroy();
+    };
+    const watch = (): NodeJS.Timeout =>
+      setTimeout(() => {
+        isSilent = true;
+        stop();
+      }, this.#silenceMs);
+    let timer = watch();
+    try {
+      for await (const chunk of child.stdout) {
+        // The time that the reader takes is not git's silence.
+        clearTimeout(timer);
+        yield chunk;
+        timer = watch();
+      }
+      this.#check(args, await ended);
+    } catch (thrown) {
+      const error = isSilent ? this.#hung(args) : thrown;
+      if (error instanceof GitError && !(mayRefuse && error instanceof GitRefusal)) this.failure = error;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      stop();
+    }
+  }
+
+  output(args: string[], input?: string): Promise<Buffer> {
+    return buffer(this.stream(args, input));
+  }
+
+  /** What git prints, without the last line end. Undefined if git says no. */
+  async text(args: string[]): Promise<string | undefined> {
+    try {
+      return withoutLineEnd(await buffer(this.stream(args, "", { mayRefuse: true })));
+    } catch (error) {
+      if (error instanceof GitRefusal) return undefined;
+      throw error;
+    }
+  }
+
+  /** For a caller that cannot wait for a promise. Undefined if git says no. */
+  outputNow(args: string[]): Buffer | undefined {
+    const { stdout, stderr, ...ending } = spawnSync("git", this.#line(args), {
+      env: { ...process.env, ...VARIABLES },
+      maxBuffer: Number.POSITIVE_INFINITY,
+      timeout: this.#silenceMs,
+      killSignal: "SIGKILL",
+    });
+    if (ending.status) return undefined;
+    this.#check(args, { ...ending, stderr: String(stderr) });
+    return stdout;
+  }
+
+  #line(args: string[]): string[] {
+    return ["-C", this.folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+  }
+
+  #check(args: string[], { error, status, signal, stderr }: Ending): void {
+    if (error?.code === "ENOENT") {
+      throw new GitError("git is not on PATH, and Court reads a checkout through it. Install git.");
+    }
+    if (error?.code === "ETIMEDOUT") throw this.#hung(args);
+    if (error) throw new GitError(`git could not be started (${error.code}). Check that \`git status\` works here.`);
+    if (signal) {
+      throw new GitError(
+        `\`git ${args[0]}\` was killed by ${signal}. Check that the machine has memory to spare and that \`git fsck\` passes, then try again.`,
+      );
+    }
+    if (status === 0) return;
+    const complaint = stderr.replace(/^(?:fatal|error): |\.?\n[\s\S]*/g, "").slice(0, MAX_COMPLAINT);
+    throw new GitRefusal(
+      `\`git ${args[0]}\` failed (${complaint || `exit code ${status}`}). \`git fsck\` in ${this.folder} says what is wrong.`,
+    );
+  }
+
+  #hung([verb]: string[]): GitError {
+    return new GitError(
+      `\`git ${verb}\` gave no answer for ${this.#silenceMs / 1000} seconds. Check that \`git status\` works in ${this.folder}, then try again.`,
+    );
+  }
+}
+
+export function withoutLineEnd(output: Buffer): string {
+  return output.toString().replace(/\r?\n$/, "");
+}

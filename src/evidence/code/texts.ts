@@ -1,0 +1,71 @@
+import { isUtf8 } from "node:buffer";
+import type { ExhibitProblem } from "../../debate/evidence.ts";
+import { decodeText } from "../../text/decode.ts";
+import type { TreeFile } from "./file-tree.ts";
+import { looksBinary } from "./paths.ts";
+
+export type FileText = { text: string; problem?: undefined } | { problem: ExhibitProblem; text?: undefined };
+
+export const MIB = 1024 * 1024;
+export const MAX_FILE_BYTES = MIB / 2;
+
+/** A file's text, or why it was not fetched, in words. */
+export type Fetched = [file: TreeFile, read: FileText | string];
+
+/** A way to get many of a commit's files for less than a request each. */
+export interface BulkReader {
+  /** Reads ahead, so that these files are likely to be at hand. */
+  preload(files: TreeFile[]): Promise<void>;
+  /** Every one of the files, in order, some at a time. */
+  each(files: TreeFile[]): AsyncIterable<Fetched[]>;
+}
+
+export function textOf(bytes: Uint8Array | undefined): FileText {
+  if (!bytes) return { problem: "not_found" };
+  if (bytes.length > MAX_FILE_BYTES) return { problem: "too_large" };
+  const text = decodeText(bytes);
+  if (text.includes("\0") || (text.includes("\ufffd") && !isUtf8(bytes))) return { problem: "binary" };
+  return { text: text.replaceAll("\r\n", "\n").replace(/\n$/, "") };
+}
+
+/** The leading files that fit in so many bytes. */
+export function firstWithin(files: TreeFile[], bytes: number): TreeFile[] {
+  let room = bytes;
+  return files.filter(({ size }) => {
+    room -= size;
+    return room >= 0;
+  });
+}
+
+/** What the tree alone says against reading a file. */
+function obstacleIn({ kind, size, path }: TreeFile): ExhibitProblem | undefined {
+  if (kind !== "file") return "link";
+  if (size > MAX_FILE_BYTES) return "too_large";
+  return looksBinary(path) ? "binary" : undefined;
+}
+
+/** The texts of one commit that are in memory. */
+export class Texts {
+  characters = 0;
+  readonly #byPath = new Map<string, FileText>();
+  readonly #onGrowth: () => void;
+
+  constructor(onGrowth: () => void) {
+    this.#onGrowth = onGrowth;
+  }
+
+  /** Undefined if the file would have to be fetched. */
+  atHand(file: TreeFile): FileText | undefined {
+    const known = this.#byPath.get(file.path);
+    const problem = known ? undefined : obstacleIn(file);
+    return problem ? { problem } : known;
+  }
+
+  keep(texts: Iterable<[path: string, read: FileText]>): void {
+    for (const [path, read] of texts) {
+      if (!this.#byPath.has(path)) this.characters += read.text?.length ?? 0;
+      this.#byPath.set(path, read);
+    }
+    this.#onGrowth();
+  }
+}
