@@ -29,8 +29,8 @@ export async function loadSimulation(mutation?: Mutation): Promise<Simulate> {
       );
     },
   };
-  // Under node_modules the bundle finds its packages, and Vitest leaves it to Node.
-  const outfile = join(ROOT, "node_modules/.cache/court", `simulation-${randomUUID()}.mjs`);
+  // Under node_modules the bundle finds its packages, and Vitest leaves it to Node. `.cache` may link elsewhere.
+  const outfile = join(ROOT, "node_modules", `.simulation-${randomUUID()}.mjs`);
   await build({
     entryPoints: [join(ROOT, "test/simulation/simulate.ts")],
     outfile,
