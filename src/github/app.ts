@@ -96,7 +96,7 @@ export class GitHubApp {
     );
   }
 
-  /** Empty on a server that cannot list them; their webhooks then introduce them. */
+  /** Empty for an installation that was removed after it was listed. */
   async repositories(installationId: number): Promise<InstalledRepo[]> {
     const list =
       this.#repositories.get(installationId) ??

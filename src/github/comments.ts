@@ -28,8 +28,6 @@ export class Comments extends RepoScope {
       rest.issues.listCommentsForRepo({ ...this.at, sort: "updated", direction: "desc", ...request }),
     ),
   );
-  #serverIgnoresSince = false;
-  #serverLacksRepoList = false;
   #readAhead: Changes<Comment> | undefined;
 
   /** In id order. `expected` is roughly how many there are, which saves asking where the last page is. */
@@ -56,33 +54,23 @@ export class Comments extends RepoScope {
 
   /** At least those written or edited from `time` on, in id order. */
   async since(issue: number, time: number, expected: number): Promise<Comment[]> {
-    if (this.#serverIgnoresSince) return this.all(issue, expected);
     // GitHub counts whole seconds, and its documents and its users disagree on whether `since` is inclusive.
-    const since = time - 1000;
-    const { items, lastPage } = await this.#page(issue, 1, new Date(since).toISOString());
-    this.#serverIgnoresSince = items.some((comment) => comment.updatedAt < since - 1000);
+    const { items, lastPage } = await this.#page(issue, 1, new Date(time - 1000).toISOString());
     // An edit moves a comment into a filtered list, which would shift later pages under the reader.
     return lastPage > 1 ? this.all(issue, expected) : items;
   }
 
   /** What was written or edited anywhere in the repo: undefined if it is as last time. */
-  async changedSince(time: number): Promise<Changes<Comment> | "unsupported" | undefined> {
-    if (this.#serverLacksRepoList) return "unsupported";
+  async changedSince(time: number): Promise<Changes<Comment> | undefined> {
     const readAhead = this.#readAhead;
     this.#readAhead = undefined;
-    if (readAhead) return readAhead;
-    const answer = await tolerate(
-      this.changes.since(time).then((changes) => ({ changes })),
-      "not_found",
-    );
-    this.#serverLacksRepoList = !answer;
-    return answer ? answer.changes : "unsupported";
+    return readAhead ?? this.changes.since(time);
   }
 
   /** The same, for a caller that comes just before the first sweep, which is then spared its request. */
   async readAhead(time: number): Promise<Comment[]> {
     const changes = await this.changedSince(time);
-    if (typeof changes !== "object") return [];
+    if (!changes) return [];
     this.#readAhead = changes;
     return [...new Map(changes.items.map((comment) => [comment.id, comment])).values()];
   }

@@ -9,7 +9,7 @@ import type { Connection } from "./transport/connection.ts";
 import { tolerate } from "./transport/error.ts";
 
 const Permission = z.object({ permission: z.string() });
-const WRITE_ACCESS = ["admin", "maintain", "write", "push"];
+const WRITE_ACCESS = ["admin", "maintain", "write"];
 const PERMISSION_TTL_MS = 30_000;
 
 const File = z.object({ type: z.literal("file"), encoding: z.string(), content: z.string() });

@@ -1,40 +1,9 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { getRequestListener } from "@hono/node-server";
 import { onTestFinished, test } from "vitest";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { serve } from "../../src/server/serve.ts";
 import { FILES } from "../support/citing.ts";
 import { startEmulate } from "../support/emulate.ts";
 import { holdHearings, startCitingModel } from "../support/hearing.ts";
-
-/** GitHub serves a pull request as an issue too, and lists it among them. `emulate` does neither, so this adds both. */
-async function withPullsAsIssues({ url, call }) {
-  const asIssue = async (pull) => {
-    const comments = await call("alice", "GET", `/issues/${pull.number}/comments?per_page=100`);
-    return { ...pull, pull_request: {}, comments: comments.length };
-  };
-  const answer = async (request) => {
-    const { pathname, search } = new URL(request.url);
-    const { method, headers } = request;
-    const response = await fetch(url + pathname + search, {
-      method,
-      headers,
-      body: (await request.text()) || undefined,
-    });
-    const [isIssues, number] = (method === "GET" && /\/issues(?:\/(\d+))?$/.exec(pathname)) || [];
-    if (!isIssues || (number ? response.ok : !search.includes("sort=updated"))) return response;
-    const pulls = await Promise.all((await call("alice", "GET", "/pulls")).map(asIssue));
-    const found = number
-      ? pulls.find((pull) => pull.number === Number(number))
-      : [...pulls, ...(await response.json())];
-    return found ? Response.json(found) : response;
-  };
-  const front = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
-  await once(front.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void front.close());
-  return `http://127.0.0.1:${front.address().port}`;
-}
 
 async function startOnEmulate() {
   const [github, model] = [await startEmulate(), await startCitingModel()];
@@ -44,7 +13,7 @@ async function startOnEmulate() {
   for (const path of ["src/retry.ts", ".github/court.yml"]) await commit(path, FILES[path]);
   const variables = {
     PORT: "0",
-    GITHUB_API_URL: await withPullsAsIssues(github),
+    GITHUB_API_URL: github.url,
     COURT_REPO: github.repo,
     COURT_LIMITS: "off",
   };

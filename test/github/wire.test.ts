@@ -117,22 +117,33 @@ describe("reads", () => {
     await expect(repo().comments.all(12, 103)).rejects.toThrow("GitHub's comment list is behind");
   });
 
-  test("overlap `since` by a second, and stop sending it to a server that ignores it", async () => {
-    const { comments } = repo();
-    const old = [comment(1, { updated_at: "2026-01-01T00:00:00Z" })];
-    api().get(`${ISSUE}/comments`).query({ since: "2026-03-02T08:59:59.000Z", page: 1, per_page: 100 }).reply(200, old);
-    api().get(`${ISSUE}/comments`).query({ page: 1, per_page: 100 }).reply(200, old);
-    for (const _ of [1, 2]) expect(await comments.since(12, Date.parse(TIME), 1)).toHaveLength(1);
+  test("overlap `since` by a second", async () => {
+    const query = { since: "2026-03-02T08:59:59.000Z", page: 1, per_page: 100 };
+    api()
+      .get(`${ISSUE}/comments`)
+      .query(query)
+      .reply(200, [comment(1)]);
+    expect(await repo().comments.since(12, Date.parse(TIME), 1)).toHaveLength(1);
   });
 
-  test("poll with the last ETag, and never ask twice for a list that the server lacks", async () => {
-    const { issues, comments } = repo();
+  test("poll with the last ETag", async () => {
+    const { issues } = repo();
     const list = "/api/v3/repos/acme/shop/issues";
     api().get(list).query(true).reply(200, [issue()], { etag: '"v1"' });
     api().matchHeader("if-none-match", '"v1"').get(list).query(true).reply(304);
-    api().get(`${list}/comments`).query(true).reply(404, { message: "Not Found" });
     expect([(await issues.changes.since(0)).items.length, await issues.changes.since(0)]).toEqual([1, undefined]);
-    expect([await comments.changedSince(0), await comments.changedSince(0)]).toEqual(["unsupported", "unsupported"]);
+  });
+
+  test("ask for the repository's comments again after a 404", async () => {
+    const { comments } = repo();
+    const list = "/api/v3/repos/acme/shop/issues/comments";
+    api().get(list).query(true).reply(404, { message: "Not Found" });
+    api()
+      .get(list)
+      .query(true)
+      .reply(200, [comment(1)]);
+    await expect(comments.changedSince(0)).rejects.toMatchObject({ status: 404 });
+    expect((await comments.changedSince(0)).items).toHaveLength(1);
   });
 
   test.each([

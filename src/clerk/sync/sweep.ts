@@ -10,7 +10,7 @@ import { NEARLY_FULL } from "../issue/reconcile.ts";
 import { noticeComment, noticeIssue } from "./deliveries.ts";
 import { settledUpTo } from "./loose-ends.ts";
 
-/** How many recently changed issues are read at start-up, if the repo's comment list is missing or spans too little. */
+/** How many recently changed issues are read at start-up, if the repo's comment list spans too little. */
 const BLIND_READS = 20;
 
 /** A request in an issue's body was answered before this start, unless all its comments show that it was not. */
@@ -52,10 +52,8 @@ export class Sweeper {
       const issues = await repo.issues.changes.since(since);
       const comments = await this.#listComments(since);
       if (issues && !issues.isWhole && !isFirst) await this.#readUnfinished();
-      const shown = comments === "unsupported" ? undefined : comments?.items;
-      const sawAll = comments !== "unsupported" && (comments?.isWhole ?? true);
-      if (shown) this.#takeComments(shown, issues?.items ?? []);
-      if (issues) this.#takeIssues(issues.items, held, sawAll, shown ?? []);
+      if (comments) this.#takeComments(comments.items, issues?.items ?? []);
+      if (issues) this.#takeIssues(issues.items, held, comments?.isWhole ?? true, comments?.items ?? []);
     } catch (error) {
       // What was listed is still owed.
       repo.issues.changes.forget();
@@ -77,13 +75,12 @@ export class Sweeper {
     }
   }
 
-  async #listComments(since: number): Promise<Changes<Comment> | "unsupported" | undefined> {
+  async #listComments(since: number): Promise<Changes<Comment> | undefined> {
     const { repo, store } = this.#clerk.context;
     const comments = await repo.comments.changedSince(since);
     const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
     // The first sweep judges by the listed records alone, so it must know whose count.
-    if (!this.#comments && comments !== "unsupported" && comments?.items.some(isAnothers))
-      await store.loadOtherClerks();
+    if (!this.#comments && comments?.items.some(isAnothers)) await store.loadOtherClerks();
     return comments;
   }
 
