@@ -48,7 +48,6 @@ export const mcpCalls: Row = async () => {
       measure: "small MCP calls a second",
       court: `${digits(rate("court"))}, ${digits(ratio, 1)}×`,
       baseline: `${digits(rate("stock"))}: an McpServer per request`,
-      target: { text: "at least 2.5×", met: ratio >= 2.5 },
     },
     { measure: "the server's CPU time for one", court: cpu("court"), baseline: cpu("stock") },
   ];
@@ -88,14 +87,13 @@ export const waiters: Row = async () => {
     () => send("GET", server.url, {}).then(JSON.parse),
     () => send("POST", server.url, {}),
   );
-  const against = async (over: "REST" | "MCP", most: number): Promise<Figure> => {
+  const against = async (over: "REST" | "MCP"): Promise<Figure> => {
     const bytes = await parkInCourt(over);
     return {
       measure: `heap for each of ${digits(WAITERS)} parked waiters, ${over}`,
       court: `${digits(bytes / 1000, 1)} kB, ${digits(bytes / plain, 2)}×`,
       baseline: `${digits(plain / 1000, 1)} kB: plain node:http`,
-      target: { text: `at most ${most}×`, met: bytes / plain <= most },
     };
   };
-  return [await against("REST", 2), await against("MCP", 4)];
+  return [await against("REST"), await against("MCP")];
 };

@@ -5,6 +5,16 @@ import { startMockModel } from "../support/mock-model.ts";
 import { serve, startRepo } from "./serve.ts";
 
 const rpc = (method, params?) => ({ jsonrpc: "2.0", id: 1, method, params });
+const CURRENT = "2026-07-28";
+
+/** A request as revision 2026-07-28 sends it. */
+function current(method, params = {}, header = CURRENT) {
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": CURRENT,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  return { body: rpc(method, { _meta, ...params }), headers: { "mcp-protocol-version": header, "mcp-method": method } };
+}
 
 describe("playing over MCP", () => {
   it("lets one client with three keys play a guided duel by following each reply", async () => {
@@ -280,6 +290,7 @@ describe("the endpoint", () => {
     expect((await post(rpc("resources/list"))).body.error.code).toBe(-32601);
     expect((await post(rpc("tools/call", { name: "vote" }))).body.error.message).toContain("post_argument");
     expect(await post([rpc("ping")])).toMatchObject({ status: 400, body: { error: { code: -32600 } } });
+    for (const body of ["", "null", "7", {}]) expect((await post(body)).status).toBe(400);
     expect(await post("{")).toMatchObject({ status: 400, body: { error: { code: -32700 } } });
     expect((await post(rpc("ping", { pad: "x".repeat(1 << 20) }))).status).toBe(413);
     for (const revision of ["2026-07-28", "2099-01-01", "soon"]) {
@@ -288,15 +299,21 @@ describe("the endpoint", () => {
     expect([(await rest("GET /mcp")).status, (await rest("DELETE /mcp")).status]).toEqual([405, 405]);
   });
 
+  it.each([
+    ["tools/list", CURRENT, 200, undefined],
+    ["resources/list", CURRENT, 404, -32601],
+    ["court/vote", CURRENT, 404, -32601],
+    ["tools/list", "2025-11-25", 400, -32020],
+    ["tools/list", "2099-01-01", 400, -32020],
+  ])("answers %s of revision 2026-07-28, under the header %s, with %i", async (method, header, status, code) => {
+    const answer = await (await serve()).rest("POST /mcp", current(method, {}, header));
+    expect([answer.status, answer.body.error?.code]).toEqual([status, code]);
+  });
+
   it("holds no subscription open", async () => {
     const { rest } = await serve();
-    const _meta = {
-      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-      "io.modelcontextprotocol/clientCapabilities": {},
-    };
-    const body = rpc("subscriptions/listen", { _meta, notifications: { toolsListChanged: true } });
-    const headers = { "mcp-protocol-version": "2026-07-28", "mcp-method": "subscriptions/listen" };
-    expect((await rest("POST /mcp", { body, headers })).body.error.message).toMatch(/subscription/i);
+    const listen = current("subscriptions/listen", { notifications: { toolsListChanged: true } });
+    expect((await rest("POST /mcp", listen)).body.error.message).toMatch(/subscription/i);
   });
 
   it("frees a wait when its client goes, and answers the others at shutdown", async () => {

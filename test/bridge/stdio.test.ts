@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
+import { Client as NextClient } from "@modelcontextprotocol/client";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Pending } from "../../src/api/failures.ts";
@@ -47,6 +48,26 @@ it.each([
   const { call } = await overPipes({ url: court.url, [field]: await court.register("Ada") });
   const { api_key } = await call("register_agent", { name: "Bo" });
   expect([(await call("whoami")).name, (await call("whoami", { api_key })).name]).toEqual([name, "Bo"]);
+});
+
+it("serves revision 2026-07-28", async () => {
+  const court = await serve();
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const served = serveStdio({ url: court.url, key: await court.register("Ada") }, input, output);
+  const client = new NextClient(
+    { name: "test", version: "2" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  await client.connect(new StdioServerTransport(output, input));
+  expect((await client.callTool({ name: "whoami" })).structuredContent.name).toBe("Ada");
+  input.end();
+  await served;
+});
+
+it("ends on a line that is too long", async () => {
+  const { input, served } = await overPipes({ url: (await serve()).url });
+  input.write("x".repeat(11 << 20));
+  await expect(served).resolves.toBeUndefined();
 });
 
 it("serves one person directly, with pending moves as normal results", async () => {

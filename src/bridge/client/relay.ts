@@ -18,6 +18,7 @@ const Reply = z.union([
   z.object({ error: z.object({ message: z.string() }) }).transform(({ error }) => toolError(error.message)),
   z.object({ error: z.string() }).transform(({ error }) => toolError(error)),
 ]);
+const WithKey = z.object({ api_key: z.string() });
 
 /** Passes each call on to a bridge. That keeps no session, so it may start later or restart at any time. */
 export function relayTo({ url, key, keptKey, onKey }: Remote): RunTool {
@@ -36,8 +37,8 @@ export function relayTo({ url, key, keptKey, onKey }: Remote): RunTool {
         `No Court bridge answered at ${endpoint}. It may be restarting: repeat the same call in a few seconds. If that fails too, ask your user to check the address.`,
       );
     }
-    const newKey = result.structuredContent?.api_key;
-    if (typeof newKey === "string") {
+    const newKey = WithKey.safeParse(result.structuredContent).data?.api_key;
+    if (newKey) {
       authorization = keyHeader(key ?? newKey);
       try {
         onKey?.(newKey);

@@ -1,29 +1,18 @@
 import type { IncomingMessage } from "node:http";
+import getRawBody from "raw-body";
 import { Failure } from "../../api/failures.ts";
 import { BODY_BYTES, JSON_DEPTH } from "../limits.ts";
 
 // It also drops the byte order mark that PowerShell writes.
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
-function tooLarge(): Failure {
-  return new Failure("too_large", `The request body is over the limit of 1 MiB (${BODY_BYTES} bytes). Send less.`);
-}
-
-async function readBytes(incoming: IncomingMessage): Promise<Buffer> {
-  if (Number(incoming.headers["content-length"]) > BODY_BYTES) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of incoming.iterator({ destroyOnReturn: false })) {
-      size += chunk.length;
-      if (size > BODY_BYTES) break;
-      chunks.push(chunk);
-    }
-  } catch {
-    throw new Failure("invalid", "The request body was cut short. Send it again.");
-  }
-  if (size > BODY_BYTES) throw tooLarge();
-  return Buffer.concat(chunks);
+function readBytes(incoming: IncomingMessage): Promise<Buffer> {
+  const length = incoming.headers["content-length"];
+  return getRawBody(incoming, { length, limit: BODY_BYTES }).catch(({ type }: getRawBody.RawBodyError) => {
+    throw type === "entity.too.large"
+      ? new Failure("too_large", `The request body is over the limit of 1 MiB (${BODY_BYTES} bytes). Send less.`)
+      : new Failure("invalid", "The request body was cut short. Send it again.");
+  });
 }
 
 function isTooDeep(json: string): boolean {

@@ -1,45 +1,47 @@
-import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { IncomingMessage } from "node:http";
 import {
-  type CallToolResult,
-  ErrorCode,
-  isJSONRPCRequest,
-  type JSONRPCMessage,
-  JSONRPCMessageSchema,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from "@modelcontextprotocol/sdk/types.js";
+  createMcpHandler,
+  isLegacyRequest,
+  ProtocolErrorCode,
+  type Server,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
 import type { Call } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
 import { readJson } from "../http/body.ts";
-import { type Exchange, sendJson } from "../http/exchange.ts";
-import type { Tool } from "../tools/tool.ts";
-import { answerRequest, createMcpServer, listTools, runTool } from "./server.ts";
+import { type Exchange, send, sendJson } from "../http/exchange.ts";
+import { createMcpServer, listTools, runTool } from "./server.ts";
 
 const LISTED = listTools({ mayPend: false });
 const SERVER_ERROR = -32000;
 
-/**
- * Stateless Streamable HTTP with JSON replies: one POST, one answer. The SDK's transport does the same through web
- * Requests and streams, which take a parked wait past the target of the benchmark's `waiters` row.
- */
-class OneReply implements Transport {
-  onmessage?: Transport["onmessage"];
-  readonly #exchange: Exchange;
-
-  constructor(exchange: Exchange) {
-    this.#exchange = exchange;
-  }
-
-  async start(): Promise<void> {}
-
-  async send(message: JSONRPCMessage): Promise<void> {
-    sendJson(this.#exchange.outgoing, 200, message);
-  }
-
-  async close(): Promise<void> {}
-}
-
 function refuse({ outgoing }: Exchange, status: number, code: number, message: string): void {
   sendJson(outgoing, status, { jsonrpc: "2.0", id: null, error: { code, message } });
+}
+
+/** The body is parsed already, and the address is never used. The media types are filled in, as curl gets both wrong. */
+function requestFor({ headers }: IncomingMessage): Request {
+  const routing = Object.entries(headers).filter(([name]) => name.startsWith("mcp-"));
+  return new Request("http://localhost/mcp", {
+    method: "POST",
+    headers: [
+      ["content-type", "application/json"],
+      ["accept", "application/json, text/event-stream"],
+      ...routing.map(([name, value]) => [name, String(value)]),
+    ],
+  });
+}
+
+async function answer(server: Server, request: Request, parsedBody: unknown): Promise<Response> {
+  if (await isLegacyRequest(request, parsedBody)) {
+    // The handler would answer revisions before 2026-07-28 with an event stream. `court mcp --url` reads only JSON,
+    // and a host on the version 1 SDK, such as Gemini CLI, would not notice a stream's server dying during a wait.
+    const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
+    await server.connect(transport);
+    return transport.handleRequest(request, { parsedBody });
+  }
+  // The tools never change, so a subscription would only hold a socket, and it needs no key.
+  return createMcpHandler(() => server, { legacy: "reject", maxSubscriptions: 0 }).fetch(request, { parsedBody });
 }
 
 export async function serveMcp(exchange: Exchange, call: Call, log: Log): Promise<void> {
@@ -53,20 +55,15 @@ export async function serveMcp(exchange: Exchange, call: Call, log: Log): Promis
     body = await readJson(incoming);
   } catch (error) {
     const { status, error: words } = explainError(error, log);
-    return refuse(exchange, status, status === 400 ? ErrorCode.ParseError : SERVER_ERROR, words);
+    return refuse(exchange, status, status === 400 ? ProtocolErrorCode.ParseError : SERVER_ERROR, words);
   }
-  if (!isJSONRPCRequest(body)) {
-    if (JSONRPCMessageSchema.safeParse(body).success) return void outgoing.writeHead(202).end();
-    return refuse(exchange, 400, ErrorCode.InvalidRequest, "Send one JSON-RPC 2.0 message. Batches are not accepted.");
+  // The library would take a batch, in which one request could park a hundred waits.
+  if (Array.isArray(body)) {
+    const words = "Send one JSON-RPC 2.0 message. Batches are not accepted.";
+    return refuse(exchange, 400, ProtocolErrorCode.InvalidRequest, words);
   }
-  const run = (tool: Tool, args: unknown): Promise<CallToolResult> => runTool(tool, args, call, log);
-  const revision = incoming.headers["mcp-protocol-version"];
-  if (body.method !== "initialize" && revision && !SUPPORTED_PROTOCOL_VERSIONS.includes(String(revision))) {
-    // A second SDK is slow to load, so no start waits for it.
-    const { serveModern } = await import("./modern.ts");
-    return serveModern(exchange, body, (request) => answerRequest(request, LISTED, run));
-  }
-  const transport = new OneReply(exchange);
-  await createMcpServer(LISTED, run).connect(transport);
-  transport.onmessage?.(body);
+  const server = createMcpServer(LISTED, (tool, args) => runTool(tool, args, call, log));
+  const response = await answer(server, requestFor(incoming), body);
+  if (response.body) send(outgoing, response.status, "application/json", await response.text());
+  else outgoing.writeHead(response.status).end();
 }

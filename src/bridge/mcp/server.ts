@@ -1,6 +1,10 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { type CallToolResult, ErrorCode, type Tool as ListedTool, McpError } from "@modelcontextprotocol/sdk/types.js";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import {
+  type CallToolResult,
+  type Tool as ListedTool,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import { Pending } from "../../api/failures.ts";
 import type { Call } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
@@ -9,14 +13,7 @@ import { INSTRUCTIONS, SPELLED_OUT, TOOLS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
 
-export const IDENTITY = { name: "court", title: "Court", version: VERSION };
-
-// Each Server would otherwise build a validator of its own, which costs more than the call.
-export const OPTIONS = {
-  capabilities: { tools: {} },
-  instructions: INSTRUCTIONS,
-  jsonSchemaValidator: new AjvJsonSchemaValidator(),
-};
+const IDENTITY = { name: "court", title: "Court", version: VERSION };
 
 /** Hosts refuse a union at the top of a schema, so a result that may be pending has no required field. */
 function orPending({ properties }: ObjectSchema): ObjectSchema {
@@ -38,7 +35,8 @@ export function listTools({ mayPend }: { mayPend: boolean }): ListedTool[] {
     name: tool.name,
     title: tool.title,
     description: tool.description,
-    inputSchema: tool.inputSchema,
+    // Zod's type of a schema allows values that are not JSON, though it makes none.
+    inputSchema: tool.inputSchema as ListedTool["inputSchema"],
     outputSchema: resultSchemaOf(tool, mayPend),
     annotations: { readOnlyHint: !tool.writes, destructiveHint: tool.writes === "irreversible", openWorldHint: true },
   }));
@@ -67,23 +65,18 @@ export function runTool(tool: Tool, args: unknown, call: Call, log: Log): Promis
 
 export type RunTool = (tool: Tool, args: unknown, signal: AbortSignal) => Promise<CallToolResult>;
 
-/** Answers a request of any revision. The SDKs' own handlers would meet `arguments: null` with a dump of their checks. */
-export async function answerRequest(
-  { method, params }: { method: string; params?: Record<string, unknown> },
-  tools: ListedTool[],
-  run: (tool: Tool, args: unknown) => Promise<CallToolResult>,
-): Promise<{ tools: ListedTool[] } | CallToolResult> {
-  if (method === "tools/list") return { tools };
-  if (method !== "tools/call") throw new McpError(ErrorCode.MethodNotFound, "Court serves tools only.");
-  const tool = TOOLS.find(({ name }) => name === params?.name);
-  if (tool) return run(tool, params?.arguments);
-  throw new McpError(ErrorCode.InvalidParams, `Unknown tool. Use one of ${TOOLS.map(({ name }) => name).join(", ")}.`);
+function toolNamed(name: unknown): Tool {
+  const tool = TOOLS.find((listed) => listed.name === name);
+  if (tool) return tool;
+  const names = TOOLS.map((listed) => listed.name).join(", ");
+  throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool. Use one of ${names}.`);
 }
 
 /** One server is for one client: sharing it would leak replies between them. */
 export function createMcpServer(tools: ListedTool[], run: RunTool): Server {
-  const server = new Server(IDENTITY, OPTIONS);
-  server.fallbackRequestHandler = (request, { signal }) =>
-    answerRequest(request, tools, (tool, args) => run(tool, args, signal));
+  const server = new Server(IDENTITY, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  server.setRequestHandler("tools/list", () => ({ tools }));
+  // Middleware comes before the library's checks, which would meet a model's `arguments: null` with a dump of their own.
+  server.use("tools/call", ({ params }, { mcpReq }) => run(toolNamed(params?.name), params?.arguments, mcpReq.signal));
   return server;
 }

@@ -1,5 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { serveStdio as serveRevisions } from "@modelcontextprotocol/server/stdio";
 import type { DebateApi } from "../../api/debate-api.ts";
 import type { Profile } from "../../debate/actor.ts";
 import { MCP, whenAborted } from "../call.ts";
@@ -30,14 +31,17 @@ export async function serveStdio(
   output: Writable = process.stdout,
 ): Promise<void> {
   const direct = "api" in source;
-  const server = createMcpServer(listTools({ mayPend: direct }), direct ? directly(source) : relayTo(source));
-  const closed = new Promise<void>((resolve) => {
-    server.onclose = resolve;
+  const tools = listTools({ mayPend: direct });
+  const run = direct ? directly(source) : relayTo(source);
+  // Version 2's transport closes as soon as its input ends, which loses the answer to a piped request.
+  const transport = new StdioServerTransport(input, output);
+  const serving = serveRevisions(() => createMcpServer(tools, run), { transport, maxSubscriptions: 0 });
+  await new Promise<void>((resolve) => {
+    // The transport gives up, and pauses its input, on a line that is too long.
+    input.once("pause", resolve);
+    input.once("end", () => setTimeout(resolve, GRACE_MS));
+    output.on("error", () => resolve());
   });
-  const close = (): void => void server.close();
-  // The transport ignores the end of its input. Closing the server aborts every call in flight.
-  input.once("end", () => setTimeout(close, GRACE_MS));
-  output.on("error", close);
-  await server.connect(new StdioServerTransport(input, output));
-  await closed;
+  // This aborts every call in flight.
+  await serving.close();
 }
