@@ -1,11 +1,20 @@
-import { execFileSync } from "node:child_process";
-import { chmodSync, cpSync, rmSync } from "node:fs";
+// Writes dist/. It is bundled, because Node takes half a second to find and load some 900 separate modules.
+import { chmodSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+import { FOR_NODE, licencesOf } from "./esbuild.mjs";
 
 rmSync("dist", { recursive: true, force: true });
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+const { metafile } = await build({
+  ...FOR_NODE,
+  entryPoints: ["src/cli/main.ts"],
+  outdir: "dist/cli",
+  splitting: true,
+  // Probot reads files of its own package.
+  external: ["probot"],
+});
 chmodSync("dist/cli/main.js", 0o755);
 
-const assets = "local-github/page/assets";
-cpSync(`src/${assets}`, `dist/${assets}`, { recursive: true });
-cpSync("node_modules/mermaid/dist/mermaid.min.js", `dist/${assets}/mermaid.js`);
-cpSync("node_modules/mermaid/LICENSE", `dist/${assets}/mermaid.LICENSE`);
+cpSync("src/local-github/page/assets", "dist/cli/assets", { recursive: true });
+cpSync("node_modules/mermaid/dist/mermaid.min.js", "dist/cli/assets/mermaid.js");
+cpSync("node_modules/mermaid/LICENSE", "dist/cli/assets/mermaid.LICENSE");
+writeFileSync("dist/licenses.txt", licencesOf(metafile));

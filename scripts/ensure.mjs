@@ -24,8 +24,8 @@ if (fromGit && isGlobal === "true" && copies !== "true") {
 }
 
 const building = process.argv.includes("--build");
-// The build writes the licence last, so one that was cut short counts as none.
-const built = building && modified("dist/local-github/page/assets/mermaid.LICENSE") >= newestSource();
+// The build writes the licences last, so one that was cut short counts as none.
+const built = building && modified("dist/licenses.txt") >= newestSource();
 // A host that has pruned the build tools can still start what it built.
 const needed = built && ["start", "prepare"].includes(process.env.npm_lifecycle_event) ? "probot" : "vitest";
 

@@ -5,7 +5,7 @@ import { SourceError } from "../evidence/ports.ts";
 /** A partial clone must not go to the network for what it lacks, and `git status` must not rewrite the index. */
 const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
 /** By default git maps every pack that it reads, so a search would take as much memory as the repository is large. */
-const SETTINGS = ["core.packedGitLimit=64m", "core.packedGitWindowSize=16m", "core.deltaBaseCacheLimit=32m"];
+const SETTINGS = ["core.packedGitLimit=64m", "core.packedGitWindowSize=16m"];
 const SILENCE_MS = 20_000;
 const MAX_COMPLAINT = 300;
 

@@ -6,6 +6,7 @@ import { html } from "hono/html";
 import { load } from "js-yaml";
 import { z } from "zod";
 import { describeFailure } from "../../env/failure.ts";
+import { packageFile } from "../../env/package-file.ts";
 import { siteOf } from "../../github/manifest.ts";
 import type { Port } from "../../server/listen.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
@@ -23,7 +24,7 @@ export interface Flow {
 const NO_ADDRESS = "https://example.com";
 
 function manifestFor({ apiUrl, url }: Flow, redirectUrl: string): object {
-  const file = z.looseObject({}).parse(load(readFileSync(new URL("../../../app.yml", import.meta.url), "utf8")));
+  const file = z.looseObject({}).parse(load(readFileSync(packageFile("app.yml"), "utf8")));
   return {
     public: false,
     url: url ?? siteOf(apiUrl),
