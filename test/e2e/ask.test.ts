@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { deadEnd, launch, ROOT, run, tempFolder } from "../cli/process.ts";
@@ -156,6 +156,46 @@ describe("court ask", () => {
     expect([code, stdout, lastLine(stderr)]).toEqual([1, "", "court: Stopped before the ruling."]);
     await vi.waitFor(() => expect(request.aborted).toBe(true));
     expect(await (await serveCheckout(root)).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
+  });
+});
+
+describe("a hearing in a checkout is saved as it goes", () => {
+  it("keeps what was recorded when it is killed, and no server takes it over before that", async () => {
+    const { model, root, options } = await setUp();
+    const { reader } = await serveCheckout(root);
+    const { arrived } = model.holdNext("verdict");
+    const asking = await launch(["ask", QUESTION], options);
+    await arrived;
+    expect((await reader.get("/debates")).debates).toEqual([]);
+    await asking.stop("SIGKILL");
+    expect((await run(["export", "1", "--format", "md"], { cwd: root })).stdout).toMatch(/(src\/retry\.ts.*){4}/s);
+    await vi.waitFor(async () => expect((await reader.get("/debates")).debates).toHaveLength(1), 10_000);
+    expect(readdirSync(join(root, ".court/hearings"))).toEqual(["1.json"]);
+  });
+
+  it("prints its ruling though it cannot be saved", async () => {
+    const { model, root, ask } = await setUp();
+    const { arrived, release } = model.holdNext("verdict");
+    const asking = ask();
+    await arrived;
+    renameSync(join(root, ".court"), join(root, "moved"));
+    release();
+    const { code, stdout, stderr } = await asking;
+    expect([code, stdout, lastLine(stderr)]).toEqual([
+      0,
+      expect.stringContaining(CITED),
+      expect.stringMatching(/^Warning: the hearing could not be saved.*Free some space/),
+    ]);
+  });
+
+  it("names git, and not the model, when git dies after the start", async () => {
+    const { model, root } = await setUp();
+    const folder = tempFolder();
+    const script = `#!/bin/sh\ncase "$*" in *cat-file*) kill -9 $$;; esac\nexec ${withGit()}/git "$@"\n`;
+    writeFileSync(join(folder, "git"), script, { mode: 0o755 });
+    const { code, stderr } = await run(["ask", QUESTION], { cwd: root, env: { ...model.env, PATH: folder } });
+    expect([code, lastLine(stderr)]).toEqual([1, expect.stringMatching(/^court: `git cat-file` was killed/)]);
+    expect(stderr).not.toMatch(/"level"|\n +at /);
   });
 });
 
