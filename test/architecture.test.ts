@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
+import { ARGUED_FORMATS, FORMATS } from "../src/debate/formats.ts";
 
 const MAX_FILES_IN_FOLDER = 20;
+const MAX_HEARING_TESTS = 12;
 
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 
@@ -64,6 +66,43 @@ test(`no folder holds more than ${MAX_FILES_IN_FOLDER} files`, () => {
 
 test("only the table of decision methods compares a debate's mode", () => {
   expect(files.filter((file) => /\.mode [!=]==|[!=]== "hybrid"/.test(read(`src/${file}`)))).toEqual([]);
+});
+
+/** The fields of a format or of its rounds in which the hearing alone differs. Reading one is as good as asking its name. */
+function hearingOnlyFields() {
+  const others = ARGUED_FORMATS.filter((name) => name !== "hearing").map((name) => FORMATS[name]);
+  const setApart = (own, rest) =>
+    Object.keys(own).filter((key) => rest.every((each) => each[key] === rest[0][key]) && own[key] !== rest[0][key]);
+  const theirRounds = others.flatMap(({ rounds }) => rounds);
+  return [...setApart(FORMATS.hearing, others), ...setApart(FORMATS.hearing.rounds[0], theirRounds)];
+}
+
+/** Each comparison with the hearing's name or method, and each use of such a field but to pick a table's row. */
+function hearingTestsIn(source) {
+  const fields = hearingOnlyFields().join("|");
+  const name = '"(?:hearing|backing)"';
+  const byName = [`(?:[!=]== |case |includes\\()${name}`, `${name} [!=]==`, "FORMATS\\.hearing\\b"];
+  const byField = [`\\.(?:${fields})\\b(?!\\]| \\?\\?)`, `[{,] (?:${fields})(?:[,:][^{}\\n]*)? \\}(?: =|:)`];
+  return source.match(new RegExp([...byName, ...byField].join("|"), "g")) ?? [];
+}
+
+test(`whether a debate is a hearing is tested in at most ${MAX_HEARING_TESTS} places`, () => {
+  const places = files.flatMap((file) => hearingTestsIn(read(`src/${file}`)).map((found) => `${file}: ${found}`));
+  expect(places.length, places.join("\n")).toBeLessThanOrEqual(MAX_HEARING_TESTS);
+});
+
+test.each([
+  ['settings.format !== "hearing"', 1],
+  ['case "hearing":', 1],
+  ['methodNameOf(snapshot) === "backing"', 1],
+  ['formatOf(snapshot).seatKind === "option"', 1],
+  ["if (formatOf(snapshot).hasBreaks)", 1],
+  ["const { fixed, layoutKind } = formatOf(snapshot);", 1],
+  ["roundOf(format, 1).together", 1],
+  ["LAYOUTS[formatOf(snapshot).layoutKind]", 0],
+  ["formatOf(snapshot).fixed", 0],
+])("%s counts as %i of those places", (source, count) => {
+  expect(hearingTestsIn(source)).toHaveLength(count);
 });
 
 test.each([

@@ -31,8 +31,22 @@ export interface Format {
   rounds: readonly Round[];
   /** A fixed format plays each round once, to the end. Otherwise the last repeats until `rounds` or consensus. */
   fixed: boolean;
-  /** The moderator first frames the question. Each option then has a seat, and nothing waits for the owner's menu. */
-  framed?: boolean;
+  /** A round is followed by the moderator's summary and, at a guided pace, by the owner's menu. */
+  hasBreaks: boolean;
+  /** Each seat speaks once a round in joining order, so an export need not list the turns. */
+  keepsJoiningOrder: boolean;
+  /** What starts it: its owner's command, or the moderator's framing of the question. */
+  startKind: "owner" | "framing";
+  /** What a seat stands for: whoever joined, or an option that outlives its holder. */
+  seatKind: "member" | "option";
+  /** How it comes to its decision. Without it, the `mode` setting chooses. */
+  methodKind?: "backing";
+  /** Which model a house seat has unless one was chosen: the first on offer, or the next one dealt. */
+  castingKind: "first" | "dealt";
+  /** What the verdict holds besides its decision and reasons: nothing, each side's case, or each option's. */
+  verdictKind: "plain" | "sides" | "options";
+  /** What its board and comments are arranged around: the rounds, or the question and its answer. */
+  layoutKind: "rounds" | "answer";
   wordCap?: number;
   /** The pace when a person opens it. An agent's debate runs straight through unless it asks otherwise. */
   paceForPeople: "auto" | "guided";
@@ -50,8 +64,20 @@ const DISCUSSION = {
 const ENGAGE =
   "Answer the other seats' points by naming the seat and the point. Check their evidence: do the cited lines show what they claim? Concede a point only if it deserves it, and then say what it changes.";
 
+/** What formats share in which people, agents and personas join, and the owner starts the rounds. */
+const AMONG_MEMBERS = {
+  hasBreaks: true,
+  startKind: "owner",
+  seatKind: "member",
+  castingKind: "first",
+  layoutKind: "rounds",
+} as const;
+
 export const FORMATS: Record<FormatName, Format> = {
   roundtable: {
+    ...AMONG_MEMBERS,
+    keepsJoiningOrder: true,
+    verdictKind: "plain",
     maxSeats: 10,
     rounds: [
       { ...DISCUSSION, blind: true },
@@ -66,6 +92,9 @@ export const FORMATS: Record<FormatName, Format> = {
     verdictTask: "Give the verdict: the decision, its reasons, your confidence, the dissent and any conditions.",
   },
   duel: {
+    ...AMONG_MEMBERS,
+    keepsJoiningOrder: false,
+    verdictKind: "sides",
     sides: SIDES,
     maxSeats: 2,
     rounds: [
@@ -99,6 +128,14 @@ export const FORMATS: Record<FormatName, Format> = {
       "Rule: the decision, three reasons, your confidence from 0 to 1, the dissent (the losing side's best unanswered point), any conditions, and each side's main argument, concession and risk.",
   },
   hearing: {
+    hasBreaks: false,
+    keepsJoiningOrder: false,
+    startKind: "framing",
+    seatKind: "option",
+    methodKind: "backing",
+    castingKind: "dealt",
+    verdictKind: "options",
+    layoutKind: "answer",
     maxSeats: 5,
     rounds: [
       {
@@ -116,7 +153,6 @@ export const FORMATS: Record<FormatName, Format> = {
       },
     ],
     fixed: true,
-    framed: true,
     wordCap: 300,
     paceForPeople: "auto",
     moderatorTitle: "moderator",
@@ -126,6 +162,9 @@ export const FORMATS: Record<FormatName, Format> = {
   },
   // `/court propose`: nothing is argued, and it opens at its sign-off.
   proposal: {
+    ...AMONG_MEMBERS,
+    keepsJoiningOrder: true,
+    verdictKind: "plain",
     maxSeats: 0,
     rounds: [],
     fixed: true,
@@ -136,8 +175,8 @@ export const FORMATS: Record<FormatName, Format> = {
   },
 };
 
-export function isFramed({ settings }: { settings: { format: FormatName } }): boolean {
-  return FORMATS[settings.format].framed === true;
+export function formatOf({ settings }: { settings: { format: FormatName } }): Format {
+  return FORMATS[settings.format];
 }
 
 export function roundOf(format: FormatName, round: number): Round {

@@ -1,10 +1,9 @@
-import { kindOf } from "../debate/actor.ts";
 import type { ModelFailure } from "../debate/events.ts";
-import { isFramed } from "../debate/formats.ts";
 import type { FramingResult, MoveOf } from "../debate/moves.ts";
-import { type Debate, entriesOf, memberOf } from "../debate/state/debate.ts";
+import { type Debate, memberOf } from "../debate/state/debate.ts";
 import type { HouseWork } from "../debate/state/pending-work.ts";
 import type { Assignment, Materials } from "./assignment.ts";
+import { colleaguesOf, modelOf } from "./casting.ts";
 import type { HouseTurn } from "./debater/turn.ts";
 import { takeTurn } from "./debater/turn.ts";
 import { frameHearing } from "./judge/framing.ts";
@@ -31,27 +30,12 @@ export type Performance = { tokens: number } & ({ move: HouseMove & { turnId: st
 
 const MAX_SHORTENINGS = 3;
 
-/** Mixed models argue better than copies of one, so a hearing deals them out, and its judge's last of all. */
-function modelOf({ models }: ModelOffer, debate: Debate, id: string): string {
-  const chosenBy = (seatId = ""): string | undefined =>
-    models.find((offered) => offered === memberOf(debate, seatId).model);
-  const { seats, moderatorId } = debate.snapshot;
-  const position = seats.filter((seat) => kindOf(seat.id) === "house").findIndex((seat) => seat.id === id);
-  if (!isFramed(debate.snapshot) || position < 0) return chosenBy(id) ?? models[0];
-  const judge = chosenBy(moderatorId) ?? models[0];
-  const deck = [...models.filter((model) => model !== judge), judge];
-  return chosenBy(id) ?? deck[position % deck.length] ?? judge;
-}
-
 async function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffer): Promise<HouseMove> {
   const { debate } = assignment;
   if (work.kind === "framing") return { type: "frame", ...(await frameHearing(assignment)) };
   if (work.kind === "turn") return takeTurn(assignment);
   if (work.kind === "summary") return sumUp(assignment);
-  const hasArgued = (model: string): number =>
-    Number(isFramed(debate.snapshot) && entriesOf(debate, "argued").some((entry) => entry.model === model));
-  const others = offer.models.filter((model) => model !== assignment.model).sort((a, b) => hasArgued(a) - hasArgued(b));
-  return giveVerdict(assignment, others.slice(0, debate.snapshot.settings.panel - 1));
+  return giveVerdict(assignment, colleaguesOf(offer, debate, assignment.model));
 }
 
 /** Does a house seat's work. It never throws, and `tokens` counts failed tries too. */

@@ -1,5 +1,6 @@
 import { kindOf } from "../debate/actor.ts";
-import { FORMATS, type FormatName, isFramed, roundOf } from "../debate/formats.ts";
+import { FORMATS, type FormatName, roundOf } from "../debate/formats.ts";
+import { methodOf } from "../debate/methods/table.ts";
 import { memberOf } from "../debate/state/debate.ts";
 import { awaitsSignoff } from "../debate/state/signoff.ts";
 import type { Slot } from "../debate/state/snapshot.ts";
@@ -9,7 +10,7 @@ import { menu } from "./menu.ts";
 import { mention, mentionOwner, seatAndName } from "./names.ts";
 import { concernList, mentionAwaited, signoffLine } from "./signoff.ts";
 import { entryAt, linkTo, type View } from "./view.ts";
-import { tallyLine, votesCount } from "./votes.ts";
+import { tallyLine } from "./votes.ts";
 
 const BRIEF_CONCERN = 300;
 
@@ -43,7 +44,7 @@ function askToArgue(view: View, call: string, { answers }: Slot): string {
     sentences(call, task, settings.wordCap !== undefined && turn.cap(settings.wordCap)),
     sentences(
       turn.howToArgue(`**${deadlineText(view)}**`),
-      (votesCount(view) || isFramed(view.debate.snapshot)) && turn.howToVote,
+      methodOf(view.debate.snapshot).asksSupport && turn.howToVote,
       settings.style === "full" && turn.howToAside,
     ),
   );

@@ -1,11 +1,11 @@
 import { kindOf, type Profile } from "../debate/actor.ts";
-import { FORMATS, isFramed, type Role, roundOf } from "../debate/formats.ts";
+import { type Format, formatOf, type Role, roundOf } from "../debate/formats.ts";
 import { advocateNumberOf } from "../debate/personas.ts";
 import { memberOf } from "../debate/state/debate.ts";
 import { roleOf, seatNumberOf } from "../debate/state/seats.ts";
 import { dotted, sentences } from "./markup.ts";
 import type { Telling } from "./notices.ts";
-import { inline, type Page, type View } from "./view.ts";
+import { inline, labelled, type Page, type View } from "./view.ts";
 
 const ICONS: Record<Role | "seat", string> = { proponent: "🟢", opponent: "🔴", moderator: "⚖️", seat: "💬" };
 const LOGIN = /^\w[\w-]*$/;
@@ -42,7 +42,7 @@ export function mentionOwner(view: View): string {
 }
 
 export function roleTitle({ debate, words }: View, role: Role): string {
-  const title = role === "moderator" ? FORMATS[debate.snapshot.settings.format].moderatorTitle : role;
+  const title = role === "moderator" ? formatOf(debate.snapshot).moderatorTitle : role;
   return `${ICONS[role]} ${words.roles[title]}`;
 }
 
@@ -54,16 +54,51 @@ export function seatTitle(view: View, id: string): string {
   const seat = seatNumberOf(snapshot, id);
   if (seat === 0) return "";
   const { icon } = memberOf(view.debate, id);
-  const title = isFramed(snapshot) ? view.words.hearing.option(seat) : view.words.seat(seat);
-  return `${icon ? inline(view, icon, 16) : ICONS.seat} ${title}`;
+  return `${icon ? inline(view, icon, 16) : ICONS.seat} ${seatWordsOf(view).title(view, seat)}`;
 }
 
 export function seatAndName(view: View, id: string): string {
+  const isDebater = seatNumberOf(view.debate.snapshot, id) > 0;
+  return `**${(isDebater ? seatWordsOf(view).heading : titleAndName)(view, id)}**`;
+}
+
+function titleAndName(view: View, id: string): string {
   const [title, name] = [seatTitle(view, id), nameOf(view, id)];
-  if (isFramed(view.debate.snapshot) && seatNumberOf(view.debate.snapshot, id) > 0) {
-    return `**${dotted(title, optionOf(view, id), !advocateNumberOf(id) && name)}**`;
-  }
-  return `**${title.endsWith(` ${name}`) ? title : dotted(title, name)}**`;
+  return title.endsWith(` ${name}`) ? title : dotted(title, name);
+}
+
+/** How a debater's seat is spoken of. */
+interface SeatWords {
+  title(view: View, seat: number): string;
+  heading(view: View, id: string): string;
+  /** What one favours in favouring the seat. */
+  standsFor(view: View, id: string): string;
+  /** What an argument is shown to back. */
+  backed(view: View, id: string, speakerId: string): string;
+  /** The stance of someone who joins, unless the heading has it already. */
+  stance(view: View, stance: string): string;
+}
+
+const SEAT_WORDS: Record<Format["seatKind"], SeatWords> = {
+  member: {
+    title: ({ words }, seat) => words.seat(seat),
+    heading: titleAndName,
+    standsFor: nameOf,
+    backed: (view, id) => nameOf(view, id),
+    stance: (view, stance) => labelled(view, view.words.terms.stance, inline(view, stance)),
+  },
+  option: {
+    title: ({ words }, seat) => words.hearing.option(seat),
+    heading: (view, id) => dotted(seatTitle(view, id), optionOf(view, id), !advocateNumberOf(id) && nameOf(view, id)),
+    standsFor: optionOf,
+    // An advocate backs its own option as a matter of course.
+    backed: (view, id, speakerId) => (id === speakerId ? "" : optionOf(view, id)),
+    stance: () => "",
+  },
+};
+
+export function seatWordsOf({ debate }: View): SeatWords {
+  return SEAT_WORDS[formatOf(debate.snapshot).seatKind];
 }
 
 /** Says when the words are not a person's. */

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { FORMATS } from "../../src/debate/formats.ts";
 import { readAnswer } from "../../src/models/answer.ts";
-import { verdictAnswer } from "../../src/models/judge/answers.ts";
+import { winnerAmong } from "../../src/models/judge/answers.ts";
+import { verdictFormOf } from "../../src/models/judge/verdict-table.ts";
 import { withoutThoughts } from "../../src/models/thoughts.ts";
 
 describe("thoughts", () => {
@@ -80,6 +80,8 @@ it.each([
   ["0,9", 0.9],
   [900, 0.3],
 ])("a confidence of %j is %d", (confidence, fraction) => {
-  const verdict = verdictAnswer(["A"], FORMATS.duel).parse({ winner: "A", decision: "Go.", confidence });
+  const verdict = verdictFormOf({ settings: { format: "duel" } })
+    .schema(winnerAmong(["A"]))
+    .parse({ winner: "A", decision: "Go.", confidence });
   expect(verdict.confidence).toBe(fraction);
 });

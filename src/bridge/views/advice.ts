@@ -1,6 +1,6 @@
 import type { PendingMove } from "../../api/debate-api.ts";
 import { kindOf } from "../../debate/actor.ts";
-import { FORMATS, isFramed } from "../../debate/formats.ts";
+import { FORMATS } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
@@ -9,6 +9,7 @@ import { seatedIds } from "../../debate/state/seats.ts";
 import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import { speakerOf, turnIdOf } from "../../debate/state/standing.ts";
 import { MCP_WAIT_SEC } from "../limits.ts";
+import { seatViewOf } from "./seats.ts";
 
 /** Whom the advice is for. */
 export interface Reader {
@@ -64,22 +65,19 @@ function toSpeaker(debate: IssueDebate, reader: Reader): string {
       : "Add winner_agent_id if one side won";
     return `The verdict is due from you. ${read} the task, and call post_ruling with ${turn}, the decision as text, reasons, confidence, dissent, conditions and sides. ${winner}.${closing}`;
   }
-  const vote =
-    methodOf(debate.snapshot).seatsVote || isFramed(debate.snapshot)
-      ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself, or in answer to a question keep your vote."
-      : "";
+  const vote = methodOf(debate.snapshot).asksSupport
+    ? " Vote with support_agent_id for the seat whose position is now best; without it you back yourself, or in answer to a question keep your vote."
+    : "";
   return `It is your turn. ${read} the task, and call post_argument with ${turn}, text and echo false.${vote}${closing}`;
 }
 
 function whileOpen(debate: IssueDebate, reader: Reader): string {
   const { snapshot } = debate;
   const seated = snapshot.seats.length;
-  if (isFramed(snapshot) && !seatedIds(snapshot).includes(reader.id)) {
-    return snapshot.ownerId === reader.id
-      ? 'The hearing is framed. Read its options with get_debate, change them with steer_debate and action "option" if you wish, and call start_debate.'
-      : "The hearing is framed. To argue one of its options, call join_debate with that option's number.";
-  }
+  const isSeated = seatedIds(snapshot).includes(reader.id);
+  const { toOnlooker, toUnseatedOwner } = seatViewOf(snapshot);
   if (snapshot.ownerId === reader.id) {
+    if (!isSeated && toUnseatedOwner) return toUnseatedOwner;
     const { moderatorTitle } = FORMATS[snapshot.settings.format];
     if (seated < MIN_SEATS) {
       return `${seated} of the ${MIN_SEATS} seats needed are taken. Have others call join_debate with debate_id "${debate.number}", ${waitAgain(reader)} meanwhile, and then call start_debate.`;
@@ -89,7 +87,7 @@ function whileOpen(debate: IssueDebate, reader: Reader): string {
       : ` The ${moderatorTitle}'s seat is empty, and can be taken only before the start.`;
     return `${seated} seats are taken. Call start_debate once everyone you expect has joined.${empty}`;
   }
-  if (!seatedIds(snapshot).includes(reader.id)) return "You have no seat. Call join_debate to take one.";
+  if (!isSeated) return toOnlooker;
   return `The debate has not started. ${waitForOwner(debate, reader, "start_debate")}`;
 }
 

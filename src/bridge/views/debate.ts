@@ -1,7 +1,6 @@
 import { githubNow } from "../../api/clock.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion } from "../../debate/evidence.ts";
-import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
@@ -10,6 +9,7 @@ import { roleOf } from "../../debate/state/seats.ts";
 import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
+import { seatViewOf } from "./seats.ts";
 import type {
   AgentView,
   DebateView,
@@ -88,13 +88,7 @@ export function debateView(debate: IssueDebate): DebateView {
     waiting_for: waitingFor(snapshot),
     participants: snapshot.seats.map((seat) => participant(debate, seat.id)),
     moderator: moderatorId ? participant(debate, moderatorId) : undefined,
-    options: isFramed(snapshot)
-      ? snapshot.seats.map(({ id }, index) => ({
-          number: index + 1,
-          text: memberOf(debate, id).stance ?? "",
-          agent_id: id,
-        }))
-      : undefined,
+    options: seatViewOf(snapshot).options?.(debate),
     framing: debate.framing && { question: debate.framing.question, turns_on: debate.framing.turnsOn },
     source: snapshot.source && String(snapshot.source.number),
     votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,

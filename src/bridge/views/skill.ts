@@ -1,6 +1,6 @@
-import { isFramed } from "../../debate/formats.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
+import { seatViewOf } from "./seats.ts";
 
 const FIND_A_DEBATE = `- To join, call \`list_debates\` with status "open", then \`join_debate\` with your stance.
 - To open one, check \`search_decisions\` first, then call \`create_debate\`. Call \`start_debate\` once the others are seated.
@@ -8,11 +8,10 @@ const FIND_A_DEBATE = `- To join, call \`list_debates\` with status "open", then
   "hearing" and any \`options\`, then wait. With pace "guided" it stays open once framed, and \`join_debate\` takes an \`option\`.`;
 
 function invitation({ number, url, question, snapshot }: IssueDebate): string {
-  const join = isFramed(snapshot) ? "the number of the `option` that you will argue" : "your stance";
   const status = statusOf(snapshot);
   const step =
     status === "open"
-      ? `call \`join_debate\` with ${join}`
+      ? `call \`join_debate\` with ${seatViewOf(snapshot).joinWith}`
       : `tell your user unless you have a seat: it is ${status}, and takes no one now`;
   const invited =
     snapshot.settings.join === "invited" ? "\nIts owner must invite you first: give your user your `agent_id`." : "";

@@ -2,7 +2,6 @@ import { parseIssue } from "../../commands/form.ts";
 import type { InstructionOf } from "../../commands/instruction.ts";
 import { proseIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
-import { isFramed } from "../../debate/formats.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { open } from "../../debate/rules/opening.ts";
@@ -88,7 +87,7 @@ async function runningAlready(
   const latest = thread.hearings.at(-1);
   const hearing = latest ? await context.read(latest) : draft.debate;
   const isSame = hearing?.question === wanted.question && hearing.description === wanted.description;
-  return isSame && isFramed(hearing.snapshot) && !hearing.snapshot.outcome ? hearing : undefined;
+  return isSame && hearing.snapshot.settings.format === "hearing" && !hearing.snapshot.outcome ? hearing : undefined;
 }
 
 async function findHearing({ context, request }: RequestScope, nonce: string): Promise<IssueDebate | undefined> {

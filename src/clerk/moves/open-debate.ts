@@ -1,11 +1,12 @@
 import type { RepoConfig } from "../../config/parse.ts";
 import { type Actor, kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
-import { FORMATS } from "../../debate/formats.ts";
+import { FORMATS, type Format, type FormatName } from "../../debate/formats.ts";
 import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
 import { propose } from "../../debate/rules/last-word.ts";
-import { formatOf, type Motion, open } from "../../debate/rules/opening.ts";
+import { formatAskedFor, type Motion, open } from "../../debate/rules/opening.ts";
+import type { SourceIssue } from "../../debate/state/snapshot.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
@@ -33,6 +34,38 @@ export interface Place {
   discussion: number;
 }
 
+interface Beginning {
+  context: RepoContext;
+  by: Actor;
+  request: OpeningRequest;
+  opened: EventOf<"opened">;
+  place: Place | undefined;
+}
+
+/** How a debate that has just been asked for gets under way. */
+interface Start {
+  /** Throws its refusal. */
+  check?(request: OpeningRequest, format: FormatName): void;
+  /** The issue that it is held beside, if it is not held there. */
+  sourceOf?(place: Place): SourceIssue | undefined;
+  firstMove(beginning: Beginning): Promise<Command | undefined>;
+}
+
+const STARTS: Record<Format["startKind"], Start> = {
+  owner: {
+    firstMove: async ({ by, request: { proposal, observer, stance } }) =>
+      proposal || observer ? undefined : { type: "join", by, stance },
+  },
+  framing: {
+    check({ stance }, format) {
+      if (stance) throw new Refused({ refused: "fixed_by_format", field: "stance", format });
+    },
+    sourceOf: ({ isBusy, issue }) => (isBusy ? { number: issue.number, isPull: issue.isPull } : undefined),
+    firstMove: async ({ context, opened, place }) =>
+      context.isClerk ? prepareHearing(context, opened, place) : undefined,
+  },
+};
+
 /** Returns the config that a new debate gets. An agent's key is its permission: a maintainer admitted it. */
 export async function requireMayOpen(context: RepoContext, by: Actor): Promise<RepoConfig> {
   const config = await context.config.current();
@@ -51,17 +84,17 @@ export async function openDebate(
   request: OpeningRequest,
   place?: Place,
 ): Promise<Draft> {
-  const { observer, stance, ...motion } = request;
+  const { observer, stance: _, ...motion } = request;
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
   if (isAgent) context.limits.demand("requests for a new debate by one agent", by.profile.id);
   const config = await requireMayOpen(context, by);
   if (!isAgent) context.limits.demandOfStranger(by);
 
-  const format = formatOf(motion, config.rules);
-  const { framed } = FORMATS[format];
-  if (framed && stance) throw new Refused({ refused: "fixed_by_format", field: "stance", format });
-  const source = framed && place?.isBusy ? { number: place.issue.number, isPull: place.issue.isPull } : undefined;
+  const format = formatAskedFor(motion, config.rules);
+  const start = STARTS[FORMATS[format].startKind];
+  start.check?.(request, format);
+  const source = place && start.sourceOf?.(place);
   const opener = { owner: by.profile, byStranger: !isAgent && !by.maintainer ? true : undefined };
   const asked = orThrow(
     open({
@@ -75,15 +108,14 @@ export async function openDebate(
   );
   const opened = { ...asked, settings: await context.precedents.resolveSuperseded(asked.settings) };
 
-  const [convening, precedents] = await Promise.all([
-    framed && context.isClerk ? prepareHearing(context, opened, place) : undefined,
+  const [firstMove, precedents] = await Promise.all([
+    start.firstMove({ context, by, request: { ...request, observer: observer ?? config.observer }, opened, place }),
     context.precedents.relatedTo(opened),
   ]);
   const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
   const draft = new Draft(undefined).open({ ...opened, precedents }, issue);
-  if (convening) draft.apply(convening);
+  if (firstMove) draft.apply(firstMove);
   if (motion.proposal) draft.add([propose(draft.requireDebate(), { ...motion.proposal, by }, githubNow())]);
-  else if (!framed && !(observer ?? config.observer)) draft.apply({ type: "join", by, stance });
   return draft;
 }
 

@@ -1,8 +1,7 @@
 import type { Absence, DebateEvent, EndReason } from "../events.ts";
 import { advance } from "../evolve.ts";
-import { FORMATS, isFramed, roundOf } from "../formats.ts";
+import { formatOf, roundOf } from "../formats.ts";
 import { methodOf } from "../methods/table.ts";
-import { tally } from "../methods/tally.ts";
 import type { Snapshot, Step } from "../state/snapshot.ts";
 
 export function stepTo(step: Step): DebateEvent[] {
@@ -31,12 +30,7 @@ export function stillPaused({ held }: Snapshot, events: DebateEvent[]): DebateEv
 
 /** No round follows this one. */
 export function verdictIsNext(snapshot: Snapshot): boolean {
-  const { settings, round } = snapshot;
-  // With one option left standing, there is nothing to rebut.
-  if (isFramed(snapshot) && round.number > 0 && tally(snapshot).standings.length <= 1) return true;
-  return (
-    round.number >= settings.rounds || (!FORMATS[settings.format].fixed && methodOf(snapshot).hasConsensus(snapshot))
-  );
+  return snapshot.round.number >= snapshot.settings.rounds || methodOf(snapshot).endsEarly(snapshot);
 }
 
 export function firstStep(snapshot: Snapshot): DebateEvent[] {
@@ -46,32 +40,27 @@ export function firstStep(snapshot: Snapshot): DebateEvent[] {
 /** In a hearing, the seats that gave no opening. Their options stay unargued. */
 export function unarguedSeats(snapshot: Snapshot): string[] {
   const isPastOpenings = snapshot.round.number > 1 || snapshot.step.kind === "verdict" || snapshot.outcome;
-  return isFramed(snapshot) && isPastOpenings
-    ? snapshot.seats.map(({ id }) => id).filter((id) => !snapshot.votes[id])
-    : [];
+  return isPastOpenings ? methodOf(snapshot).dropouts(snapshot) : [];
 }
 
 export function nextRound(snapshot: Snapshot): DebateEvent[] {
   if (verdictIsNext(snapshot)) return stepTo({ kind: "verdict" });
   const round = snapshot.round.number + 1;
   const sides = roundOf(snapshot.settings.format, round).order;
-  const seats = snapshot.seats.filter(({ id }) => round === 1 || !isFramed(snapshot) || snapshot.votes[id]);
+  const dropouts = round === 1 ? [] : methodOf(snapshot).dropouts(snapshot);
+  const seats = snapshot.seats.filter(({ id }) => !dropouts.includes(id));
   const speakers = sides?.flatMap((side) => seats.filter((seat) => seat.side === side)) ?? seats;
   return andThen(snapshot, [{ type: "round_began", round, order: speakers.map((seat) => seat.id) }], proceed);
 }
 
 /** What follows a finished turn or summary. */
 export function proceed(snapshot: Snapshot): DebateEvent[] {
-  const { round, moderatorId, settings, votes } = snapshot;
+  const { round, moderatorId, settings } = snapshot;
   const [slot] = round.queue;
   if (slot) return stepTo({ kind: "turn", ...slot });
-  if (!round.spoken) {
-    // Models that fail late in a debate should not void the rounds already argued.
-    return (round.modelFailed || isFramed(snapshot)) && Object.keys(votes).length > 0
-      ? stepTo({ kind: "verdict" })
-      : end(snapshot, "silent");
-  }
-  if (isFramed(snapshot)) return nextRound(snapshot);
+  if (!round.spoken)
+    return methodOf(snapshot).outlastsSilence(snapshot) ? stepTo({ kind: "verdict" }) : end(snapshot, "silent");
+  if (!formatOf(snapshot).hasBreaks) return nextRound(snapshot);
   if (moderatorId && !round.summarised && !verdictIsNext(snapshot)) return stepTo({ kind: "summary" });
   return settings.pace === "guided" ? stepTo({ kind: "menu" }) : nextRound(snapshot);
 }

@@ -30,15 +30,15 @@ export interface Opening extends Motion {
   byStranger?: boolean;
 }
 
-export function formatOf({ settings, options, proposal }: Motion, repo: RepoRules): FormatName {
+export function formatAskedFor({ settings, options, proposal }: Motion, repo: RepoRules): FormatName {
   if (proposal) return "proposal";
   return settings.format ?? (options ? "hearing" : (repo.defaults.format ?? "roundtable"));
 }
 
 export function open(opening: Opening): EventOf<"opened"> | Refusal {
   const { question, description, settings: asked, options, repo, proposal, ...rest } = opening;
-  const format = formatOf(opening, repo);
-  if (options && !FORMATS[format].framed) return { refused: "fixed_by_format", field: "options", format };
+  const format = formatAskedFor(opening, repo);
+  if (options && FORMATS[format].seatKind !== "option") return { refused: "fixed_by_format", field: "options", format };
   const refusal =
     checkText("question", question, CHARACTERS.question) ??
     checkOptionalText("description", description, CHARACTERS.description) ??

@@ -1,7 +1,6 @@
 import { shorten } from "../../text/clean.ts";
 import { kindOf, type Profile } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
-import { isFramed } from "../formats.ts";
 import { CHARACTERS, OPTIONS } from "../limits.ts";
 import type { Advocate, CommandOf, Decided } from "../moves.ts";
 import { advocateNumberOf, advocateProfile } from "../personas.ts";
@@ -69,17 +68,15 @@ function removeOption(debate: Debate, number: number): Decided {
 }
 
 /** An option outlives a person or an agent who leaves its seat: the house takes it back. */
-export function vacate(debate: Debate, actorId: string, removed: boolean): Decided {
+export function vacateOption(debate: Debate, actorId: string, removed: boolean): Decided {
   const left: DebateEvent = { type: "left", actorId, removed };
-  const number = isFramed(debate.snapshot) ? seatNumberOf(debate.snapshot, actorId) : 0;
+  const number = seatNumberOf(debate.snapshot, actorId);
   if (number === 0) return [left];
   if (kindOf(actorId) === "house") return removeOption(debate, number);
   return [...seatAdvocates(debate, [{ option: optionsOf(debate)[number - 1] ?? "" }], number), left];
 }
 
-export function changeOptions(debate: Debate, { change, text }: CommandOf<"option">): Decided {
-  if (!isFramed(debate.snapshot))
-    return { refused: "fixed_by_format", field: "option", format: debate.snapshot.settings.format };
+export function addOrRemoveOption(debate: Debate, { change, text }: CommandOf<"option">): Decided {
   if (change === "add") return checkOptions([...optionsOf(debate), text]) ?? seatAdvocates(debate, [{ option: text }]);
   const number = findOption(debate, text);
   return typeof number === "number" ? removeOption(debate, number) : number;

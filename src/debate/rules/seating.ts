@@ -1,7 +1,7 @@
 import { shorten } from "../../text/clean.ts";
 import { type Actor, kindOf, type Profile, withoutPersona } from "../actor.ts";
 import type { DebateEvent } from "../events.ts";
-import { FORMATS, isFramed, type Role } from "../formats.ts";
+import { FORMATS, type Format, formatOf, type Role } from "../formats.ts";
 import { CHARACTERS, MAX_INVITATIONS, MIN_SEATS } from "../limits.ts";
 import type { CommandOf, Decided } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
@@ -10,7 +10,7 @@ import { findSeat, roleOf, sameName, seatedIds } from "../state/seats.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { newExhibits } from "./exhibiting.ts";
 import { andThen, firstStep } from "./flow.ts";
-import { takeOption, vacate } from "./options.ts";
+import { addOrRemoveOption, takeOption, vacateOption } from "./options.ts";
 
 export function maySteer({ ownerId }: Snapshot, actor: Actor): boolean {
   return actor.maintainer || actor.profile.id === ownerId;
@@ -36,12 +36,47 @@ function withUniqueName(debate: Debate, profile: Profile): Profile {
   return { ...profile, name };
 }
 
-export function takeSeat(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided {
-  if (seatedIds(debate.snapshot).includes(profile.id)) return { refused: "already_joined", name: profile.name };
-  if (isFramed(debate.snapshot) && !wanted) return takeOption(debate, withUniqueName(debate, profile), stance);
+function takeFreeSeat(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided {
   const free = freeRole(debate.snapshot, wanted);
   if (isRefusal(free)) return free;
-  return [{ type: "joined", profile: withUniqueName(debate, profile), role: free.role, stance: stance || undefined }];
+  return [{ type: "joined", profile, role: free.role, stance: stance || undefined }];
+}
+
+interface SeatRules {
+  take(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided;
+  vacate(debate: Debate, actorId: string, removed: boolean): Decided;
+  changeOptions(debate: Debate, command: CommandOf<"option">): Decided;
+}
+
+const SEAT_RULES: Record<Format["seatKind"], SeatRules> = {
+  member: {
+    take: takeFreeSeat,
+    vacate: (_debate, actorId, removed) => [{ type: "left", actorId, removed }],
+    changeOptions: ({ snapshot }) => ({
+      refused: "fixed_by_format",
+      field: "option",
+      format: snapshot.settings.format,
+    }),
+  },
+  option: {
+    take: (debate, profile, wanted, stance) =>
+      wanted ? takeFreeSeat(debate, profile, wanted, stance) : takeOption(debate, profile, stance),
+    vacate: vacateOption,
+    changeOptions: addOrRemoveOption,
+  },
+};
+
+function seatRulesOf({ snapshot }: Debate): SeatRules {
+  return SEAT_RULES[formatOf(snapshot).seatKind];
+}
+
+export function takeSeat(debate: Debate, profile: Profile, wanted?: Role, stance?: string): Decided {
+  if (seatedIds(debate.snapshot).includes(profile.id)) return { refused: "already_joined", name: profile.name };
+  return seatRulesOf(debate).take(debate, withUniqueName(debate, profile), wanted, stance);
+}
+
+export function changeOptions(debate: Debate, command: CommandOf<"option">): Decided {
+  return seatRulesOf(debate).changeOptions(debate, command);
 }
 
 export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): Decided {
@@ -60,7 +95,7 @@ export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): D
 
 export function leave(debate: Debate, { by }: CommandOf<"leave">): Decided {
   if (!seatedIds(debate.snapshot).includes(by.profile.id)) return { refused: "not_seated" };
-  return vacate(debate, by.profile.id, false);
+  return seatRulesOf(debate).vacate(debate, by.profile.id, false);
 }
 
 export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): Decided {
@@ -73,7 +108,7 @@ export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): 
 export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {
   const { snapshot } = debate;
   const actorId = findSeat(debate, "who", who, [...new Set([...seatedIds(snapshot), ...snapshot.invited])]);
-  return typeof actorId === "string" ? vacate(debate, actorId, true) : actorId;
+  return typeof actorId === "string" ? seatRulesOf(debate).vacate(debate, actorId, true) : actorId;
 }
 
 export function start(debate: Debate, { exhibits, code, houseModerator }: CommandOf<"start">): Decided {

@@ -1,7 +1,7 @@
 import { countWords } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
 import type { DebateEvent, EventOf, ModelFailure } from "../events.ts";
-import { isFramed } from "../formats.ts";
+import { roundOf } from "../formats.ts";
 import { methodOf } from "../methods/table.ts";
 import type { CommandOf, Decided, MoveOf } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
@@ -114,7 +114,8 @@ const LASTING: ModelFailure["reason"][] = [
 function holdsAfter({ snapshot, namedOptions }: Debate, { reason }: ModelFailure): boolean {
   if (snapshot.step.kind === "framing") return !namedOptions || LASTING.includes(reason);
   // The other advocates' answers are paid for, and would be lost in the wait.
-  return snapshot.settings.pace === "guided" && !(isFramed(snapshot) && snapshot.step.kind === "turn");
+  const { settings, step, round } = snapshot;
+  return settings.pace === "guided" && !(step.kind === "turn" && roundOf(settings.format, round.number).together);
 }
 
 export function reportFailure(debate: Debate, command: CommandOf<"report_failure">): Decided {

@@ -1,5 +1,5 @@
 import { kindOf } from "../actor.ts";
-import { isFramed, roundOf } from "../formats.ts";
+import { formatOf, roundOf } from "../formats.ts";
 import type { Slot, Snapshot } from "./snapshot.ts";
 import { isDecided, speakerOf, turnIdOf } from "./standing.ts";
 
@@ -66,5 +66,7 @@ export function plannedWork(snapshot: Snapshot): PlannedWork[] {
 
 /** A hearing that waits for nobody but the house. */
 export function runsByItself(snapshot: Snapshot): boolean {
-  return isFramed(snapshot) && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0;
+  return (
+    formatOf(snapshot).startKind === "framing" && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0
+  );
 }

@@ -1,7 +1,6 @@
 import { shorten } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
-import type { Role } from "../formats.ts";
-import { isFramed } from "../formats.ts";
+import { formatOf, type Role } from "../formats.ts";
 import type { Refusal } from "../refusal.ts";
 import { type Debate, memberOf } from "./debate.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -57,7 +56,7 @@ export function findSeat(
     (id) => sameName(memberOf(debate, id).name, who),
     (id) => sameName(memberOf(debate, id).login ?? id, who),
     (id) =>
-      isFramed(snapshot) &&
+      formatOf(snapshot).seatKind === "option" &&
       [memberOf(debate, id).stance ?? id, `option ${seatNumberOf(snapshot, id)}`].some((option) =>
         sameName(option, who),
       ),

@@ -1,5 +1,5 @@
 import { kindOf } from "../actor.ts";
-import { FORMATS, isFramed, roundOf, summaryTaskOf } from "../formats.ts";
+import { formatOf, roundOf, summaryTaskOf } from "../formats.ts";
 import { STALE_SEC } from "../limits.ts";
 import { type Debate, entriesOf } from "./debate.ts";
 import type { Snapshot, Step } from "./snapshot.ts";
@@ -77,7 +77,7 @@ export function waitsOn(snapshot: Snapshot, id: string): boolean {
 export function taskOf(debate: Debate): string | undefined {
   const { step, round, settings } = debate.snapshot;
   if (step.kind === "summary") return summaryTaskOf(settings.format, round.number);
-  if (step.kind === "verdict") return FORMATS[settings.format].verdictTask;
+  if (step.kind === "verdict") return formatOf(debate.snapshot).verdictTask;
   if (step.kind !== "turn") return undefined;
   const question = entriesOf(debate, "asked").find((entry) => entry.seq === step.answers);
   const task = question
@@ -88,5 +88,5 @@ export function taskOf(debate: Debate): string | undefined {
 
 /** Whether the same request to open it is still a retry. For a hearing, which starts by itself, it is until the end. */
 export function isJustOpened(snapshot: Snapshot): boolean {
-  return isFramed(snapshot) ? !snapshot.outcome : statusOf(snapshot) === "open";
+  return formatOf(snapshot).startKind === "framing" ? !snapshot.outcome : statusOf(snapshot) === "open";
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Profile } from "../../debate/actor.ts";
-import { isFramed, roundOf } from "../../debate/formats.ts";
-import { methodOf } from "../../debate/methods/table.ts";
+import { roundOf } from "../../debate/formats.ts";
+import { type MethodName, methodNameOf } from "../../debate/methods/table.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { counted } from "../../text/fitting.ts";
@@ -12,20 +12,6 @@ import { compose, type Prompt, writingRule } from "../prompt.ts";
 export interface TurnAnswer {
   argument: string;
   support?: string;
-}
-
-export function turnAnswer(snapshot: Snapshot): z.ZodType<TurnAnswer> {
-  const argument = z.string().min(1).describe("Your turn, in Markdown.");
-  const { seatsVote } = methodOf(snapshot);
-  if (!seatsVote && !isFramed(snapshot)) return z.object({ argument });
-  // Any way of naming a seat is taken; the schema shows the surest.
-  const support = z.coerce.string().meta({
-    enum: snapshot.seats.map((_, index) => String(index + 1)),
-    description: seatsVote
-      ? "The seat that you vote for."
-      : "The seat whose option you now find best, your own or another.",
-  });
-  return z.object({ argument, support: support.catch("") });
 }
 
 const CROSS_EXAMINATION = `This is a cross-examination. Answer the owner's question in "cross_examination" directly, in your first sentence, then give your grounds. Do not restate your case.`;
@@ -49,6 +35,25 @@ const NO_LOOKUPS =
   "You cannot look anything up in this turn. Argue from what you are given, and say what you could not see.";
 
 const CITE = `Cite what you found, right after the claim that it supports. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say what you looked for and did not find. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations, and say so when you are unsure. Add no title or signature.`;
+
+/** What a seat is told about "support", in the prompt and in the answer's schema. */
+const SUPPORT: Record<MethodName, { rule: string; description: string } | undefined> = {
+  moderator: undefined,
+  hybrid: { rule: VOTE, description: "The seat that you vote for." },
+  backing: { rule: ADVOCACY, description: "The seat whose option you now find best, your own or another." },
+};
+
+export function turnAnswer(snapshot: Snapshot): z.ZodType<TurnAnswer> {
+  const argument = z.string().min(1).describe("Your turn, in Markdown.");
+  const asked = SUPPORT[methodNameOf(snapshot)];
+  if (!asked) return z.object({ argument });
+  // Any way of naming a seat is taken; the schema shows the surest.
+  const support = z.coerce.string().meta({
+    enum: snapshot.seats.map((_, index) => String(index + 1)),
+    description: asked.description,
+  });
+  return z.object({ argument, support: support.catch("") });
+}
 
 export interface TurnBrief {
   snapshot: Snapshot;
@@ -79,8 +84,7 @@ export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier
       ROLE,
       mayLookUp ? `${INVESTIGATE}\n\n${LOOKUP_RULES}` : NO_LOOKUPS,
       CITE,
-      methodOf(snapshot).seatsVote && VOTE,
-      isFramed(snapshot) && ADVOCACY,
+      SUPPORT[methodNameOf(snapshot)]?.rule,
       writingRule(settings),
       settings.wordCap !== undefined && `Use at most ${settings.wordCap} words in your turn.`,
     ],

@@ -1,4 +1,4 @@
-import { isFramed, roundOf } from "../../debate/formats.ts";
+import { roundOf } from "../../debate/formats.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import type { MoveOf } from "../../debate/moves.ts";
@@ -37,11 +37,12 @@ function dossierFor(assignment: Assignment, blind: boolean): Dossier {
     if (!entry.text || (blind && entry.round === snapshot.round.number && entry.speakerId !== member.id)) return [];
     const place = { id: entry.seq, round: entry.round };
     if (entry.type === "argued") {
+      const backed = methodOf(snapshot).backingIn(entry);
       return [
         {
           ...place,
           seat: numberOf(entry.speakerId),
-          backs: isFramed(snapshot) && entry.supportId ? numberOf(entry.supportId) : undefined,
+          backs: backed && numberOf(backed),
           ...contentOf(debate, entry, asWritten),
         },
       ];

@@ -1,4 +1,4 @@
-import { isFramed } from "../../debate/formats.ts";
+import { type Format, formatOf } from "../../debate/formats.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
 import { whole } from "../prose.ts";
@@ -46,6 +46,22 @@ function around(text: string, index: number, length: number): [string, string] {
   return [text.slice(Math.max(0, index - 30), index), text.slice(index + length, index + length + 30)];
 }
 
+interface SeatNames {
+  /** What else a seat is called, which would tell the judge which came first. */
+  numbered(seat: number): string[];
+  /** What stands for a seat's letter in the ruling. */
+  revealed(member: { name: string; stance?: string }): string;
+}
+
+const SEAT_NAMES: Record<Format["seatKind"], SeatNames> = {
+  member: { numbered: () => [], revealed: ({ name }) => name },
+  option: { numbered: (seat) => [`option ${seat}`, `seat ${seat}`], revealed: ({ name, stance }) => stance || name },
+};
+
+function seatNamesOf({ snapshot }: Debate): SeatNames {
+  return SEAT_NAMES[formatOf(snapshot).seatKind];
+}
+
 /** Turns names into letters for one reading of a debate, and the letters in the answer back into names. */
 export class Mask {
   private readonly aliases: { alias: string; label: string }[];
@@ -67,11 +83,7 @@ export class Mask {
       .flatMap((id) => {
         const { name, login = name } = memberOf(debate, id);
         const label = id === moderatorId ? "Moderator" : `Seat ${this.letterOf(id)}`;
-        // An option's number would tell the judge which came first.
-        const numbered =
-          isFramed(debate.snapshot) && id !== moderatorId
-            ? ["option", "seat"].map((word) => `${word} ${seatNumberOf(debate.snapshot, id)}`)
-            : [];
+        const numbered = id === moderatorId ? [] : seatNamesOf(debate).numbered(seatNumberOf(debate.snapshot, id));
         return [...new Set([name, login, id, ...numbered])].map((alias) => ({ alias: folded(alias), label }));
       })
       .sort((a, b) => b.alias.length - a.alias.length);
@@ -108,8 +120,7 @@ export class Mask {
   reveal(text: string): string {
     const nameOf = (letter: string): string | undefined => {
       const id = this.seatOf(letter);
-      const member = id ? memberOf(this.debate, id) : undefined;
-      return (isFramed(this.debate.snapshot) && member?.stance) || member?.name;
+      return id && seatNamesOf(this.debate).revealed(memberOf(this.debate, id));
     };
     return text.replace(LABEL, (label: string, list: string | undefined, one: string | undefined, index: number) => {
       if (list) return list.replace(new RegExp(LETTER, "g"), (letter) => nameOf(letter) ?? letter);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Format } from "../../debate/formats.ts";
 import { CONFIDENCE_OF } from "../../debate/ruling.ts";
 
 // Each schema shows the model the exact form, and takes the near misses that small models make.
@@ -59,7 +58,7 @@ export const SummaryAnswer = z.object({
   decisions: listOf(z.string()).describe("Up to four points that all seats accept, a sentence each."),
 });
 
-const Side = z.object({
+export const Side = z.object({
   seat: z.preprocess(asLetter, z.string()).describe("The seat's letter."),
   main_argument: optionalText("In at most 25 words."),
   concession: optionalText("What it conceded, in at most 25 words."),
@@ -67,7 +66,7 @@ const Side = z.object({
 });
 
 // Evidence comes before the outcome, so that the model has weighed it by the time it decides.
-const Verdict = z.object({
+export const Verdict = z.object({
   ...common,
   sides: listOf(Side).describe("One entry for each seat."),
   reasons: listOf(z.string()).describe("Three reasons for the decision, at most 45 words each."),
@@ -78,7 +77,7 @@ const Verdict = z.object({
   conditions: optionalText("What must hold for the decision to stand, in at most 60 words."),
 });
 
-const Reason = z.preprocess(
+export const Reason = z.preprocess(
   (given) => (typeof given === "string" ? { text: given } : given),
   z.object({
     text: z.string().describe("In at most 45 words."),
@@ -88,24 +87,6 @@ const Reason = z.preprocess(
 );
 export type ReasonAnswer = z.infer<typeof Reason>;
 
-const HearingVerdict = Verdict.extend({
-  sides: listOf(
-    Side.omit({ concession: true }).extend({
-      main_argument: optionalText("What speaks most for this option, in at most 25 words."),
-      risk: optionalText("What speaks most against it, in at most 25 words."),
-    }),
-  ).describe("One entry for each seat."),
-  reasons: listOf(Reason).describe("Up to three reasons for the decision, strongest first."),
-  decision: z
-    .string()
-    .min(1)
-    .describe(
-      "What to do, in one to three sentences that stand on their own. Name options by their text, never by seat.",
-    ),
-  would_change: optionalText("The finding or event that would change this decision, in at most 40 words."),
-  next_steps: listOf(z.string()).describe("Up to three things to do next, a short sentence each."),
-});
-
 export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides" | "reasons"> & {
   sides?: (Omit<z.infer<typeof Side>, "concession"> & { concession?: string })[];
   reasons: (string | ReasonAnswer)[];
@@ -113,10 +94,7 @@ export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides" | "reasons"> &
   next_steps?: string[];
 };
 
-/** `winners` are the values that `winner` may take. Only a format with sides or options has their table. */
-export function verdictAnswer(winners: string[], { sides, framed }: Format): z.ZodType<VerdictAnswer> {
-  const winner = z.preprocess(asLetter, z.enum(winners));
-  if (framed) return HearingVerdict.extend({ winner });
-  const schema = Verdict.extend({ winner });
-  return sides ? schema : schema.omit({ sides: true });
+/** `winners` are the values that it may take. */
+export function winnerAmong(winners: string[]): z.ZodType<string> {
+  return z.preprocess(asLetter, z.enum(winners));
 }

@@ -1,4 +1,3 @@
-import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import type { Assignment } from "../assignment.ts";
@@ -64,13 +63,16 @@ export function readBlind({ debate, exhibits, member, cited, commenters }: Assig
       const vote = methodOf(snapshot).seatsVote ? snapshot.votes[id] : undefined;
       return { seat: mask.letterOf(id), stance: stance && hide(stance), backs: vote && mask.letterOf(vote) };
     }),
-    messages: messages.map((entry, index) => ({
-      id: index + 1,
-      round: entry.round,
-      seat: mask.letterOf(entry.speakerId),
-      backs: isFramed(snapshot) && entry.supportId ? mask.letterOf(entry.supportId) : undefined,
-      ...contentOf(debate, entry, hideInProse),
-    })),
+    messages: messages.map((entry, index) => {
+      const backed = methodOf(snapshot).backingIn(entry);
+      return {
+        id: index + 1,
+        round: entry.round,
+        seat: mask.letterOf(entry.speakerId),
+        backs: backed && mask.letterOf(backed),
+        ...contentOf(debate, entry, hideInProse),
+      };
+    }),
     cited: citedBy(messages, cited).map(({ cited: name, text, writeAccess }) => ({
       cited: hide(name),
       by_someone_with_write_access: writeAccess,

@@ -1,14 +1,14 @@
-import { FORMATS } from "../../debate/formats.ts";
 import type { Findings, SideSummary } from "../../debate/ruling.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { readAnswer } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import { type Dossier, fitPrompt } from "../dossier.ts";
 import type { Prompt } from "../prompt.ts";
-import { NO_WINNER, type VerdictAnswer, verdictAnswer } from "./answers.ts";
+import { NO_WINNER, type VerdictAnswer, winnerAmong } from "./answers.ts";
 import { type BlindReading, type Order, readBlind } from "./blind-reading.ts";
 import { Checker, LENGTH } from "./checker.ts";
 import { verdictPrompt, wordingPrompt } from "./prompts.ts";
+import { verdictFormOf } from "./verdict-table.ts";
 
 /** One model's checked ruling on one order of the debate. */
 export interface Pass {
@@ -55,8 +55,7 @@ function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Check
     dissent: checker.prose(answer.dissent, LENGTH.paragraph) || undefined,
     conditions: checker.prose(answer.conditions, LENGTH.paragraph) || undefined,
     sides: sidesIn(answer, reading, checker),
-    wouldChange: checker.prose(answer.would_change ?? "", LENGTH.paragraph) || undefined,
-    nextSteps: answer.next_steps && checker.list(answer.next_steps, LENGTH.line, REASONS),
+    ...verdictFormOf(reading.brief.snapshot).ownFindings?.(answer, checker),
   };
 }
 
@@ -65,12 +64,10 @@ export function makePass(assignment: Assignment, order: Order, voted?: { winnerI
   const { debate, model, caller } = assignment;
   const reading = readBlind(assignment, order);
   const { mask, speakers, brief } = reading;
-  const format = FORMATS[debate.snapshot.settings.format];
-  const hasSides = format.sides !== undefined || format.framed;
-  // An option whose advocate failed may still be the one that the others show to be best.
-  const eligible = format.framed ? mask.order : speakers;
+  const form = verdictFormOf(debate.snapshot);
   const given = voted && (voted.winnerId ? mask.letterOf(voted.winnerId) : NO_WINNER);
-  const schema = verdictAnswer(given ? [given] : [...eligible.map((id) => mask.letterOf(id)), NO_WINNER], format);
+  const winners = given ? [given] : [...form.candidates(reading).map((id) => mask.letterOf(id)), NO_WINNER];
+  const schema = form.schema(winnerAmong(winners));
   const write = (dossier: Dossier): Prompt =>
     given ? wordingPrompt(brief, given, schema, dossier) : verdictPrompt(brief, schema, dossier);
   const { prompt, shortened } = fitPrompt(reading.dossier, write, { model, room: caller.promptRoom });
@@ -84,8 +81,8 @@ export function makePass(assignment: Assignment, order: Order, voted?: { winnerI
     const findings = findingsIn(answer, reading, checker);
     const missing = [
       answer.reasons.length === 0 && "reasons",
-      hasSides && !answer.dissent && "dissent",
-      hasSides && (answer.sides?.length ?? 0) < speakers.length && "sides",
+      form.needsEachCase && !answer.dissent && "dissent",
+      form.needsEachCase && (answer.sides?.length ?? 0) < speakers.length && "sides",
     ].filter(Boolean);
     return {
       value: { model, text, findings, dropped: checker.dropped, shortened },

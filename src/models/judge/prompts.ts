@@ -1,9 +1,10 @@
 import type { z } from "zod";
-import { FORMATS, isFramed, summaryTaskOf } from "../../debate/formats.ts";
+import { formatOf, summaryTaskOf } from "../../debate/formats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import type { Dossier } from "../dossier.ts";
 import { compose, type Prompt, writingRule } from "../prompt.ts";
 import { NO_WINNER, SummaryAnswer } from "./answers.ts";
+import { verdictFormOf } from "./verdict-table.ts";
 
 export interface JudgeBrief {
   snapshot: Snapshot;
@@ -16,8 +17,6 @@ const FAIRNESS = `Weigh evidence and reasoning. Length, polish, assurance and po
 const ANONYMITY = `Names are hidden. Call a seat by its full label, such as Seat A, untranslated, and never guess who holds it.`;
 
 const EVIDENCE = `Code checks every quotation and citation against the debate and what it cites, and drops what is not there. Use quotation marks only around words copied exactly. Put message ids in "citations" only, never in prose.`;
-
-const OPTION_SEATS = `Each seat argued for one option, which is its stance. In prose, name an option by that text. An advocate that "backs" another option found its own wanting. A seat with no message went unargued, which is no evidence against its option. Where the seats agree on an option, its seat is the "winner".`;
 
 function standing({ snapshot, voice, expertise }: JudgeBrief): (string | undefined)[] {
   return [
@@ -38,8 +37,9 @@ export function summaryPrompt(brief: JudgeBrief, dossier: Dossier): Prompt {
 }
 
 export function verdictPrompt(brief: JudgeBrief, answer: z.ZodType, dossier: Dossier): Prompt {
-  const task = `${FORMATS[brief.snapshot.settings.format].verdictTask} "winner" is the letter of the seat whose position your decision follows, or "${NO_WINNER}" if ${isFramed(brief.snapshot) ? "" : "the seats ended in agreement or "}you follow none of them. "confidence" is the chance that a careful expert who read this debate would decide as you do.`;
-  return compose([...standing(brief), isFramed(brief.snapshot) && OPTION_SEATS, task], answer, dossier);
+  const { guidance, noWinnerIf } = verdictFormOf(brief.snapshot);
+  const task = `${formatOf(brief.snapshot).verdictTask} "winner" is the letter of the seat whose position your decision follows, or "${NO_WINNER}" if ${noWinnerIf}. "confidence" is the chance that a careful expert who read this debate would decide as you do.`;
+  return compose([...standing(brief), guidance, task], answer, dossier);
 }
 
 /** In hybrid mode. `winner` is the letter of the seat that the votes chose, or `NO_WINNER`. */

@@ -1,4 +1,3 @@
-import { isFramed } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import type { MoveOf } from "../../debate/moves.ts";
@@ -11,6 +10,7 @@ import { trimTo } from "../prose.ts";
 import { ModelError } from "../transport/failure.ts";
 import { LENGTH } from "./checker.ts";
 import { makePass, type Pass } from "./pass.ts";
+import { verdictFormOf } from "./verdict-table.ts";
 
 /** One model's rulings in the two orders. */
 type Opinion = [Pass, Pass];
@@ -78,7 +78,7 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
     text: lead.text,
     findings: {
       ...lead.findings,
-      winnerId: contested || isFramed(debate.snapshot) ? lead.findings.winnerId : undefined,
+      winnerId: heard.size >= verdictFormOf(debate.snapshot).fewestHeard ? lead.findings.winnerId : undefined,
       consensus: debate.snapshot.round.agreed || (contested && passes.every((pass) => pass.findings.consensus)),
       confidence,
       method: judgingOf(passes, agreeing.length),
@@ -94,13 +94,11 @@ async function wordVotes(assignment: Assignment): Promise<MoveOf<"rule">> {
   return { type: "rule", text: pass.text, findings: { ...pass.findings, confidence, method: judgingOf([pass], 1) } };
 }
 
-async function opinionOf(assignment: Assignment): Promise<Opinion> {
-  if (!isFramed(assignment.debate.snapshot))
-    return [await makePass(assignment, "forward"), await makePass(assignment, "swapped")];
-  // Someone is waiting for a hearing. Both passes end before either's failure counts, so that all tokens are known.
-  const passes = [makePass(assignment, "forward"), makePass(assignment, "swapped")] as const;
-  await Promise.allSettled(passes);
-  return Promise.all(passes);
+function opinionOf(assignment: Assignment): Promise<Opinion> {
+  return verdictFormOf(assignment.debate.snapshot).makeBoth(
+    () => makePass(assignment, "forward"),
+    () => makePass(assignment, "swapped"),
+  );
 }
 
 /** `colleagues` are the further models of a panel. */

@@ -1,13 +1,11 @@
-import { FORMATS, isFramed } from "../../debate/formats.ts";
-import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
+import { type Entry, type Gap, type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
-import { framingLists } from "../comments/hearing.ts";
-import { SHORT_QUESTION } from "../comments/seating.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
-import { bullets, dotted, joined, paragraphs, sentences, table } from "../markup.ts";
-import { authorKind, nameOf, roleTitle, roundName, seatTitle } from "../names.ts";
+import { layoutOf } from "../layouts.ts";
+import { bullets, dotted, joined, paragraphs, sentences } from "../markup.ts";
+import { nameOf, roundName } from "../names.ts";
 import { outcomeSummary, succession } from "../outcome.ts";
 import { concernList } from "../signoff.ts";
 import { fit, inline, labelled, linkTo, some, type View } from "../view.ts";
@@ -21,42 +19,16 @@ const NAME_IN_LINK = 30;
 function rules(view: View): string {
   const { board, formats, terms } = view.words;
   const { settings, ownerId, source } = view.debate.snapshot;
-  const hasRounds = !isFramed(view.debate.snapshot) && settings.rounds > 0;
+  const rounds = layoutOf(view).roundsShown(settings);
   return dotted(
     `**${formats[settings.format]}**`,
-    hasRounds && board.rounds(settings.rounds),
+    rounds > 0 && board.rounds(rounds),
     votesCount(view) && board.votesDecide,
-    hasRounds && settings.wordCap !== undefined && board.cap(settings.wordCap),
+    rounds > 0 && settings.wordCap !== undefined && board.cap(settings.wordCap),
     settings.pace === "guided" && board.guided,
     labelled(view, terms.owner, nameOf(view, ownerId)),
     source && view.words.hearing.askedIn(`#${source.number}`),
   );
-}
-
-function seatTable(view: View): string {
-  const { debate, words } = view;
-  const { snapshot } = debate;
-  const row = (id: string): string[] => {
-    const kind = authorKind(view, id);
-    const stance = inline(view, memberOf(debate, id).stance ?? "", 200);
-    return [seatTitle(view, id), sentences(nameOf(view, id), kind && `(${kind})`), stance];
-  };
-  const sideRows = FORMATS[snapshot.settings.format].sides?.map((side) => {
-    const seat = snapshot.seats.find((taken) => taken.side === side);
-    return seat ? row(seat.id) : [roleTitle(view, side), `*${words.board.free}*`, ""];
-  });
-  const rows = sideRows ?? snapshot.seats.map((seat) => row(seat.id));
-  const empty = [
-    roleTitle(view, "moderator"),
-    `*${snapshot.settings.noModel ? words.board.free : words.board.freeOrHouse}*`,
-    "",
-  ];
-  const moderator = snapshot.moderatorId
-    ? [row(snapshot.moderatorId)]
-    : snapshot.step.kind === "joining"
-      ? [empty]
-      : [];
-  return table([words.terms.seat, words.terms.who, words.terms.stance], [...rows, ...moderator]);
 }
 
 function invitations(view: View): string {
@@ -121,7 +93,7 @@ function board(view: View): string {
   // The issue's title stands right above the board.
   const isTitle =
     debate.title !== undefined && [debate.title, quoteTitle(debate.title)].includes(quoteTitle(questionOf(debate)));
-  const question = !isTitle && inline(view, questionOf(debate), isFramed(debate.snapshot) ? 300 : SHORT_QUESTION);
+  const question = !isTitle && inline(view, questionOf(debate), layoutOf(view).questionLength);
   const head = debate.snapshot.outcome
     ? paragraphs(
         outcomeSummary(view),
@@ -141,7 +113,7 @@ function board(view: View): string {
       );
   return paragraphs(
     head,
-    isFramed(debate.snapshot) ? framingLists(view) : seatTable(view),
+    layoutOf(view).seats(view),
     invitations(view),
     tallyLine(view),
     roundList(view),

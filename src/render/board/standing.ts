@@ -1,34 +1,12 @@
-import { FORMATS, isFramed } from "../../debate/formats.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import { holderOf } from "../../debate/state/standing.ts";
 import { deadlineText, nextUp } from "../hand-off.ts";
+import { layoutOf } from "../layouts.ts";
 import { code, dotted, paragraphs, sentences } from "../markup.ts";
 import { menuCommands } from "../menu.ts";
 import { boldName, roundTitle, seatAndName } from "../names.ts";
 import { signoffLine } from "../signoff.ts";
 import type { View } from "../view.ts";
-import { votesCount } from "../votes.ts";
-
-export function howToTakeSeat({ debate, words: { board } }: View): string {
-  const { settings, seats } = debate.snapshot;
-  const { sides, maxSeats } = FORMATS[settings.format];
-  if (seats.length >= maxSeats) return "";
-  const free = sides?.filter((side) => !seats.some((seat) => seat.side === side)) ?? [undefined];
-  const commands = free.map((side) => code(sentences("/court join", side, "STANCE")));
-  const limit = settings.join === "invited" ? board.byInvitation : settings.joinNeedsWrite && board.needsWrite;
-  return sentences(board.howToJoin(commands), limit);
-}
-
-export function nobodyWouldRule(view: View): string {
-  const { moderatorId, settings } = view.debate.snapshot;
-  if (moderatorId || !settings.noModel || votesCount(view)) return "";
-  return view.words.board.nobodyWouldRule(code(`/court join ${FORMATS[settings.format].moderatorTitle}`));
-}
-
-function howToJoin(view: View): string {
-  const owner = boldName(view, view.debate.snapshot.ownerId);
-  return sentences(howToTakeSeat(view), nobodyWouldRule(view), view.words.board.howToStart(owner));
-}
 
 function awaited(view: View): string {
   const { board, turn } = view.words;
@@ -53,8 +31,6 @@ export function standing(view: View): string {
   if (awaitsSignoff(view.debate.snapshot)) return paragraphs(signoffLine(view), menuCommands(view));
   if (outcome)
     return outcome.final ? "" : sentences(outcomeWords.awaiting(boldName(view, ownerId)), menuCommands(view));
-  if (step.kind === "joining" && isFramed(view.debate.snapshot))
-    return view.words.hearing.howToGoOn(boldName(view, ownerId));
-  if (step.kind === "joining") return paragraphs(`**${board.open}**`, howToJoin(view));
+  if (step.kind === "joining") return layoutOf(view).beforeStart(view);
   return paragraphs(`**${round.number > 0 ? roundTitle(view, round.number) : board.preparing}**`, awaited(view));
 }

@@ -1,25 +1,23 @@
-import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
-import { isFramed } from "../../debate/formats.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
-import { speakerOf } from "../../debate/state/standing.ts";
 import { renderBoard } from "../board/board.ts";
 import { standing } from "../board/standing.ts";
 import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
+import { layoutOf } from "../layouts.ts";
 import { paragraphs } from "../markup.ts";
 import { inMarkdown, roundTitle } from "../names.ts";
 import { type Notice, noticeText } from "../notices.ts";
 import { closing, filingNotice } from "../outcome.ts";
 import { signoffEventText } from "../signoff.ts";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
-import { framed } from "./hearing.ts";
+import { framingText } from "./hearing.ts";
 import { type Reply, replyList } from "./reply.ts";
-import { invitation, joining, leaving, opening, seatingPrompt } from "./seating.ts";
+import { invitation, joining, leaving, opening } from "./seating.ts";
 import { argument, crossExamination, summary } from "./speech.ts";
 import { ruling, verdictFromRecord } from "./verdict.ts";
 
@@ -61,13 +59,10 @@ function banner(view: View, round: number): string {
   return paragraphs(`### ${roundTitle(view, round)}`, full && `*${roundTask(view, round)}*`);
 }
 
-/** What the board right above, or a hearing's framing, shows already. */
-function isShownElsewhere({ debate }: View, { type }: DebateEvent, types: DebateEvent["type"][]): boolean {
+/** What the board right above, or another part of the comment, shows already. */
+function isShownElsewhere(view: View, { type }: DebateEvent, types: DebateEvent["type"][]): boolean {
   if (type === "started" || type === "exhibited" || type === "proposed") return types.includes("opened");
-  if (!isFramed(debate.snapshot)) return false;
-  if (type === "joined") return types.includes("opened") || types.includes("framed");
-  // Each argument names its round. Only a start needs the banner, having nothing else to say.
-  return type === "round_began" && !types.includes("started");
+  return layoutOf(view).leavesOut?.(type, types) ?? false;
 }
 
 function eventText(view: View, event: DebateEvent, decisionRecord: string | undefined): string {
@@ -77,7 +72,7 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "joined":
       return joining(view, event);
     case "framed":
-      return framed(view, event);
+      return framingText(view, event);
     case "left":
       return leaving(view, event);
     case "invited":
@@ -135,13 +130,8 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
   const types = events.map((event) => event.type).filter((type) => type !== "spent");
   const shown = events.filter((event) => !isShownElsewhere(view, event, types));
-  // In a hearing, that the house is next goes without saying, unless there is nothing else to say.
-  const speaker = speakerOf(view.debate.snapshot);
-  const goesOn =
-    isFramed(view.debate.snapshot) &&
-    speaker &&
-    kindOf(speaker) === "house" &&
-    types.some((type) => type !== "step_began" && type !== "round_began");
+  const layout = layoutOf(view);
+  const goesOn = layout.nextGoesWithoutSaying?.(view, types);
   const next = types.some((type) => HANDS_OFF.has(type)) && !goesOn && handOff(view, types.includes("reminded"));
   // A rule sets a speech apart from what follows it, unless a round's banner already does.
   const ruledOff =
@@ -154,7 +144,7 @@ function comment(view: View, { events, replies, decisionRecord }: CommentInput):
       `<sub>${view.words.notices.shortened}</sub>`,
     next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
     !next && events.some((event) => "postedAt" in event) && awaitsSignoff(view.debate.snapshot) && standing(view),
-    !types.includes("opened") && types.some((type) => SEATING.has(type)) && seatingPrompt(view, events),
+    !types.includes("opened") && types.some((type) => SEATING.has(type)) && layout.afterSeating?.(view, events),
     replyList(view, replies),
   );
 }

@@ -34,7 +34,7 @@ export function framingLists(view: View): string {
   );
 }
 
-export function framed(view: View, { framing }: EventOf<"framed">): string {
+export function framingText(view: View, { framing }: EventOf<"framed">): string {
   const { hearing } = view.words;
   const waits = view.debate.snapshot.step.kind === "joining";
   return paragraphs(

@@ -1,7 +1,6 @@
-import { isFramed } from "../../debate/formats.ts";
 import type { Judging } from "../../debate/ruling.ts";
 import { bullets, paragraphs, sentences } from "../markup.ts";
-import { nameOf, optionOf } from "../names.ts";
+import { seatWordsOf } from "../names.ts";
 import type { View } from "../view.ts";
 import { inline, some } from "../view.ts";
 import { votesCount } from "../votes.ts";
@@ -13,9 +12,7 @@ export function readingList(view: View, readings: Judging["readings"]): string {
   const { verdict, labelled: label } = view.words;
   const lines = some(view, readings, ({ winnerId, text }) =>
     label(
-      winnerId
-        ? verdict.favours((isFramed(view.debate.snapshot) ? optionOf : nameOf)(view, winnerId))
-        : verdict.favoursNobody,
+      winnerId ? verdict.favours(seatWordsOf(view).standsFor(view, winnerId)) : verdict.favoursNobody,
       inline(view, text),
     ),
   );

@@ -1,7 +1,6 @@
 import type { CommandName, Mistake } from "../../commands/instruction.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import type { Profile } from "../../debate/actor.ts";
-import { isFramed } from "../../debate/formats.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -9,6 +8,7 @@ import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
+import { layoutOf } from "../layouts.ts";
 import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
 import { boldName, boldProfile, mention } from "../names.ts";
@@ -34,10 +34,9 @@ export type Reply = { to: Profile } & (
 );
 
 /** The commands that help shows first, by what the debate is waiting for. */
-const USEFUL: Record<Step["kind"] | "no_debate", CommandName[]> = {
+const USEFUL: Record<Exclude<Step["kind"], "joining"> | "no_debate", CommandName[]> = {
   no_debate: ["debate", "duel", "open", "propose"],
   framing: ["status", "exhibit", "exit"],
-  joining: ["join", "seat", "invite", "start"],
   preparing: ["status", "skip", "pause", "exit"],
   turn: ["status", "aside", "ask", "exhibit", "skip", "decide"],
   summary: ["status", "rule", "skip", "decide"],
@@ -59,10 +58,11 @@ function help({ words: { replies }, room }: Page, useful: CommandName[], hasMode
   );
 }
 
-function usefulIn({ debate }: View): CommandName[] {
+function usefulIn(view: View): CommandName[] {
+  const { debate } = view;
   const { snapshot } = debate;
   if (snapshot.held) return [snapshot.held === "paused" ? "resume" : "retry", "skip", "status", "exit"];
-  if (isFramed(snapshot) && snapshot.step.kind === "joining") return ["option", "join", "exhibit", "start"];
+  if (snapshot.step.kind === "joining") return layoutOf(view).commandsBeforeStart;
   if (awaitsSignoff(snapshot)) return ["approve", "unapprove", "concern", "resolve", "override", "exit"];
   if (snapshot.outcome?.final === false)
     return [...(canBeAccepted(debate) ? ["confirm" as const] : []), "override", "replay", "exit"];

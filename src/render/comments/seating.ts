@@ -1,12 +1,11 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent, EventOf } from "../../debate/events.ts";
-import { isFramed } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
 import { quote } from "../../markdown/quote.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
-import { howToTakeSeat, nobodyWouldRule } from "../board/standing.ts";
+import { howToTakeSeat, nobodyWouldRule } from "../board/seats.ts";
 import { fold, paragraphs, section, sentences } from "../markup.ts";
-import { authorKind, boldName, mention, mentionOwner, seatAndName } from "../names.ts";
+import { authorKind, boldName, mention, mentionOwner, seatAndName, seatWordsOf } from "../names.ts";
 import { inline, labelled, type View, whole } from "../view.ts";
 
 /** A question up to this length is whole in the issue's title and on the board. */
@@ -43,7 +42,7 @@ export function joining(view: View, { profile, stance }: EventOf<"joined">): str
   return paragraphs(
     sentences(
       words.seating.joined(sentences(seatAndName(view, profile.id), kind && `(${kind})`)),
-      !isFramed(view.debate.snapshot) && labelled(view, words.terms.stance, stance && inline(view, stance)),
+      stance && seatWordsOf(view).stance(view, stance),
     ),
     fold(words.terms.persona, character),
   );
@@ -63,7 +62,7 @@ export function invitation(view: View, { profile }: EventOf<"invited">): string 
 export function seatingPrompt(view: View, events: DebateEvent[]): string {
   const { snapshot } = view.debate;
   const { step, seats, ownerId } = snapshot;
-  if (step.kind !== "joining" || isFramed(snapshot) || kindOf(ownerId) !== "person") return "";
+  if (step.kind !== "joining" || kindOf(ownerId) !== "person") return "";
   if (seats.length < MIN_SEATS) return howToTakeSeat(view);
   const taken = events.filter((event) => event.type === "joined" && event.role !== "moderator").length;
   const owner = seats.length - taken < MIN_SEATS ? mentionOwner(view) : boldName(view, ownerId);

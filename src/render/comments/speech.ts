@@ -1,14 +1,14 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
-import { isFramed } from "../../debate/formats.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
 import { checkList, readingLine } from "../evidence.ts";
 import { pointLists } from "../findings.ts";
+import { layoutOf } from "../layouts.ts";
 import { dotted, link, paragraphs } from "../markup.ts";
-import { authorKind, boldName, boldProfile, nameOf, optionOf, roundName, seatAndName } from "../names.ts";
+import { authorKind, boldName, boldProfile, seatAndName, seatWordsOf } from "../names.ts";
 import { entryAt, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount } from "../votes.ts";
 
@@ -18,17 +18,11 @@ export function byline(view: View, speech: EventOf<"argued" | "summarised">): st
   const answers = speech.type === "argued" ? speech.answers : undefined;
   return dotted(
     seatAndName(view, speech.speakerId),
-    isFramed(view.debate.snapshot) ? roundName(view, speech.round) : words.round(speech.round),
+    layoutOf(view).roundLabel(view, speech.round),
     speech.type === "summarised" && words.terms.summary,
     answers !== undefined && words.turn.answering(linkTo(view, words.turn.theQuestion, entryAt(view, answers))),
     authorKind(view, speech.speakerId),
   );
-}
-
-/** An advocate backs its own option as a matter of course. */
-function backed(view: View, id: string, speakerId: string): string {
-  if (!isFramed(view.debate.snapshot)) return nameOf(view, id);
-  return id === speakerId ? "" : optionOf(view, id);
 }
 
 /** A summary or verdict ends the chance, and Court and its models give theirs at once. */
@@ -42,6 +36,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
   const { source, overCap, speakerId, supportId } = argued;
   const { wordCap } = debate.snapshot.settings;
   const vote = supportId ?? (votesCount(view) ? speakerId : undefined);
+  const backed = vote && seatWordsOf(view).backed(view, vote, speakerId);
   return paragraphs(
     source
       ? dotted(byline(view, argued), link(words.turn.recorded, commentUrl(debate.url, source.commentId)))
@@ -49,7 +44,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
     checkList(view, argued.checks),
-    labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, vote && backed(view, vote, speakerId)),
+    labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, backed),
     readingLine(view, argued),
   );
 }

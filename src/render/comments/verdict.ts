@@ -1,5 +1,5 @@
 import type { EventOf } from "../../debate/events.ts";
-import { isFramed } from "../../debate/formats.ts";
+import { type Format, formatOf } from "../../debate/formats.ts";
 import type { Findings } from "../../debate/ruling.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { commitJudged } from "../evidence.ts";
@@ -39,9 +39,7 @@ function drawnMap({ debate, words, room }: View): string {
   return section(words.terms.map, map && codeBlock("mermaid", map));
 }
 
-export function ruling(view: View, ruled: EventOf<"ruled">): string {
-  if (isFramed(view.debate.snapshot)) return hearingRuling(view, ruled);
-  const { speakerId, text, findings } = ruled;
+function debateRuling(view: View, { speakerId, text, findings }: EventOf<"ruled">): string {
   const { terms, verdict } = view.words;
   const readings = findings.method?.readings;
   return paragraphs(
@@ -59,6 +57,16 @@ export function ruling(view: View, ruled: EventOf<"ruled">): string {
     pointLists(view, findings),
     drawnMap(view),
   );
+}
+
+const RULINGS: Record<Format["verdictKind"], (view: View, ruled: EventOf<"ruled">) => string> = {
+  plain: debateRuling,
+  sides: debateRuling,
+  options: hearingRuling,
+};
+
+export function ruling(view: View, ruled: EventOf<"ruled">): string {
+  return RULINGS[formatOf(view.debate.snapshot).verdictKind](view, ruled);
 }
 
 function lastWords(view: View): string {

@@ -1,4 +1,4 @@
-import { FORMATS, isFramed } from "../../debate/formats.ts";
+import { formatOf } from "../../debate/formats.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
@@ -46,8 +46,7 @@ function header(debate: IssueDebate): object {
 
 /** Who had each turn, where that is not each seat once a round in joining order. */
 function turnOrder({ snapshot, transcript }: IssueDebate): string[] | undefined {
-  const irregular =
-    FORMATS[snapshot.settings.format].sides || isFramed(snapshot) || transcript.some((entry) => entry.type === "asked");
+  const irregular = !formatOf(snapshot).keepsJoiningOrder || transcript.some((entry) => entry.type === "asked");
   if (!irregular) return undefined;
   return transcript.flatMap((entry) => {
     if (entry.type === "argued") return [entry.speakerId];
