@@ -84,8 +84,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 5,
     without: "the stored Idempotency-Key",
     file: "src/api/local/debates.ts",
-    find: "writer.commit(draft, { key, moverId: by.id })",
-    replace: "writer.commit(draft, { moverId: by.id })",
+    find: "write(draft, { key, moverId: by.id })",
+    replace: "write(draft, { moverId: by.id })",
     bait: { fault: "answer to an agent lost", seats: "agent with key" },
   },
   {

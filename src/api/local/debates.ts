@@ -2,7 +2,7 @@ import type { Clerk } from "../../clerk/clerk.ts";
 import type { IssueWorker } from "../../clerk/issue/worker.ts";
 import { Draft } from "../../clerk/moves/draft.ts";
 import { prepare } from "../../clerk/moves/prepare.ts";
-import type { Writer } from "../../clerk/moves/writer.ts";
+import type { LockedIssue } from "../../clerk/moves/writer.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -19,12 +19,6 @@ import { createDebate } from "./create-debate.ts";
 
 const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
-
-interface InQueue {
-  worker: IssueWorker;
-  writer: Writer;
-  catchUp(): Promise<void>;
-}
 
 /** What an earlier attempt at this move stored, even in another process. */
 function findStored(thread: IssueThread, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
@@ -76,8 +70,8 @@ export class LocalDebateApi implements DebateApi {
     return refusingFaults(async () => {
       debateIn(await this.#thread(number));
       const worker = this.#clerk.workers.attend(number);
-      return worker.run((writer, catchUp) =>
-        this.#clerk.context.limits.sparing(by.id, () => this.#record({ worker, writer, catchUp }, by, move, key)),
+      return worker.run((issue) =>
+        this.#clerk.context.limits.sparing(by.id, () => this.#record(worker, issue, by, move, key)),
       );
     });
   }
@@ -127,9 +121,9 @@ export class LocalDebateApi implements DebateApi {
     });
   }
 
-  async #record({ worker, writer, catchUp }: InQueue, by: Profile, move: Move, key?: string): Promise<Receipt> {
+  async #record(worker: IssueWorker, issue: LockedIssue, by: Profile, move: Move, key?: string): Promise<Receipt> {
     const { context } = this.#clerk;
-    const { thread } = writer;
+    const { thread, write, catchUp } = issue;
     for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
       const stored = findStored(thread, by, move, key);
       if (stored) return stored;
@@ -138,7 +132,7 @@ export class LocalDebateApi implements DebateApi {
         await prepare(context, thread, before, { profile: by, maintainer: false }, move),
       );
       if (lost === 0) context.limits.demand("writes by one key", by.id);
-      if (await writer.commit(draft, { key, moverId: by.id })) {
+      if (await write(draft, { key, moverId: by.id })) {
         const entry = debateIn(thread).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
         // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.
         await catchUp().catch(() => worker.look("new"));

@@ -13,16 +13,12 @@ import { actorOf, type Outcome, type Request, replyingToRefusal, respond } from 
 import { takeArgument } from "./take-argument.ts";
 
 /** Handles the next unread comment: a command, an argument, or the gallery. */
-export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<void> {
+export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<Outcome> {
   const { author: by } = comment;
   const { debate } = writer.thread;
   const instructions = instructionsIn(comment);
-  let outcome: Outcome = "passed_over";
-  if (by && instructions.length > 0) outcome = await answer(context, writer, { by, instructions, comment });
-  else if (by && debate) {
-    outcome = await takeArgument(context, writer, debate, { by, instructions, comment });
-  }
-  if (outcome === "passed_over") writer.passOver(comment);
+  if (by && instructions.length > 0) return answer(context, writer, { by, instructions, comment });
+  return by && debate ? takeArgument(context, writer, debate, { by, instructions, comment }) : "passed_over";
 }
 
 /** Runs a person's commands in order, up to the first that is refused, as one record. */

@@ -1,19 +1,24 @@
 import type { Instruction } from "../../commands/instruction.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
-import { Refused } from "../../debate/refusal.ts";
+import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { Origin } from "../../debate/state/debate.ts";
 import { plannedWork } from "../../debate/state/pending-work.ts";
 import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
-import type { Writer } from "../moves/writer.ts";
+import type { PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 
 /** Past this, the issue's last comments are kept for records that move the debate on. */
 const LAST_REPLY = MAX_COMMENTS - 100;
 
-export type Outcome = "recorded" | "lost_race" | "passed_over";
+export interface Answer extends PendingRecord {
+  /** What to answer instead if the record is refused, as one that is too large for a comment is. */
+  ifRefused?(refusal: Refusal): Outcome;
+}
+
+export type Outcome = Answer | "deferred" | "passed_over";
 
 export interface Request {
   by: User;
@@ -50,14 +55,8 @@ function isRationed({ isOwed, events, replies, purpose, debate }: Draft, by: Act
   return !by.maintainer && (!isOwed || opens || joins);
 }
 
-/** Writes what a person's request came to. One too large for a comment becomes its refusal. */
-export async function respond(
-  context: RepoContext,
-  writer: Writer,
-  draft: Draft,
-  by: Actor,
-  request: Request,
-): Promise<Outcome> {
+/** Decides whether what a person's request came to is written now, later or not at all. */
+export function respond(context: RepoContext, writer: Writer, draft: Draft, by: Actor, request: Request): Outcome {
   if (draft.isEmpty || (!draft.isOwed && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
   const stranger = isRationed(draft, by) ? request.by.id : undefined;
@@ -68,18 +67,15 @@ export async function respond(
     plannedWork(draft.requireDebate().snapshot).some(({ mayStart }) => mayStart)
   ) {
     writer.defer(draft, handled);
-    return "recorded";
+    return "deferred";
   }
-  try {
-    const counted = await writer.commit(draft, handled);
-    return counted ? "recorded" : "lost_race";
-  } catch (error) {
-    const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
-    if (!(error instanceof Refused) || isBareRefusal) throw error;
-    const refusal = new Draft(writer.thread.debate);
-    refusal.replies.push({ to: by.profile, kind: "refusal", refusal: error.refusal });
-    return respond(context, writer, refusal, by, request);
-  }
+  const isBareRefusal = draft.events.length === 0 && draft.replies.every((reply) => reply.kind === "refusal");
+  const ifRefused = (refusal: Refusal): Outcome => {
+    const reply = new Draft(writer.thread.debate);
+    reply.replies.push({ to: by.profile, kind: "refusal", refusal });
+    return respond(context, writer, reply, by, request);
+  };
+  return { draft, handled, ifRefused: isBareRefusal ? undefined : ifRefused };
 }
 
 export function originOf({ id, createdAt }: Comment): Origin {

@@ -80,7 +80,7 @@ export class BoardSync {
     this.#lastMover = actorId;
   }
 
-  /** Only a new record restarts the quiet spell: readers and the gallery cannot put the update off. */
+  /** Only a new record restarts the wait: readers and onlookers' comments cannot put the update off. */
   schedule(): void {
     const nonce = this.#source.thread()?.head?.record.nonce;
     if (nonce !== this.#headNonce || !this.#alarm.isSet) this.#alarm.set(githubNow() + QUIET_MS);

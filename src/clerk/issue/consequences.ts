@@ -4,20 +4,20 @@ import { fileDecision } from "../../decisions/filing.ts";
 import { isFault } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
-import type { Writer } from "../moves/writer.ts";
+import type { LockedIssue } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 
 /** Runs a task in another issue's queue. */
-export type InIssue = (number: number, task: (writer: Writer) => Promise<void>) => Promise<void>;
+export type InIssue = (number: number, task: (issue: LockedIssue) => Promise<void>) => Promise<void>;
 
 /**
- * Carries out what follows from the end: answering a hearing's source, superseding an earlier debate, closing the
- * issue, filing the record.
+ * Carries out what follows from a debate's end: answering in the issue that asked for the hearing, superseding an
+ * earlier debate, closing the issue, and filing the decision record.
  */
 export class Consequences {
   readonly #context: RepoContext;
   readonly #inIssue: InIssue;
-  /** Each kind, with the last word that it was done for. */
+  /** Each kind that was done, with the comment that announced the outcome that it was done for. */
   readonly #done = new Set<string>();
 
   constructor(context: RepoContext, inIssue: InIssue) {
@@ -31,11 +31,11 @@ export class Consequences {
   }
 
   /** Returns whether anything was owed. One that fails does not keep the others waiting. */
-  async carryOut(writer: Writer, debate: IssueDebate): Promise<boolean> {
-    const owed = this.#owed(writer.thread);
+  async carryOut(issue: LockedIssue, debate: IssueDebate): Promise<boolean> {
+    const owed = this.#owed(issue.thread);
     const failures: unknown[] = [];
     for (const consequence of owed) {
-      await this.#perform(consequence, writer, debate).catch((error: unknown) => failures.push(error));
+      await this.#perform(consequence, issue, debate).catch((error: unknown) => failures.push(error));
     }
     if (failures.length > 0) throw failures[0];
     return owed.length > 0;
@@ -51,28 +51,27 @@ export class Consequences {
     );
   }
 
-  async #perform(consequence: Consequence, writer: Writer, debate: IssueDebate): Promise<void> {
+  async #perform(consequence: Consequence, issue: LockedIssue, debate: IssueDebate): Promise<void> {
     if (consequence.kind === "file") {
       const { repo, precedents } = this.#context;
       const filing = await fileDecision(repo, debate, await precedents.recordSupersededBy(debate));
-      await writer.commit(new Draft(debate).apply({ type: "file", filing }));
+      await issue.write(new Draft(debate).apply({ type: "file", filing }));
       return;
     }
     if (consequence.kind === "answer") await this.#answer(consequence.source, debate);
     else if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
-    else await this.#close(writer.thread, debate);
+    else await this.#close(issue.thread, debate);
     this.#done.add(nameOf(consequence.kind, debate));
   }
 
-  /** The source's own chain says whether it has its answer. One that is gone, or takes no comment, does without. */
+  /** The asking issue's own records say whether it has its answer. One that is gone or locked does without. */
   async #answer(source: number, hearing: IssueDebate): Promise<void> {
     const key = `answer:${hearing.number}`;
-    const answering = this.#inIssue(source, async (writer) => {
-      const { thread } = writer;
+    const answering = this.#inIssue(source, async ({ thread, write }) => {
       while (!thread.chain.newer && !thread.chain.links.some(({ record }) => record.key === key)) {
         const draft = new Draft(thread.debate);
         draft.replies.push({ to: memberOf(hearing, hearing.snapshot.ownerId), kind: "hearing_answer", hearing });
-        await writer.commit(draft, { key });
+        await write(draft, { key });
       }
     });
     await answering.catch((error: unknown) => {
@@ -83,13 +82,13 @@ export class Consequences {
 
   async #supersede(earlier: number, number: number): Promise<void> {
     if (!(await this.#context.read(earlier))) return;
-    await this.#inIssue(earlier, async (writer) => {
-      const draft = (): Draft => new Draft(writer.thread.debate).apply({ type: "supersede", number });
-      while (!draft().isEmpty) await writer.commit(draft());
+    await this.#inIssue(earlier, async ({ thread, write }) => {
+      const draft = (): Draft => new Draft(thread.debate).apply({ type: "supersede", number });
+      while (!draft().isEmpty) await write(draft());
     });
   }
 
-  /** An issue that someone has reopened since the last word stays open. */
+  /** An issue that someone has reopened since the outcome was announced stays open. */
   async #close(thread: IssueThread, { number, lastWord }: IssueDebate): Promise<void> {
     const { issues } = this.#context.repo;
     if (thread.issue.closed) return;

@@ -1,11 +1,10 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { Command } from "../../debate/moves.ts";
-import { Refused } from "../../debate/refusal.ts";
+import type { Refusal } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type HouseWork, type PlannedWork, plannedWork } from "../../debate/state/pending-work.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
-import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { TokenMeter } from "../repo/token-budget.ts";
 import { doHouseWork, failed } from "./house-work.ts";
@@ -32,8 +31,9 @@ export class HouseCalls {
   readonly #context: RepoContext;
   readonly #onFinished: () => void;
   readonly #calls = new Map<string, Call>();
-  /** What the debate has cost, but for the calls in hand. Its records catch up with this. */
+  /** The tokens that the debate has cost, apart from those of `#calls`. Its records catch up with this. */
   #spent = 0;
+  #stopped = false;
   /** Set while the owner's key, or GitHub, has no room for a call. */
   deferredUntil: number | undefined;
 
@@ -52,15 +52,19 @@ export class HouseCalls {
     return running.length > 0 ? Promise.race(running.map(({ done }) => done)) : Promise.resolve();
   }
 
-  /** Drops the calls that the debate no longer waits for, and starts those that it does, if they could be recorded. */
-  follow(debate: IssueDebate | undefined, canRecord: boolean): void {
+  /** Aborts the calls that the debate no longer waits for, and counts what they have cost. */
+  dropUnwanted(debate: IssueDebate | undefined): void {
     const wanted = wantedBy(debate);
-    for (const key of this.#unwanted(wanted)) this.#drop(key);
+    for (const key of this.#unwanted(wanted)) this.drop(key);
     this.#spent = Math.max(this.#spent, debate?.snapshot.tokens ?? 0);
     if (wanted.length === 0 || githubNow() >= (this.deferredUntil ?? 0)) this.deferredUntil = undefined;
-    for (const planned of canRecord ? wanted : []) {
-      if (debate && planned.mayStart && !this.#calls.has(planned.key) && !this.deferredUntil)
-        this.#start(debate, planned);
+  }
+
+  /** Starts the calls that the debate waits for. It does not wait for them. */
+  startWanted(debate: IssueDebate | undefined): void {
+    if (!debate || this.#stopped) return;
+    for (const planned of wantedBy(debate)) {
+      if (planned.mayStart && !this.#calls.has(planned.key) && !this.deferredUntil) this.#start(debate, planned);
     }
   }
 
@@ -73,36 +77,36 @@ export class HouseCalls {
     return Math.max(0, this.#spent + ended - after.snapshot.tokens);
   }
 
-  abort(): void {
-    for (const key of this.#unwanted([])) this.#drop(key);
+  /** Aborts every call, and starts no more. */
+  stop(): void {
+    this.#stopped = true;
+    this.dropUnwanted(undefined);
   }
 
-  /** Records the result of the call that is due, if it has one. Returns whether it had. */
-  async deliver(writer: Writer): Promise<boolean> {
-    const { debate } = writer;
+  /** The call whose result is to be recorded next, if it has ended. */
+  finished(debate: IssueDebate | undefined): { key: string; result: Command } | undefined {
     const [due] = wantedBy(debate);
-    const call = due?.mayStart ? this.#calls.get(due.key) : undefined;
-    if (!due || !call?.result) return false;
+    const result = due?.mayStart ? this.#calls.get(due.key)?.result : undefined;
+    if (!due || !result) return undefined;
     // A call that started before its turn could not know that turn's id.
-    const result = "turnId" in call.result ? { ...call.result, turnId: due.work.turnId } : call.result;
-    try {
-      if (await writer.flush(result)) this.#drop(due.key);
-    } catch (error) {
-      if (!(error instanceof Refused) || result.type === "report_failure") throw error;
-      call.result = failed(call.work, { reason: "bad_answer", detail: error.refusal.refused });
-    }
-    return true;
+    return { key: due.key, result: "turnId" in result ? { ...result, turnId: due.work.turnId } : result };
   }
 
-  #unwanted(wanted: PlannedWork[]): string[] {
-    return [...this.#calls.keys()].filter((key) => !wanted.some((planned) => planned.key === key));
+  /** Replaces a result that could not be recorded with a report of the model's failure. */
+  reject(key: string, { refused }: Refusal): void {
+    const call = this.#calls.get(key);
+    if (call) call.result = failed(call.work, { reason: "bad_answer", detail: refused });
   }
 
-  #drop(key: string): void {
+  drop(key: string): void {
     const call = this.#calls.get(key);
     this.#spent += call?.meter?.tokens ?? 0;
     call?.controller.abort();
     this.#calls.delete(key);
+  }
+
+  #unwanted(wanted: PlannedWork[]): string[] {
+    return [...this.#calls.keys()].filter((key) => !wanted.some((planned) => planned.key === key));
   }
 
   #start(debate: IssueDebate, { work, key }: PlannedWork): void {
@@ -135,7 +139,7 @@ export class HouseCalls {
       else call.result = failed(call.work, { reason: "unavailable" });
     }
     if (this.#calls.get(key) !== call) return;
-    if (!call.result) this.#drop(key);
+    if (!call.result) this.drop(key);
     this.#onFinished();
   }
 }

@@ -12,7 +12,7 @@ export function failed({ turnId }: HouseWork, failure: ModelFailure): Command {
   return { type: "report_failure", turnId, failure };
 }
 
-/** Gathers the evidence for a house seat's work, has its model do it, and returns the command that it comes to. */
+/** Gathers the evidence for a model's task, calls the model, and returns the command that its answer comes to. */
 export async function doHouseWork(
   context: RepoContext,
   debate: IssueDebate,

@@ -1,27 +1,22 @@
-import type { ClerkCommand } from "../../debate/moves.ts";
+import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
 import { signoffRulesOf } from "../../debate/state/signoff.ts";
-import { MAX_COMMENTS } from "../../github/comments.ts";
-import type { Comment } from "../../github/shapes.ts";
-import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { type BoardMark, RECORD_VERSION, voidRecord } from "../../store/record.ts";
+import { RECORD_VERSION, voidRecord } from "../../store/record.ts";
 import { answer, handleComment } from "../comments/handle-comment.ts";
+import type { Outcome } from "../comments/respond.ts";
 import { findTrigger } from "../comments/triggers.ts";
-import { Draft } from "../moves/draft.ts";
-import type { Writer } from "../moves/writer.ts";
+import type { Draft } from "../moves/draft.ts";
+import type { LockedIssue, PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
-import { CONCLUDED_LABEL } from "../repo/debate-index.ts";
 import type { Consequences } from "./consequences.ts";
-import { DEADLINE_SLACK_MS, type Due, reminderAt } from "./deadlines.ts";
+import type { Due } from "./deadlines.ts";
+import { dueDraft } from "./due-draft.ts";
 import type { HouseCalls } from "./house-calls.ts";
 
-/** The debate is cut short while there is still room for the verdict and the last word. */
-export const NEARLY_FULL = MAX_COMMENTS - 50;
-
-/** A fuse: no fault of Court's own may fill an issue with comments. */
+/** Steps in a row that handle no comment are limited, so that a bug cannot fill an issue with records. */
 const MAX_STEPS_IN_PLACE = 10;
 
 /** What reconciling needs beside the issue itself. */
@@ -30,10 +25,53 @@ export interface ReconcileDeps {
   house: HouseCalls;
   consequences: Consequences;
   deadline(): Due | undefined;
+  /** Is told of each write, and of whose move it was if the record counted. */
+  onWritten(thread: IssueThread, moverId: string | undefined): void;
 }
 
-/** Does everything that the issue, as last read, is owed. A second call writes nothing. */
+/**
+ * Does everything that the issue, as last read, still needs. A second call writes nothing. A model call outlives this
+ * function: when it ends, the issue is reconciled again, and that records its result.
+ */
 export async function reconcile(deps: ReconcileDeps, writer: Writer): Promise<void> {
+  try {
+    await writeDueRecords(deps, writer);
+  } finally {
+    deps.house.dropUnwanted(debateToServe(writer));
+  }
+  // After a failure no call is started, since its result might not be recorded either.
+  deps.house.startWanted(debateToServe(writer));
+}
+
+/** Runs a task from outside, such as an agent's move, once all that came before it is written. */
+export async function runTask<T>(
+  deps: ReconcileDeps,
+  writer: Writer,
+  task: (issue: LockedIssue) => Promise<T>,
+): Promise<T> {
+  while (writer.hasDeferred) {
+    await writeRecord(deps, writer, writer.deferredRecord());
+    await reconcile(deps, writer);
+  }
+  const result = await task(lockedIssue(deps, writer));
+  deps.house.dropUnwanted(debateToServe(writer));
+  deps.house.startWanted(debateToServe(writer));
+  return result;
+}
+
+function debateToServe(writer: Writer): IssueDebate | undefined {
+  return writer.thread.chain.newer ? undefined : writer.debate;
+}
+
+function lockedIssue(deps: ReconcileDeps, writer: Writer): LockedIssue {
+  return {
+    thread: writer.thread,
+    write: (draft, handled) => writeRecord(deps, writer, { draft, handled }),
+    catchUp: () => reconcile(deps, writer),
+  };
+}
+
+async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<void> {
   const { context } = deps;
   const { thread } = writer;
   if (thread.chain.newer) return warnOfNewerRecord(context, thread);
@@ -47,43 +85,85 @@ export async function reconcile(deps: ReconcileDeps, writer: Writer): Promise<vo
   }
 }
 
-/** Adds what rides with a record: a verdict or a last word that it would only announce, tokens not yet counted, a moved head. */
-export async function completeDraft({ context, house }: ReconcileDeps, draft: Draft): Promise<void> {
-  const isUnattended = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
-  if (isUnattended && draft.onlyHandsOff) draft.apply({ type: "conclude" });
-  const hasNoWait = draft.debate && signoffRulesOf(draft.debate.snapshot).waitSec === 0;
-  if (hasNoWait && draft.events.length > 0) draft.apply({ type: "finalise" });
-  const { debate, events } = draft;
-  if (!debate || events.length === 0) return;
-  const tokens = house.unrecordedTokens(debate);
-  if (tokens > 0) draft.add([{ type: "spent", tokens }]);
-  const concludes = events.some(({ type }) => type === "ruled" || type === "tallied");
-  const commit = concludes && (await context.evidence.movedHead(debate.snapshot));
-  if (commit) draft.add([{ type: "head_moved", commit }]);
-}
-
-async function takeStep({ context, house, consequences, deadline }: ReconcileDeps, writer: Writer): Promise<boolean> {
+/** Does the first thing that is due. False if nothing is. */
+async function takeStep(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
+  const { context, consequences, deadline } = deps;
   const { thread, nextComment: comment } = writer;
-  const draft = thread.debate && draftBefore(thread, thread.debate, deadline(), comment);
+  const draft = thread.debate && dueDraft(thread, thread.debate, deadline(), comment);
   if (writer.hasDeferred && (comment || (draft && !draft.isEmpty))) {
-    await writer.flush();
+    await writeRecord(deps, writer, writer.deferredRecord());
     return true;
   }
   if (draft && !draft.isEmpty) {
     const endsWait = !comment && draft.events.some(({ type }) => type === "settled");
     if (endsWait && (await hasMissedComments(writer))) return !thread.awaitsComments;
-    await writer.commit(draft);
+    await writeRecord(deps, writer, { draft });
     return true;
   }
   const trigger = thread.debate ? undefined : await findTrigger(thread);
   if (trigger && trigger.at <= (comment?.createdAt ?? trigger.at)) {
-    if ((await answer(context, writer, trigger)) !== "passed_over") return true;
+    if (await writeAnswer(deps, writer, await answer(context, writer, trigger))) return true;
   }
   if (comment) {
-    await handleComment(context, writer, comment);
+    if (!(await writeAnswer(deps, writer, await handleComment(context, writer, comment)))) writer.passOver(comment);
     return true;
   }
-  return thread.debate?.snapshot.outcome ? consequences.carryOut(writer, thread.debate) : house.deliver(writer);
+  if (thread.debate?.snapshot.outcome) return consequences.carryOut(lockedIssue(deps, writer), thread.debate);
+  return writeModelResult(deps, writer);
+}
+
+/** Every record that is added to an issue is written here. False if another writer came first. */
+async function writeRecord(deps: ReconcileDeps, writer: Writer, { draft, handled }: PendingRecord): Promise<boolean> {
+  await completeDraft(deps, draft);
+  const counted = await writer.append(draft, handled);
+  deps.onWritten(writer.thread, counted ? handled?.moverId : undefined);
+  return counted;
+}
+
+/** Adds to a record what would otherwise need a comment of its own. */
+async function completeDraft({ context, house }: ReconcileDeps, draft: Draft): Promise<void> {
+  // A conclusion that needs no judge is written at once, rather than announced.
+  const needsNoJudge = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
+  if (needsNoJudge && draft.onlyHandsOff) draft.apply({ type: "conclude" });
+  // With no waiting time, the approval that completes a sign-off also makes it final.
+  const hasNoWait = draft.debate && signoffRulesOf(draft.debate.snapshot).waitSec === 0;
+  if (hasNoWait && draft.events.length > 0) draft.apply({ type: "finalise" });
+
+  const { debate, events } = draft;
+  if (!debate || events.length === 0) return;
+  const tokens = house.unrecordedTokens(debate);
+  if (tokens > 0) draft.add([{ type: "spent", tokens }]);
+  // A verdict says so if the code has changed since the commit that was argued over.
+  const concludes = events.some(({ type }) => type === "ruled" || type === "tallied");
+  const commit = concludes && (await context.evidence.movedHead(debate.snapshot));
+  if (commit) draft.add([{ type: "head_moved", commit }]);
+}
+
+/** Writes the answer to a person's request. False if the request gets none. */
+async function writeAnswer(deps: ReconcileDeps, writer: Writer, outcome: Outcome): Promise<boolean> {
+  if (typeof outcome === "string") return outcome === "deferred";
+  try {
+    await writeRecord(deps, writer, outcome);
+    return true;
+  } catch (error) {
+    if (!(error instanceof Refused && outcome.ifRefused)) throw error;
+    return writeAnswer(deps, writer, outcome.ifRefused(error.refusal));
+  }
+}
+
+/** Writes the result of the model call that the debate waits for. False if that call has not ended. */
+async function writeModelResult(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
+  const { draft, handled } = writer.deferredRecord();
+  const call = deps.house.finished(draft.debate);
+  if (!call) return false;
+  try {
+    draft.apply(call.result);
+    if (!draft.isEmpty && (await writeRecord(deps, writer, { draft, handled }))) deps.house.drop(call.key);
+  } catch (error) {
+    if (!(error instanceof Refused) || call.result.type === "report_failure") throw error;
+    deps.house.reject(call.key, error.refusal);
+  }
+  return true;
 }
 
 /** A list can lag, and a concern that it does not show yet still counts. The issue's own count of comments tells. */
@@ -94,54 +174,7 @@ async function hasMissedComments(writer: Writer): Promise<boolean> {
   return thread.awaitsComments || writer.nextComment !== undefined || thread.head?.record.nonce !== before;
 }
 
-/** The clerk's own record that must come before `comment` or, with no comment left, before it rests. */
-function draftBefore(
-  thread: IssueThread,
-  debate: IssueDebate,
-  deadline: Due | undefined,
-  comment?: Comment,
-): Draft | undefined {
-  const draft = new Draft(debate);
-  draft.holdsBoard = !thread.boardHost;
-  const lost = thread.lost ?? lostVerdict(thread, debate);
-  if (lost) {
-    const { outcome, round } = debate.snapshot;
-    const place = { seq: lost.lastSeq + 1, round: round.number, stepNumber: lost.stepNumber + 1 };
-    return draft.add([{ type: "undone", ...place, concludes: lost.outcome && !outcome ? true : undefined }]);
-  }
-  if (draft.holdsBoard) return draft;
-  const command = commandDue(thread, debate, deadline, comment);
-  return command && draft.apply(command);
-}
-
-/** With the board deleted too, only the label remembers that the debate had finished. */
-function lostVerdict(
-  thread: IssueThread,
-  { snapshot }: IssueDebate,
-): Pick<BoardMark, "lastSeq" | "stepNumber" | "outcome"> | undefined {
-  if (thread.boardHost || snapshot.outcome || !thread.issue.labels.includes(CONCLUDED_LABEL)) return undefined;
-  const outcome = { state: "none", consensus: false, final: false, filed: false } as const;
-  return { lastSeq: snapshot.lastSeq + 1, stepNumber: snapshot.stepNumber + 1, outcome };
-}
-
-function commandDue(
-  thread: IssueThread,
-  { snapshot }: IssueDebate,
-  deadline: Due | undefined,
-  comment?: Comment,
-): ClerkCommand | undefined {
-  if (pendingWork(snapshot)?.kind === "conclude") return { type: "conclude" };
-  // A comment is on time by its own date. Silence counts only once a read has confirmed it.
-  const late = deadline && deadline.at <= githubNow();
-  if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
-  if (!snapshot.outcome && thread.issue.closed) return { type: "close" };
-  if (!snapshot.outcome && thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };
-  if (late) return thread.readAt >= deadline.at + DEADLINE_SLACK_MS ? deadline.command : undefined;
-  const remind = (reminderAt(snapshot) ?? Number.POSITIVE_INFINITY) <= thread.readAt;
-  return remind && thread.store.repo.github.waitSec("reply") <= 0 ? { type: "remind" } : undefined;
-}
-
-/** No caller was ever given this issue's number. */
+/** Closes the second of two issues that one request opened. No caller was ever given its number. */
 async function retireTwin({ issue, store }: IssueThread): Promise<never> {
   for (const label of issue.labels) await store.repo.labels.remove("opening", issue.number, label);
   await store.repo.issues.update("opening", issue.number, { body: voidRecord(issue.body), state: "closed" });

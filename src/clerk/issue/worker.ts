@@ -7,14 +7,14 @@ import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { type Depth, IssueThread } from "../../store/issue-thread.ts";
 import { instructionsIn } from "../comments/meant-for-court.ts";
-import { Writer } from "../moves/writer.ts";
+import { type LockedIssue, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
 import { BoardSync } from "./board-sync.ts";
 import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { HouseCalls } from "./house-calls.ts";
-import { completeDraft, type ReconcileDeps, reconcile } from "./reconcile.ts";
+import { type ReconcileDeps, reconcile, runTask } from "./reconcile.ts";
 
 const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
@@ -30,7 +30,7 @@ export interface WorkerPool {
   reachableSince(): number | undefined;
   /** The issue has been read or written. */
   announce(thread: IssueThread): void;
-  /** The worker has done what it could for now. */
+  /** The worker has done what it could for now, and may be evicted from memory if its debate is over. */
   shelve(number: number): void;
   /** The issue was deleted or has moved. */
   dismiss(number: number): void;
@@ -64,7 +64,16 @@ export class IssueWorker {
     this.#listed = listed;
     // People may have spoken during a model's call, and an Action hears of that only by reading.
     const house = new HouseCalls(context, () => this.look(pool.reachableSince() ? undefined : "new"));
-    this.#deps = { context, house, consequences, deadline: () => this.#deadline };
+    this.#deps = {
+      context,
+      house,
+      consequences,
+      deadline: () => this.#deadline,
+      onWritten: (thread, moverId) => {
+        if (moverId) this.board.movedBy(moverId);
+        pool.announce(thread);
+      },
+    };
     this.board = new BoardSync(context, {
       number,
       thread: () => this.thread,
@@ -82,7 +91,7 @@ export class IssueWorker {
     return this.#queue.size + this.#queue.pending > 0 || this.#deps.house.isRunning;
   }
 
-  /** Nothing is owed here, so it can be forgotten and read again when asked for. */
+  /** Nothing is left to do here, so the issue can be forgotten and read again when asked for. */
   get isAtRest(): boolean {
     return !this.isBusy && !this.#alarm.isSet && !this.board.isPending;
   }
@@ -111,18 +120,14 @@ export class IssueWorker {
     void this.#queue.add(() => (!this.thread || isNews(this.thread)) && this.look(depth));
   }
 
-  /** Runs `task` alone, after everything that was already owed. `catchUp` does what its writes leave owed. */
-  run<T>(task: (writer: Writer, catchUp: () => Promise<void>) => Promise<T>): Promise<T> {
-    return this.#enqueue(async () => {
-      const writer = await this.#reconcile();
-      while (writer.hasDeferred) await writer.flush().then(() => reconcile(this.#deps, writer));
-      return task(writer, () => reconcile(this.#deps, writer));
-    });
+  /** Runs `task` alone, after the issue has been reconciled. */
+  run<T>(task: (issue: LockedIssue) => Promise<T>): Promise<T> {
+    return this.#enqueue(async () => runTask(this.#deps, await this.#reconcile(), task));
   }
 
   /** Takes over a thread that was read outside the queue. */
   adopt(thread: IssueThread): void {
-    this.#writer = this.#writerFor(thread);
+    this.#writer = new Writer(thread);
     this.#pool.announce(thread);
     // Reading a finished debate costs no write, even where a newer release would word its board otherwise. But a
     // command that this read has brought in is no news to the next sweep, and would go unanswered.
@@ -143,7 +148,7 @@ export class IssueWorker {
   end(): void {
     this.#ended = true;
     this.#alarm.set(undefined);
-    this.#deps.house.abort();
+    this.#deps.house.stop();
     this.board.cancel();
   }
 
@@ -153,22 +158,12 @@ export class IssueWorker {
     this.#stale = undefined;
     this.#listed = undefined;
     if (depth) await this.thread?.refresh(depth);
-    this.#writer ??= this.#writerFor(await IssueThread.load(this.#deps.context.store, listed ?? this.number));
+    this.#writer ??= new Writer(await IssueThread.load(this.#deps.context.store, listed ?? this.number));
     this.#pool.announce(this.#writer.thread);
     if (this.trouble) this.#recoveredAt = githubNow();
     await reconcile(this.#deps, this.#writer);
     this.trouble = undefined;
     return this.#writer;
-  }
-
-  #writerFor(thread: IssueThread): Writer {
-    return new Writer(thread, {
-      before: (draft) => completeDraft(this.#deps, draft),
-      after: (moverId) => {
-        if (moverId) this.board.movedBy(moverId);
-        this.#pool.announce(thread);
-      },
-    });
   }
 
   #enqueue<T>(task: () => Promise<T>): Promise<T> {
@@ -181,7 +176,7 @@ export class IssueWorker {
         if (!(error instanceof Refused)) this.#recover(error, depth);
         throw error;
       } finally {
-        this.#plan(this.thread?.chain.newer ? undefined : this.thread?.debate);
+        this.#setTimers(this.thread?.chain.newer ? undefined : this.thread?.debate);
       }
     });
   }
@@ -202,9 +197,8 @@ export class IssueWorker {
     this.trouble = error instanceof Error ? error : new Error(String(error));
   }
 
-  #plan(debate: IssueDebate | undefined): void {
+  #setTimers(debate: IssueDebate | undefined): void {
     if (this.#ended) return;
-    this.#deps.house.follow(debate && this.#writer?.debate, !this.trouble);
     this.board.schedule();
     const reminder = debate && reminderAt(debate.snapshot);
     const reread = this.thread?.awaitsComments ? this.thread.readAt + REREAD_MS : undefined;

@@ -6,7 +6,7 @@ import type { RepoContext } from "../repo/context.ts";
 import { Watchers } from "./watchers.ts";
 import { IssueWorker, type WorkerPool } from "./worker.ts";
 
-/** Issues with nothing owed, across all repos: kept for readers up to this many characters of comments. */
+/** Issues with nothing left to do, across all repos. They are kept for readers up to this many characters of comments. */
 const shelf = new LRUCache<IssueWorker, () => void>({
   maxSize: 24_000_000,
   dispose: (release, _, reason) => reason === "evict" && release(),

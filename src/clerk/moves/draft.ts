@@ -20,7 +20,7 @@ export class Draft {
   /** The state that the events leave. */
   debate: IssueDebate | undefined;
   holdsBoard = false;
-  /** Of the replies, where there is no debate to take it from. */
+  /** The language of the replies, where there is no debate to take it from. */
   language: string | undefined;
   readonly #origin: Origin = { commentId: 0, at: githubNow() };
 
@@ -32,7 +32,7 @@ export class Draft {
     return this.events.length === 0 && this.replies.length === 0 && !this.holdsBoard;
   }
 
-  /** It changes the debate, or is one of a source's two comments. Any other may be dropped when the budget is short. */
+  /** It changes the debate, or gives a hearing's link or answer. Any other may be dropped when writes run short. */
   get isOwed(): boolean {
     return (
       this.events.length > 0 || this.replies.some(({ kind }) => kind === "hearing_opened" || kind === "hearing_answer")

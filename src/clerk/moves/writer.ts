@@ -1,5 +1,4 @@
 import type { DebateEvent } from "../../debate/events.ts";
-import type { Command } from "../../debate/moves.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { append } from "../../store/append.ts";
@@ -7,6 +6,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
 import { Draft } from "./draft.ts";
 
+/** The request that a record answers. */
 export interface Handled {
   /** The person's comment that the record answers. */
   commentId?: number;
@@ -14,29 +14,35 @@ export interface Handled {
   key?: string;
   /** Whose move it is. */
   moverId?: string;
-  /** Whose limits the record counts against. */
+  /** The account without write access whose hourly limits the record counts against. */
   stranger?: number;
 }
 
-export interface WriteHooks {
-  /** Adds to a draft what the issue's worker knows, and no handler does. */
-  before(draft: Draft): Promise<void>;
-  /** With the mover, if the record counted. */
-  after(moverId: string | undefined): void;
+/** A record that is decided on, but not yet completed or written. */
+export interface PendingRecord {
+  draft: Draft;
+  handled?: Handled;
 }
 
-/** All that a handler may do to an issue: add a record, or let a comment go by. */
+/** An issue that a task has to itself, until the task ends. */
+export interface LockedIssue {
+  thread: IssueThread;
+  /** Completes the draft and writes it as one record. False if another writer came first. */
+  write(draft: Draft, handled?: Handled): Promise<boolean>;
+  /** Does what the task's writes have left to do. */
+  catchUp(): Promise<void>;
+}
+
+/** Appends records to an issue, and keeps track of which comments have been handled. */
 export class Writer {
   readonly thread: IssueThread;
-  readonly #hooks: WriteHooks;
   /** Comments up to this id needed no record, so the stored cursor has not passed them yet. */
   #passedOver = 0;
-  /** A hand-off to the house that waits to ride with the house's own comment. It holds only while no record is added. */
+  /** Events that only pass the turn to a model, and wait to share its comment. Any new record makes them void. */
   #deferred: { events: DebateEvent[]; handled: Handled; after: string | undefined } | undefined;
 
-  constructor(thread: IssueThread, hooks: WriteHooks) {
+  constructor(thread: IssueThread) {
     this.thread = thread;
-    this.#hooks = hooks;
   }
 
   /** The first comment by a person that has not been handled. */
@@ -54,9 +60,9 @@ export class Writer {
     return this.#deferred?.after === this.thread.head?.record.nonce ? this.#deferred : undefined;
   }
 
-  /** With what is deferred. */
+  /** The debate as it will be once the deferred events are written. */
   get debate(): IssueDebate | undefined {
-    return this.#withDeferred().debate;
+    return this.deferredRecord().draft.debate;
   }
 
   /** After a crash the comment is simply read again, since the stored cursor has not passed it. */
@@ -64,31 +70,21 @@ export class Writer {
     this.#deferred = { events, handled, after: this.thread.head?.record.nonce };
   }
 
-  /** Writes what is deferred, with `command` if there is one. False if nothing was written. */
-  async flush(command?: Command): Promise<boolean> {
-    const draft = this.#withDeferred();
-    if (command) draft.apply(command);
-    return !draft.isEmpty && this.commit(draft, this.#waiting?.handled);
-  }
-
   get hasDeferred(): boolean {
     return this.#waiting !== undefined;
   }
 
-  #withDeferred(): Draft {
-    return new Draft(this.thread.debate).add(this.#waiting?.events ?? []);
+  /** A new draft that starts with the deferred events, if there are any. */
+  deferredRecord(): PendingRecord {
+    return { draft: new Draft(this.thread.debate).add(this.#waiting?.events ?? []), handled: this.#waiting?.handled };
   }
 
   passOver({ id }: Comment): void {
     this.#passedOver = id;
   }
 
-  /** Writes the draft as one record. False if another writer came first. */
-  async commit(draft: Draft, { commentId = 0, key, moverId, stranger }: Handled = {}): Promise<boolean> {
-    await this.#hooks.before(draft);
-    const content = { ...draft.content(key), stranger };
-    const counted = await append(this.thread, draft.purpose, content, Math.max(this.#cursor, commentId));
-    this.#hooks.after(counted ? moverId : undefined);
-    return counted;
+  /** Writes the draft, as it stands, as one record. False if another writer came first. */
+  append(draft: Draft, { commentId = 0, key, stranger }: Handled = {}): Promise<boolean> {
+    return append(this.thread, draft.purpose, { ...draft.content(key), stranger }, Math.max(this.#cursor, commentId));
   }
 }

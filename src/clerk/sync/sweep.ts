@@ -6,7 +6,7 @@ import { digestOf } from "../../markdown/hidden-line.ts";
 import { isCourtLabel, SIGNOFF_LABEL } from "../../render/board/labels.ts";
 import { isRecordText } from "../../store/record.ts";
 import type { Clerk } from "../clerk.ts";
-import { NEARLY_FULL } from "../issue/reconcile.ts";
+import { NEARLY_FULL } from "../issue/due-draft.ts";
 import { noticeComment, noticeIssue } from "./deliveries.ts";
 import { settledUpTo } from "./loose-ends.ts";
 
