@@ -60,7 +60,7 @@ export async function serveFiles(count: number, kind: "code" | "records" = "code
     const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
     return async () => {
       const investigator = await evidence.investigator({ snapshot: { code } } as never);
-      return (...lookups: object[]) => investigator.lookUp(lookups, 24_000, () => true);
+      return (...lookups: object[]) => investigator.step(lookups).run(24_000, () => true);
     };
   };
   return { counter, connect, startDebate, stop: () => server.kill() };

@@ -100,11 +100,30 @@ export interface Outline {
   readme?: string;
 }
 
+/** What a prompt says of one look-up. */
+export interface LookupHelp {
+  /** A request, as JSON. */
+  example: string;
+  help: string;
+}
+
+/** The look-ups of one answer, parsed and ready to be made. */
+export interface LookupStep {
+  /** A line for each that was understood, such as "reads src/a.ts". */
+  progress: string[];
+  /** The results, in at most `characters`, and in fewer until `fits` takes them. */
+  run(characters: number, fits: (text: string) => boolean): Promise<string>;
+}
+
 /** Answers one turn's look-ups. */
 export interface Investigator {
   outline: Outline;
-  /** The results of one step, in at most `characters`, and in fewer until `fits` takes them. */
-  lookUp(requests: unknown[], characters: number, fits: (text: string) => boolean): Promise<string>;
+  /** The key of every look-up, offered here or not. */
+  keys: readonly string[];
+  /** Those that work where the debate is held. */
+  offered: readonly LookupHelp[];
+  /** Parses what a model asked for. */
+  step(requests: unknown[]): LookupStep;
   /** What was read, and the files that a search showed and the argument then names. */
   filesRead(argument: string): string[];
 }

@@ -15,7 +15,7 @@ export interface Materials {
   candidates?: Precedent[];
   /** Absent where the seat may not read the repository. */
   investigator?: Investigator;
-  onLookUp?(lookups: unknown[]): void;
+  onLookUp?(progress: string[]): void;
 }
 
 /** What a house seat works with. */

@@ -7,6 +7,8 @@ import { readArchive } from "../../src/evidence/code/archive.ts";
 import { matchGlobs } from "../../src/evidence/code/glob.ts";
 import { withheldBy } from "../../src/evidence/code/paths.ts";
 import { Pattern } from "../../src/evidence/code/pattern.ts";
+import { Investigation } from "../../src/evidence/lookups/investigation.ts";
+import { LOOKUP_TABLE } from "../../src/evidence/lookups/table.ts";
 import { debateWith, evidenceOf } from "../support/evidence.ts";
 import { refusal, requestLine, shop, startGitHub } from "../support/github.ts";
 
@@ -32,9 +34,38 @@ async function setUp(files = FILES, arrange = (_github) => {}, seed = {}) {
   const evidence = evidenceOf(github, ["private/"]);
   const pinned = await evidence.pin({ issue: { number: 2 }, ownerHasAccess: true }, "");
   const investigator = await evidence.investigator(debateWith(github, pinned));
-  const lookUp = (...requests) => investigator.lookUp(requests, 24_000, () => true);
+  const lookUp = (...requests) => investigator.step(requests).run(24_000, () => true);
   return { github, investigator, lookUp };
 }
+
+describe("the table", () => {
+  it.each(LOOKUP_TABLE)("takes the example of $key", async ({ key, example }) => {
+    const { investigator } = await setUp();
+    expect(Object.keys(JSON.parse(example))).toContain(key);
+    expect(investigator.step([JSON.parse(example)]).progress).toHaveLength(1);
+  });
+
+  it("gives a line of progress for each request that is a look-up", async () => {
+    const requests = [
+      { search: "a", in: "src" },
+      { read: "a.ts#L3\u2011L9" },
+      { grep: "x" },
+      { read: 7 },
+      { list: "" },
+    ];
+    const { progress } = (await setUp()).investigator.step(requests);
+    expect(progress).toEqual(["searches src for a", "reads a.ts:3-9", "reads #7", "lists the root"]);
+  });
+
+  it("neither offers nor runs a look-up whose needs are not met", async () => {
+    const investigator = new Investigation({ revision: {} }, {});
+    expect(investigator.keys).toContain("read");
+    expect(investigator.offered.map(({ help }) => help).join()).not.toContain('"read"');
+    expect(await investigator.step([{ read: "#1" }]).run(24_000, () => true)).toContain(
+      'This is no look-up. Use {"search": "PATTERN", "in": "GLOB"} or {"list": "FOLDER"}',
+    );
+  });
+});
 
 describe("search", () => {
   it("groups by file with counts and context, source first, and names matching files", async () => {

@@ -32,7 +32,7 @@ export async function doHouseWork(
     exhibits,
     investigator,
     candidates,
-    onLookUp: (lookups) => models.onLookUp?.(work.actorId, lookups),
+    onLookUp: (progress) => models.onLookUp?.(work.actorId, progress),
     cited: await evidence.cited(debate, said),
     commenters: [...new Set(said.map(({ author }) => author))],
     discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),

@@ -26,7 +26,7 @@ export interface HouseModels {
   offer: ModelOffer;
   budget: TokenBudget;
   /** Told of each step of look-ups, as the seat asked for them. */
-  onLookUp?(actorId: string, lookups: unknown[]): void;
+  onLookUp?(actorId: string, progress: string[]): void;
 }
 
 /** Where a repo's issues are read from: a clerk's workers, or an account that only reads. */

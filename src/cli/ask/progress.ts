@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { advocateNumberOf } from "../../debate/personas.ts";
 import { optionsOf } from "../../debate/rules/options.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
@@ -11,16 +10,6 @@ import { counted } from "../../text/fitting.ts";
 const LINE_LENGTH = 200;
 /** A model may think, or wait out a rate limit, for minutes. */
 const SILENCE_MS = 30_000;
-
-const Lookup = z.union([
-  z
-    .object({ search: z.string(), in: z.string().nullish() })
-    .transform(({ search, in: within }) => `searches ${within || "the code"} for ${search}`),
-  z
-    .object({ read: z.union([z.string(), z.number()]), lines: z.array(z.number()).catch([]) })
-    .transform(({ read, lines }) => `reads ${read}${lines.length > 0 ? `:${lines.join("-")}` : ""}`),
-  z.object({ list: z.string() }).transform(({ list }) => `lists ${list || "the root"}`),
-]);
 
 function seatName(debate: IssueDebate, id: string): string {
   return advocateNumberOf(id) ? `Advocate ${seatNumberOf(debate.snapshot, id)}` : "Moderator";
@@ -77,11 +66,9 @@ export class Progress {
     }
   }
 
-  lookUp(actorId: string, lookups: unknown[]): void {
-    for (const lookup of lookups) {
-      const { data: action } = Lookup.safeParse(lookup);
-      if (action && this.#debate) this.#write(`${seatName(this.#debate, actorId)} ${action}`);
-    }
+  lookUp(actorId: string, actions: string[]): void {
+    const debate = this.#debate;
+    if (debate) for (const action of actions) this.#write(`${seatName(debate, actorId)} ${action}`);
   }
 
   stop(): void {

@@ -1,14 +1,18 @@
+import { z } from "zod";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
+import { formatPlace, type Lines, readPlace, withSlashes } from "../../text/place.ts";
 import type { Revision } from "../code/revision.ts";
 import { MAX_FILE_BYTES } from "../code/texts.ts";
-import type { Lines } from "../references.ts";
 import { leavesRepo } from "../references.ts";
+import { defineLookup, Text } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { listing, NOTE_ROOM, saying, withheldNote } from "./result.ts";
 
 const MAX_LINES = 400;
 const LINE_WIDTH = 500;
+/** Each costs requests that no archive saves. */
+const ISSUES_PER_TURN = 6;
 
 const WHY_UNREAD: Partial<Record<ExhibitProblem, string>> = {
   binary: "is a binary file",
@@ -17,7 +21,7 @@ const WHY_UNREAD: Partial<Record<ExhibitProblem, string>> = {
 };
 
 /** `name` is what a citation calls the text. */
-export function linesOf(name: string, text: string, [first, last]: Lines = [1, Number.POSITIVE_INFINITY]): Result {
+function linesOf(name: string, text: string, [first, last]: Lines = [1, Number.POSITIVE_INFINITY]): Result {
   if (!text) return () => ({ text: `${name} is empty.`, read: name });
   const lines = text.split("\n");
   if (first > lines.length) return saying(`${name} has only ${counted(lines.length, "line")}.`);
@@ -45,7 +49,7 @@ function folderListing({ tree, isPartial }: Revision, folder: string): Result {
 
 /** A file's lines or a folder's entries, whichever the path names. */
 export async function readPath(revision: Revision, given: string, lines?: Lines): Promise<Result> {
-  const path = given.replaceAll("\\", "/").replace(/^\.?\/+|^\.$|\/+$/g, "");
+  const path = withSlashes(given).replace(/^\.?\/+|^\.$|\/+$/g, "");
   const name = JSON.stringify(path);
   if (leavesRepo(path)) return saying(`${name} is outside the repository.`);
   if (revision.isWithheld(path)) return saying(`${name} is withheld: it looks like a secret, or is excluded.`);
@@ -64,3 +68,41 @@ export async function readPath(revision: Revision, given: string, lines?: Lines)
   if (problem) return saying(`${found.file.path} ${WHY_UNREAD[problem] ?? "could not be read"}.`);
   return linesOf(found.file.path, text, lines);
 }
+
+const LineRange = z
+  .preprocess((given) => String(given).match(/\d+/g)?.map(Number), z.array(z.int()).min(1).max(2))
+  .transform(([from = 1, to]): Lines => {
+    const [first = 1, last = 1] = [from, to ?? from + 99].sort((a, b) => a - b);
+    return [Math.max(1, first), Math.max(1, last)];
+  });
+
+const Request = z
+  .object({ read: z.union([Text.trim(), z.int().transform((number) => `#${number}`)]), lines: LineRange.nullish() })
+  .transform((request) => {
+    const { path, lines } = readPlace(request.read);
+    // A single line is read with those that follow it.
+    return { path, lines: request.lines ?? LineRange.safeParse([...new Set(lines)]).data };
+  });
+
+export const read = defineLookup({
+  key: "read",
+  schema: Request,
+  example: '{"read": "src/adr.ts", "lines": [200, 240]}',
+  usage: '{"read": "PATH", "lines": [FIRST, LAST]}',
+  help: `"read": a path, or "#12" for an issue or pull request with its discussion. "lines" is optional; ${MAX_LINES} are shown at most.`,
+  needs: ["revision", "issueText"],
+  progress: ({ path, lines }) => `reads ${formatPlace(path, lines)}`,
+  start({ revision, issueText }) {
+    const issues = new Map<number, string | undefined>();
+    return async ({ path, lines }) => {
+      if (!/^#\d{1,9}$/.test(path)) return readPath(revision, path, lines);
+      const number = Number(path.slice(1));
+      if (!issues.has(number)) {
+        if (issues.size >= ISSUES_PER_TURN) return saying(`A turn reads at most ${ISSUES_PER_TURN} issues.`);
+        issues.set(number, await issueText(number));
+      }
+      const text = issues.get(number);
+      return text === undefined ? saying(`There is no issue or pull request ${path}.`) : linesOf(path, text, lines);
+    };
+  },
+});

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { shorten } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import type { PathTest } from "../code/glob.ts";
@@ -7,6 +8,7 @@ import { MAX_LINE, Pattern } from "../code/pattern.ts";
 import type { Revision } from "../code/revision.ts";
 import type { FileHits, SearchResult } from "../code/search.ts";
 import { Search } from "../code/search.ts";
+import { defineLookup, Text } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { listing, NOTE_ROOM, withheldNote } from "./result.ts";
 
@@ -76,7 +78,7 @@ function headingOf(found: SearchResult, pattern: Pattern, revision: Revision, gl
     .replace(" \n", "\n");
 }
 
-export async function searchFor(revision: Revision, source: string, glob = ""): Promise<Result> {
+async function searchFor(revision: Revision, source: string, glob: string): Promise<Result> {
   const pattern = new Pattern(source);
   const found = await new Search(revision, pattern).run(scopeOf(glob));
   const heading = headingOf(found, pattern, revision, glob);
@@ -98,3 +100,23 @@ export async function searchFor(revision: Revision, source: string, glob = ""): 
     return { text: listing(top, others, room, 'Narrow the pattern, or set "in".'), seen };
   };
 }
+
+/** With one backslash, `\b` is valid JSON for a backspace. */
+function withWordEdges(pattern: string): string {
+  return pattern.replaceAll("\b", "\\b");
+}
+
+export const search = defineLookup({
+  key: "search",
+  // A key that was ignored would look like a search of just that folder.
+  schema: z.strictObject({ search: Text.min(1).transform(withWordEdges), in: Text.nullish() }),
+  example: String.raw`{"search": "compare\\(", "in": "src/**"}`,
+  usage: '{"search": "PATTERN", "in": "GLOB"}',
+  help: `"search": an RE2 pattern, in any letter case, matched against each line and each file's path. "in" is an optional glob or folder.`,
+  needs: ["revision"],
+  progress: (request) => `searches ${request.in || "the code"} for ${request.search}`,
+  start:
+    ({ revision }) =>
+    (request) =>
+      searchFor(revision, request.search, request.in ?? ""),
+});

@@ -6,7 +6,7 @@ import { seatNumberOf } from "../../debate/state/seats.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { counted } from "../../text/fitting.ts";
 import type { Dossier } from "../dossier.ts";
-import { LOOKUP_RULES } from "../investigate.ts";
+import type { LookupOffer } from "../investigate.ts";
 import { compose, type Prompt, writingRule } from "../prompt.ts";
 
 export interface TurnAnswer {
@@ -60,14 +60,14 @@ export interface TurnBrief {
   me: Profile;
   blind: boolean;
   /** Of look-ups. */
-  steps: number;
+  offer?: LookupOffer;
 }
 
-export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier: Dossier): Prompt {
+export function debaterPrompt({ snapshot, me, blind, offer }: TurnBrief, dossier: Dossier): Prompt {
   const { settings, round } = snapshot;
   const { task, duty } = roundOf(settings.format, round.number);
   const examined = dossier.cross_examination !== undefined;
-  const mayLookUp = steps > 0;
+  const mayLookUp = offer !== undefined;
   const closing = [
     `You are ${JSON.stringify(me.name)}, seat ${seatNumberOf(snapshot, me.id)} in this debate. Argue for your stance in "seats". If you have none, a proponent argues for the question, an opponent against it, and anyone else takes the position they find best.`,
     me.persona && `Your voice, which you keep throughout: ${JSON.stringify(me.persona)}`,
@@ -76,13 +76,13 @@ export function debaterPrompt({ snapshot, me, blind, steps }: TurnBrief, dossier
     blind && round.number === 1 && BLIND,
     !examined && duty,
     mayLookUp
-      ? `You have up to ${counted(steps, "step")} of look-ups. Answer with look-ups, or with your turn.`
+      ? `You have up to ${counted(offer.steps, "step")} of look-ups. Answer with look-ups, or with your turn.`
       : "Answer with your turn.",
   ];
   return compose(
     [
       ROLE,
-      mayLookUp ? `${INVESTIGATE}\n\n${LOOKUP_RULES}` : NO_LOOKUPS,
+      mayLookUp ? `${INVESTIGATE}\n\n${offer.rules}` : NO_LOOKUPS,
       CITE,
       SUPPORT[methodNameOf(snapshot)]?.rule,
       writingRule(settings),

@@ -17,7 +17,7 @@ import {
   questionAt,
   surroundings,
 } from "../dossier.ts";
-import { filesRead, investigate } from "../investigate.ts";
+import { filesRead, investigate, type LookupOffer } from "../investigate.ts";
 import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
 import { withoutThoughts } from "../thoughts.ts";
@@ -103,8 +103,8 @@ export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
     snapshot.step.kind === "turn" &&
     snapshot.step.answers === undefined;
   const dossier = dossierFor(assignment, blind);
-  const write = (steps: number): Prompt =>
-    fitPrompt(dossier, (fitted) => debaterPrompt({ snapshot, me, blind, steps }, fitted), {
+  const write = (offer?: LookupOffer): Prompt =>
+    fitPrompt(dossier, (fitted) => debaterPrompt({ snapshot, me, blind, offer }, fitted), {
       model,
       room: caller.promptRoom,
     }).prompt;

@@ -12,7 +12,7 @@ import { objectsFitting } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import type { Dossier } from "../dossier.ts";
 import { background, fitPrompt, surroundings } from "../dossier.ts";
-import { filesRead, investigate, LOOKUP_RULES } from "../investigate.ts";
+import { filesRead, investigate, type LookupOffer } from "../investigate.ts";
 import { forModels } from "../precedents.ts";
 import type { Prompt } from "../prompt.ts";
 import { compose, writingRule } from "../prompt.ts";
@@ -59,15 +59,15 @@ const INVESTIGATE =
 const NAMED = 'The owner has named the options, in "named_options". Give exactly those, in that order.';
 const UNNAMED = `Find the options that the description, the discussion and the code put on the table. They must exclude each other and each deserve an advocate; two or three are usual. Keeping things as they are is often one. A yes-or-no question has two. If the question is too vague to have options, or asks for no decision, give none and fill in "needs".`;
 
-function promptFor({ snapshot, namedOptions }: Debate, steps: number, dossier: Dossier): Prompt {
-  const mayLookUp = steps > 0;
+function promptFor({ snapshot, namedOptions }: Debate, offer: LookupOffer | undefined, dossier: Dossier): Prompt {
+  const mayLookUp = offer !== undefined;
   const closing = [
     namedOptions ? NAMED : UNNAMED,
     mayLookUp
-      ? `You have up to ${counted(steps, "step")} of look-ups. Answer with look-ups, or with your framing.`
+      ? `You have up to ${counted(offer.steps, "step")} of look-ups. Answer with look-ups, or with your framing.`
       : "Answer with your framing.",
   ];
-  const rules = [ROLE, mayLookUp && `${INVESTIGATE}\n\n${LOOKUP_RULES}`, writingRule(snapshot.settings)];
+  const rules = [ROLE, mayLookUp && `${INVESTIGATE}\n\n${offer.rules}`, writingRule(snapshot.settings)];
   return compose(rules, dossier.precedents?.length ? PickingAnswer : FramingAnswer, dossier, { closing, mayLookUp });
 }
 
@@ -130,8 +130,8 @@ export async function frameHearing(assignment: Assignment): Promise<FramingResul
     seats: [],
     messages: [],
   };
-  const write = (steps: number): Prompt =>
-    fitPrompt(dossier, (fitted) => promptFor(debate, steps, fitted), { model, room }).prompt;
+  const write = (offer?: LookupOffer): Prompt =>
+    fitPrompt(dossier, (fitted) => promptFor(debate, offer, fitted), { model, room }).prompt;
   const result = await investigate(assignment, write, (reply) => readFraming(debate, offered, reply));
   if ("needs" in result) return result;
   return {

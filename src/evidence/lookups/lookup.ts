@@ -1,0 +1,64 @@
+import { z } from "zod";
+import type { LookupHelp } from "../../debate/evidence.ts";
+import type { Revision } from "../code/revision.ts";
+import type { Result } from "./result.ts";
+
+export const MAX_INPUT = 200;
+export const Text = z.string().max(MAX_INPUT);
+
+/** What look-ups can reach where a debate is held. What only some places have is optional. */
+export interface Surroundings {
+  revision: Revision;
+  /** An issue or pull request with its discussion. Undefined if there is none with this number. */
+  issueText(number: number): Promise<string | undefined>;
+  isOutage(error: unknown): boolean;
+}
+
+type Need = keyof Surroundings;
+
+interface Definition<Request, Needs extends Need> extends LookupHelp {
+  /** The key that tells this look-up from the others. */
+  key: string;
+  schema: z.ZodType<Request>;
+  /** Its shape with capitalised words for values, for a model that got it wrong. */
+  usage: string;
+  /** It is offered only where the surroundings have all of these. */
+  needs: readonly Needs[];
+  /** What follows a seat's name in a terminal, such as "reads src/a.ts". */
+  progress(request: Request): string;
+  /** Called once a turn, so that what it returns can count against a turn's limits. */
+  start(around: Required<Pick<Surroundings, Needs>>): (request: Request) => Promise<Result>;
+}
+
+/** A request that has been understood. */
+export interface ParsedLookup {
+  progress: string;
+  run(): Promise<Result>;
+}
+
+/** Undefined for a request that is not this look-up. */
+export type LookupParser = (request: unknown) => ParsedLookup | undefined;
+
+export interface Lookup extends LookupHelp {
+  key: string;
+  usage: string;
+  /** For one turn. Undefined where the look-up cannot work. */
+  open(around: Surroundings): LookupParser | undefined;
+}
+
+export function defineLookup<Request, Needs extends Need>(definition: Definition<Request, Needs>): Lookup {
+  const { schema, needs, progress, start, ...words } = definition;
+  const isEnough = (around: Surroundings): around is Surroundings & Required<Pick<Surroundings, Needs>> =>
+    needs.every((need) => around[need] !== undefined);
+  return {
+    ...words,
+    open(around) {
+      if (!isEnough(around)) return undefined;
+      const run = start(around);
+      return (request) => {
+        const parsed = schema.safeParse(request);
+        return parsed.success ? { progress: progress(parsed.data), run: () => run(parsed.data) } : undefined;
+      };
+    },
+  };
+}
