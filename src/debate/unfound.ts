@@ -1,16 +1,12 @@
+import { LINES_SUFFIX, PATH_WORD } from "../text/place.ts";
+import { commentName, includesLines } from "./citation.ts";
 import type { Check } from "./evidence.ts";
 import { entriesOf, type History } from "./state/debate.ts";
 
-const PLACE = /(?<![\w./-])([\w./-]+)(?::|#L)(\d+)(?:[-–]L?(\d+))?`?|#issuecomment-(\d+)/g;
+const PLACE = new RegExp(`(${PATH_WORD}${LINES_SUFFIX})\\x60?|#(issuecomment-\\d+)`, "gu");
 const QUOTATION = /"[^"\n]+"|“[^“”\n]+”|«[^«»\n]+»|`[^`\n]+`/g;
 /** Fewer may be anyone's words. */
 const LEAST_QUOTED_WORDS = 3;
-
-function holdsLines({ cited }: Check, path: string, first: number, last: number): boolean {
-  const [, name, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/.exec(cited) ?? [];
-  const isSameFile = `/${name}`.endsWith(`/${path}`) || path.endsWith(`/${name}`);
-  return isSameFile && Number(from) <= first && last <= Number(to);
-}
 
 function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -32,9 +28,7 @@ export function markUnfound(history: History, text: string, mark: string): strin
   };
   return text
     .replace(QUOTATION, (quotation) => marked(quotation, (check) => sharesQuote(check, quotation)))
-    .replace(PLACE, (place, path: string, first: string, last: string | undefined, comment: string | undefined) =>
-      marked(place, (check) =>
-        comment ? check.cited === `comment ${comment}` : holdsLines(check, path, Number(first), Number(last ?? first)),
-      ),
+    .replace(PLACE, (written, place: string, anchor: string | undefined) =>
+      marked(written, ({ cited }) => (anchor ? cited === commentName(anchor) : includesLines(cited, place))),
     );
 }

@@ -1,9 +1,9 @@
 import { counted } from "../text/fitting.ts";
+import type { Lines } from "../text/place.ts";
 import type { PathTest } from "./code/glob.ts";
 import { fileKindOf, rankOf } from "./code/paths.ts";
 import { withheldNote } from "./lookups/result.ts";
 import type { FileChange } from "./ports.ts";
-import type { Lines } from "./references.ts";
 
 const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 

@@ -3,8 +3,9 @@ import type { IssueDebate } from "../debate/state/debate.ts";
 import { isAmongTrusted } from "../debate/state/seats.ts";
 import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
-import { CitationCheck } from "./checker.ts";
-import { readCited } from "./cited.ts";
+import { CitationCheck } from "./citations/checker.ts";
+import { readCited } from "./citations/cited.ts";
+import { findReferences, listedReferences } from "./citations/references.ts";
 import type { Revision } from "./code/revision.ts";
 import type { Said } from "./discussion.ts";
 import { argumentUrls, readDiscussion, readPosts } from "./discussion.ts";
@@ -14,7 +15,6 @@ import { outlineOf } from "./lookups/outline.ts";
 import type { Pinned, PinPlace } from "./pin.ts";
 import { pinExhibits, pinIssue } from "./pin.ts";
 import { type Ports, unlessOutage } from "./ports.ts";
-import { findReferences, listedReferences } from "./references.ts";
 import { excerpt, issueText, Sources } from "./sources.ts";
 
 /** What readers are given of exhibits, in characters. */
@@ -30,12 +30,12 @@ export class Evidence {
 
   /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
   pin(place: PinPlace, text: string): Promise<Pinned> {
-    return pinExhibits(this.#sources, place, findReferences(text));
+    return pinExhibits(this.#sources, place, text, findReferences);
   }
 
   /** What a list of references names, and no more. */
   async pinListed(place: PinPlace, text: string): Promise<Exhibit[]> {
-    const { exhibits } = await pinExhibits(this.#sources, place, listedReferences(text));
+    const { exhibits } = await pinExhibits(this.#sources, place, text, listedReferences);
     return exhibits.filter(({ name }) => name !== `#${place.issue.number}`);
   }
 

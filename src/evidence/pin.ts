@@ -1,7 +1,9 @@
+import { pathOf } from "../debate/citation.ts";
 import type { Exhibit } from "../debate/evidence.ts";
 import { isSameExhibit, type PinnedCode } from "../debate/evidence.ts";
 import { shorten } from "../text/clean.ts";
-import { leavesRepo, type Reference } from "./references.ts";
+import { heldPaths, mayNameFiles } from "./citations/held-paths.ts";
+import { leavesRepo, type Reference } from "./citations/references.ts";
 import type { Sources } from "./sources.ts";
 
 /** The debate that exhibits are pinned for. */
@@ -31,8 +33,13 @@ async function pinCode(sources: Sources, { issue }: PinPlace): Promise<Pinned> {
   return { code: commit ? { commit } : undefined, exhibits };
 }
 
-/** The code that the debate is about, and what `references` name in it. A pull request's own diff comes first. */
-export async function pinExhibits(sources: Sources, place: PinPlace, references: Reference[]): Promise<Pinned> {
+/** The code that the debate is about, and what `text` names in it. A pull request's own diff comes first. */
+export async function pinExhibits(
+  sources: Sources,
+  place: PinPlace,
+  text: string,
+  referencesIn: (text: string, known: string[]) => Reference[],
+): Promise<Pinned> {
   const { issue, ownerHasAccess } = place;
   const facts = await sources.facts("fresh");
   const barred = facts.private && !ownerHasAccess;
@@ -45,6 +52,8 @@ export async function pinExhibits(sources: Sources, place: PinPlace, references:
     return reference.kind === "file" ? sources.pinPath(reference, code?.commit) : pinIssue(sources, reference.number);
   };
 
+  const tree = code && !barred && mayNameFiles(text) ? (await sources.revision(code.commit)).tree : undefined;
+  const references = referencesIn(text, tree ? heldPaths(text, tree) : []);
   const named = references.filter((each) => each.kind === "file" || each.home || each.number !== issue.number);
   for (const reference of shortlist(named)) {
     if (exhibits.length === MAX_AT_ONCE) break;
@@ -78,7 +87,7 @@ function unread(reference: Reference, problem: Exhibit["problem"], elsewhere = "
   if (reference.kind === "issue") {
     return { kind: "issue", name: `${shorten(repo, NAME_LENGTH)}#${reference.number}`, problem };
   }
-  const path = reference.home ? reference.path.replace(/^[^/]*\//, "") : reference.path;
+  const path = pathOf(reference);
   return { kind: "file", name: shorten(repo ? `${repo}/${path}` : path, NAME_LENGTH), lines: reference.lines, problem };
 }
 

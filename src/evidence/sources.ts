@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import type { Citation, FileCitation } from "../debate/citation.ts";
 import type { Exhibit } from "../debate/evidence.ts";
 import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
 import { counted, numberLines } from "../text/fitting.ts";
+import type { Lines } from "../text/place.ts";
 import type { PathTest } from "./code/glob.ts";
 import { withheldBy } from "./code/paths.ts";
 import { Revision } from "./code/revision.ts";
@@ -11,7 +13,6 @@ import type { FileText } from "./code/texts.ts";
 import { readDiff } from "./diff.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
 import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
-import type { FileReference, Lines, Reference } from "./references.ts";
 
 export type Source = FileText & { changes?: FileChange[] };
 
@@ -82,13 +83,13 @@ export class Sources {
     return issue;
   }
 
-  async isHere({ home }: Reference): Promise<boolean> {
+  async isHere({ home }: Citation): Promise<boolean> {
     if (!home || this.tracker.isNamed(home)) return true;
     return home.replace("://www.", "://").toLowerCase() === (await this.tracker.facts()).url.toLowerCase();
   }
 
   /** Pins a file or a folder to the commit that its link names, or else to `head`. */
-  async pinPath({ home, path, lines }: FileReference, head: string | undefined): Promise<Exhibit> {
+  async pinPath({ home, path, lines }: FileCitation, head: string | undefined): Promise<Exhibit> {
     const { name, commit } = home ? await this.#locate(path) : { name: path, commit: head };
     const named = { kind: "file", name, lines } as const;
     if ((await this.withheld())(name)) return { ...named, problem: "withheld" };

@@ -4,6 +4,7 @@ import { standingOf } from "../debate/precedent.ts";
 import { entriesOf } from "../debate/state/debate.ts";
 import { withoutBacklink } from "../markdown/quote-guards.ts";
 import { shorten } from "../text/clean.ts";
+import { formatPlace } from "../text/place.ts";
 import { bullets, code, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inline, labelled, some, type View } from "./view.ts";
 
@@ -32,9 +33,8 @@ export function checkList(view: View, checks: Check[] = []): string {
 }
 
 function exhibitLine(view: View, { name, url, lines, commit, problem }: Exhibit): string {
-  const range = lines ? `:${[...new Set(lines)].join("-")}` : "";
   return sentences(
-    sourceLink(view, inline(view, `${name}${range}`, 200), url),
+    sourceLink(view, inline(view, formatPlace(name, lines), 200), url),
     commit && `(${inline(view, commit.slice(0, 7))})`,
     problem && `*(${view.words.marks[problem]})*`,
   );

@@ -225,6 +225,46 @@ describe("checking", () => {
     expect(checks).toMatchObject([{ cited: `${path}:1`, result: "verified" }]);
   });
 
+  const NUMBERED = Array.from({ length: 40 }, (_, n) => `the words on line ${n + 1}`).join("\n");
+  const ODD = [
+    "Shop.Core/Retry.cs",
+    "R/fit.R",
+    "src/c#.cs",
+    "src/a.ts",
+    "My Docs/Design Notes.md",
+    "Notes.md",
+    "bin/run",
+  ];
+
+  it.each([
+    ["(Shop.Core/Retry.cs:2)", "Shop.Core/Retry.cs:2"],
+    ["(fit.R:1)", "R/fit.R:1"],
+    ["(src/c#.cs:2)", "src/c#.cs:2"],
+    ["See My Docs/Design Notes.md:3.", "My Docs/Design Notes.md:3"],
+    ["in bin/run:4, at 10:30 on localhost:3000", "bin/run:4"],
+    ['"the words on line 30" (src/a.ts:10, 30)', "src/a.ts:10 src/a.ts:30 “the words on line 30”"],
+    ["src/a.ts:10-11:\n```\n10: the words on line 10\n11: the words on line 11\n```", /^src\/a.ts:10-11 “10: the/],
+    ["src\\a.ts:10", "src/a.ts:10"],
+    ["@src/a.ts:10", "src/a.ts:10"],
+    ["src/a.ts:10\u201112", "src/a.ts:10-12"],
+    ["src/a.ts:10—12", "src/a.ts:10-12"],
+    ["src/a.ts: 10-12", "src/a.ts:10-12"],
+    ["src/a.ts (L10-L12)", "src/a.ts:10-12"],
+  ])("finds %j, since a path is whatever the tree holds", async (text, expected) => {
+    const { pin, check } = await setUp({}, Object.fromEntries(ODD.map((path) => [path, NUMBERED])));
+    await pin("");
+    const checks = await check(text, []);
+    expect(checks.filter(({ result }) => result !== "verified")).toEqual([]);
+    const found = checks.map(({ cited, quote }) => (quote ? `${cited} “${quote}”` : cited)).join(" ");
+    expect(found).toEqual(expected instanceof RegExp ? expect.stringMatching(expected) : expected);
+  });
+
+  it("takes odd paths for exhibits, and an import in quoted code for none", async () => {
+    const { pin } = await setUp({}, Object.fromEntries(ODD.map((path) => [path, NUMBERED])));
+    const pinned = await pin("It calls require('../lib/x.js') in src\\a.ts, @src/c#.cs and Shop.Core/Retry.cs.");
+    expect(pinned.map(({ name, problem }) => problem ?? name)).toEqual(["src/a.ts", "src/c#.cs", "Shop.Core/Retry.cs"]);
+  });
+
   it("finds a quote in an issue's comments, and not in its hidden text", async () => {
     const { pin, results, github } = await setUp();
     await github.call("stranger", "POST", "/issues/1/comments", { body: "It was 41 in the end." });

@@ -75,7 +75,9 @@ export class Investigation implements Investigator {
       return await lookup.run();
     } catch (error) {
       if (!this.#around.isOutage(error)) throw error;
-      return saying("GitHub did not answer, so this look-up was not made. It says nothing about what exists.");
+      return saying(
+        "The repository could not be read just now, so this look-up was not made. It says nothing about what exists.",
+      );
     }
   }
 

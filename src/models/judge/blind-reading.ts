@@ -1,14 +1,20 @@
 import { methodOf } from "../../debate/methods/table.ts";
 import { type Debate, type EntryOf, entriesOf, memberOf } from "../../debate/state/debate.ts";
+import type { Snapshot } from "../../debate/state/snapshot.ts";
 import type { Assignment } from "../assignment.ts";
 import { background, citedBy, contentOf, type Dossier } from "../dossier.ts";
 import { Mask } from "./anonymity.ts";
-import type { JudgeBrief } from "./prompts.ts";
 
 const ORDERS = ["forward", "swapped"] as const;
 export type Order = (typeof ORDERS)[number];
 
 type Argument = EntryOf<"argued">;
+
+export interface JudgeBrief {
+  snapshot: Snapshot;
+  voice?: string;
+  expertise?: string;
+}
 
 /** A debate as the moderator sees it in one pass. Earlier summaries stay out: each carries one order's bias. */
 export interface BlindReading {

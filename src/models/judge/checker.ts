@@ -1,9 +1,11 @@
+import { includesLines } from "../../debate/citation.ts";
 import type { CitedText } from "../../debate/evidence.ts";
 import type { Claim, Findings } from "../../debate/ruling.ts";
 import { memberOf, questionOf } from "../../debate/state/debate.ts";
 import { markUnfound } from "../../debate/unfound.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { cleanLine, countWords, shorten } from "../../text/clean.ts";
+import { LINES_SUFFIX, PATH_WORD } from "../../text/place.ts";
 import type { Assignment } from "../assignment.ts";
 import { citedBy } from "../dossier.ts";
 import { tidy, trimTo, whole } from "../prose.ts";
@@ -32,8 +34,15 @@ const QUOTATION = new RegExp(
 const FOOTNOTE =
   / ?(?:(?<![\w\]])\[(?:[a-z]+ )?#?\d+(?:, ?#?\d+)*\]|\((?:messages?|msg|id|seq) #?\d+(?:, ?#?\d+)*\))/gi;
 const MESSAGE_NUMBER = /(?<=(?:message|msg|seq|сообщени\p{L})s? )#?(\d+)/giu;
-const REFERENCE =
-  /(?:https?:\/\/|www\.)[^\s<>)\]]*[^\s<>)\].,;:!?]|[\w./-]+\.[a-z]\w*(?::|#L)\d+(?:-L?\d+)?|(?<!(?:message|msg|seq)s? )#\d+/gi;
+const REFERENCE = new RegExp(
+  [
+    String.raw`(?:https?://|www\.)[^\s<>)\]]*[^\s<>)\].,;:!?]`,
+    // With no file ending, it may be a time or a ratio.
+    String.raw`${PATH_WORD}(?<=\.[a-z]\w{0,20})${LINES_SUFFIX}`,
+    String.raw`(?<!(?:message|msg|seq)s? )#\d+`,
+  ].join("|"),
+  "giu",
+);
 
 /** The passage of `source` with the same words in the same order. Case, spacing and punctuation may differ. */
 function locate(quote: string, source: string): string | undefined {
@@ -146,12 +155,7 @@ export class Checker {
 
   /** The cited lines that hold those of `reference`. */
   private citedAround(reference: string): CitedText | undefined {
-    const [, path, first, last = first] = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+))?$/.exec(reference) ?? [];
-    return this.citedTexts.find(
-      ({ cited, text }) =>
-        `/${cited.replace(/:[\d-]+$/, "")}`.endsWith(`/${path}`) &&
-        [first, last].every((line) => `\n${text}`.includes(`\n${line}: `)),
-    );
+    return this.citedTexts.find(({ cited }) => includesLines(cited, reference));
   }
 
   private isReferredTo(reference: string): boolean {

@@ -1,13 +1,13 @@
-import type { Check, CitedText } from "../debate/evidence.ts";
-import type { IssueDebate } from "../debate/state/debate.ts";
-import { entriesOf } from "../debate/state/debate.ts";
-import { numberLines } from "../text/fitting.ts";
-import { holdsQuote, linesHolding } from "./citations.ts";
-import { bothSides } from "./diff.ts";
-import type { Said } from "./discussion.ts";
-import { postsOf } from "./discussion.ts";
-import type { Posting } from "./ports.ts";
-import { excerpt, type Sources } from "./sources.ts";
+import type { Check, CitedText } from "../../debate/evidence.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { entriesOf } from "../../debate/state/debate.ts";
+import { numberLines } from "../../text/fitting.ts";
+import { bothSides } from "../diff.ts";
+import type { Said } from "../discussion.ts";
+import { postsOf } from "../discussion.ts";
+import type { Posting } from "../ports.ts";
+import { excerpt, type Sources } from "../sources.ts";
+import { holdsQuote, linesHolding } from "./quotes.ts";
 
 /** Lines on each side of a quote from an issue or a diff, which has no line numbers to cite. */
 const CONTEXT_LINES = 3;

@@ -1,27 +1,8 @@
-export type Lines = [first: number, last: number];
+import { type Citation, type FileCitation, parseCitation } from "../../debate/citation.ts";
+import { linesBeside, withSlashes } from "../../text/place.ts";
 
-interface Named {
-  /** The repository that the text places it in: an address, or `owner/name`. Absent for "this one". */
-  home?: string;
-  /** False where the words could be ordinary prose, so that finding nothing is not worth a mark. */
-  sure: boolean;
-}
-
-export interface FileReference extends Named {
-  kind: "file";
-  /** In a link, it begins with the branch or commit. */
-  path: string;
-  lines?: Lines;
-}
-
-export interface IssueReference extends Named {
-  kind: "issue";
-  number: number;
-  /** The anchor of one comment or review, such as `issuecomment-7`. */
-  comment?: string;
-}
-
-export type Reference = FileReference | IssueReference;
+/** `sure` is false where the words could be ordinary prose, so that finding nothing is not worth a mark. */
+export type Reference = Citation & { sure: boolean };
 export type Placed = Reference & { start: number; end: number };
 
 const MAX_WORD = 500;
@@ -45,19 +26,12 @@ const WORD = new RegExp(
   "g",
 );
 const FENCE = /^ {0,3}(?:```|~~~)/gm;
-const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:(?:blob|tree)\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
-const COMMENT = /#(issuecomment-\d+|pullrequestreview-\d+|discussion_r\d+)$/;
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}`;
 /** In scripts without spaces a path begins and ends where the script changes, unless those letters are part of it. */
 const AROUND_PATHS = new RegExp(
   String.raw`[\u3000-\u3003\u3008-\u3011\uff01-\uff0f\uff1a-\uff1f]|(?<![/_${UNSPACED}-])[${UNSPACED}]+(?![/_${UNSPACED}-]|\.[a-z])`,
   "gu",
 );
-const NUMBER = /^([\w.-]+\/[\w.-]+)?#([1-9]\d{0,8})$/;
-const SUFFIX = /(?::L?|#L)(\d{1,7})(?:[:C]\d{1,4})?(?:[-–]L?(\d{1,7})(?:C\d{1,4})?)?$/;
-const RANGE = String.raw`lines? (\d{1,7})(?:(?: ?[-–] ?| to | through )(\d{1,7}))?`;
-const LINES_AFTER = new RegExp(String.raw`^,? \(?(?:at |on )?${RANGE}\b(?! (?:of|in) )\)?`, "i");
-const LINES_BEFORE = new RegExp(String.raw`\b${RANGE} (?:of|in) $`, "i");
 const CONTEXT = 40;
 
 /** The files, issues and pull requests that a text seems to name, in order. A `known` path may hold any character. */
@@ -74,12 +48,10 @@ export function findReferences(written: string, known: readonly string[] = []): 
     if (whole.length > MAX_WORD) continue;
     const word = code ?? whole.replace(/(?<![.:!?])[.:!?]+$/, "");
     const before = text.slice(Math.max(0, start - CONTEXT), start);
-    const reference = readLink(word) ?? readNumber(word, before) ?? readFilePath(word, code !== undefined);
+    const reference = readWord(word, { before, inCode: code !== undefined, known: plain });
     if (!reference) continue;
     const sure = reference.sure && passed % 2 === 0;
-    const placed = { ...reference, sure, start, end: start + (code ? whole : word).length };
-    if (placed.kind === "file") placed.path = plain.get(placed.path) ?? placed.path;
-    found.push(withSpelledLines(placed, before, text));
+    found.push(withLinesBeside({ ...reference, sure, start, end: start + (code ? whole : word).length }, before, text));
   }
   return found;
 }
@@ -89,12 +61,12 @@ function asOneWord(path: string): string {
 }
 
 /** For a text that is meant as a list of references, where a bare word may be a folder and nothing is mere prose. */
-export function listedReferences(text: string): Reference[] {
-  const found = findReferences(text);
+export function listedReferences(text: string, known?: readonly string[]): Reference[] {
+  const found = findReferences(text, known);
   const words = [...text.matchAll(/[^\s,;`]+/g)].filter(
     ({ 0: word, index }) => !found.some(({ start, end }) => index < end && index + word.length > start),
   );
-  const guesses = words.flatMap(([word]) => readFilePath(word.replace(/[.!?]$/, ""), true) ?? []);
+  const guesses = words.flatMap(([word]) => readWord(word.replace(/[.!?]$/, ""), { before: "", inCode: true }) ?? []);
   const isDotFile = (guess: Reference): boolean => guess.kind === "file" && guess.path.startsWith(".");
   return [
     ...found.map((reference) => ({ ...reference, sure: true })),
@@ -106,58 +78,66 @@ export function leavesRepo(path: string): boolean {
   return path.split(/[/\\]/).includes("..");
 }
 
-function linesOf(match: RegExpExecArray | null): Lines | undefined {
-  return match ? [Number(match[1]), Number(match[2] ?? match[1])] : undefined;
-}
-
-/** "lines 3 to 9 of src/queue.ts", or "src/queue.ts (line 3)". */
-function withSpelledLines(placed: Placed, before: string, text: string): Placed {
+/** "lines 3 to 9 of src/queue.ts", or "src/queue.ts (L3)". */
+function withLinesBeside(placed: Placed, before: string, text: string): Placed {
   if (placed.kind !== "file" || placed.lines) return placed;
-  const after = LINES_AFTER.exec(text.slice(placed.end, placed.end + CONTEXT));
-  return { ...placed, lines: linesOf(after ?? LINES_BEFORE.exec(before)), end: placed.end + (after?.[0].length ?? 0) };
+  const { lines, length } = linesBeside(before, text.slice(placed.end, placed.end + CONTEXT));
+  return { ...placed, lines, end: placed.end + length };
 }
 
-function readLink(word: string): Reference | undefined {
-  const [, home, location, number] = LINK.exec(word) ?? [];
-  if (number) return { kind: "issue", home, number: Number(number), comment: COMMENT.exec(word)?.[1], sure: true };
-  const path = location && decode(location);
-  if (!path || path.length > MAX_PATH * 2 || /\p{C}/u.test(path)) return undefined;
-  return { kind: "file", home, path, lines: linesOf(SUFFIX.exec(word)), sure: true };
+interface Setting {
+  /** The text just before the word. */
+  before: string;
+  inCode: boolean;
+  /** Paths that exist, by the word that stands for each. */
+  known?: ReadonlyMap<string, string>;
 }
 
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
+function readWord(word: string, setting: Setting): Reference | undefined {
+  const citation = parseCitation(word);
+  switch (citation.kind) {
+    case "issue": {
+      const sure = citation.home !== undefined || /\b(?:issue|pr|pull request|see) $/i.test(setting.before);
+      return { ...citation, sure };
+    }
+    case "file":
+      if (!citation.home) return readPath(citation, setting);
+      return citation.path.length > MAX_PATH * 2 || /\p{C}/u.test(citation.path)
+        ? undefined
+        : { ...citation, sure: true };
   }
 }
 
-function readNumber(word: string, before: string): Reference | undefined {
-  const [, home, number] = NUMBER.exec(word) ?? [];
-  if (!number) return undefined;
-  const sure = home !== undefined || /\b(?:issue|pr|pull request|see) $/i.test(before);
-  return { kind: "issue", home, number: Number(number), sure };
+function readPath(citation: FileCitation, setting: Setting): Reference | undefined {
+  // Editors and coding agents put an @ before a path, and Windows writes its slashes the other way.
+  const bare = citation.path.replace(/^@/, "");
+  const held = setting.known?.get(citation.path) ?? setting.known?.get(bare);
+  const path = withSlashes(held ?? bare).replace(/^\.?\/|\/$/g, "");
+  const sure = held ? true : guessAtPath(path, citation, setting);
+  return sure === undefined ? undefined : { ...citation, path, sure };
 }
 
-function readFilePath(word: string, inCode: boolean): Reference | undefined {
-  const suffix = SUFFIX.exec(word);
-  const path = word.slice(0, suffix?.index).replace(/^\.?\/|\/$/g, "");
-  if (path.length > MAX_PATH || !/^(?:[\p{L}\p{N}\p{M} _.@+$()[\]/\\-]|#(?=\/))+$/u.test(path)) return undefined;
-  const file = { kind: "file", path, lines: linesOf(suffix) } as const;
-  if (leavesRepo(path)) return /[\p{L}\p{N}]/u.test(path) ? { ...file, sure: true } : undefined;
+/** For a word that is not known to exist: true if it is surely meant as a path, false if it may be, else undefined. */
+function guessAtPath(
+  path: string,
+  { path: word, lines }: FileCitation,
+  { before, inCode }: Setting,
+): boolean | undefined {
+  if (path.length > MAX_PATH || !/^(?:[\p{L}\p{N}\p{M} _.@+$()[\]/-]|#(?=\/))+$/u.test(path)) return undefined;
+  // In quote marks it is an import in someone's code, and says nothing about this repository's root.
+  if (leavesRepo(path)) return /[\p{L}\p{N}]/u.test(path) && !/['"]$/.test(before) ? true : undefined;
 
   const parts = path.split("/");
   const [first = "", name = ""] = [parts[0], parts.at(-1)];
   const nested = parts.length > 1;
   if (parts.some((part) => part === "" || part === ".") || (nested && /^[\w-]+\.\w/.test(first))) return undefined;
-  const marked = inCode || suffix !== null;
+  const marked = inCode || lines !== undefined;
   const extension = /.\.([a-z][a-z\d]{0,9})$/.exec(name)?.[1];
   // "React/Next.js" is a choice of products, and "src/App.js" a file.
   if (PRODUCT.test(name) && !marked && !(nested && /^[a-z.]/.test(first) && /^[A-Z]/.test(name))) return undefined;
-  if (PRODUCT.test(name) && !nested) return { ...file, sure: false };
-  if (extension && EXTENSIONS.has(extension)) return { ...file, sure: nested || marked };
+  if (PRODUCT.test(name) && !nested) return false;
+  if (extension && EXTENSIONS.has(extension)) return nested || marked;
   // It may be a folder. The tree will tell, and a wrong guess costs nothing.
   const plausible = (nested || word.endsWith("/") || inCode) && (extension !== undefined || !word.startsWith("/"));
-  return plausible || (BARE_FILE.test(name) && marked) ? { ...file, sure: false } : undefined;
+  return plausible || (BARE_FILE.test(name) && marked) ? false : undefined;
 }

@@ -1,0 +1,29 @@
+import type { ActorKind } from "../../debate/actor.ts";
+import type { Check } from "../../debate/evidence.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import type { Sources } from "../sources.ts";
+import { holdsQuote } from "./quotes.ts";
+
+export type Finding = Pick<Check, "result" | "url" | "source">;
+
+export const UNCHECKED: Finding = { result: "unchecked" };
+export const NOT_FOUND: Finding = { result: "not_found" };
+
+/** What the check of any kind of citation works with. */
+export interface CheckScope {
+  sources: Sources;
+  debate: IssueDebate;
+  speaker: ActorKind;
+  /** In a private repo, a key must not learn from a check what the debate has not shown it. */
+  reachesEverything(): Promise<boolean>;
+}
+
+export function inText(
+  text: string | undefined,
+  { quote }: { quote?: string },
+  place: NonNullable<Check["source"]>,
+): Finding {
+  if (text === undefined || (quote && !holdsQuote(text, quote))) return NOT_FOUND;
+  const { url, ...source } = place;
+  return { result: "verified", url, source };
+}
