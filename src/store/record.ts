@@ -4,7 +4,7 @@ import { DebateEvent, withoutLongTexts } from "../debate/events.ts";
 import { Snapshot } from "../debate/state/snapshot.ts";
 import { decodePayload, digestOf, hiddenLine, splitHiddenLine } from "../markdown/hidden-line.ts";
 
-export const RECORD_VERSION = 2;
+export const RECORD_VERSION = 3;
 
 export const CourtRecord = z.object({
   index: z.int(),

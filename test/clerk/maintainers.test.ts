@@ -169,7 +169,7 @@ describe("editing", () => {
 
   test("the hidden line of the newest record counts as deleting it", async () => {
     const debate = await debateAfter(2);
-    await debate.edit("Argument 2.", (body) => body.replace("court:2 ey", "court:2 xx"));
+    await debate.edit("Argument 2.", (body) => body.replace("court:3 ey", "court:3 xx"));
     expect(await debate.transcript()).toEqual(["1 Argument 1.", "3 system"]);
   });
 
@@ -322,7 +322,7 @@ describe("the issue", () => {
   test("with a record of a newer version is left alone, and callers are told why", async () => {
     const debate = await debateAfter(1, { mode: "token" });
     await debate.court.github.call("teammate", "POST", `/issues/${debate.id}/comments`, {
-      body: "<!-- court:3 abc -->",
+      body: "<!-- court:4 abc -->",
     });
     debate.court.github.takeRequests();
     expect(await debate.court.say("owner", debate.id, "/court exit")).toBe("");

@@ -9,7 +9,7 @@ test("a newcomer reads the sample hearing, follows a citation, and confirms it",
   const board = page.locator("article.comment").first();
   await board.getByRole("heading", { name: /Proposed decision/ }).waitFor();
   expect(await board.innerText()).toMatch(/Move warehouse calls[\s\S]*Options/);
-  expect(await page.locator("body").innerText()).not.toContain("court:2");
+  expect(await page.locator("body").innerText()).not.toContain("court:3");
 
   await board.getByRole("link", { name: "Read the verdict" }).click();
   const verdict = page.locator("article.comment").last();

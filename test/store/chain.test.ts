@@ -43,7 +43,7 @@ test("the same bytes from anyone else, further down, quoted or superseded are te
 test("no value can end the hidden line", () => {
   const roundTrip = (nonce) => {
     const { body } = post(1, nonce, 0, undefined, 0);
-    expect(body).toMatch(/^<!-- court:2 [\w-]+ -->\n\nText\.$/);
+    expect(body).toMatch(/^<!-- court:3 [\w-]+ -->\n\nText\.$/);
     expect(readRecordBody(body).record.nonce).toBe(nonce);
   };
   fc.assert(fc.property(fc.string({ unit: "binary" }), roundTrip), { seed: 1, examples: [["a --> b"]] });
