@@ -3,21 +3,14 @@ import type { EventOf } from "../../debate/events.ts";
 import { advocateNumberOf } from "../../debate/personas.ts";
 import { unarguedSeats } from "../../debate/rules/flow.ts";
 import type { Findings } from "../../debate/ruling.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
-import { entriesOf, questionOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
-import { quote } from "../../markdown/quote.ts";
-import { shorten } from "../../text/clean.ts";
+import { entriesOf, questionOf } from "../../debate/state/debate.ts";
 import { commitJudged, readingLine } from "../evidence.ts";
 import { confidenceLine, reasonList, textList } from "../findings.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
-import { bullets, dotted, joined, link, paragraphs, section, sentences } from "../markup.ts";
-import { authorKind, inMarkdown, mentionOwner, nameOf, optionOf } from "../names.ts";
-import { noticeText } from "../notices.ts";
-import type { Room, View } from "../view.ts";
+import { bullets, dotted, joined, paragraphs, section, sentences } from "../markup.ts";
+import { authorKind, mentionOwner, nameOf, optionOf } from "../names.ts";
+import type { View } from "../view.ts";
 import { inline, labelled, some, whole } from "../view.ts";
 import { howChecked, readingList, tokensSpent } from "./judging.ts";
-
-const IN_ANSWER = { decision: 600, reason: 300 };
 
 /** The options and what the decision turns on, as the board and the framing's own comment show them. */
 export function framingLists(view: View): string {
@@ -45,7 +38,7 @@ export function framingText(view: View, { framing }: EventOf<"framed">): string 
   );
 }
 
-function unarguedNote(view: View): string {
+export function unarguedNote(view: View): string {
   const { debate, words } = view;
   const options = unarguedSeats(debate.snapshot).map((id) => words.quoted(optionOf(view, id)));
   return options.length > 0 ? `⚠️ ${words.hearing.nobodyArgued(words.and(options))}` : "";
@@ -109,34 +102,5 @@ export function hearingRuling(view: View, { speakerId, text, findings }: EventOf
     forAndAgainst(view, findings),
     textList(view, terms.unresolved, method?.readings ? findings.unresolved : []),
     labelled(view, terms.checked, checked),
-  );
-}
-
-/** What a hearing's source is told at the end: the head of the ruling, and a link. */
-export function hearingAnswer(hearing: IssueDebate, room: Room): string {
-  const words = catalogueFor(hearing.snapshot.settings.language);
-  const view: View = { debate: hearing, words, room, now: hearing.createdAt };
-  const verdict = verdictOf(hearing);
-  const last = verdict ?? hearing.transcript.findLast((entry) => entry.type === "ended");
-  const where = link(`#${hearing.number}`, last ? urlOf(hearing, last) : hearing.url);
-  const heading = `**⚖️ ${inline(view, questionOf(hearing), 300)}**`;
-  if (verdict?.type !== "ruled") {
-    const why =
-      last?.type === "ended"
-        ? noticeText(inMarkdown(view), last)
-        : last?.type === "tallied" && words.verdict.absences[last.absence];
-    return paragraphs(heading, why, words.hearing.noAnswer(where));
-  }
-  const { text, findings } = verdict;
-  return paragraphs(
-    heading,
-    quote(shorten(text, Math.min(IN_ANSWER.decision, room.characters))),
-    readingList(view, findings.method?.readings),
-    confidenceLine(view, findings),
-    unarguedNote(view),
-    reasonList(view, findings, IN_ANSWER.reason),
-    labelled(view, words.terms.conditions, findings.conditions && inline(view, findings.conditions, IN_ANSWER.reason)),
-    hearing.movedHead && commitJudged(view),
-    words.hearing.readRuling(where),
   );
 }

@@ -16,9 +16,9 @@ import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
-import { hearingAnswer } from "./hearing.ts";
 import { mistakeText, refusalText } from "./refusal.ts";
 import { replay } from "./replay.ts";
+import { hearingAnswer } from "./source-answer.ts";
 
 export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
