@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
+import type { PlacePorts } from "../clerk/repo/ports.ts";
 import { DEFAULT_PORT } from "../env/environment.ts";
-import type { CodeSource } from "../evidence/ports.ts";
 import { Repo } from "../github/repo.ts";
 import { Connection } from "../github/transport/connection.ts";
 import { APP_BOT } from "../local-github/model/accounts.ts";
@@ -8,7 +8,7 @@ import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
 import { openCheckout } from "./checkout.ts";
 import { checkoutRepo, sharingFolder } from "./data-folder.ts";
 import { type Git, GitError } from "./git.ts";
-import { GitCode } from "./git-code.ts";
+import { checkoutPorts } from "./ports.ts";
 
 /** The checkout around the working directory, if Court has been run on it. */
 export async function checkoutWithDebates(): Promise<Git | undefined> {
@@ -29,7 +29,7 @@ export function connectLocal(github: LocalGitHub, fullName: string): Repo {
 /** Where a clerk in a checkout reads and writes: its issues are in memory, and its code is in git. */
 export interface Borrowed {
   repo: Repo;
-  code(host: CodeSource): CodeSource;
+  ports: PlacePorts;
   /** Throws if a debate that was opened here could not be saved. */
   close(): Promise<void>;
 }
@@ -45,5 +45,5 @@ export async function borrowDebates(git: Git, label: string, port: number): Prom
     anyLogin: true,
     pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
   });
-  return { repo: connectLocal(github, fullName), code: (host) => new GitCode(git, host), close: github.close };
+  return { repo: connectLocal(github, fullName), ports: checkoutPorts(git), close: github.close };
 }

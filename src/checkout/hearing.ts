@@ -40,7 +40,7 @@ function untilAborted(signal: AbortSignal | undefined): Promise<unknown> {
 }
 
 /** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
-export async function holdHearing(place: Pick<ClerkOptions, "repo" | "code">, hearing: Hearing): Promise<IssueDebate> {
+export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, hearing: Hearing): Promise<IssueDebate> {
   const { matter, models, log, signal, onCode, onChange } = hearing;
   const clerk = new Clerk({ ...place, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
   const api = new LocalDebateApi(clerk);

@@ -95,11 +95,15 @@ export interface Tracker {
 /** A source of code failed, and may answer later. The message is one line, with the fix. */
 export class SourceError extends Error {}
 
-export interface Ports {
-  code: CodeSource;
-  tracker: Tracker;
+/** What the repository's config says of evidence. */
+export interface EvidenceRules {
   /** Globs that the repository keeps from models and keys. */
   excluded(): Promise<readonly string[]>;
+}
+
+export interface Ports extends EvidenceRules {
+  code: CodeSource;
+  tracker: Tracker;
   /** Whether an error of these calls says that the other side failed, and may answer later. */
   isOutage(error: unknown): boolean;
 }

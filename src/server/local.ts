@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import { checkoutRepo, storedRepo } from "../checkout/data-folder.ts";
 import type { Git } from "../checkout/git.ts";
-import { GitCode } from "../checkout/git-code.ts";
 import { PageFiles } from "../checkout/page-files.ts";
+import { checkoutPorts } from "../checkout/ports.ts";
 import type { Environment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
 import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
@@ -53,7 +53,7 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
       const sampleUrl = sample && (await sample.play(github, fullName));
       const server = await serveOn(port, environment, credentials, {
         page: github.page,
-        code: checkout && ((host) => new GitCode(checkout, host)),
+        ports: checkout && checkoutPorts(checkout),
       });
       github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: credentials.webhookSecret });
       const stop = (): Promise<void> => server.stop().then(() => github.close());

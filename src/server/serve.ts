@@ -16,7 +16,7 @@ export interface Server extends Pick<ServedRepos, "repos" | "allOpen"> {
   stop(): Promise<void>;
 }
 
-interface LocalParts extends Pick<ClerkOptions, "code"> {
+interface LocalParts extends Pick<ClerkOptions, "ports"> {
   /** Answers whatever the bridge does not. */
   page?: (request: Request) => Response | Promise<Response>;
 }
@@ -26,13 +26,13 @@ export async function serveOn(
   port: Port,
   environment: Environment,
   credentials: Credentials,
-  { page, code }: LocalParts = {},
+  { page, ports }: LocalParts = {},
 ): Promise<Server> {
   const { models, COURT_REGISTRATION: registration = "approval", COURT_URL: publicUrl } = environment;
   const log = createLog(environment.LOG_LEVEL);
   for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
   const health = new Health(log);
-  const options = { log: health, models, code, registration, limits: hasLimits(environment) };
+  const options = { log: health, models, ports, registration, limits: hasLimits(environment) };
   const served = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
     : asApp(environment, credentials, options, log));

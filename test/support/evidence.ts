@@ -5,7 +5,7 @@ import { person, Scene } from "./scene.ts";
 
 /** With nothing cached, as after a restart. */
 export const evidenceOf = (github, excluded = [], repo = connectRepo(github)) =>
-  new Evidence(portsOf(repo, async () => excluded));
+  new Evidence(portsOf(repo, { excluded: async () => excluded }));
 
 /** A person's debate in issue `number`, holding what `Evidence.pin` gave. */
 export function debateWith(github, { code, exhibits }, number = 2) {

@@ -3,7 +3,7 @@ import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Evidence } from "../../evidence/evidence.ts";
-import { type CodeSource, SourceError } from "../../evidence/ports.ts";
+import { SourceError } from "../../evidence/ports.ts";
 import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError, nameFailure } from "../../github/transport/error.ts";
@@ -13,7 +13,7 @@ import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
 import { DebateIndex } from "./debate-index.ts";
 import { Limits } from "./limits.ts";
-import { portsOf } from "./ports.ts";
+import { type PlacePorts, portsOf } from "./ports.ts";
 import { Precedents } from "./precedents.ts";
 import type { TokenBudget } from "./token-budget.ts";
 
@@ -48,8 +48,7 @@ export interface ContextOptions {
   /** False for an account, which only asks a clerk elsewhere, and cannot know its models or its budget. */
   isClerk: boolean;
   models?: HouseModels;
-  /** Puts another source of code in front of GitHub's. */
-  code?(github: CodeSource): CodeSource;
+  ports?: PlacePorts;
 }
 
 /** What one repository has. It reads and remembers, and writes no record. */
@@ -69,14 +68,14 @@ export class RepoContext {
   readonly openings = new PQueue({ concurrency: 1 });
   #log: Log | undefined;
 
-  constructor({ repo, clerks, log, limits, isClerk, models, code }: ContextOptions, threads: ThreadSource) {
+  constructor({ repo, clerks, log, limits, isClerk, models, ports: place }: ContextOptions, threads: ThreadSource) {
     this.repo = repo;
     this.models = models;
     this.isClerk = isClerk;
     this.threads = threads;
     this.#log = log;
     this.limits = new Limits(limits);
-    const ports = portsOf(repo, () => this.config.excluded(), code);
+    const ports = portsOf(repo, { excluded: () => this.config.excluded() }, place);
     this.config = new ConfigCache(repo, ports.code, clerks);
     this.store = {
       repo,
