@@ -96,7 +96,7 @@ test.each([
   ['case "hearing":', 1],
   ['methodNameOf(snapshot) === "backing"', 1],
   ['formatOf(snapshot).seatKind === "option"', 1],
-  ["if (formatOf(snapshot).hasBreaks)", 1],
+  ["if (formatOf(snapshot).methodKind)", 1],
   ["const { fixed, layoutKind } = formatOf(snapshot);", 1],
   ["roundOf(format, 1).together", 1],
   ["LAYOUTS[formatOf(snapshot).layoutKind]", 0],

@@ -31,8 +31,6 @@ export interface Format {
   rounds: readonly Round[];
   /** A fixed format plays each round once, to the end. Otherwise the last repeats until `rounds` or consensus. */
   fixed: boolean;
-  /** A round is followed by the moderator's summary and, at a guided pace, by the owner's menu. */
-  hasBreaks: boolean;
   /** Each seat speaks once a round in joining order, so an export need not list the turns. */
   keepsJoiningOrder: boolean;
   /** What starts it: its owner's command, or the moderator's framing of the question. */
@@ -66,7 +64,6 @@ const ENGAGE =
 
 /** What formats share in which people, agents and personas join, and the owner starts the rounds. */
 const AMONG_MEMBERS = {
-  hasBreaks: true,
   startKind: "owner",
   seatKind: "member",
   castingKind: "first",
@@ -128,7 +125,6 @@ export const FORMATS: Record<FormatName, Format> = {
       "Rule: the decision, three reasons, your confidence from 0 to 1, the dissent (the losing side's best unanswered point), any conditions, and each side's main argument, concession and risk.",
   },
   hearing: {
-    hasBreaks: false,
     keepsJoiningOrder: false,
     startKind: "framing",
     seatKind: "option",

@@ -25,7 +25,7 @@ export const AskedSettings = z
     turn_timeout_sec: within(TURN_TIMEOUT_SEC).describe("Seconds for a turn. Default 180; 48 hours for people."),
     prep_time_sec: within(PREP_TIME_SEC).describe("Seconds to study between the start and the first turn. Default 0."),
     pace: Pace.describe(
-      "auto: run straight through. guided: wait for the owner after each round, or in a hearing after the framing.",
+      "auto: run straight through. guided: wait for the owner after each round, and in a hearing after the framing too.",
     ),
     join: Join.describe("anyone (default), or only those invited."),
     word_cap: within(WORD_CAP).describe("Most words in a turn. Default 600 in a duel, 300 in a hearing, else none."),

@@ -111,6 +111,10 @@ test("guided, the owner changes the options, and a person and an agent take seat
     await say(`Yarn, for reason ${round}.`, "pro");
     await ada.post(`/debates/${id}/messages`, { text: `Bun, for reason ${round}.` });
     await court.settle();
+    expect(await court.debate(id)).toMatchObject({ current_round: round, waiting_for: "owner" });
+    await say("/court ask 2 What does it cost?");
+    expect((await court.messages(id)).at(-1)).toMatchObject({ agent_id: expect.stringMatching(/^house/), round });
+    await say("/court next");
   }
   const { options, decision } = await court.debate(id);
   expect(options.map(({ text, agent_id }) => `${text} ${agent_id.split("_")[0]}`)).toEqual([

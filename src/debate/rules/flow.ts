@@ -60,8 +60,8 @@ export function proceed(snapshot: Snapshot): DebateEvent[] {
   if (slot) return stepTo({ kind: "turn", ...slot });
   if (!round.spoken)
     return methodOf(snapshot).outlastsSilence(snapshot) ? stepTo({ kind: "verdict" }) : end(snapshot, "silent");
-  if (!formatOf(snapshot).hasBreaks) return nextRound(snapshot);
-  if (moderatorId && !round.summarised && !verdictIsNext(snapshot)) return stepTo({ kind: "summary" });
+  const sumsUp = moderatorId && formatOf(snapshot).summaryTasks.length > 0;
+  if (sumsUp && !round.summarised && !verdictIsNext(snapshot)) return stepTo({ kind: "summary" });
   return settings.pace === "guided" ? stepTo({ kind: "menu" }) : nextRound(snapshot);
 }
 
