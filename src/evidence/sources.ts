@@ -7,6 +7,7 @@ import { cleanLine } from "../text/clean.ts";
 import { counted, numberLines } from "../text/fitting.ts";
 import type { Lines } from "../text/place.ts";
 import type { PathTest } from "./code/glob.ts";
+import { isNotebook } from "./code/notebook.ts";
 import { withheldBy } from "./code/paths.ts";
 import { Revision } from "./code/revision.ts";
 import type { FileText } from "./code/texts.ts";
@@ -193,7 +194,8 @@ export function excerpt(text: string, lines: Lines | undefined): string | undefi
 
 export function withLines(url: string, lines: Lines | undefined): string {
   const file = url.replace(/[?#].*/, "");
-  if (!lines) return file;
+  // A notebook is read as its cells, whose lines are not those of its file.
+  if (!lines || isNotebook(file)) return file;
   // GitHub renders these, and has lines only in their source.
   const page = /\.(md|mdx|markdown|rst|adoc)$/i.test(file) ? `${file}?plain=1` : file;
   return lines[0] === lines[1] ? `${page}#L${lines[0]}` : `${page}#L${lines[0]}-L${lines[1]}`;

@@ -1,9 +1,10 @@
 import { Readable } from "node:stream";
-import { gzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, it } from "vitest";
 import { readArchive } from "../../src/evidence/code/archive.ts";
+import { FileTree } from "../../src/evidence/code/file-tree.ts";
 import { matchGlobs } from "../../src/evidence/code/glob.ts";
 import { withheldBy } from "../../src/evidence/code/paths.ts";
 import { Pattern } from "../../src/evidence/code/pattern.ts";
@@ -71,9 +72,7 @@ describe("search", () => {
   it("groups by file with counts and context, source first, and names matching files", async () => {
     const { lookUp } = await setUp();
     const text = await lookUp({ search: "COMPARE\\(|compare\\.ts" });
-    expect(text).toContain(
-      "src/adr.ts (9 lines; also at 400, 500, 600, 700, 800, 900)\n98- // line 98\n99- // line 99\n100: compare(a100, b)",
-    );
+    expect(text).toContain("src/adr.ts (9 lines)\n98- // line 98\n99- // line 99\n100: compare(a100, b)");
     expect(text).toMatch(
       /src\/adr.ts \([\s\S]*test\/adr.test.ts \(1 line\)[\s\S]*lines not shown:\ndist\/adr.min.js \(1 line\)$/,
     );
@@ -120,7 +119,7 @@ describe("read and list", () => {
     [{ read: "./src/adr.ts:899-950" }, "lines 899-900 of 900"],
     [{ read: "adr.ts" }, "400: compare(a400, b)\n[Lines 401-900 are not shown."],
     [{ read: "src/adr.ts", lines: [901, 902] }, "has only 900 lines"],
-    [{ read: "dist/adr.min.js" }, "[9508 more characters]"],
+    [{ read: "dist/adr.min.js" }, '[9508 more characters: read "lines": [1, 1]]'],
     [{ read: "lib/compare.ts" }, "Did you mean src/compare.ts?"],
     [{ read: "../../etc/passwd" }, "outside the repository"],
     [{ read: "logo.png" }, "is a binary file"],
@@ -184,6 +183,44 @@ describe("read and list", () => {
   });
 });
 
+describe("files as people commit them", () => {
+  const notebook = {
+    cells: [
+      { cell_type: "markdown", source: "# Fit" },
+      { cell_type: "code", source: ["x = 1\n", "plot(x)"], outputs: [{ data: { "image/png": "A".repeat(640_000) } }] },
+    ],
+  };
+  const ODD = {
+    "src/Pay.java": Buffer.from("// Ren\xe9\nclass Pay {}", "latin1"),
+    "long.py": numbered(900, (n) => (n === 5 ? `${"w".repeat(812)}end` : `row ${n}`)),
+    "fit.ipynb": JSON.stringify(notebook),
+    ["docs/résumé.md".normalize("NFD")]: "Un été".normalize("NFD"),
+    "many.txt": numbered(400, (n) => (n % 30 === 0 ? `pin ${n}` : "hay")),
+  };
+
+  it.each([
+    [{ read: "src/Pay.java" }, /1: \/\/ Ren\ufffd\n2: class Pay \{\}$/],
+    [{ search: "class Pay" }, /2: class Pay/],
+    [{ read: "long.py", start_line: 700, end_line: 702 }, /lines 700-702 of 900\n700: row 700\n701.*\n702: row 702$/],
+    [{ read: "long.py", offset: 700 }, /"read" has no key "offset"/],
+    [{ read: "long.py", lines: [5, 5] }, /5: w{812}end$/],
+    [{ read: "long.py:5" }, /5: w{812}end\n6: /],
+    [{ search: "^pin" }, /many.txt \(13 lines\)\n(?:[\s\S]*?\n\d+: pin \d+\n){13}/],
+    [{ read: "fit.ipynb" }, /1: # %% cell 1, markdown\n2: # Fit\n3: # %% cell 2, code\n4: x = 1\n5: plot\(x\)$/],
+    [{ search: "plot" }, /5: plot\(x\)/],
+    [{ search: "résumé" }, /Matching file names: docs\/r/],
+    [{ search: "été", in: "docs/résumé.md" }, /1: Un été/],
+  ])("%j says %s", async (request, expected) => {
+    expect(await (await setUp(ODD)).lookUp(request)).toMatch(expected);
+  });
+
+  it("keeps apart two names that are not UTF-8", async () => {
+    const tree = new FileTree(() => false);
+    await tree.add(["aaaaaaa1", "bbbbbbb2"].map((sha) => ({ path: "caf\ufffd.txt", kind: "file", sha, size: 1 })));
+    expect(tree.filesUnder("").map(({ path }) => path)).toEqual(["caf\ufffd~aaaaaaa.txt", "caf\ufffd~bbbbbbb.txt"]);
+  });
+});
+
 describe("the archive", () => {
   const many = Object.fromEntries(Array.from({ length: 50 }, (_, n) => [`src/f${n}.ts`, `needle ${n}`]));
 
@@ -213,6 +250,20 @@ describe("the archive", () => {
       `Found in 40 of 40 files searched. Not searched: 10 not fetched, as ${why}.`,
     );
     expect(await lookUp({ read: "src/f49.ts" })).toContain("1: needle 49");
+  });
+
+  it("is not believed about a file that it has rewritten", async () => {
+    const substituted = async (request) =>
+      new Response(
+        gzipSync(
+          gunzipSync(await packed(request))
+            .toString()
+            .replace("$Format:%H$", "0123\n56789a"),
+        ),
+      );
+    const files = { "version.py": 'commit = "$Format:%H$"\nnext = 1' };
+    const { lookUp } = await setUp(files, (github) => github.intercept(/tarball/, substituted));
+    expect(await lookUp({ search: "next" })).toContain('1- commit = "$Format:%H$"\n2: next = 1');
   });
 
   it("is given up when it stalls", async () => {

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { type ArchiveSource, type Ports, unlessOutage } from "../ports.ts";
 import type { ArchiveFault } from "./archive.ts";
+import { isBlob } from "./blob-sha.ts";
 import type { FileTree, TreeFile } from "./file-tree.ts";
 import {
   type BulkReader,
@@ -9,6 +10,7 @@ import {
   firstWithin,
   MAX_FILE_BYTES,
   MIB,
+  maxBytesOf,
   type Texts,
   textOf,
 } from "./texts.ts";
@@ -98,8 +100,8 @@ export class ArchiveReader implements BulkReader {
       ? await readArchive(
           answer.packed,
           { unpackedBytes: Math.min(expected, ARCHIVE.unpackedBytes), ms: ARCHIVE.ms },
-          (path) => (wanted.has(path) ? MAX_FILE_BYTES : -1),
-          (path, bytes) => texts.set(path, textOf(bytes)),
+          (path) => (wanted.has(path) ? maxBytesOf(path) : -1),
+          (path, bytes) => isBlob(bytes, tree.file(path)?.sha) && texts.set(path, textOf(path, bytes)),
         )
       : "broken";
     if (!fault) this.#texts.keep(texts);

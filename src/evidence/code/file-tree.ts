@@ -15,6 +15,11 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** Names that are not UTF-8 may differ only in the bytes that were replaced, so each gets the start of its file's sha. */
+function distinctPath({ path, sha }: TreeEntry): string {
+  return path.includes("\ufffd") ? path.replace(/(?=(?:\.\w+)?$)/, `~${sha.slice(0, 7)}`) : path;
+}
+
 /** What exists at one commit, less what is withheld. The root is the folder "". */
 export class FileTree {
   readonly #isWithheld: PathTest;
@@ -37,14 +42,14 @@ export class FileTree {
     const slices = new TimeSlices();
     for (const entry of entries) {
       if (slices.isDue) await slices.giveWay();
-      const { path } = entry;
+      const path = distinctPath(entry);
       if (this.#files.has(path) || this.#withheld.has(path)) continue;
       this.bytes += entry.size;
-      if (this.#isWithheld(path)) {
+      if (this.#isWithheld(entry.path)) {
         this.#withheld.add(path);
         continue;
       }
-      this.#files.set(path, { ...entry, rank: rankOf(path) });
+      this.#files.set(path, { ...entry, path, rank: rankOf(path) });
       for (let folder = path; folder; ) {
         folder = folderOf(folder);
         this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + 1);

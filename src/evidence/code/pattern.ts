@@ -70,8 +70,11 @@ export class Pattern {
   readonly #filters: RegExp[];
   /** The literals are the whole pattern. */
   readonly #isPlain: boolean;
+  readonly #isAscii: boolean;
 
-  constructor(given: string) {
+  constructor(typed: string) {
+    const given = typed.normalize();
+    this.#isAscii = !/\P{ASCII}/u.test(given);
     const program = compile(given);
     if (!program) this.takenLiterally = "it is not valid RE2";
     else if (program.programSize() > MAX_PROGRAM) this.takenLiterally = "it repeats too much";
@@ -84,6 +87,11 @@ export class Pattern {
     this.#scanner = first && anyLiteral(first, "gi");
     this.#filters = others.slice(0, 4).map((choices) => anyLiteral(choices, "i"));
     this.#isPlain = isAllLiterals && first?.every((literal) => literal.length <= MAX_LITERAL) === true;
+  }
+
+  /** An accented letter can be stored in two ways, and macOS names files in the rarer one. */
+  comparable(text: string): string {
+    return this.#isAscii ? text : text.normalize();
   }
 
   /** The first offset, from `from` on, whose line may match. -1 if there is none. */

@@ -75,7 +75,7 @@ export class Revision {
   async text(file: TreeFile): Promise<FileText> {
     const known = this.atHand(file);
     if (known) return known;
-    const text = textOf(await this.bytes(file));
+    const text = textOf(file.path, await this.bytes(file));
     if (this.#texts.characters < MAX_KEPT_CHARACTERS) this.#texts.keep([[file.path, text]]);
     return text;
   }

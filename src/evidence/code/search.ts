@@ -32,7 +32,7 @@ export interface SearchResult {
 
 const MAX_WORK_MS = 10_000;
 const COUNTED_FILES = 100;
-const HITS_KEPT = 12;
+const HITS_KEPT = 40;
 const REASONS: Partial<Record<ExhibitProblem, string>> = {
   binary: "binary",
   too_large: `over ${MAX_FILE_BYTES / 1024} KiB`,
@@ -59,7 +59,7 @@ export class Search {
       if (this.#slices.isDue) await this.#slices.giveWay();
       if (!isInScope(file.path)) continue;
       files.push(file);
-      if (this.#pattern.matches(file.path)) named.add(file);
+      if (this.#pattern.matches(this.#pattern.comparable(file.path))) named.add(file);
     }
     files.sort((a, b) => a.rank - b.rank || Number(named.has(b)) - Number(named.has(a)));
 
@@ -77,8 +77,9 @@ export class Search {
         else if (this.#isOutOfTime) leave(path, "left when time ran out");
         else {
           const isCounted = found.length < COUNTED_FILES;
-          const { count, hits } = await this.#scan(read.text, isCounted ? Number.POSITIVE_INFINITY : 1);
-          if (count > 0 && isCounted) found.push({ path, rank, text: read.text, count, hits });
+          const text = this.#pattern.comparable(read.text);
+          const { count, hits } = await this.#scan(text, isCounted ? Number.POSITIVE_INFINITY : 1);
+          if (count > 0 && isCounted) found.push({ path, rank, text, count, hits });
           else if (count > 0) morePaths.push(path);
         }
       }

@@ -42,7 +42,7 @@ export class StreamReader implements BulkReader {
     const upToLastOf = (blobs: (Uint8Array | undefined)[]): Read[] => {
       const batch: Read[] = [];
       for (let file = files[next]; file && (known[next] || blobs.length > 0); file = files[next]) {
-        batch.push([file, known[next] ?? textOf(blobs.shift())]);
+        batch.push([file, known[next] ?? textOf(file.path, blobs.shift())]);
         next += 1;
       }
       if (this.#texts.characters < KEPT_CHARACTERS) this.#texts.keep(batch.map(([{ path }, read]) => [path, read]));

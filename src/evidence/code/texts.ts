@@ -1,13 +1,14 @@
-import { isUtf8 } from "node:buffer";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { decodeText } from "../../text/decode.ts";
 import type { TreeFile } from "./file-tree.ts";
+import { cellsOf, isNotebook } from "./notebook.ts";
 import { looksBinary } from "./paths.ts";
 
 export type FileText = { text: string; problem?: undefined } | { problem: ExhibitProblem; text?: undefined };
 
 export const MIB = 1024 * 1024;
 export const MAX_FILE_BYTES = MIB / 2;
+const MAX_NOTEBOOK_BYTES = 10 * MIB;
 
 /** A file's text, or why it was not fetched, in words. */
 export type Fetched = [file: TreeFile, read: FileText | string];
@@ -20,11 +21,18 @@ export interface BulkReader {
   each(files: TreeFile[]): AsyncIterable<Fetched[]>;
 }
 
-export function textOf(bytes: Uint8Array | undefined): FileText {
+/** The largest that is fetched. */
+export function maxBytesOf(path: string): number {
+  return isNotebook(path) ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES;
+}
+
+export function textOf(path: string, bytes: Uint8Array | undefined): FileText {
   if (!bytes) return { problem: "not_found" };
-  if (bytes.length > MAX_FILE_BYTES) return { problem: "too_large" };
-  const text = decodeText(bytes);
-  if (text.includes("\0") || (text.includes("\ufffd") && !isUtf8(bytes))) return { problem: "binary" };
+  if (bytes.length > maxBytesOf(path)) return { problem: "too_large" };
+  const decoded = decodeText(bytes);
+  if (decoded.includes("\0")) return { problem: "binary" };
+  const text = (isNotebook(path) ? cellsOf(decoded) : undefined) ?? decoded;
+  if (text.length > MAX_FILE_BYTES) return { problem: "too_large" };
   return { text: text.replaceAll("\r\n", "\n").replace(/\n$/, "") };
 }
 
@@ -40,7 +48,7 @@ export function firstWithin(files: TreeFile[], bytes: number): TreeFile[] {
 /** What the tree alone says against reading a file. */
 function obstacleIn({ kind, size, path }: TreeFile): ExhibitProblem | undefined {
   if (kind !== "file") return "link";
-  if (size > MAX_FILE_BYTES) return "too_large";
+  if (size > maxBytesOf(path)) return "too_large";
   return looksBinary(path) ? "binary" : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
+import { shorten } from "../../text/clean.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
 import { formatPlace, type Lines, readPlace, withSlashes } from "../../text/place.ts";
 import { leavesRepo } from "../citations/references.ts";
@@ -11,6 +12,8 @@ import { listing, NOTE_ROOM, saying, withheldNote } from "./result.ts";
 
 const MAX_LINES = 400;
 const LINE_WIDTH = 500;
+/** So few lines were asked for by their numbers, and are shown whole. */
+const FEW_LINES = 5;
 /** Each costs requests that no archive saves. */
 const ISSUES_PER_TURN = 6;
 
@@ -26,12 +29,20 @@ function linesOf(name: string, text: string, [first, last]: Lines = [1, Number.P
   const lines = text.split("\n");
   if (first > lines.length) return saying(`${name} has only ${counted(lines.length, "line")}.`);
   const wantedEnd = Math.min(last, lines.length);
-  const numbered = lines.slice(first - 1, Math.min(wantedEnd, first - 1 + MAX_LINES)).map((line, offset) => {
-    const over = line.length - LINE_WIDTH;
-    return `${first + offset}: ${over > 0 ? `${line.slice(0, LINE_WIDTH)} [${over} more characters]` : line}`;
-  });
+  const wanted = lines.slice(first - 1, Math.min(wantedEnd, first - 1 + MAX_LINES));
   return (room) => {
-    const shown = linesWithin(numbered, room - name.length - NOTE_ROOM);
+    const left = room - name.length - NOTE_ROOM;
+    const isFew = last - first < FEW_LINES;
+    const widthOf = (offset: number): number =>
+      isFew || (offset === 0 && Number.isFinite(last)) ? Math.max(LINE_WIDTH, left - NOTE_ROOM) : LINE_WIDTH;
+    const numbered = wanted.map((line, offset) => {
+      const number = first + offset;
+      const width = widthOf(offset);
+      const over = line.length - width;
+      const advice = width > LINE_WIDTH ? "a search shows any part" : `read "lines": [${number}, ${number}]`;
+      return `${number}: ${over > 0 ? `${line.slice(0, width)} [${over} more characters: ${advice}]` : line}`;
+    });
+    const shown = linesWithin(numbered, left);
     const end = first + shown.length - 1;
     const range = shown.length > 0 ? `lines ${first}-${end}` : "none shown";
     const rest = end < wantedEnd ? [`[Lines ${end + 1}-${wantedEnd} are not shown. Ask for them with "lines".]`] : [];
@@ -77,11 +88,18 @@ const LineRange = z
   });
 
 const Request = z
-  .object({ read: z.union([Text.trim(), z.int().transform((number) => `#${number}`)]), lines: LineRange.nullish() })
-  .transform((request) => {
-    const { path, lines } = readPlace(request.read);
+  .looseObject({
+    read: z.union([Text.trim(), z.int().transform((number) => `#${number}`)]),
+    lines: LineRange.nullish(),
+    // The names that models know from other tools.
+    start_line: z.int().nullish(),
+    end_line: z.int().nullish(),
+  })
+  .transform(({ read: given, lines: asked, start_line: start, end_line: end, ...others }) => {
+    const { path, lines } = readPlace(given);
     // A single line is read with those that follow it.
-    return { path, lines: request.lines ?? LineRange.safeParse([...new Set(lines)]).data };
+    const named = start || end ? [start ?? 1, end] : [...new Set(lines)];
+    return { path, lines: asked ?? LineRange.safeParse(named).data, unknownKey: Object.keys(others)[0] };
   });
 
 export const read = defineLookup({
@@ -94,7 +112,12 @@ export const read = defineLookup({
   progress: ({ path, lines }) => `reads ${formatPlace(path, lines)}`,
   start({ revision, issueText }) {
     const issues = new Map<number, string | undefined>();
-    return async ({ path, lines }) => {
+    return async ({ path, lines, unknownKey }) => {
+      if (unknownKey) {
+        return saying(
+          `"read" has no key ${JSON.stringify(shorten(unknownKey, 40))}. Its only other key is "lines": [FIRST, LAST].`,
+        );
+      }
       if (!/^#\d{1,9}$/.test(path)) return readPath(revision, path, lines);
       const number = Number(path.slice(1));
       if (!issues.has(number)) {

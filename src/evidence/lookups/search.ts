@@ -12,9 +12,11 @@ import { defineLookup, Text } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { listing, NOTE_ROOM, withheldNote } from "./result.ts";
 
-const HITS_PER_FILE = 3;
+/** With few files to show, each may have more of the room. */
+const HITS = { perFile: 3, inAll: 40 };
 const CONTEXT_LINES = 2;
 const LINE_WIDTH = 200;
+const LINES_NAMED = 9;
 const NAMES_SHOWN = 15;
 const NAMED_UNSEARCHED = 3;
 /** A result is paid for again in every later step, so the rest are only named. */
@@ -29,9 +31,10 @@ function around(line: string, column: number): string {
 function excerptOf({ path, text, count, hits }: FileHits, most: number): string {
   const lines = text.split("\n");
   const columns = new Map<number, number>();
+  let [line, start] = [0, 0];
   for (const hit of hits) {
-    const above = text.slice(0, hit).split("\n");
-    columns.set(above.length - 1, above.at(-1)?.length ?? 0);
+    while (start + (lines[line] ?? text).length < hit) start += (lines[line++] ?? "").length + 1;
+    columns.set(line, hit - start);
   }
   const shown = new Set<number>();
   for (const index of [...columns.keys()].slice(0, most)) {
@@ -43,12 +46,23 @@ function excerptOf({ path, text, count, hits }: FileHits, most: number): string 
     `${index + 1}${columns.has(index) ? ":" : "-"} ${around(lines[index] ?? "", columns.get(index) ?? 0)}`,
   ]);
   const further = [...columns.keys()].filter((index) => !shown.has(index)).map((index) => index + 1);
-  const more = further.length > 0 ? `; also at ${further.join(", ")}${count > hits.length ? " and on" : ""}` : "";
+  const andOn = count > hits.length || further.length > LINES_NAMED ? " and on" : "";
+  const more = further.length > 0 ? `; also at ${further.slice(0, LINES_NAMED).join(", ")}${andOn}` : "";
   return [`\n${path} (${counted(count, "line")}${more})`, ...rows].join("\n");
 }
 
+/** A file's first few matches may take all that is `left`, and any further ones only its `share`. */
+function longestExcerpt(file: FileHits, most: number, share: number, left: number): string | undefined {
+  for (let hits = Math.min(most, file.hits.length); hits > 0; hits -= 1) {
+    const excerpt = excerptOf(file, hits);
+    if (excerpt.length < (hits > HITS.perFile ? share : left)) return excerpt;
+  }
+  return undefined;
+}
+
 function scopeOf(glob: string): PathTest {
-  return /^\.?\/?$/.test(glob.trim()) ? () => true : matchGlobs([glob]);
+  if (/^\.?\/?$/.test(glob.trim())) return () => true;
+  return matchGlobs([...new Set([glob.normalize("NFC"), glob.normalize("NFD")])]);
 }
 
 function headingOf(found: SearchResult, pattern: Pattern, revision: Revision, glob: string): string {
@@ -84,11 +98,12 @@ async function searchFor(revision: Revision, source: string, glob: string): Prom
   const heading = headingOf(found, pattern, revision, glob);
   const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
   const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);
+  const most = Math.max(HITS.perFile, Math.floor(HITS.inAll / worthShowing.length));
   return (room) => {
     const excerpts: string[] = [];
     let left = room - heading.length - NOTE_ROOM - Math.min(room / 4, 60 * (found.files.length - 1));
-    for (const file of worthShowing) {
-      const excerpt = [HITS_PER_FILE, 1].map((hits) => excerptOf(file, hits)).find(({ length }) => length < left);
+    for (const [index, file] of worthShowing.entries()) {
+      const excerpt = longestExcerpt(file, most, left / (worthShowing.length - index), left);
       if (!excerpt) break;
       excerpts.push(excerpt);
       left -= excerpt.length + 1;
