@@ -1,21 +1,18 @@
 import { z } from "zod";
 import type { LookupHelp, LookupStep } from "../debate/evidence.ts";
-import { FORMATS } from "../debate/formats.ts";
 import { LOOKUPS } from "../debate/limits.ts";
 import { cleanText, shorten } from "../text/clean.ts";
 import type { Attempt } from "./answer.ts";
 import { objectsFitting, readAnswer } from "./answer.ts";
 import type { Assignment } from "./assignment.ts";
-import { USUAL_OPTIONS } from "./cost.ts";
 import type { Prompt } from "./prompt.ts";
 import { tagged, withEnding } from "./prompt.ts";
 import { withoutThoughts } from "./thoughts.ts";
+import { tokenRoomOf } from "./token-share.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 
 /** What is expected of an answer, and the least that makes a step worth its request. */
 const TOKENS = { answer: 1_000, leastResults: 700, asking: 400 };
-/** What one more argument adds to the judge's prompt, with the lines that it cites. */
-const TOKENS_PER_ARGUMENT = 2_000;
 
 const MAX_FILES_NAMED = 40;
 
@@ -44,16 +41,6 @@ const STOPS = {
 };
 type Stop = keyof typeof STOPS;
 
-/** The ruling and the summaries are paid for first, and each turn still to come gets an even share of the rest. */
-function shareOf({ debate: { snapshot, namedOptions }, tokensLeft }: Assignment, promptTokens: number): number {
-  const { settings, seats, round } = snapshot;
-  const roundsLeft = settings.rounds - round.number;
-  const turns = 1 + round.queue.length + roundsLeft * (seats.length || (namedOptions?.length ?? USUAL_OPTIONS));
-  const summaries = FORMATS[settings.format].summaryTasks.length > 0 ? roundsLeft : 0;
-  const judging = promptTokens + turns * TOKENS_PER_ARGUMENT + 2 * TOKENS.answer;
-  return (tokensLeft - (2 * settings.panel + summaries) * judging) / turns;
-}
-
 function lookupsIn(reply: string, keys: readonly string[] = []): unknown[] | undefined {
   // Small models leave the wrapper off.
   const Bare = z.looseObject({}).refine((object) => keys.some((key) => key in object));
@@ -73,12 +60,12 @@ export async function investigate<Value>(
   const { debate, model, caller, investigator } = assignment;
   const steps = investigator ? (debate.snapshot.settings.lookups ?? LOOKUPS.usual) : 0;
   let prompt = write(investigator && steps > 0 ? { steps, rules: lookupRules(investigator.offered) } : undefined);
-  const share = shareOf(assignment, promptTokensOf(prompt));
+  const tokenRoom = tokenRoomOf(assignment, promptTokensOf(prompt));
 
   /** The tokens that the next results may take, once `requests` more requests of this size are paid for. */
   const roomFor = (size: number, requests: number): Record<"context" | "tokens", number> => ({
     context: caller.promptRoom - size - TOKENS.asking,
-    tokens: share - caller.tokens - requests * (size + TOKENS.answer),
+    tokens: tokenRoom(size, requests),
   });
   const stopAt = (step: number): Stop | undefined => {
     const room = roomFor(promptTokensOf(prompt), 2);
