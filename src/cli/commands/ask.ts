@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
 import { countUncommitted, openCheckout } from "../../checkout/checkout.ts";
 import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
@@ -89,6 +90,8 @@ function whyUnsaved(error: unknown): string {
 }
 
 export async function runAsk(question: string, options: AskOptions): Promise<void> {
+  // V8 lets garbage grow to four times what is in use, and a search of a large repository makes that much in seconds.
+  setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
   const environment = await environmentFor(checkout, options.model);
   // An unfinished debate is the server's to carry on.
