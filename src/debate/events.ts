@@ -4,6 +4,7 @@ import { Exhibit, Filing, PinnedCode, Precedent, StoredCheck } from "./evidence.
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
 import { Settings } from "./settings.ts";
+import { Shortfall } from "./shortfalls.ts";
 import { SourceIssue, Step } from "./state/snapshot.ts";
 
 export const ModelFailure = z.object({
@@ -108,11 +109,13 @@ export const DebateEvent = z.discriminatedUnion("type", [
     /** Of a house seat: its model, and the files and issues that it read. */
     model: z.string().optional(),
     read: z.array(z.string()).optional(),
+    shortfalls: z.array(Shortfall).optional(),
     /** A person's own comment, which holds the only copy of the text. */
     source: z.object({ commentId: z.int(), digest: z.string() }).optional(),
   }),
   event("summarised", { ...speech, findings: Findings }),
-  event("ruled", { ...speech, findings: Findings }),
+  /** `oneModel` where the model that ruled had also argued every seat. */
+  event("ruled", { ...speech, findings: Findings, oneModel: z.boolean().optional() }),
   event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
   event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),

@@ -62,11 +62,17 @@ function beginStep(snapshot: Snapshot, step: Step): Snapshot {
   return { ...restartClock(snapshot), step, stepNumber: snapshot.stepNumber + 1, round: { ...snapshot.round, queue } };
 }
 
-function conclude(snapshot: Snapshot, state: "proposed" | "none", consensus: boolean, final: boolean): Snapshot {
+function conclude(
+  snapshot: Snapshot,
+  state: "proposed" | "none",
+  consensus: boolean,
+  final: boolean,
+  oneModel = snapshot.outcome?.oneModel,
+): Snapshot {
   return {
     ...beginStep(snapshot, { kind: "over" }),
     retractable: undefined,
-    outcome: { state, consensus, final, filed: false },
+    outcome: { state, consensus, final, filed: false, ...(oneModel && { oneModel }) },
   };
 }
 
@@ -166,7 +172,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
         ? restartClock(inRound({ modelFailed: true }), "model_failed")
         : inRound({ modelFailed: true, summarised: round.summarised || snapshot.step.kind === "summary" });
     case "ruled":
-      return conclude(snapshot, "proposed", event.findings.consensus, false);
+      return conclude(snapshot, "proposed", event.findings.consensus, false, event.oneModel);
     case "tallied":
       return conclude(
         snapshot,

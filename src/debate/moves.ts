@@ -39,7 +39,7 @@ export type ActorCommand = { by: Actor; posted?: Origin } & (
   | { type: "seat"; profile: Profile; role?: Role; stance?: string }
   | { type: "invite"; profile: Profile }
   | { type: "start"; exhibits: Exhibit[]; code?: PinnedCode; houseModerator?: Profile }
-  | (MoveOf<"argue"> & Pick<EventOf<"argued">, "checks" | "source" | "model" | "read">)
+  | (MoveOf<"argue"> & Pick<EventOf<"argued">, "checks" | "source" | "model" | "read" | "shortfalls">)
   | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })
 );
 

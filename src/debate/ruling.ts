@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Shortfall } from "./shortfalls.ts";
 
 const Claim = z.object({
   text: z.string(),
@@ -32,6 +33,15 @@ const Judging = z.object({
 });
 export type Judging = z.infer<typeof Judging>;
 
+/** What a reason rests on: the `cited` of checks, and the `seq` of messages. */
+const StoredGround = z.object({
+  cited: z.array(z.string()),
+  citations: z.array(z.int()),
+  /** The judge found that what is cited does not show it. */
+  recalled: z.boolean().optional(),
+});
+export type StoredGround = z.infer<typeof StoredGround>;
+
 /** What a moderator says beside its text. A summary uses the first four fields. */
 export const Findings = z.object({
   claims: z.array(Claim),
@@ -44,11 +54,12 @@ export const Findings = z.object({
   dissent: z.string().optional(),
   conditions: z.string().optional(),
   sides: z.array(SideSummary).optional(),
-  /** What each reason rests on: the `cited` of checks, and the `seq` of messages. */
-  grounds: z.array(z.object({ cited: z.array(z.string()), citations: z.array(z.int()) })).optional(),
+  /** One for each reason. Read them through `groundsOf`. */
+  grounds: z.array(StoredGround).optional(),
   wouldChange: z.string().optional(),
   nextSteps: z.array(z.string()).optional(),
   method: Judging.optional(),
+  shortfalls: z.array(Shortfall).optional(),
 });
 export type Findings = z.infer<typeof Findings>;
 

@@ -1,5 +1,6 @@
 import type { Nodes } from "mdast";
 import { isCheapToParse, isPlainInfo, parseNodes } from "./parse.ts";
+import { withoutAdditions } from "./quote-additions.ts";
 import { releaseCodeAndLinks, removeAddedLineBreaks } from "./quote-code.ts";
 import { closesFence, fence, openingFence } from "./quote-fence.ts";
 import {
@@ -46,7 +47,7 @@ export function quote(text: string, room: number = DEFAULT_ROOM): string {
 
 /** The inverse of `quote`. */
 export function unquote(quoted: string): string {
-  const lines = removeAddedLineBreaks(quoted).split("\n");
+  const lines = removeAddedLineBreaks(withoutAdditions(quoted)).split("\n");
   const edge = openingFence(lines[0] ?? "");
   if (edge === undefined) return removeGuards(lines.map((line) => line.replace(/^> ?/, "")).join("\n"));
   return removeGuards(lines.slice(1, closesFence(lines.at(-1) ?? "", edge) ? -1 : undefined).join("\n"));

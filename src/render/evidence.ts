@@ -11,7 +11,7 @@ import { inline, labelled, some, type View } from "./view.ts";
 const CHECK_ICONS: Record<Check["result"], string> = { verified: "✅", not_found: "❌", unchecked: "❔" };
 
 /** Whoever argues chooses what is cited, and must not leave a line in another issue's timeline by that. */
-function sourceLink({ debate }: View, text: string, url: string | undefined): string {
+export function sourceLink({ debate }: View, text: string, url: string | undefined): string {
   return link(text, url && (url.split("#")[0] === debate.url ? url : withoutBacklink(url)));
 }
 

@@ -1,12 +1,23 @@
+import { type Basis, type Ground, groundsOf } from "../debate/grounds.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import { unarguedSeats } from "../debate/rules/flow.ts";
 import { type Claim, confidenceLevel, type Findings } from "../debate/ruling.ts";
-import { checksCiting } from "../debate/state/debate.ts";
+import { shortfallsOf } from "../debate/state/conduct.ts";
 import { markUnfound } from "../debate/unfound.ts";
 import { citedLink } from "./evidence.ts";
 import { bullets, dotted, fold, paragraphs, section, sentences } from "./markup.ts";
-import { nameOf } from "./names.ts";
+import { nameOf, optionOf } from "./names.ts";
 import { entryAt, inline, labelled, linkTo, some, type View } from "./view.ts";
 
 const NAME_IN_CITATION = 30;
+const BASIS_ICONS: Record<Basis, string> = {
+  code: "📄",
+  history: "🕘",
+  package: "📦",
+  run: "🧪",
+  discussion: "💬",
+  unverified: "⚠️",
+};
 
 function citation(view: View, seq: number): string[] {
   const entry = entryAt(view, seq);
@@ -49,25 +60,51 @@ export function confidenceLine(view: View, { confidence, method }: Pick<Findings
   return labelled(view, terms.confidence, dotted(level, method?.readings && verdict.tooClose));
 }
 
-/** Each reason, with links to its evidence or else to the arguments that made it. */
-export function reasonList(view: View, { reasons = [], grounds = [] }: Findings, most?: number): string {
-  const lines = some(view, [...reasons.entries()], ([index, reason]) => {
-    const { cited = [], citations = [] } = (view.room.extras && grounds[index]) || {};
-    const evidence = checksCiting(view.debate, cited);
-    const links =
-      evidence.length > 0
-        ? evidence.map((check) => citedLink(view, check))
-        : citations.flatMap((seq) => citation(view, seq));
-    return sentences(inline(view, reason, most), links.length > 0 && `(${links.join(", ")})`);
-  });
+function groundLine(view: View, { text, basis, evidence, citations }: Ground, most?: number): string {
+  const links =
+    basis === "unverified"
+      ? citations.flatMap((seq) => citation(view, seq))
+      : evidence.map((check) => citedLink(view, check));
+  return sentences(
+    BASIS_ICONS[basis],
+    labelled(view, view.words.bases[basis], inline(view, text, most)),
+    view.room.extras && links.length > 0 && `(${links.join(", ")})`,
+  );
+}
+
+/** Each reason after its basis, with links to its evidence or else to the arguments that made it. */
+export function reasonList(view: View, findings: Findings, most?: number): string {
+  const lines = some(view, groundsOf(view.debate, findings), (ground) => groundLine(view, ground, most));
   return section(view.words.terms.reasons, bullets(lines));
 }
 
-/** How far a ruling can be relied on: its confidence, dissent and conditions. */
-export function caveats(view: View, { confidence, dissent, conditions, method }: Findings, most?: number): string {
-  const { terms } = view.words;
+/** Where an option had nobody for it, or nobody against it. */
+export function contestNote(view: View): string {
+  const { debate, words } = view;
+  const quoted = (id: string): string => words.quoted(optionOf(view, id));
+  const unargued = unarguedSeats(debate.snapshot).map(quoted);
+  if (unargued.length > 0) return `⚠️ ${words.hearing.nobodyArgued(words.and(unargued))}`;
+  const backed = methodOf(debate.snapshot).uncontested(debate.snapshot);
+  return backed ? words.hearing.uncontested(quoted(backed)) : "";
+}
+
+/** What a ruling leaves open, and what its hearing could not do. Whatever shows a ruling shows these too. */
+export function unknowns(view: View, findings: Findings, most?: number): string {
+  const { debate, words } = view;
   return paragraphs(
-    confidenceLine(view, { confidence, method }),
+    section(words.terms.unresolved, bullets(some(view, findings.unresolved, (text) => inline(view, text, most)))),
+    section(words.terms.shortfalls, bullets(shortfallsOf(debate, findings).map((each) => words.shortfalls[each]))),
+  );
+}
+
+/** How far a ruling can be relied on: its confidence, what is not known, its dissent and its conditions. */
+export function caveats(view: View, findings: Findings, most?: number): string {
+  const { terms } = view.words;
+  const { dissent, conditions } = findings;
+  return paragraphs(
+    confidenceLine(view, findings),
+    contestNote(view),
+    unknowns(view, findings, most),
     labelled(view, terms.dissent, dissent && inline(view, dissent, most)),
     labelled(view, terms.conditions, conditions && inline(view, conditions, most)),
   );

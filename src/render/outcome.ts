@@ -103,6 +103,7 @@ export function outcomeSummary(view: View): string {
   const verdict = verdictOf(debate);
   const ending = debate.transcript.findLast((entry) => entry.type === "ended");
   const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
+  const reasons = verdict?.type === "ruled" && reasonList(view, verdict.findings, ON_BOARD);
   const doubts = verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD);
   const stands = state !== "none" && !ownWords(debate);
   return paragraphs(
@@ -110,11 +111,12 @@ export function outcomeSummary(view: View): string {
     labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && inline(view, text)),
     labelled(view, words.terms.why, reason && inline(view, reason)),
     stands && votesBesideRuling(view),
+    stands && reasons,
     ending && noticeText(inMarkdown(view), ending),
     verdict?.type === "tallied" && words.verdict.absences[verdict.absence],
     sentences(lastWord && whoSettled(view, lastWord, lastWord.at), verdictLink(view)),
     stands && doubts,
-    overridesVerdict(view) && fold(words.terms.overridden, paragraphs(verdictText(view, excerpt), doubts)),
+    overridesVerdict(view) && fold(words.terms.overridden, paragraphs(verdictText(view, excerpt), reasons, doubts)),
     labelled(view, words.terms.record, filing && "url" in filing && link(inline(view, filing.path, 200), filing.url)),
   );
 }

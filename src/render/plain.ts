@@ -1,4 +1,9 @@
 import type { EventOf } from "../debate/events.ts";
+import { type Basis, groundsOf } from "../debate/grounds.ts";
+import { methodOf } from "../debate/methods/table.ts";
+import type { Findings } from "../debate/ruling.ts";
+import type { Shortfall } from "../debate/shortfalls.ts";
+import { shortfallsOf } from "../debate/state/conduct.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
 import { signoffOf, standingProposal } from "../debate/state/signoff.ts";
 import type { DECISION_STATES } from "../debate/state/snapshot.ts";
@@ -51,6 +56,28 @@ export function messageText(debate: IssueDebate, entry: Entry | Gap): string {
   if (entry.type === "asked") return questionText(telling, entry);
   if (entry.type === "tallied") return sentences(voteOutcome(telling), verdict.absences[entry.absence]);
   return noticeText(telling, entry);
+}
+
+export interface Assurance {
+  grounds?: { text: string; basis: Basis; evidence: string[] }[];
+  uncontested?: boolean;
+  shortfalls?: { kind: Shortfall; text: string }[];
+}
+
+/** What programs are told of how far a ruling was shown. */
+export function assuranceOf(debate: IssueDebate, findings: Findings): Assurance {
+  const { words } = plainly(debate);
+  const grounds = groundsOf(debate, findings).map(({ text, basis, evidence }) => ({
+    text,
+    basis,
+    evidence: evidence.map(({ cited }) => cited),
+  }));
+  const shortfalls = shortfallsOf(debate, findings).map((kind) => ({ kind, text: words.shortfalls[kind] }));
+  return {
+    grounds: findings.reasons && grounds,
+    uncontested: methodOf(debate.snapshot).uncontested(debate.snapshot) ? true : undefined,
+    shortfalls: shortfalls.length > 0 ? shortfalls : undefined,
+  };
 }
 
 export function plainVotes(debate: IssueDebate): string {

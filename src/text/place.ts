@@ -21,6 +21,8 @@ const PATH_CHARACTER = String.raw`[\w./\\#@+$\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Gr
 export const PATH_WORD = `(?<!${PATH_CHARACTER})${PATH_CHARACTER}{1,200}`;
 /** For a pattern: the `:10-20` or `#L10-L20` after a path. */
 export const LINES_SUFFIX = String.raw`(?::L?|#L)${RANGE}(?!\d)`;
+/** Each `path:10-20` in a text. */
+export const PLACES = new RegExp(PATH_WORD + LINES_SUFFIX, "gu");
 
 const AT_END = new RegExp(`${LINES_SUFFIX}$`);
 const AFTER_PATH = new RegExp(

@@ -8,7 +8,7 @@ import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf }
 import { roleOf } from "../../debate/state/seats.ts";
 import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
-import { decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
+import { assuranceOf, decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
 import { seatViewOf } from "./seats.ts";
 import type {
   AgentView,
@@ -120,7 +120,7 @@ function verdictView(debate: IssueDebate, text: string, findings: Findings): Ver
   );
   const outlook = { would_change: findings.wouldChange, next_steps: findings.nextSteps };
   const ruling = { winner_agent_id: winnerId, reasons, evidence, confidence, dissent, conditions, ...outlook, sides };
-  return { final_answer: text, ...pointsOf(findings), ...ruling };
+  return { final_answer: text, ...pointsOf(findings), ...ruling, ...assuranceOf(debate, findings) };
 }
 
 function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Partial<MessageView> {

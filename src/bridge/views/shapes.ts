@@ -2,7 +2,9 @@ import { z } from "zod";
 import { CONCERN_STATES } from "../../debate/events.ts";
 import { Check, Exhibit, Precedent } from "../../debate/evidence.ts";
 import { SIDES } from "../../debate/formats.ts";
+import { BASES } from "../../debate/grounds.ts";
 import { Settings } from "../../debate/settings.ts";
+import { Shortfall } from "../../debate/shortfalls.ts";
 import { DECISION_STATES } from "../../debate/state/snapshot.ts";
 import { STATUSES } from "../../debate/state/standing.ts";
 
@@ -97,6 +99,15 @@ const Verdict = Points.extend({
   final_answer: z.string(),
   winner_agent_id: optional,
   reasons: z.array(z.string()).optional(),
+  grounds: z
+    .array(z.object({ text: z.string(), basis: z.enum(BASES), evidence: z.array(z.string()) }))
+    .optional()
+    .describe("One for each reason, the deciding one first. Court sets basis from the citations that it checked."),
+  uncontested: z.boolean().optional().describe("Every advocate backed one option."),
+  shortfalls: z
+    .array(z.object({ kind: Shortfall, text: z.string() }))
+    .optional()
+    .describe("What the hearing could not do."),
   confidence: z.number().optional(),
   dissent: optional,
   conditions: optional,

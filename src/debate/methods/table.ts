@@ -14,6 +14,8 @@ export interface DecisionMethod {
   /** The seat that an argument backs, where models weigh that as part of the argument. */
   backingIn(argument: { supportId?: string }): string | undefined;
   hasConsensus(snapshot: Snapshot): boolean;
+  /** The seat whose option every advocate backs, so that the moderator has no dispute to settle. */
+  uncontested(snapshot: Snapshot): string | undefined;
   /** Whether the rounds that remain are not needed. */
   endsEarly(snapshot: Snapshot): boolean;
   /** The seats that take no part after the first round. */
@@ -34,6 +36,7 @@ const moderator: DecisionMethod = {
   asksSupport: false,
   backingIn: () => undefined,
   hasConsensus: ({ round }) => round.agreed,
+  uncontested: () => undefined,
   endsEarly: (snapshot) => !formatOf(snapshot).fixed && snapshot.round.agreed,
   dropouts: () => [],
   // Models that fail late in a debate should not void the rounds already argued.
@@ -61,6 +64,10 @@ const backing: DecisionMethod = {
   ...moderator,
   asksSupport: true,
   backingIn: ({ supportId }) => supportId,
+  uncontested(snapshot) {
+    const { unanimous, votes, winnerId } = tally(snapshot);
+    return unanimous && votes.length === snapshot.seats.length ? winnerId : undefined;
+  },
   // With one option left standing, there is nothing to rebut.
   endsEarly: (snapshot) => snapshot.round.number > 0 && tally(snapshot).standings.length <= 1,
   dropouts: ({ seats, votes }) => seats.map(({ id }) => id).filter((id) => !votes[id]),

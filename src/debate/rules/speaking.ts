@@ -6,6 +6,7 @@ import { methodOf } from "../methods/table.ts";
 import type { CommandOf, Decided, MoveOf } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import { type Findings, NO_FINDINGS, type SideSummary } from "../ruling.ts";
+import { soleModelOf } from "../state/conduct.ts";
 import type { EntryOf } from "../state/debate.ts";
 import { type Debate, memberOf } from "../state/debate.ts";
 import { findSeat, seatedIds } from "../state/seats.ts";
@@ -50,6 +51,7 @@ export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
     source: command.source,
     model: command.model,
     read: command.read,
+    shortfalls: command.shortfalls,
   };
   return andThen(snapshot, [argued], proceed);
 }
@@ -95,7 +97,8 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   }
   const given = { ...command.findings, ...common, consensus: consensus ?? snapshot.round.agreed };
   const findings = verdictFindings(debate, given);
-  return isRefusal(findings) ? findings : [{ type: "ruled", ...said, findings }];
+  if (isRefusal(findings)) return findings;
+  return [{ type: "ruled", ...said, findings, oneModel: soleModelOf(debate, findings) ? true : undefined }];
 }
 
 /** Failures that the next call would meet too. */

@@ -91,6 +91,8 @@ export const Snapshot = z.object({
     .object({
       state: z.enum(DECISION_STATES),
       consensus: z.boolean(),
+      /** One model played every part. */
+      oneModel: z.boolean().optional(),
       /** The owner's last word has been said, or there was no verdict to say it on. */
       final: z.boolean(),
       filed: z.boolean(),

@@ -78,7 +78,8 @@ export function labelsFor(snapshot: Snapshot): string[] {
     waitingFor(snapshot) === "owner" && "court:needs-owner",
     awaitsSignoff(snapshot) && SIGNOFF_LABEL,
     voteLabel(snapshot),
-    outcome?.consensus && "court:consensus",
+    // A model that agrees with itself is no consensus.
+    outcome?.consensus && !outcome.oneModel && "court:consensus",
     outcome && OUTCOME_LABELS[outcome.state],
   ].filter((label) => typeof label === "string");
 }

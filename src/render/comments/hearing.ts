@@ -3,9 +3,11 @@ import type { EventOf } from "../../debate/events.ts";
 import { advocateNumberOf } from "../../debate/personas.ts";
 import { unarguedSeats } from "../../debate/rules/flow.ts";
 import type { Findings } from "../../debate/ruling.ts";
+import { soleModelOf } from "../../debate/state/conduct.ts";
 import { entriesOf, questionOf } from "../../debate/state/debate.ts";
+import { withHeadline } from "../../markdown/quote-additions.ts";
 import { commitJudged, readingLine } from "../evidence.ts";
-import { confidenceLine, reasonList, textList } from "../findings.ts";
+import { confidenceLine, contestNote, reasonList, textList, unknowns } from "../findings.ts";
 import { bullets, dotted, joined, paragraphs, section, sentences } from "../markup.ts";
 import { authorKind, mentionOwner, nameOf, optionOf } from "../names.ts";
 import type { View } from "../view.ts";
@@ -38,12 +40,6 @@ export function framingText(view: View, { framing }: EventOf<"framed">): string 
   );
 }
 
-export function unarguedNote(view: View): string {
-  const { debate, words } = view;
-  const options = unarguedSeats(debate.snapshot).map((id) => words.quoted(optionOf(view, id)));
-  return options.length > 0 ? `⚠️ ${words.hearing.nobodyArgued(words.and(options))}` : "";
-}
-
 /** A list, not a table, so that it can be read on a phone. */
 function forAndAgainst(view: View, { sides = [], winnerId }: Findings): string {
   const { hearing } = view.words;
@@ -61,18 +57,25 @@ function forAndAgainst(view: View, { sides = [], winnerId }: Findings): string {
   return section(hearing.options, bullets(items));
 }
 
-function whoUsedWhich(view: View, { method }: Findings): string {
+function whoUsedWhich(view: View, findings: Findings): string {
   const { debate, words } = view;
+  const sole = soleModelOf(debate, findings);
+  if (sole) return words.hearing.oneModel(inline(view, sole, 100));
   const used = debate.snapshot.seats.flatMap(({ id }) => {
     const model = entriesOf(debate, "argued").findLast(({ speakerId }) => speakerId === id)?.model;
-    return model ? { id, model } : [];
+    return model ? `${inline(view, model, 100)} (${optionOf(view, id, 60)})` : [];
   });
-  const [only, ...others] = new Set([...used.map(({ model }) => model), ...(method?.models ?? [])]);
-  if (!only || used.length === 0) return "";
-  const isAllHouse = method && debate.snapshot.seats.every(({ id }) => kindOf(id) === "house");
-  if (isAllHouse && others.length === 0) return words.hearing.oneModel(inline(view, only, 100));
-  return words.hearing.arguedBy(
-    words.and(used.map(({ id, model }) => `${inline(view, model, 100)} (${optionOf(view, id, 60)})`)),
+  return used.length > 0 ? words.hearing.arguedBy(words.and(used)) : "";
+}
+
+/** What follows a hearing's decision wherever it is shown: how sure it is, why, and what is not known. */
+export function rulingBody(view: View, findings: Findings, most?: number): string {
+  return paragraphs(
+    readingList(view, findings.method?.readings),
+    confidenceLine(view, findings),
+    contestNote(view),
+    reasonList(view, findings, most),
+    unknowns(view, findings, most),
   );
 }
 
@@ -88,19 +91,15 @@ export function hearingRuling(view: View, { speakerId, text, findings }: EventOf
     tokensSpent(view),
   );
   return paragraphs(
-    `## ⚖️ ${dotted(terms.ruling, method?.readings && verdict.tooClose, kindOf(speakerId) !== "house" && nameOf(view, speakerId))}`,
-    `**${inline(view, questionOf(debate), 300)}**`,
-    whole(view, "text", text),
-    readingList(view, method?.readings),
-    confidenceLine(view, findings),
-    unarguedNote(view),
-    reasonList(view, findings),
+    `#### ⚖️ ${dotted(terms.ruling, method?.readings && verdict.tooClose, kindOf(speakerId) !== "house" && nameOf(view, speakerId))}`,
+    inline(view, questionOf(debate), 300),
+    withHeadline(whole(view, "text", text)),
+    rulingBody(view, findings),
     labelled(view, terms.dissent, dissent && inline(view, dissent)),
     labelled(view, terms.conditions, conditions && inline(view, conditions)),
     labelled(view, hearing.wouldChange, wouldChange && inline(view, wouldChange)),
     textList(view, hearing.nextSteps, findings.nextSteps),
     forAndAgainst(view, findings),
-    textList(view, terms.unresolved, method?.readings ? findings.unresolved : []),
     labelled(view, terms.checked, checked),
   );
 }

@@ -1,15 +1,14 @@
 import { type IssueDebate, questionOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
 import { quote } from "../../markdown/quote.ts";
+import { withHeadline } from "../../markdown/quote-additions.ts";
 import { shorten } from "../../text/clean.ts";
 import { commitJudged } from "../evidence.ts";
-import { confidenceLine, reasonList } from "../findings.ts";
 import { catalogueFor } from "../languages/catalogue.ts";
 import { link, paragraphs } from "../markup.ts";
 import { inMarkdown } from "../names.ts";
 import { noticeText } from "../notices.ts";
 import { inline, labelled, type Room, type View } from "../view.ts";
-import { unarguedNote } from "./hearing.ts";
-import { readingList } from "./judging.ts";
+import { rulingBody } from "./hearing.ts";
 
 const IN_ANSWER = { decision: 600, reason: 300 };
 
@@ -31,11 +30,8 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
   const { text, findings } = verdict;
   return paragraphs(
     heading,
-    quote(shorten(text, Math.min(IN_ANSWER.decision, room.characters))),
-    readingList(view, findings.method?.readings),
-    confidenceLine(view, findings),
-    unarguedNote(view),
-    reasonList(view, findings, IN_ANSWER.reason),
+    withHeadline(quote(shorten(text, Math.min(IN_ANSWER.decision, room.characters)))),
+    rulingBody(view, findings, IN_ANSWER.reason),
     labelled(view, words.terms.conditions, findings.conditions && inline(view, findings.conditions, IN_ANSWER.reason)),
     hearing.movedHead && commitJudged(view),
     words.hearing.readRuling(where),

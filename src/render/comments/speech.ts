@@ -11,6 +11,7 @@ import { dotted, link, paragraphs } from "../markup.ts";
 import { authorKind, boldName, boldProfile, seatAndName, seatWordsOf } from "../names.ts";
 import { entryAt, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount } from "../votes.ts";
+import { linkCitations } from "./cited-text.ts";
 
 /** The line that opens a speech: role, name, round, and whether an agent or a house model wrote it. */
 export function byline(view: View, speech: EventOf<"argued" | "summarised">): string {
@@ -37,13 +38,14 @@ export function argument(view: View, argued: EventOf<"argued">): string {
   const { wordCap } = debate.snapshot.settings;
   const vote = supportId ?? (votesCount(view) ? speakerId : undefined);
   const backed = vote && seatWordsOf(view).backed(view, vote, speakerId);
+  const { passage, listed } = source ? { listed: argued.checks } : linkCitations(view, argued);
   return paragraphs(
     source
       ? dotted(byline(view, argued), link(words.turn.recorded, commentUrl(debate.url, source.commentId)))
-      : paragraphs(byline(view, argued), whole(view, "text", argued.text)),
+      : paragraphs(byline(view, argued), passage),
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
-    checkList(view, argued.checks),
+    checkList(view, listed),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, backed),
     readingLine(view, argued),
   );

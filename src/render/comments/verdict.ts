@@ -54,7 +54,7 @@ function debateRuling(view: View, { speakerId, text, findings }: EventOf<"ruled"
     labelled(view, terms.checked, sentences(howChecked(view, findings.method), commitJudged(view), tokensSpent(view))),
     sidesTable(view, findings),
     voteTable(view),
-    pointLists(view, findings),
+    pointLists(view, { ...findings, unresolved: [] }),
     drawnMap(view),
   );
 }

@@ -4,7 +4,7 @@ import { tally } from "../../debate/methods/tally.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
-import { decisionOf, messageKind, messageText, speakerName } from "../plain.ts";
+import { assuranceOf, decisionOf, messageKind, messageText, speakerName } from "../plain.ts";
 
 type Line = [type: string, body: object];
 
@@ -92,7 +92,8 @@ function transcriptLine(debate: IssueDebate, entry: Entry | Gap): Line {
         ? { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }
         : entry.findings;
     const [type, lead] = entry.type === "summarised" ? ["round_summary", "summary"] : ["verdict", "final_answer"];
-    const result = { [lead]: text, ...resultOf(debate, entry.seq, findings) };
+    const assurance = entry.type === "ruled" ? assuranceOf(debate, findings) : undefined;
+    const result = { [lead]: text, ...resultOf(debate, entry.seq, findings), ...assurance };
     return [type, { ...place, ...speaker, text, result, ...stamp }];
   }
   const { speakerId, supportId } = entry.type === "argued" ? entry : {};

@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import { kindOf } from "../../debate/actor.ts";
+import { type Ground, groundsOf } from "../../debate/grounds.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { checksCiting, type IssueDebate, questionOf, urlBeside, verdictOf } from "../../debate/state/debate.ts";
+import { shortfallsOf } from "../../debate/state/conduct.ts";
+import { type IssueDebate, questionOf, urlBeside, verdictOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { concernsOf, standingProposal } from "../../debate/state/signoff.ts";
 import { quote } from "../../markdown/quote.ts";
@@ -87,22 +89,21 @@ function frontMatter(debate: IssueDebate): string {
   );
 }
 
-function withEvidence(debate: IssueDebate, reason: string, cited: string[] = []): string {
-  const links = checksCiting(debate, cited).map((check) => link(quoteInline(check.cited), check.url));
-  return joined(" ", quoteInline(reason), links.length > 0 && `(${links.join(", ")})`);
+function withEvidence({ text, basis, evidence }: Ground): string {
+  if (basis === "unverified") return `${en.bases.unverified}: ${quoteInline(text)}`;
+  return `${quoteInline(text)} (${evidence.map(({ cited, url }) => link(quoteInline(cited), url)).join(", ")})`;
 }
 
-function grounds(
-  debate: IssueDebate,
-  { reasons = [], grounds: evidence = [], confidence }: Findings,
-  points: Points,
-): string {
-  const listed = bullets(
-    reasons.map((reason, index) => points.isNew(reason) && withEvidence(debate, reason, evidence[index]?.cited)),
-  );
+function grounds(debate: IssueDebate, findings: Findings, points: Points): string {
+  const { confidence } = findings;
+  const listed = groundsOf(debate, findings).map((ground) => points.isNew(ground.text) && withEvidence(ground));
   return paragraphs(
-    part("Reasons:", listed),
-    confidence !== undefined && `Confidence of the ruling: ${confidenceLevel(confidence)} (${confidence}).`,
+    part("Reasons:", bullets(listed)),
+    sentences(
+      confidence !== undefined && `Confidence of the ruling: ${confidenceLevel(confidence)} (${confidence}).`,
+      methodOf(debate.snapshot).uncontested(debate.snapshot) && "It was uncontested: every advocate backed one option.",
+    ),
+    part(`${en.terms.shortfalls}:`, bullets(shortfallsOf(debate, findings).map((each) => en.shortfalls[each]))),
   );
 }
 

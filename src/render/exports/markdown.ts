@@ -2,6 +2,7 @@ import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../d
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { quote } from "../../markdown/quote.ts";
+import { ADDED } from "../../markdown/quote-additions.ts";
 import { argument, crossExamination, summary } from "../comments/speech.ts";
 import { ruling, verdictFromRecord } from "../comments/verdict.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
@@ -27,7 +28,7 @@ export function exportMarkdown(debate: IssueDebate): string {
   const messages = transcript.map((entry, index) =>
     paragraphs(
       entry.round > (transcript[index - 1]?.round ?? 0) ? `## ${roundTitle(view, entry.round)}` : "---",
-      message(view, entry).replace(PASSAGE_MARKER, ""),
+      message(view, entry).replace(PASSAGE_MARKER, "").replaceAll(ADDED, ""),
       dotted(link(utc(entry.at), urlOf(debate, entry)), entry.mark && words.marks[entry.mark]),
     ),
   );

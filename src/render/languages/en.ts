@@ -226,6 +226,7 @@ export const en = {
     crossExamination: "Cross-examination",
     claims: "Claims",
     unresolved: "Still open",
+    shortfalls: "What the hearing could not do",
     agreed: "Agreed",
     summary: "Summary",
     ruling: "Ruling",
@@ -278,6 +279,7 @@ export const en = {
     unargued: "unargued",
     nobodyArgued: (options: string): string =>
       `Unargued: ${options}. Nobody made that case, so this ruling may be missing it.`,
+    uncontested: (option: string): string => `**Uncontested:** every advocate backed ${option}.`,
     inFavour: "For",
     against: "Against",
     wouldChange: "What would change it",
@@ -293,6 +295,29 @@ export const en = {
     underWay: (hearing: string): string => `That hearing is under way already, in ${hearing}.`,
     followed: "followed",
     noAnswer: (hearing: string): string => `The hearing in ${hearing} ended with no answer.`,
+  },
+
+  bases: {
+    code: "Code",
+    history: "History",
+    package: "Package",
+    run: "Run",
+    discussion: "Discussion",
+    unverified: "Unverified",
+  },
+
+  shortfalls: {
+    no_lookups: "An advocate could make no look-ups, for want of tokens.",
+    fewer_lookups: "An advocate's look-ups were stopped early, for want of tokens.",
+    diff_cut: "The diff was cut to fit, so some of it may not have been seen.",
+    files_unsearched: "Some files were not searched, so a search may have missed something.",
+    round_failed: "A model failed in a round, so that turn is missing.",
+    no_runs_in_checkout:
+      "Running the code could have settled a point, but runs were off. `court ask --run` turns them on.",
+    no_runs_in_action:
+      "Running the code could have settled a point, but runs were off. The Action's input `run: true` turns them on for people with write access.",
+    no_runs_in_server:
+      "Running the code could have settled a point, but Court never runs code here. Ask in a checkout with `court ask --run`, or use the Action with `run: true`.",
   },
 
   seating: {

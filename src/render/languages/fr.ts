@@ -236,6 +236,7 @@ export const fr: Catalogue = {
     crossExamination: "Contre-interrogatoire",
     claims: "Thèses",
     unresolved: "En suspens",
+    shortfalls: "Ce que l’audience n’a pas pu faire",
     agreed: "Acquis",
     summary: "Synthèse",
     ruling: "Verdict",
@@ -288,6 +289,7 @@ export const fr: Catalogue = {
     unargued: "non défendue",
     nobodyArgued: (options) =>
       `Sans défense : ${options}. Personne n’a plaidé cela, et ce jugement peut donc passer à côté.`,
+    uncontested: (option) => `**Sans contestation :** tous les avocats ont soutenu ${option}.`,
     inFavour: "Pour",
     against: "Contre",
     wouldChange: "Ce qui la changerait",
@@ -303,6 +305,29 @@ export const fr: Catalogue = {
     underWay: (hearing) => `Cette audience est déjà en cours, dans ${hearing}.`,
     followed: "retenue",
     noAnswer: (hearing) => `L’audience tenue dans ${hearing} s’est terminée sans réponse.`,
+  },
+
+  bases: {
+    code: "Code",
+    history: "Historique",
+    package: "Paquet",
+    run: "Exécution",
+    discussion: "Discussion",
+    unverified: "Non vérifié",
+  },
+
+  shortfalls: {
+    no_lookups: "Un avocat n’a pu faire aucune recherche, faute de jetons.",
+    fewer_lookups: "Les recherches d’un avocat ont été écourtées, faute de jetons.",
+    diff_cut: "Le diff a été tronqué : une partie n’a peut-être pas été vue.",
+    files_unsearched: "Certains fichiers n’ont pas été parcourus : une recherche a pu manquer quelque chose.",
+    round_failed: "Un modèle a échoué pendant un tour : cette intervention manque.",
+    no_runs_in_checkout:
+      "Exécuter le code aurait pu trancher un point, mais les exécutions étaient désactivées. `court ask --run` les active.",
+    no_runs_in_action:
+      "Exécuter le code aurait pu trancher un point, mais les exécutions étaient désactivées. L’entrée `run: true` de l’Action les active pour qui a l’accès en écriture.",
+    no_runs_in_server:
+      "Exécuter le code aurait pu trancher un point, mais Court n’en exécute jamais ici. Demandez dans une copie de travail avec `court ask --run`, ou utilisez l’Action avec `run: true`.",
   },
 
   seating: {
