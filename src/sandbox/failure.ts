@@ -1,0 +1,5 @@
+/** The sandbox cannot be used, or could not start. The message is one line, with the fix. */
+export class SandboxError extends Error {}
+
+/** One command was not run, because of what came with it. The message says what to change. */
+export class JobRefusal extends Error {}
