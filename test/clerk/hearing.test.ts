@@ -113,7 +113,7 @@ test("guided, the owner changes the options, and a person and an agent take seat
     await court.settle();
     expect(await court.debate(id)).toMatchObject({ current_round: round, waiting_for: "owner" });
     await say("/court ask 2 What does it cost?");
-    expect((await court.messages(id)).at(-1)).toMatchObject({ agent_id: expect.stringMatching(/^house/), round });
+    expect((await court.messages(id)).at(-1)).toMatchObject({ speaker_id: expect.stringMatching(/^house/), round });
     await say("/court next");
   }
   const { options, decision } = await court.debate(id);
