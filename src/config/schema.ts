@@ -88,14 +88,22 @@ const Clerks = z.preprocess(
   z.array(Clerk).max(MAX_ENTRIES, `Keep to ${MAX_ENTRIES} clerks.`),
 );
 
+/** A block of text is read as a .gitignore is. */
+function globsIn(value: unknown): unknown[] {
+  if (typeof value !== "string" || !value.includes("\n")) return [value];
+  return value.split("\n").filter((line) => /^\s*[^#\s]/.test(line));
+}
+
 const Globs = z.preprocess(
-  (value) => (Array.isArray(value) ? value : [value]),
+  (value) => [value].flat().flatMap(globsIn),
   z
     .array(
-      text(200, "A glob, such as private/** or *.sql.").refine(
-        (glob) => !glob.startsWith("!"),
-        "List what to exclude, with no ! before it.",
-      ),
+      text(200, "A glob, such as private/** or *.sql.")
+        .refine((glob) => !glob.startsWith("!"), "List what to exclude, with no ! before it.")
+        .refine(
+          (glob) => !/(?:\*(?:\S*[^\s,;\\])?|\/) [^,;]/.test(glob),
+          "Give each glob a line of its own, or put commas between them. Write a space that is part of a name as ?.",
+        ),
     )
     .max(MAX_ENTRIES, `Keep to ${MAX_ENTRIES} globs.`),
 );

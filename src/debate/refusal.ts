@@ -72,7 +72,10 @@ export type Refusal =
   // Court or GitHub cannot take it now
   | { refused: "rate_limited"; limit: string; retryAfterSec: number }
   | { refused: "github_unavailable"; retryAfterSec: number; because?: "credentials" | "disk_full" | "bug" }
-  | { refused: "github_forbids"; because: "locked" | "archived" | "issue_full" | "issues_off" | "permission" };
+  | {
+      refused: "github_forbids";
+      because: "locked" | "archived" | "issue_full" | "issues_off" | "config" | "permission";
+    };
 
 export function isRefusal(value: object): value is Refusal {
   return "refused" in value;

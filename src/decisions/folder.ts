@@ -3,6 +3,7 @@ import type { TreeFile } from "../evidence/code/file-tree.ts";
 import type { Revision } from "../evidence/code/revision.ts";
 import { TimeSlices } from "../evidence/code/time-slice.ts";
 import { decodeText } from "../text/decode.ts";
+import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { Archive } from "./archive.ts";
 import { folderPath, isRecordPath } from "./record-paths.ts";
 
@@ -54,7 +55,7 @@ export class Folder {
 
     const { revision } = tip;
     const changed = files.filter(({ path, sha }) => this.#shas.get(path) !== sha).reverse();
-    const isAtHand = (file: TreeFile): boolean => revision.atHand(file)?.text !== undefined;
+    const isAtHand = (file: TreeFile): boolean => revision.isAtHand(file);
     const lacking = (): TreeFile[] => changed.filter((file) => !isAtHand(file));
     const { length } = lacking();
     if (length > WORTH_ARCHIVE.files && revision.tree.bytes <= length * WORTH_ARCHIVE.bytesPerFile)
@@ -72,7 +73,9 @@ export class Folder {
   async read({ revision, urlOf }: Tip, file: TreeFile): Promise<void> {
     if (this.#shas.get(file.path) === file.sha) return;
     // A record that is not UTF-8, or has pictures pasted in, is still a record.
-    const text = revision.atHand(file)?.text ?? decodeText((await revision.bytes(file)) ?? new Uint8Array());
+    const text = revision.isAtHand(file)
+      ? (await revision.text(file)).text
+      : await withoutSecrets(decodeText((await revision.bytes(file)) ?? new Uint8Array()));
     this.#shas.set(file.path, file.sha);
     if (text) this.#archive.keepRecord(file.path, urlOf(file.path), text);
     else this.#archive.forget(file.path);

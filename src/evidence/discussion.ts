@@ -1,11 +1,11 @@
 import PQueue from "p-queue";
 import { actorId } from "../debate/actor.ts";
 import type { Discussion, Remark } from "../debate/evidence.ts";
-import { withoutKeys } from "../debate/limits.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
 import { entriesOf, urlBeside, urlOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
 import { counted } from "../text/fitting.ts";
+import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { IssueText, Posting } from "./ports.ts";
 import type { Sources } from "./sources.ts";
 
@@ -29,7 +29,8 @@ export async function readPosts(
   issue: Pick<IssueText, "url" | "isPull">,
 ): Promise<Posting[]> {
   const isWithheld = await sources.withheld();
-  return (await sources.tracker.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
+  const posts = (await sources.tracker.posts(number, issue)).filter(({ path }) => !path || !isWithheld(path));
+  return Promise.all(posts.map(async (post) => ({ ...post, text: await withoutSecrets(post.text) })));
 }
 
 export function argumentUrls(debate: IssueDebate): Set<string> {
@@ -58,7 +59,7 @@ export async function readDiscussion(sources: Sources, debate: IssueDebate): Pro
   return posts.map(({ anchor, url, author, text }) => {
     const writeAccess = writers.has(author.id);
     const isWeighty = writeAccess || actorId("person", author.id) === snapshot.ownerId;
-    return { anchor, url, author: author.login, writeAccess, text: withoutKeys(text), isWeighty };
+    return { anchor, url, author: author.login, writeAccess, text, isWeighty };
   });
 }
 

@@ -48,7 +48,7 @@ export interface CodeSource {
   /** The commit that a branch, a tag or a short sha names. */
   commitOf(ref: string): Promise<string | undefined>;
   /** A file at the head, such as the config. It is asked for by name, so nothing is withheld. */
-  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined>;
+  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | "forbidden" | undefined>;
   at(commit: string): Promise<CommitFiles>;
   /** What the pull request `pull` changed when it ran from `base` to `head`. */
   diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined>;

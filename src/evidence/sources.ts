@@ -6,6 +6,7 @@ import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
 import { counted, numberLines } from "../text/fitting.ts";
 import type { Lines } from "../text/place.ts";
+import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { PathTest } from "./code/glob.ts";
 import { isNotebook } from "./code/notebook.ts";
 import { withheldBy } from "./code/paths.ts";
@@ -29,7 +30,7 @@ const texts = new LRUCache<string, Source>({
 });
 const revisions = new LRUCache<string, Revision>({ maxSize: 300_000_000, sizeCalculation: ({ size }) => size });
 
-/** Fetches what exhibits, citations and look-ups point at, once. Nothing withheld comes out of it. */
+/** Fetches what exhibits, citations and look-ups point at, once. Nothing withheld and no secret comes out of it. */
 export class Sources {
   readonly code: CodeSource;
   readonly tracker: Tracker;
@@ -79,8 +80,10 @@ export class Sources {
   }
 
   async issue(number: number): Promise<IssueText | undefined> {
-    const issue = await this.tracker.issue(number);
-    if (issue) texts.set(await this.#textKey(`#${number}`), { text: issueText(issue) });
+    const found = await this.tracker.issue(number);
+    if (!found) return undefined;
+    const issue = { ...found, title: await withoutSecrets(found.title), body: await withoutSecrets(found.body) };
+    texts.set(await this.#textKey(`#${number}`), { text: issueText(issue) });
     return issue;
   }
 
@@ -151,12 +154,18 @@ export class Sources {
 
   async #fetch(kind: "issue" | "pull", number: number, commit: string, base: string): Promise<Source> {
     if (kind === "issue") {
-      const issue = await this.tracker.issue(number);
+      const issue = await this.issue(number);
       return issue ? { text: issueText(issue) } : { problem: "not_found" };
     }
     const changes = await this.code.diff(base, commit, number);
-    return changes ? readDiff(changes, await this.withheld()) : { problem: "not_found" };
+    return changes
+      ? readDiff(await Promise.all(changes.map(withClearPatch)), await this.withheld())
+      : { problem: "not_found" };
   }
+}
+
+async function withClearPatch(change: FileChange): Promise<FileChange> {
+  return change.patch ? { ...change, patch: await withoutSecrets(change.patch) } : change;
 }
 
 export function issueText({ title, body }: IssueText): string {

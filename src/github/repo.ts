@@ -90,10 +90,15 @@ export class Repo {
     );
   }
 
-  /** Undefined for anything that is not a file Court may read. GitHub sends no content above 1 MB. */
-  async readFile(path: string, ref?: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+  /** Undefined for anything that is not a file. GitHub sends no content above 1 MB. */
+  async readFile(path: string, ref?: string): Promise<{ bytes: Uint8Array } | "too_large" | "forbidden" | undefined> {
     const asked = this.github.read(PathContent, (rest) => rest.repos.getContent({ ...this.at, path, ref }));
-    const file = File.safeParse(await tolerate(asked, "not_found", "forbidden")).data;
+    const answer = await tolerate(
+      tolerate(asked, "not_found").then((content) => ({ content })),
+      "forbidden",
+    );
+    if (!answer) return "forbidden";
+    const file = File.safeParse(answer.content).data;
     if (!file) return undefined;
     return file.encoding === "base64" ? { bytes: Buffer.from(file.content, "base64") } : "too_large";
   }

@@ -11,7 +11,14 @@ export type User = z.infer<typeof User>;
 
 /** GitHub shows every deleted account as null or as this one shared user. */
 const GHOST = "ghost";
-export const Author = User.nullish().transform((user) => (user && user.login !== GHOST ? user : undefined));
+export const Author = User.extend({ type: z.string().nullish() })
+  .nullish()
+  .transform((user): User | undefined => {
+    if (!user || user.login === GHOST) return undefined;
+    // Copilot alone lacks the ending by which bots are known.
+    const lacksEnding = user.type === "Bot" && !user.login.endsWith("[bot]");
+    return { id: user.id, login: lacksEnding ? `${user.login}[bot]` : user.login };
+  });
 
 export const IsInsider = z
   .string()
@@ -28,12 +35,14 @@ export const Comment = z
     updated_at: Time,
     issue_url: z.string(),
     author_association: IsInsider,
+    minimized: z.unknown().optional(),
   })
   .transform((comment) => ({
     id: comment.id,
     issue: Number(comment.issue_url.split("/").at(-1)),
     author: comment.user,
     isInsider: comment.author_association,
+    ...(comment.minimized ? { isHidden: true } : {}),
     body: comment.body,
     createdAt: comment.created_at,
     updatedAt: comment.updated_at,

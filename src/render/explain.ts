@@ -59,6 +59,8 @@ const GITHUB_FORBIDS = {
   archived: "The repository is archived. Ask a maintainer to unarchive it, then try again.",
   issue_full: "The issue has reached GitHub's limit on comments. Continue in a new debate with create_debate.",
   issues_off: "Issues are turned off in this repository. Ask a maintainer to turn them on.",
+  config:
+    "Court may not read .github/court.yml, so it opens nothing. Ask its operator to grant it the permission contents: read.",
   permission: "Court lacks a GitHub permission for this. Ask its operator to run `court doctor`.",
 };
 

@@ -9,7 +9,7 @@ import type { User } from "../../github/shapes.ts";
 
 const TTL_MS = 300_000;
 
-/** A repo's config. A broken one stops new debates only: everything else uses the last that was good. */
+/** A repo's config. One that is broken, or may not be read, stops new debates only: everything else uses the last that was good. */
 export class ConfigCache {
   readonly #repo: Repo;
   readonly #files: Files;
@@ -25,7 +25,7 @@ export class ConfigCache {
     this.#clerks = clerks;
   }
 
-  /** As it is right now. Throws if it is broken. */
+  /** As it is right now. Throws if it is broken or may not be read. */
   async current(): Promise<RepoConfig> {
     return orThrow(await this.#reload());
   }

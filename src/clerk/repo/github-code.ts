@@ -26,7 +26,7 @@ export class GitHubCode implements CodeSource {
     return this.#contents.commitOf(ref);
   }
 
-  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | "forbidden" | undefined> {
     return this.#repo.readFile(path);
   }
 

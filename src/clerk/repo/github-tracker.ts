@@ -60,7 +60,9 @@ export class GitHubTracker implements Tracker {
       isPull ? this.#pulls.reviews(number) : [],
     ]);
     const all: Review[] = [
-      ...comments.map((comment) => ({ ...comment, anchor: `issuecomment-${comment.id}` })),
+      ...comments
+        .filter(({ isHidden }) => !isHidden)
+        .map((comment) => ({ ...comment, anchor: `issuecomment-${comment.id}` })),
       ...reviews,
     ];
     const posts: Posting[] = [];

@@ -1,6 +1,10 @@
+import ignore from "ignore";
 import { RE2JS } from "re2js";
 
 export type PathTest = (path: string) => boolean;
+
+/** No file system takes a longer path. */
+const MAX_PATH = 4_096;
 
 const TOKEN = /\*\*\/|\*+|\[[!^]?[\w.-]+\]|\{[^{}]*\}|./gsu;
 
@@ -39,4 +43,17 @@ export function matchGlobs(globs: readonly string[]): PathTest {
   });
   const pattern = RE2JS.compile(`(?:${patterns.join("|")})(?:/.*)?`, RE2JS.CASE_INSENSITIVE | RE2JS.DOTALL);
   return (path) => pattern.testExact(path);
+}
+
+/**
+ * Whatever a line of `evidence.exclude` can be taken to mean: what it means in .gitignore, what it means as a search's
+ * glob, with `{a,b}` and Windows's slashes, and each of its parts if it is a list with commas.
+ */
+export function matchExclusions(lines: readonly string[]): PathTest {
+  if (lines.length === 0) return () => false;
+  const parts = lines.flatMap((line) => [line, ...line.split(/[,;](?![^{]*\})/)]);
+  const globs = [...new Set(parts.map((glob) => glob.trim().normalize()))].filter((glob) => /^[^!]/.test(glob));
+  const asGit = ignore({ allowRelativePaths: true }).add(globs);
+  const asSearch = matchGlobs(globs);
+  return (path) => path.length > MAX_PATH || asSearch(path.normalize()) || asGit.ignores(path.normalize());
 }

@@ -1,5 +1,5 @@
 import type { PathTest } from "./glob.ts";
-import { matchGlobs } from "./glob.ts";
+import { matchExclusions } from "./glob.ts";
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "i");
 const named = (names: string): string => `(?:^|/)(?:${names})$`;
@@ -54,6 +54,6 @@ export function looksBinary(path: string): boolean {
 
 /** What never reaches a model or a key. A path with a control character could pass for a line of Court's own. */
 export function withheldBy(excluded: readonly string[]): PathTest {
-  const isExcluded = matchGlobs(excluded);
+  const isExcluded = matchExclusions(excluded);
   return (path) => SECRET.test(path) || /[\p{Cc}\u2028\u2029]/u.test(path) || isExcluded(path);
 }

@@ -1,3 +1,4 @@
+import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 import type { CommitFiles, Ports } from "../ports.ts";
 import { ArchiveReader, MAX_KEPT_CHARACTERS } from "./archive-reader.ts";
 import type { Resolved, TreeFile } from "./file-tree.ts";
@@ -15,11 +16,22 @@ interface RevisionOptions extends Pick<Ports, "isOutage"> {
   onGrowth(): void;
 }
 
+const clearedTexts = new WeakMap<FileText, FileText>();
+
+/** A file without its secrets. It is done when a file is first shown, since most files never are. */
+export async function cleared(read: FileText): Promise<FileText> {
+  if (read.problem) return read;
+  const clear = clearedTexts.get(read) ?? { ...read, text: await withoutSecrets(read.text) };
+  clearedTexts.set(read, clear);
+  return clear;
+}
+
 /** One commit's files, less those that are withheld. The tree says what exists. */
 export class Revision {
   readonly commit: string;
   readonly tree: FileTree;
   readonly isWithheld: PathTest;
+  /** Its texts still hold their secrets: see `cleared`. */
   readonly many: BulkReader;
   /** GitHub lists no more than 100,000 paths. */
   isPartial = false;
@@ -41,7 +53,7 @@ export class Revision {
         : new ArchiveReader(files.many, this.#texts, {
             tree: this.tree,
             isPartial: () => this.isPartial,
-            fetchOne: (file) => this.text(file),
+            fetchOne: (file) => this.#rawText(file),
             isOutage,
           });
   }
@@ -67,20 +79,24 @@ export class Revision {
     return this.tree.filesUnder(folder);
   }
 
-  /** Undefined if the file would have to be fetched. */
-  atHand(file: TreeFile): FileText | undefined {
-    return this.#texts.atHand(file);
+  /** Whether its text can be had with no request. */
+  isAtHand(file: TreeFile): boolean {
+    return this.#texts.atHand(file)?.text !== undefined;
   }
 
   async text(file: TreeFile): Promise<FileText> {
-    const known = this.atHand(file);
+    return cleared(await this.#rawText(file));
+  }
+
+  async #rawText(file: TreeFile): Promise<FileText> {
+    const known = this.#texts.atHand(file);
     if (known) return known;
     const text = textOf(file.path, await this.bytes(file));
     if (this.#texts.characters < MAX_KEPT_CHARACTERS) this.#texts.keep([[file.path, text]]);
     return text;
   }
 
-  /** One request, for a reader that can use what is no text to look-ups. */
+  /** One request, for a reader that can use what is no text to look-ups. Secrets are still in it. */
   bytes(file: TreeFile): Promise<Uint8Array | undefined> {
     return this.#files.blob(file.sha);
   }

@@ -1,8 +1,9 @@
 import type { ExhibitProblem } from "../../debate/evidence.ts";
+import { MARK } from "../../text/secrets/look.ts";
 import type { TreeFile } from "./file-tree.ts";
 import type { PathTest } from "./glob.ts";
 import type { Pattern } from "./pattern.ts";
-import type { Revision } from "./revision.ts";
+import { cleared, type Revision } from "./revision.ts";
 import { MAX_FILE_BYTES } from "./texts.ts";
 import { TimeSlices } from "./time-slice.ts";
 
@@ -39,6 +40,11 @@ const REASONS: Partial<Record<ExhibitProblem, string>> = {
   link: "links or submodules",
 };
 
+/** Only files that may match are cleared. If a pattern could match a mark, `guess|mark` would tell what lay under it. */
+function aroundSecrets(text: string): string {
+  return text.replaceAll(MARK, "\n".repeat(MARK.length));
+}
+
 /** One search of a commit. It takes linear time, in slices, and ten seconds of work at most. */
 export class Search {
   readonly #revision: Revision;
@@ -72,13 +78,14 @@ export class Search {
     };
     for await (const batch of files.length > 0 ? this.#slices.between(revision.many.each(files)) : []) {
       for (const [{ path, rank }, read] of batch) {
+        if (this.#slices.isDue) await this.#slices.giveWay();
         if (typeof read === "string") leave(path, read);
         else if (read.problem) leave(path, REASONS[read.problem] ?? "missing");
         else if (this.#isOutOfTime) leave(path, "left when time ran out");
-        else {
+        else if (this.#pattern.nextCandidate(this.#pattern.comparable(read.text), 0) >= 0) {
           const isCounted = found.length < COUNTED_FILES;
-          const text = this.#pattern.comparable(read.text);
-          const { count, hits } = await this.#scan(text, isCounted ? Number.POSITIVE_INFINITY : 1);
+          const text = this.#pattern.comparable((await cleared(read)).text ?? "");
+          const { count, hits } = await this.#scan(aroundSecrets(text), isCounted ? Number.POSITIVE_INFINITY : 1);
           if (count > 0 && isCounted) found.push({ path, rank, text, count, hits });
           else if (count > 0) morePaths.push(path);
         }

@@ -74,7 +74,7 @@ export async function readPath(revision: Revision, given: string, lines?: Lines)
   if ("candidates" in found) {
     return (room) => ({ text: listing(`Several files end in ${name}:`, found.candidates, room, "Give more of it.") });
   }
-  if (!revision.atHand(found.file)) await revision.many.preload([found.file]);
+  if (!revision.isAtHand(found.file)) await revision.many.preload([found.file]);
   const { text, problem } = await revision.text(found.file);
   if (problem) return saying(`${found.file.path} ${WHY_UNREAD[problem] ?? "could not be read"}.`);
   return linesOf(found.file.path, text, lines);

@@ -160,6 +160,8 @@ const refusals: Wording<string> = {
       archived: "This repository is archived. Unarchive it, then send that again.",
       issue_full: "This issue has reached GitHub's limit on comments. Continue in a new one.",
       issues_off: "Issues are turned off here. Turn them on in the repository's settings.",
+      config:
+        "Court may not read `.github/court.yml`, so it cannot know this repository's rules. Grant it the permission `contents: read`, then send that again.",
       permission: "Court lacks a GitHub permission for that. `court doctor` names the fix.",
     })[because],
 };

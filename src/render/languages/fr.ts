@@ -170,6 +170,8 @@ const refusals: Catalogue["replies"]["refusals"] = {
       archived: "Ce dépôt est archivé. Désarchivez-le, puis réessayez.",
       issue_full: "Ce ticket a atteint la limite de commentaires de GitHub. Continuez dans un nouveau.",
       issues_off: "Les tickets sont désactivés ici. Activez-les dans les paramètres du dépôt.",
+      config:
+        "Court ne peut pas lire `.github/court.yml` et ignore donc les règles de ce dépôt. Accordez-lui l’autorisation `contents: read`, puis réessayez.",
       permission: "Il manque à Court une autorisation GitHub. `court doctor` indique laquelle.",
     })[because],
 };

@@ -21,6 +21,11 @@ function hideUnlessHex(line: string): string {
   return /[a-z]/.test(line) && /[G-Z]/.test(line) && looksRandom(line) ? MARK : line;
 }
 
+function isLineOfKey(word: string): boolean {
+  if (word.length < 16 || !/[A-Z]/.test(word)) return false;
+  return word.length >= 48 || word.startsWith("MI") || looksRandom(word);
+}
+
 /** `parts` are texts and the armour lines between them, in turn. */
 function withoutBody(part: string, index: number, parts: string[]): string {
   const isBegun = parts[index - 1]?.includes("BEGIN");
@@ -31,7 +36,8 @@ function withoutBody(part: string, index: number, parts: string[]): string {
   return part.replace(BASE64, (match, word: string | undefined, at: number) => {
     if (!word || !isNear(at)) return match;
     const isShortEnd = followsKey && isEnded && part.length - at < word.length + 40;
-    followsKey = isShortEnd || word.length >= 48 || (word.length >= 16 && (word.startsWith("MI") || looksRandom(word)));
+    // After a dot, it is the rest of an address.
+    followsKey = isShortEnd || (part[at - 1] !== "." && isLineOfKey(word));
     return followsKey ? MARK : match;
   });
 }
