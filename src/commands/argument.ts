@@ -1,6 +1,6 @@
 import { visibleText } from "../markdown/visible-text.ts";
 import { readCommandLine } from "./command-line.ts";
-import { dropEmailHistory } from "./email.ts";
+import { splitEmail } from "./email.ts";
 import { joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
 import { readSeatName } from "./seat-names.ts";
 
@@ -10,7 +10,7 @@ import { readSeatName } from "./seat-names.ts";
  */
 export function parseArgument(body: string): { text: string; support?: string } {
   const all = splitLines(body);
-  const lines = dropEmailHistory(all);
+  const lines = splitEmail(all).own;
   const votes = lines.map(readVote);
   const kept = lines.filter((_, index) => votes[index] === undefined);
   const text = kept.length === all.length ? body : joinLines(withoutOuterBlanks(kept));

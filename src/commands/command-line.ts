@@ -58,7 +58,11 @@ export function readCommandLine(line: Line): CommandLine | undefined {
   return command ? { command, text: slashed.text } : undefined;
 }
 
-function nearestCommand(word: string, maxSlips: number): CommandEntry | undefined {
+/** Words that people reach for in place of `support`. */
+const VOTES = /^(?:vote|upvote|back|voter|голос|голосую)$/;
+
+export function nearestCommand(word: string, maxSlips: number): CommandEntry | undefined {
+  if (VOTES.test(word)) return commandNamed("support");
   const scores = COMMANDS.map(({ name }) => slips(word, name));
   const best = Math.min(...scores);
   const isNear = best <= Math.min(maxSlips, word.length / 2);

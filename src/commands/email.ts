@@ -22,10 +22,23 @@ const BANNER = /^-{2,} ?[\p{L}\p{M}][\p{L}\p{M} '’]{1,40}-{2,}/u;
 const SIGN_OFF = /^(_{5,}|-{5,}|Sent from my .{1,30}|Get Outlook for .{1,60})?$/;
 
 /**
- * Drops the earlier mail below a reply. It takes a mail client's header to do so, since an argument may well end
- * in a quote, and a reply written between or under the quoted lines is kept whole.
+ * Parts a reply by mail from the earlier mail below it. GitHub's REST API does not say how a comment came, but GitHub
+ * leaves its marks in a mail. Without them a header is one that the writer pasted, and the comment is kept whole.
  */
-export function dropEmailHistory(lines: Line[]): Line[] {
+export function splitEmail(lines: Line[]): { own: Line[]; history: Line[] } {
+  const own = dropHistory(lines);
+  const history = lines.slice(own.length);
+  const cameByMail = history.some(({ text }) => GITHUB_ADDRESS.test(text) || GITHUB_FOOTER.test(text));
+  return cameByMail ? { own, history } : { own: lines, history: [] };
+}
+
+/** The lines of an earlier mail that may be its replier's own: GitHub's footer shows that all above it is quoted. */
+export function belowFooter(history: Line[]): Line[] {
+  return history.slice(history.findLastIndex(({ text }) => GITHUB_FOOTER.test(text)) + 1);
+}
+
+/** It takes a mail client's header, and a reply written between or under the quoted lines is kept whole. */
+function dropHistory(lines: Line[]): Line[] {
   if (isAgentComment(joinLines(lines.slice(0, 2)))) return lines;
   const signature = lines.findLastIndex((line) => line.text.trimEnd() === "--");
   const isOwn = (line: Line, index: number): boolean =>

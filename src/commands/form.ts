@@ -9,6 +9,7 @@ import { isMistaken } from "./mistakes.ts";
 import { holdsVersus, readOptions } from "./options.ts";
 import { takeInstructions } from "./parse.ts";
 import { readSettings } from "./read-opening.ts";
+import { maskCode } from "./words.ts";
 
 interface Field {
   key: SettingKey | "options";
@@ -133,6 +134,11 @@ function endOfContext(lines: Line[]): number | undefined {
   return first && isHeading(first.text, CONTEXT) && end >= 0 ? end : undefined;
 }
 
+function oneToALine(list: string): string {
+  const masked = maskCode(list);
+  return list.replace(/[,;] /g, (mark, index: number) => (masked[index] === "`" ? mark : "\n"));
+}
+
 function readFields(
   context: string,
   fields: string,
@@ -148,7 +154,7 @@ function readFields(
     if (field) prose.push(more.join("\n").trim());
     else if (cleanLine(value) !== NO_RESPONSE) prose.push(section.trim());
     if (!field || [NO_RESPONSE, "None", ""].includes(cleanLine(value))) continue;
-    if (field.key === "options") options = readOptions(holdsVersus(value) ? value : value.replace(/[,;] /g, "\n"));
+    if (field.key === "options") options = readOptions(holdsVersus(value) ? value : oneToALine(value));
     else answers.push([field.key, cleanLine(value)]);
   }
   return {

@@ -38,11 +38,16 @@ export type Mistake =
   | { kind: "bad_value"; key: string; value: string; allowed: string[] }
   /** `line` is outside text: the rest of the line, from the command on. */
   | { kind: "mid_line"; command: CommandName; line: string }
+  /** A line that is plainly meant as a command, and is none because of `where` it stands. `line` is outside text, to post anew. */
+  | { kind: "misplaced"; command: CommandName; line: string; where: Misplacement }
+  | { kind: "text_above_ruling" }
   | { kind: "two_on_a_line" }
   | { kind: "placeholder"; typed: string }
   /** A row of a ruling's table, which lacks a column. */
   | { kind: "short_row"; typed: string }
   | { kind: "too_many_commands"; limit: number };
+
+export type Misplacement = "code" | "quote" | "indent" | "mail" | "unaddressed";
 
 export type CommandName = Exclude<Instruction["type"], "mistake"> | "support";
 

@@ -3,11 +3,14 @@ export interface Line {
   text: string;
   /** False inside code, a quote or an HTML comment, where nothing is a command. */
   live: boolean;
+  /** Why it is not live, where its writer may never have meant it as a quote or as code. */
+  swallowedBy?: "quote" | "indent";
 }
 
 const FENCE = /^( *(?:[-*+] +|\d{1,9}[.)] +)?)(`{3,}(?!`)(?!.*`)|~{3,})/;
 const LITERAL_HTML = /^ {0,3}<(!--|(?:pre|code|blockquote)(?=[\s>]|$))/i;
 const INDENTED = /^( {4}| {0,3}\t)/;
+const LIST_ITEM = /^ {0,3}(?:[-*+]|\d{1,9}[.)])\s/;
 const QUOTED = /^\s*>/;
 
 export function isBlank(line: Line): boolean {
@@ -34,6 +37,8 @@ export function withoutOuterBlanks(lines: Line[]): Line[] {
 export function splitLines(body: string): Line[] {
   let closes: ((text: string) => boolean) | undefined;
   let inQuote = false;
+  let inList = false;
+  let inParagraph = false;
   const lines = body.split(/\r\n?|\n/).map((text): Line => {
     if (closes) {
       if (closes(text)) closes = undefined;
@@ -42,7 +47,14 @@ export function splitLines(body: string): Line[] {
     closes = fenceOpenedBy(text) ?? htmlOpenedBy(text);
     // A quote's paragraph runs on to the next blank line, with or without `>`.
     inQuote = QUOTED.test(text) ? /[^>\s]/.test(text) : inQuote && !closes && text.trim() !== "";
-    return { text, live: !closes && !inQuote && !QUOTED.test(text) && !INDENTED.test(text) };
+    const isText = !closes && !QUOTED.test(text);
+    const isIndented = INDENTED.test(text);
+    // An indent makes code only after a blank line, and outside a list.
+    const isProse = isText && (!isIndented || inList || inParagraph);
+    inList = LIST_ITEM.test(text) || (inList && (inParagraph || !/^\S/.test(text)));
+    inParagraph = isProse && text.trim() !== "";
+    if (isText && inQuote) return { text, live: false, swallowedBy: "quote" };
+    return isProse && isIndented ? { text, live: false, swallowedBy: "indent" } : { text, live: isProse };
   });
   for (const paragraph of paragraphsOf(lines)) markCodeSpans(paragraph);
   return lines;

@@ -1,8 +1,10 @@
+import { visibleText } from "../markdown/visible-text.ts";
 import { cleanText } from "../text/clean.ts";
 import { type CommandLine, findMidLine, readCommandLine, readNearMiss } from "./command-line.ts";
-import { dropEmailHistory } from "./email.ts";
+import { splitEmail } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
-import { isBlank, joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
+import { isBlank, isQuoted, joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
+import { findInLoneBlock, findInMail, findMisplaced, findUnaddressed } from "./misplaced.ts";
 import { isMistaken, mistaken } from "./mistakes.ts";
 import { matterIn } from "./options.ts";
 import { findPlaceholder } from "./placeholders.ts";
@@ -10,7 +12,7 @@ import { findPlaceholder } from "./placeholders.ts";
 const MAX_COMMANDS = 10;
 
 interface Parts {
-  /** In the order written, and then at most one for a command in the middle of a line. */
+  /** In the order written, and then at most one for a command that stands where it does not count. */
   instructions: Instruction[];
   /** The lines that belong to no command, and the words of an aside. */
   rest: Line[];
@@ -18,7 +20,14 @@ interface Parts {
 }
 
 function partsOf(body: string): Parts {
-  return takeInstructions(dropEmailHistory(splitLines(body)));
+  const { own, history } = splitEmail(splitLines(body));
+  return takeInstructions(own, history);
+}
+
+/** The hint for a command that lacks `/court`. Outside a debate, such a line is for another bot. */
+export function unaddressedIn(body: string): Instruction | undefined {
+  const { rest, hasVote } = partsOf(body);
+  return hasVote ? undefined : findUnaddressed(rest);
 }
 
 /** The commands of a comment; none for an argument or a remark. */
@@ -45,7 +54,8 @@ export function unarguedIn(body: string): "vote" | "text" | undefined {
   return rest.length > 0 && !isClaimed ? "text" : undefined;
 }
 
-export function takeInstructions(lines: Line[]): Parts {
+/** `history` is the earlier mail that was dropped from below the lines. */
+export function takeInstructions(lines: Line[], history: Line[] = []): Parts {
   const instructions: Instruction[] = [];
   const rest: Line[] = [];
   let hasVote = false;
@@ -59,16 +69,29 @@ export function takeInstructions(lines: Line[]): Parts {
     }
     const own = commandLine?.command.continues ? linesOwned(lines.slice(index + 1)) : [];
     taken = index + 1 + own.length;
-    const instruction = commandLine ? readInstruction(commandLine, own) : readNearMiss(line);
+    const read = commandLine ? readInstruction(commandLine, own) : readNearMiss(line);
+    const losesText = commandLine?.command.name === "rule" && holdsOwnWords(rest) && !instructions.some(isAside);
+    const instruction = losesText ? mistaken({ kind: "text_above_ruling" }) : read;
     if (!instruction) rest.push(line);
     else if (instructions.push(instruction) > MAX_COMMANDS) {
       return { instructions: [mistaken({ kind: "too_many_commands", limit: MAX_COMMANDS })], rest, hasVote };
     }
     if (instruction?.type === "aside" && commandLine) rest.push({ text: commandLine.text, live: false });
   }
-  const isAnswered = instructions.some((instruction) => instruction.type === "aside" || isMistaken(instruction));
-  const hint = isAnswered ? undefined : findMidLine(rest);
+  const isAnswered = instructions.some((instruction) => isAside(instruction) || isMistaken(instruction));
+  // Whoever has voted knows how, and only shows the other line.
+  const misplaced = hasVote ? undefined : (findMisplaced(rest) ?? findInLoneBlock(lines) ?? findInMail(history));
+  const hint = isAnswered ? undefined : (findMidLine(rest) ?? misplaced);
   return { instructions: hint ? [...instructions, hint] : instructions, rest: withoutOuterBlanks(rest), hasVote };
+}
+
+function isAside({ type }: Instruction): boolean {
+  return type === "aside";
+}
+
+/** A quote above a command is what it replies to. */
+function holdsOwnWords(lines: Line[]): boolean {
+  return visibleText(joinLines(lines.filter((line) => !isQuoted(line)))) !== "";
 }
 
 /** Up to the next command. Further down, a near miss is text, or it would cut a ruling short. */

@@ -3,7 +3,7 @@ import { roleNamed } from "../debate/state/seats.ts";
 import { cleanText } from "../text/clean.ts";
 import type { Reading } from "./instruction.ts";
 import { badValue, slips } from "./mistakes.ts";
-import { takeSeatName } from "./seat-names.ts";
+import { takeSeatNames } from "./seat-names.ts";
 import { inEnglish } from "./synonyms.ts";
 import { dropPunctuation, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
 
@@ -32,9 +32,10 @@ export function readSeat(text: string): Reading {
 }
 
 export function readAsk(text: string): Reading {
-  const { value: who, rest } = takeSeatName(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
+  const { names, rest } = takeSeatNames(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
   const question = readText(rest);
-  return who && question ? { type: "ask", who, text: question } : undefined;
+  const [who, ...others] = names;
+  return who && question ? { type: "ask", who, text: question, ...(others.length > 0 && { others }) } : undefined;
 }
 
 export function readDecision(text: string): { text: string; reason?: string } {

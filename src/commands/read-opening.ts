@@ -2,9 +2,9 @@ import type { AskedSettings } from "../debate/settings.ts";
 import { allowedValues, readBoolean, readSetting, SETTING_KEYS, type SettingKey } from "../debate/typed-settings.ts";
 import type { InstructionOf, Reading } from "./instruction.ts";
 import { badValue, excerpt, isMistaken, type Mistaken, mistaken, slips } from "./mistakes.ts";
-import { holdsVersus, matterIn, readMatter, readOptions } from "./options.ts";
+import { endOfMatter, holdsVersus, matterIn, readMatter, readOptions } from "./options.ts";
 import { readDecision } from "./read-moves.ts";
-import { isEnd, readText, readValue, takeQuoted, takeUntil, takeWord, unquote } from "./words.ts";
+import { isEnd, maskCode, readText, readValue, takeUntil, takeWord, unquote } from "./words.ts";
 
 const KEY = /^([\w-]+) ?=/;
 const NEXT_KEY = /\s[\w-]+ ?=/;
@@ -67,22 +67,23 @@ export function readDuel(text: string): Reading {
   const second = takeUntil(takeWord(first.rest).rest, NEXT_KEY);
   const [proponent, opponent] = [readValue(first.value), readValue(second.value)];
   if (!proponent || !opponent) return undefined;
-  if (holdsVersus(second.value)) return mistaken({ kind: "use_debate", text: matterIn(text) });
+  const isQuestion = /[?？]$/.test(second.value) && !readMatter(`${first.value} vs ${second.value}`).options;
+  if (isQuestion || holdsVersus(second.value)) return mistaken({ kind: "use_debate", text: matterIn(text) });
   const pairs = readPairs(second.rest, KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;
   const settings = readSettings(pairs);
   return isMistaken(settings) ? settings : { type: "duel", proponent, opponent, settings };
 }
 
-/** Settings begin at the first key that is one, or nearly: a question may well hold `retries=3`. */
+/** Settings begin after the question, at the first key that is one, or nearly: it may well end in `retries=3`. */
 export function readHearing(text: string): Reading {
-  const quoted = text.length - (takeQuoted(text)?.rest ?? text).length;
+  const from = endOfMatter(text);
   const isSetting = (typed: string): boolean =>
     SETTING_KEYS.some((key) =>
       [key, key.replace(/_sec$/, "")].some((name) => slips(typed.toLowerCase().replaceAll("-", "_"), name) <= 1),
     );
-  const first = [...text.matchAll(/(?<=^|\s)([\w-]+) ?=/g)].find(
-    ({ 1: key = "", index }) => index >= quoted && isSetting(key),
+  const first = [...maskCode(text).matchAll(/(?<=^|\s)([\w-]+) ?=/g)].find(
+    ({ 1: key = "", index }) => index >= from && isSetting(key),
   );
   const pairs = readPairs(text.slice(first?.index ?? text.length), KEYS_BUT_FORMAT);
   if (!Array.isArray(pairs)) return pairs;

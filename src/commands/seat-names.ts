@@ -1,4 +1,5 @@
-import { SIDES } from "../debate/formats.ts";
+import { type Role, SIDES } from "../debate/formats.ts";
+import { roleNamed } from "../debate/state/seats.ts";
 import { inEnglish } from "./synonyms.ts";
 import { readName, type Taken, takeWord } from "./words.ts";
 
@@ -22,8 +23,31 @@ export function readSeatName(text: string): string {
 }
 
 /** WHO, where more follows. */
-export function takeSeatName(text: string): Taken {
+function takeSeatName(text: string): Taken {
   const title = takeTitle(text);
   if (!title || !/^[,:]?(?:\s|$)/.test(title.rest)) return takeWord(text);
   return { value: title.value, rest: title.rest.replace(/^[,:]/, "").trim() };
+}
+
+const AND = /^(?:and|&|et|и)\s+/i;
+/** After the first name a question may begin with any word, so only these go on with no "and" before them. */
+const LISTED = /^(?:@\w|\d{1,2},? (?:\d{1,2}, )*(?:and|&|et|и) \d)/i;
+const MOST_NAMES = 10;
+
+/** One WHO or several, as in "@ada and @bo" or "1, 2 and 3", where more follows. */
+export function takeSeatNames(text: string): { names: string[]; rest: string } {
+  let { value, rest } = takeSeatName(text);
+  const names = [value];
+  while (names.length < MOST_NAMES && (AND.test(rest) || LISTED.test(rest))) {
+    ({ value, rest } = takeSeatName(rest.replace(AND, "")));
+    names.push(value);
+  }
+  return { names, rest };
+}
+
+/** WHO, perhaps followed by "as ROLE". */
+export function readInvitee(text: string): { who: string; role?: Role } {
+  const [tail = "", word = ""] = /\sas (?:the )?(\p{L}+)[.!]?$/iu.exec(text) ?? [];
+  const role = roleNamed(inEnglish(word));
+  return role ? { who: readName(text.slice(0, -tail.length)), role } : { who: readName(text) };
 }

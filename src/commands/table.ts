@@ -14,7 +14,7 @@ import {
 } from "./read-moves.ts";
 import { readDuel, readHearing, readOpen, readProposal } from "./read-opening.ts";
 import { readRuling, writeRuling } from "./ruling.ts";
-import { readSeatName } from "./seat-names.ts";
+import { readInvitee, readSeatName } from "./seat-names.ts";
 import { asPairs, asText, asWord, isEnd, readName, readText } from "./words.ts";
 
 /** The arguments of `steer_debate`. `who()` refuses the call if it was left out. */
@@ -58,18 +58,9 @@ function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Ste
   return { usage: `/court ${type}`, aliases, read, write: () => [], steer: () => ({ type }) };
 }
 
-function readWho(type: "invite" | "remove" | "revoke"): (text: string) => Reading {
+function readWho(type: "remove" | "revoke"): (text: string) => Reading {
   const read = type === "remove" ? readSeatName : readName;
   return (text) => (read(text) ? { type, who: read(text) } : undefined);
-}
-
-function naming(type: "invite" | "remove"): Syntax & Writing<{ who: string }> & Steering {
-  return {
-    usage: `/court ${type} WHO`,
-    read: readWho(type),
-    write: ({ who }) => [asWord(who)],
-    steer: ({ who }) => ({ type, who: who() }),
-  };
 }
 
 /** Every command, in the order that help lists them: how it is typed, written for an account, and sent by an agent. */
@@ -95,8 +86,18 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     write: ({ persona, role, stance }) => [asWord(persona), role && `as ${role}`, stance && `for ${asText(stance)}`],
     steer: ({ who, role, text }) => ({ type: "seat", persona: who(), role, stance: cleanLine(text) || undefined }),
   },
-  invite: naming("invite"),
-  remove: naming("remove"),
+  invite: {
+    usage: "/court invite WHO [as ROLE]",
+    read: (text) => (readInvitee(text).who ? { type: "invite", ...readInvitee(text) } : undefined),
+    write: ({ who, role }) => [asWord(who), role && `as ${role}`],
+    steer: ({ who, role }) => ({ type: "invite", who: who(), role }),
+  },
+  remove: {
+    usage: "/court remove WHO",
+    read: readWho("remove"),
+    write: ({ who }) => [asWord(who)],
+    steer: ({ who }) => ({ type: "remove", who: who() }),
+  },
   option: {
     usage: "/court option add TEXT | remove N",
     read: readOptionChange,
@@ -116,7 +117,7 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     aliases: ["q", "question"],
     read: readAsk,
     continues: true,
-    write: ({ who, text }) => [asWord(who), asText(text)],
+    write: ({ who, others = [], text }) => [[who, ...others].map(asWord).join(" and "), asText(text)],
     steer: ({ who, text }) => ({ type: "ask", who: who(), text }),
   },
   exhibit: {

@@ -13,6 +13,7 @@ const QUOTATIONS = [
   /^«([^»]*)»/,
   /^['‘’](.*?)['‘’](?![\p{L}\p{N}])/u,
 ];
+const CODE_SPAN = /(?<![\\`])(`{1,3})(?!`).*?(?<!`)\1(?!`)/g;
 const END_OF_SENTENCE = /^[.!?]{0,3}$/;
 
 /** Any text as one value on one line. A backtick is escaped so that it opens no code span over the next lines. */
@@ -33,6 +34,18 @@ export function takeQuoted(text: string): Taken | undefined {
 /** With a blank in place of each piece of a line that is in double quotes or a code span. */
 export function withoutQuotations(text: string): string {
   return text.replace(/(?<!\\)"(?:[^"\\\n]|\\.)*"|“[^“”\n]*”|«[^«»\n]*»|(?<!`)(`{1,3})(?!`).*?(?<!`)\1(?!`)/g, " ");
+}
+
+/** With filler of the same length in place of each code span, so that a search passes over it and keeps its place. */
+export function maskCode(text: string): string {
+  return text.replace(CODE_SPAN, (span) => "`".repeat(span.length));
+}
+
+function searchOutsideCode(text: string, pattern: RegExp): number {
+  for (const match of text.matchAll(new RegExp(`${CODE_SPAN.source}|${pattern.source}`, `${pattern.flags}g`))) {
+    if (!match[1]) return match.index;
+  }
+  return -1;
 }
 
 export function isEnd(rest: string): boolean {
@@ -73,10 +86,10 @@ export function takeWord(text: string): Taken {
   return { value: dropPunctuation(word), rest: bare.slice(word.length).trim() };
 }
 
-/** Cuts before the first `separator` that is not inside a leading quotation. The value is still as typed. */
+/** Cuts before the first `separator` outside a leading quotation and code spans. The value is still as typed. */
 export function takeUntil(text: string, separator: RegExp): Taken {
   const from = text.length - (takeQuoted(text)?.rest ?? text).length;
-  const found = text.slice(from).search(separator);
+  const found = searchOutsideCode(text.slice(from), separator);
   const end = found < 0 ? text.length : from + found;
   return { value: text.slice(0, end).trim(), rest: text.slice(end).trim() };
 }

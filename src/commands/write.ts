@@ -3,6 +3,8 @@ import { COMMAND_TABLE } from "./table.ts";
 
 /** The places where GitHub would begin a mention, a reference, an entity, HTML, a link or an image. */
 const ARMED = /[@#&<]|\bgh-|\](?=[([:])|!(?=\[)|\/(?=(?:issues|pull|discussions|commit)\/)/gi;
+/** GitHub's footer would make the comment pass for a reply by mail, and a ruling's labels for that mail's header. */
+const FOOTER = /Reply(?= to this email)|You(?= are receiving this)/g;
 
 /**
  * The comment that `parseComment` reads back as `instruction`. Outside text is always quoted on one line, so it
@@ -10,7 +12,7 @@ const ARMED = /[@#&<]|\bgh-|\](?=[([:])|!(?=\[)|\/(?=(?:issues|pull|discussions|
  */
 export function writeInstruction(instruction: Writable): string {
   const words = ["/court", instruction.type, ...wordsOf(instruction.type, instruction)];
-  return words.filter(Boolean).join(" ").replace(" \n", "\n").replace(ARMED, "$&\u200b");
+  return words.filter(Boolean).join(" ").replace(" \n", "\n").replace(ARMED, "$&\u200b").replace(FOOTER, "$&\u200b");
 }
 
 function wordsOf<Type extends Writable["type"]>(

@@ -85,7 +85,7 @@ export const DebateEvent = z.discriminatedUnion("type", [
   /** Its `precedents` are the moderator's pick, and replace those that the debate opened with. */
   event("framed", { framing: Framing, precedents: z.array(Precedent).optional() }),
   event("left", { actorId: z.string(), removed: z.boolean() }),
-  event("invited", { profile: Profile }),
+  event("invited", { profile: Profile, role: z.enum([...SIDES, "moderator"]).optional() }),
   event("pinned", { code: PinnedCode }),
   event("exhibited", { exhibits: z.array(Exhibit) }),
   /** At the verdict, the pull request's head is no longer the commit that was judged. */

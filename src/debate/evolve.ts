@@ -234,8 +234,10 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       const joinedAt = Math.max(origin.at, latest + 1);
       return { ...history, members: including({ ...event.profile, stance: event.stance, joinedAt }) };
     }
-    case "invited":
-      return { ...history, members: knowing(event.profile) };
+    case "invited": {
+      const invitedAs = { ...history.invitedAs, [event.profile.id]: event.role };
+      return { ...history, members: knowing(event.profile), invitedAs };
+    }
     case "started":
     case "exhibited":
       return { ...history, exhibits: [...history.exhibits, ...event.exhibits] };

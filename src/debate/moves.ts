@@ -18,13 +18,13 @@ export type Move =
   | { type: "leave" }
   | { type: "retract" }
   | { type: "seat"; persona: string; role?: Role; stance?: string }
-  | { type: "invite"; who: string }
+  | { type: "invite"; who: string; role?: Role }
   | { type: "remove"; who: string }
   | { type: "option"; change: "add" | "remove"; text: string }
   | { type: "start" }
   | { type: "argue"; text: string; support?: string; turnId?: string }
   | { type: "rule"; text: string; findings: Partial<Findings>; turnId?: string }
-  | { type: "ask"; who: string; text: string }
+  | { type: "ask"; who: string; others?: string[]; text: string }
   | { type: "exhibit"; text: string }
   | { type: "override"; text: string; reason: string }
   | { type: "concern"; text: string }
@@ -37,7 +37,7 @@ export type MoveOf<Type extends Move["type"]> = Move & { type: Type };
 export type ActorCommand = { by: Actor; posted?: Origin } & (
   | Exclude<Move, { type: "seat" | "invite" | "start" | "argue" | "ask" | "exhibit" }>
   | { type: "seat"; profile: Profile; role?: Role; stance?: string }
-  | { type: "invite"; profile: Profile }
+  | { type: "invite"; profile: Profile; role?: Role }
   | { type: "start"; exhibits: Exhibit[]; code?: PinnedCode; houseModerator?: Profile }
   | (MoveOf<"argue"> & Pick<EventOf<"argued">, "checks" | "source" | "model" | "read" | "shortfalls">)
   | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })

@@ -7,10 +7,11 @@ import type { Slot } from "../debate/state/snapshot.ts";
 import { allowanceSec, deadlineOf, holderOf } from "../debate/state/standing.ts";
 import { codeBlock, paragraphs, sentences, utc } from "./markup.ts";
 import { menu } from "./menu.ts";
-import { mention, mentionOwner, seatAndName } from "./names.ts";
+import { inMarkdown, mention, mentionOwner, seatAndName } from "./names.ts";
+import { voteOutcome } from "./notices.ts";
 import { concernList, mentionAwaited, signoffLine } from "./signoff.ts";
 import { entryAt, linkTo, type View } from "./view.ts";
-import { tallyLine } from "./votes.ts";
+import { tallyLine, votesCount } from "./votes.ts";
 
 const BRIEF_CONCERN = 300;
 
@@ -57,7 +58,8 @@ function askPerson(view: View, call: string): string {
   const deadline = `**${deadlineText(view)}**`;
   if (step.kind === "verdict") {
     const how = sentences(call, turn.howToRule(deadline), FORMATS[settings.format].sides && turn.howToFillSides);
-    return paragraphs(how, codeBlock("text", rulingForm(settings.format)));
+    const voted = votesCount(view) && turn.votesHaveDecided(voteOutcome(inMarkdown(view)));
+    return paragraphs(how, voted, codeBlock("text", rulingForm(settings.format)));
   }
   const tasks: readonly string[] = summaryTasks[settings.format];
   return paragraphs(sentences(call, tasks[round.number - 1] ?? tasks.at(-1)), turn.howToSum(deadline));

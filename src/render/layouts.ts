@@ -6,7 +6,7 @@ import type { Settings } from "../debate/settings.ts";
 import { speakerOf } from "../debate/state/standing.ts";
 import { howToJoin, seatTable } from "./board/seats.ts";
 import { framingLists } from "./comments/hearing.ts";
-import { SHORT_QUESTION, seatingPrompt } from "./comments/seating.ts";
+import { changedOptions, SHORT_QUESTION, seatingPrompt } from "./comments/seating.ts";
 import { boldName, roundName } from "./names.ts";
 import type { View } from "./view.ts";
 
@@ -49,6 +49,7 @@ const LAYOUTS: Record<Format["layoutKind"], Layout> = {
     seats: framingLists,
     beforeStart: (view) => view.words.hearing.howToGoOn(boldName(view, view.debate.snapshot.ownerId)),
     commandsBeforeStart: ["option", "join", "exhibit", "start"],
+    afterSeating: changedOptions,
     roundLabel: roundName,
     leavesOut(type, types) {
       if (type === "joined") return types.includes("opened") || types.includes("framed");

@@ -41,8 +41,18 @@ export function noticeText(telling: Telling, notice: Notice): string {
   }
 }
 
+/** The seats that never spoke. An outcome that did not name them would read as theirs too. */
+export function unheard({ debate: { snapshot }, words, name }: Telling): string {
+  const silent = snapshot.seats.filter(({ id }) => !snapshot.votes[id]);
+  return silent.length > 0 ? words.verdict.unheard(words.and(silent.map(({ id }) => name(id)))) : "";
+}
+
+export function voteOutcome(telling: Telling): string {
+  return sentences(voteResult(telling), unheard(telling));
+}
+
 /** What the votes decide. The stance comes first, since that is what was chosen. */
-export function voteOutcome({ debate, words, name, show }: Telling): string {
+function voteResult({ debate, words, name, show }: Telling): string {
   const { votes, standings, unanimous, winnerId } = tally(debate.snapshot);
   const most = standings[0]?.count;
   if (!methodOf(debate.snapshot).seatsVote || !most) return words.verdict.undecided;

@@ -1,4 +1,5 @@
 import type { EventOf } from "../debate/events.ts";
+import { decidingRuling, supportingRuling } from "../debate/methods/ruling-weight.ts";
 import { methodOf } from "../debate/methods/table.ts";
 import { questionOf, verdictOf } from "../debate/state/debate.ts";
 import { isDecided } from "../debate/state/standing.ts";
@@ -30,9 +31,9 @@ function whoSettled(view: View, { state, by, signedOff }: EventOf<"settled">, at
 
 /** The verdict's own words, through `show`. */
 function verdictText(view: View, show: (text: string) => string): string {
-  const verdict = verdictOf(view.debate);
-  if (!verdict) return "";
-  return verdict.type === "ruled" ? show(messageText(view.debate, verdict)) : voteOutcome(inMarkdown(view));
+  if (!verdictOf(view.debate)) return "";
+  const ruling = decidingRuling(view.debate);
+  return ruling ? show(messageText(view.debate, ruling)) : voteOutcome(inMarkdown(view));
 }
 
 /** With no ruling and no deciding votes, an override replaces nothing that could be shown. */
@@ -44,7 +45,7 @@ function overridesVerdict({ debate }: View): boolean {
 
 /** A moderator only words what the votes chose, so that is always said beside it. */
 function votesBesideRuling(view: View): string {
-  return votesCount(view) && verdictOf(view.debate)?.type === "ruled" ? voteOutcome(inMarkdown(view)) : "";
+  return votesCount(view) && decidingRuling(view.debate) ? voteOutcome(inMarkdown(view)) : "";
 }
 
 function verdictLink(view: View): string {
@@ -71,9 +72,8 @@ export function succession(view: View): string {
 export function closing(view: View, settled: EventOf<"settled">): string {
   const { debate, words, room, now } = view;
   const { state, text, reason } = settled;
-  const verdict = verdictOf(debate);
   const isVerdict = state === "confirmed" && !text;
-  const findings = isVerdict && verdict?.type === "ruled" ? verdict.findings : undefined;
+  const findings = isVerdict ? supportingRuling(debate)?.findings : undefined;
   const excerpt = (whole: string): string => quote(shorten(whole, Math.min(IN_CLOSING, room.characters)));
   return paragraphs(
     heading(view, state),
@@ -104,7 +104,8 @@ export function outcomeSummary(view: View): string {
   const ending = debate.transcript.findLast((entry) => entry.type === "ended");
   const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
   const reasons = verdict?.type === "ruled" && reasonList(view, verdict.findings, ON_BOARD);
-  const doubts = verdict?.type === "ruled" && caveats(view, verdict.findings, ON_BOARD);
+  const ruling = supportingRuling(debate);
+  const doubts = ruling && caveats(view, ruling.findings, ON_BOARD);
   const stands = state !== "none" && !ownWords(debate);
   return paragraphs(
     heading(view, state),

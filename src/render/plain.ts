@@ -1,5 +1,6 @@
 import type { EventOf } from "../debate/events.ts";
 import { type Basis, groundsOf } from "../debate/grounds.ts";
+import { decidingRuling } from "../debate/methods/ruling-weight.ts";
 import { methodOf } from "../debate/methods/table.ts";
 import type { Findings } from "../debate/ruling.ts";
 import type { Shortfall } from "../debate/shortfalls.ts";
@@ -85,9 +86,9 @@ export function plainVotes(debate: IssueDebate): string {
 }
 
 function verdictText(debate: IssueDebate): string | undefined {
-  const verdict = verdictOf(debate);
-  if (!verdict) return undefined;
-  return verdict.type === "ruled" ? messageText(debate, verdict) : plainVotes(debate);
+  if (!verdictOf(debate)) return undefined;
+  const ruling = decidingRuling(debate);
+  return ruling ? messageText(debate, ruling) : plainVotes(debate);
 }
 
 /** The decision in a person's own words, where it is not the verdict. */

@@ -125,6 +125,14 @@ test("guided, the owner changes the options, and a person and an agent take seat
   expect(decision.state).toBe("proposed");
 });
 
+test("numbers in one comment mean the options as its writer saw them", async () => {
+  const { say } = await startHearings();
+  await say("/court debate yarn vs pnpm vs npm vs bun vs deno pace=guided");
+  expect(await say("/court option remove 2\n/court option remove 3")).toMatch(/1\. yarn\n2\. bun\n3\. deno$/);
+  const twice = await say("/court option add npm\n/court option remove 1\n/court join 3\n/court option remove 1");
+  expect(twice).toMatch(/Option 2 · deno · owner.*1\. bun\n2\. deno\n3\. npm\n.*Say which option/s);
+});
+
 test("the form and the bridge open one too", async () => {
   const { court } = await startHearings();
   const body = "### Context\n\nWe have three.\n\n### Debate format\n\nhearing\n\n### Options to argue\n\nyarn vs pnpm";

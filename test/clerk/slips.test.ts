@@ -71,13 +71,44 @@ test("votes stand through a question, a pause stands too, and the decision is wh
   const menu = await say("con", "Two days.");
   expect(menu).toContain("pro (2)");
   expect(menu).not.toContain("/court decide");
-  await say("owner", "/court next");
+  expect(await say("owner", "/court next")).toMatch(/The votes decide this debate.*“pro is right”/);
   expect(await say("owner", "/court rule\nDecision: Go with Redis.\nWinner: con")).toContain("they chose pro");
-  await say("owner", "/court rule\nDecision: Go ahead.\nConfidence: High");
+  const ruled = await say("owner", "/court rule\nDecision: Use Redis.\nConfidence: High");
+  expect(ruled).toMatch(/Decision\*\*\s+“pro is right”.*do not change it.*Use Redis/s);
+  expect((await debate()).decision.text).toBe("“pro is right”. Consensus: every vote backs pro.");
   const board = async () => visible((await court.github.comments(id))[0].body);
   expect(await board()).toContain("every vote backs **pro**");
+  expect(await board()).not.toMatch(/Use Redis|Confidence/);
   await say("owner", "/court override Wait because it is late");
-  expect(await board()).toMatch(/The ruling it overrides<\/summary>\s+Go ahead.\s+\*\*Confidence/);
+  expect(await board()).toMatch(/The ruling it overrides<\/summary>\s+“pro is right”/);
+});
+
+test("several seats are asked at once, and the verdict names the one that was not heard", async () => {
+  const { say } = await start("mode=hybrid rounds=1", ["teammate", "/court join"]);
+  expect(await say("owner", "/court ask @pro and @nobody why?")).toContain("No seat matches “nobody”");
+  expect(await say("owner", "/court ask @pro and @con why?")).toMatch(/asks \*\*pro\*\* and \*\*con\*\*/);
+  await say("pro", "Postgres is safer.");
+  await say("pro", "It has transactions.");
+  await say("con", "It does.");
+  await say("con", "So be it.\n/court support pro");
+  expect(await say("owner", "/court skip")).toContain("every vote backs **pro**. Not heard: **teammate**.");
+});
+
+test("an invitation names its seat, or each that is free", async () => {
+  const court = await startCourt();
+  const id = await court.openIssue("owner", { body: "/court open duel" });
+  const say = (login, body) => court.say(login, id, body);
+  await say("pro", "/court join");
+  expect(await say("owner", "/court invite con")).toContain(
+    "`/court join opponent` to argue or `/court join arbitrator` to rule",
+  );
+  expect(await say("owner", "/court invite con as proponent")).toContain("That seat is taken");
+  expect(await say("owner", "/court invite judge as arbitrator")).toContain(
+    "Comment `/court join arbitrator` to rule.",
+  );
+  await court.restart();
+  await say("judge", "/court join");
+  expect((await court.debate(id)).moderator.name).toBe("judge");
 });
 
 test("a tie cannot be confirmed", async () => {

@@ -11,6 +11,7 @@ test("what people type around a turn is taken as they meant it, or answered once
   const say = (login, body) => court.say(login, id, body);
   const speaker = async () => (await court.debate(id)).turn_agent_name;
   expect(await say("stranger", "A maintainer could type /court open here.")).toBe("");
+  expect(await say("owner", "/approve")).toBe("");
   await say("owner", "Let us settle it.\n/court open mode=hybrid");
   await say("teammate", "I am in.\n\n/court join Postgres");
   expect(await say("con", "Me too! /court join Redis")).toContain("middle of a line");
@@ -29,6 +30,9 @@ test("what people type around a turn is taken as they meant it, or answered once
     "ClickHouse is fine. /court support con",
     "/court status\n\nPostgres is safer.",
     "Postgres is safer.\n/court support WHO",
+    "Redis, then.\n\n`/court support con`",
+    "Redis, then.\n/support con",
+    "Redis, then.\n/court vote con",
   ]) {
     expect(await say("teammate", body)).toMatch(NOT_TAKEN);
   }
@@ -36,10 +40,13 @@ test("what people type around a turn is taken as they meant it, or answered once
   expect(await court.messages(id)).toEqual([]);
 
   await say("teammate", "Redis, then.\n/court support Seat 2");
-  await say("con", "Redis.\n\nFra: Kim ***@***.***>\nSendt: 3. marts 2026 09:12\nEmne: Re: Queue\n\n/court support 1");
+  await say(
+    "con",
+    "Redis.\n\nFra: Kim ***@***.***>\nSendt: 3. marts 2026 09:12\nEmne: Re: Queue\n\n/court support 1\n\nReply to this email directly",
+  );
   const [first, second] = await court.messages(id);
   expect([first.text, second.text]).toEqual(["Redis, then.", "Redis."]);
-  expect([first.support_agent_id, second.support_agent_id]).toEqual([second.agent_id, second.agent_id]);
+  expect([first.support_id, second.support_id]).toEqual([second.speaker_id, second.speaker_id]);
 });
 
 test("a command in an issue's body runs below its text, and with the label too", async () => {

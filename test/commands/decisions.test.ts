@@ -10,9 +10,29 @@ test.each([
   ["yarn vs pnpm. Keep in mind that we use Node 20.", ["yarn", "pnpm"]],
   ["yarn vs pnpm? Thanks!", ["yarn", "pnpm"]],
   ["Node 20 vs Node 22.1", ["Node 20", "Node 22.1"]],
+  ["For the cache, should we use Redis vs Memcached?", undefined],
+  ["For the cache: should we use Redis vs Memcached?", undefined],
+  ["We must pick Redis vs Memcached", undefined],
+  ["Redis vs Memcached for the cache", undefined],
+  ["For the cache, which? Redis vs Memcached", ["Redis", "Memcached"]],
+  ["Keep it in Postgres vs move it to Redis", ["Keep it in Postgres", "move it to Redis"]],
+  ["`x ? a : b` vs `if (x)`", ["`x ? a : b`", "`if (x)`"]],
+  ["`if (x)` vs `x ? a : b`", ["`if (x)`", "`x ? a : b`"]],
+  ["Rename `a vs b`", undefined],
   ['one vs "two: more"', ["one", "two: more"]],
 ])("/court debate %s names %j", (typed, options) => {
   expect(parseComment(`/court debate ${typed}`)[0].options).toEqual(options);
+});
+
+test.each([
+  ["Should we build with mode=production in CI?", "", {}],
+  ["Should we default to lang=en or language=auto?", "", {}],
+  ["Should we build with mode=production?", "pace=guided", { pace: "guided" }],
+  ["Drop `--x mode=dev` from CI", "panel=2", { panel: 2 }],
+  ["mode=dev vs mode=production", "style=full", { style: "full" }],
+])("the question %j is whole before %j", (question, typed, settings) => {
+  const [read] = parseComment(`/court debate ${question} ${typed}`);
+  expect([read.question, read.settings]).toEqual([question, settings]);
 });
 
 test.each(["yarn vs pnpm vs npm", "yarn, pnpm, npm"])("the form's options %s are three", (typed) => {

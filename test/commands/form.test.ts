@@ -34,7 +34,7 @@ test("a filled form gives the description and the settings, with CRLF too", () =
   });
 });
 
-test.each(["### Rounds\n\n9", "```\nunclosed", "`/court exit`", submit({ format: "duel", rounds: "9" })])(
+test.each(["### Rounds\n\n9", "```\nunclosed", "Type `/court exit`.", submit({ format: "duel", rounds: "9" })])(
   "a context of %j stays context",
   (description) => {
     const { motion, instructions } = parseIssue("Why?", submit({ description }));

@@ -8,9 +8,10 @@ import { COMMANDS } from "../../src/commands/table.ts";
 const HASH = "ab".repeat(32);
 const GMAIL =
   "On Fri, Dec 25, 2026 at 11:26 AM court[bot] ***@***.***>\nwrote:\n\n> Your turn.\n>\n> /court support 2\n";
+const FOOTER = "Reply to this email directly, view it on GitHub, or unsubscribe.";
 const HISTORIES = {
   "wrapped attribution": GMAIL,
-  "attribution with no address": "On Mon, 5 Jan 2026, Court wrote:\n> Your turn.\n\n-- \nSent with care",
+  "attribution with no address": `On Mon, 5 Jan 2026, Court wrote:\n> Your turn.\n> ${FOOTER}\n\n-- \nSent with care`,
   French: "Le ven. 25 déc. 2026 à 11:26, court <notifications@github.com> a écrit :\n\n> À vous.",
   Russian: "пт, 25 дек. 2026 г. в 11:26, court ***@***.***>:\n\n> Ваш ход.",
   "unquoted, from a phone":
@@ -54,6 +55,14 @@ describe("commands", () => {
       "/court seat old hand as opponent for REST as it is",
       { type: "seat", persona: "old hand", role: "opponent", stance: "REST as it is" },
     ],
+    ["/court invite @lee as the Arbitrator.", { type: "invite", who: "lee", role: "moderator" }],
+    ["/court invite Sharp as nails", { type: "invite", who: "Sharp as nails" }],
+    ["/court ask @ada and @bo why?", { type: "ask", who: "ada", others: ["bo"], text: "why?" }],
+    ["/court ask @ada, @bo: why?", { type: "ask", who: "ada", others: ["bo"], text: "why?" }],
+    ["/court ask 1, 2 and 3 why?", { type: "ask", who: "1", others: ["2", "3"], text: "why?" }],
+    ["/court ask 1, 2 seconds is slow?", { type: "ask", who: "1", text: "2 seconds is slow?" }],
+    ['/court ask ada "@bo says no. Why?"', { type: "ask", who: "ada", text: "@bo says no. Why?" }],
+    ["> Your ruling is due.\n\n/court rule Wait", { type: "rule", text: "Wait", findings: {} }],
     ["/court invite @Ada.", { type: "invite", who: "Ada" }],
     ["/court remove ‘Ada’s agent’", { type: "remove", who: "Ada’s agent" }],
     ["/court revoke Deep Thought", { type: "revoke", who: "Deep Thought" }],
@@ -142,10 +151,9 @@ describe("commands", () => {
   test.each([
     "",
     "> /court start",
-    "`/court exit`",
-    "```\n/court exit\n```",
-    "    /court exit",
-    "\t/court exit",
+    "Like so:\n```\n/court exit\n```",
+    "Like so:\n\n    /court exit",
+    "Like so:\n\n\t/court exit",
     "<!--\n/court exit\n-->",
     "Type `/court exit`, or ``/court skip`` if not.",
     'It said "/court exit" and “/court skip”.',
@@ -184,6 +192,10 @@ describe("mistakes", () => {
 
   test.each([
     ["/court banana", { kind: "unknown_command", suggestion: "/court help" }],
+    ["/court vote bob", { kind: "unknown_command", suggestion: "/court support WHO" }],
+    ["Redis loses jobs, so:\n/court rule\nDecision: Postgres", { kind: "text_above_ruling" }],
+    ["Decision: Postgres\n/court rule", { kind: "text_above_ruling" }],
+    ["/court duel For the cache, should we use Redis vs Memcached?", { kind: "use_debate" }],
     ["/court constructor", { kind: "unknown_command", suggestion: "/court help" }],
     ["/court exit is what I would type", { kind: "wrong_usage", usage: "/court exit" }],
     ["/court override Wait", { kind: "wrong_usage", usage: "/court override DECISION because REASON" }],
@@ -346,8 +358,9 @@ describe("an argument", () => {
 });
 
 test.each(Object.entries(HISTORIES))("email history is dropped: %s", (_, history) => {
-  expect(parseArgument(`My view.\n\n${history}`)).toEqual({ text: "My view." });
-  expect(parseComment(`/court ask 1 Why?\n\n${history}`)).toEqual([{ type: "ask", who: "1", text: "Why?" }]);
+  const mail = history.includes(">\n") && !/\n\/court/.test(history) ? history : `${history}\n> ${FOOTER}`;
+  expect(parseArgument(`My view.\n\n${mail}`)).toEqual({ text: "My view." });
+  expect(parseComment(`/court ask 1 Why?\n\n${mail}`)).toEqual([{ type: "ask", who: "1", text: "Why?" }]);
 });
 
 test("no comment crashes a parser or yields more than ten commands and a hint", () => {

@@ -53,13 +53,18 @@ const instruction = fc.oneof(
   of("open", { settings }, { question: text, description: text, stance: text, observer: fc.boolean() }),
   of("join", {}, { role, stance: text }),
   of("seat", { persona: line }, { role, stance: text }),
-  of("invite", { who: line }),
+  of("invite", { who: line }, { role }),
   of("remove", { who: line }),
-  of("ask", { who: line, text }),
+  of("ask", { who: line, text }, { others: fc.array(line, { minLength: 1, maxLength: 2 }) }),
   of("override", { text, reason: text }),
   of("rule", { text, findings }),
   of("admit", { name: line, hash: fc.stringMatching(/^[0-9a-f]{64}$/) }, { persona: text }),
 );
+
+/** An address, then three more labels, of which the confidence reads as a time. */
+const LIKE_A_MAIL_HEADER = ["#", "Reply to this email directly"].map((winnerId) => [
+  { type: "rule", text: "<ada@example.com>", findings: { confidence: 0.85, winnerId, consensus: false } },
+]);
 
 test("what is written reads back as itself and nothing more, and mentions or links nobody", () => {
   fc.assert(
@@ -69,7 +74,7 @@ test("what is written reads back as itself and nothing more, and mentions or lin
       expect(parseArgument(written).support).toBeUndefined();
       expect(written).not.toMatch(/[@#&<](?!\u200b)|\bGH-\d|\/issues\/(?<!\u200bissues\/)\d|\]\(|!\[/);
     }),
-    { numRuns: 2_000 },
+    { numRuns: 2_000, examples: LIKE_A_MAIL_HEADER },
   );
 });
 

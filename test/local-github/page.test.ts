@@ -85,6 +85,19 @@ it("lets no comment put script or an event handler on the page", async () => {
 });
 
 describe("forms", () => {
+  it("opens a debate with the settings that its kind has, and keeps the form when one is wrong", async () => {
+    const { you, post } = await startPage();
+    const form = { title: "Which?", debate: "on", mode: "hybrid", rounds: "2", turnTime: "90m" };
+    const refused = await post("/issues/new", { ...form, rounds: "11" });
+    expect(await refused.text()).toMatch(/1 to 10 rounds.*value="hybrid" selected.*value="90m"/s);
+    expect(await status(post("/issues/new", { ...form, turnTime: "1h\n/court exit" }))).toBe(422);
+    for (const kind of ["roundtable", "duel"]) await post("/issues/new", { ...form, kind });
+    expect((await you.issues.listForRepo(repo)).data.map(({ body }) => body).sort()).toEqual([
+      "/court open duel turn_timeout=90m",
+      "/court open roundtable mode=hybrid rounds=2 turn_timeout=90m",
+    ]);
+  });
+
   it("opens a debate, comments with CRLF and closes, as the chosen user", async () => {
     const { you, post, read } = await startPage();
     const opened = await post("/issues/new", { as: "stranger", title: "Which?", debate: "on" });

@@ -193,6 +193,13 @@ describe("replies", () => {
     { kind: "unknown_key", key: "round", keys: ["rounds", "mode"] },
     { kind: "bad_value", key: "pace", value: "@fast", allowed: ["auto", "guided"] },
     { kind: "mid_line", command: "support", line: "/court support @carol" },
+    ...["code", "quote", "indent", "mail", "unaddressed"].map((where) => ({
+      kind: "misplaced",
+      command: "support",
+      line: "/court support @carol",
+      where,
+    })),
+    { kind: "text_above_ruling" },
     { kind: "two_on_a_line" },
     { kind: "placeholder", typed: "DECISION" },
     { kind: "short_row", typed: "Proponent: Simple | Cost" },

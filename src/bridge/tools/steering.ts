@@ -16,7 +16,7 @@ const Steering = z.object({
   who: Reference.optional().describe(
     "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\". option: the number of one to remove.",
   ),
-  role: RoleName.optional().describe("seat: the seat to fill."),
+  role: RoleName.optional().describe("seat, invite: the seat to fill."),
   text: text(CHARACTERS.remark)
     .optional()
     .describe(

@@ -7,8 +7,9 @@ import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { addApprovalsAfter } from "./approvals.ts";
 import { carryOut } from "./carry-out.ts";
-import { instructionsIn, isHint, withoutIdleHint } from "./meant-for-court.ts";
+import { instructionsFor, instructionsIn, isHint, withoutIdleHint } from "./meant-for-court.ts";
 import { sayWhatWasNotTaken } from "./not-taken.ts";
+import { renumbered } from "./renumber.ts";
 import { actorOf, type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 import { takeArgument } from "./take-argument.ts";
 
@@ -16,7 +17,7 @@ import { takeArgument } from "./take-argument.ts";
 export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<Outcome> {
   const { author: by } = comment;
   const { debate } = writer.thread;
-  const instructions = instructionsIn(comment);
+  const instructions = instructionsFor(debate, comment);
   if (by && instructions.length > 0) return answer(context, writer, { by, instructions, comment });
   return by && debate ? takeArgument(context, writer, debate, { by, instructions, comment }) : "passed_over";
 }
@@ -40,7 +41,8 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
     if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
       unrun.shift();
-      await draft.atomically(() => carryOut({ context, thread, draft, by, request }, instruction));
+      const meant = renumbered(instruction, thread.debate, draft.debate);
+      await draft.atomically(() => carryOut({ context, thread, draft, by, request }, meant));
       if (instruction.type === "mistake") break;
     }
   });

@@ -1,5 +1,5 @@
 import type { CommandName, Instruction } from "../../commands/instruction.ts";
-import { parseComment } from "../../commands/parse.ts";
+import { parseComment, unaddressedIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { checkAccess } from "../../debate/decide.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -17,10 +17,10 @@ export function mayHoldCommands({ author, body }: Pick<Comment, "author" | "body
   return !isClerkText(body) && (!author || !isBot(author) || /^\s*\/court/i.test(body));
 }
 
-/** The command that stood in the middle of a line, if that is what this is. */
+/** The command that stood where it does not count, if that is what this is. */
 function hintedIn(instruction: Instruction): CommandName | undefined {
   const mistake = instruction.type === "mistake" ? instruction.mistake : undefined;
-  return mistake?.kind === "mid_line" ? mistake.command : undefined;
+  return mistake?.kind === "mid_line" || mistake?.kind === "misplaced" ? mistake.command : undefined;
 }
 
 export function isHint(instruction: Instruction): boolean {
@@ -54,4 +54,12 @@ export function instructionsIn(comment: Comment): Instruction[] {
   const instructions = parsed.get(comment) ?? (mayHoldCommands(comment) ? parseComment(comment.body) : []);
   parsed.set(comment, instructions);
   return instructions;
+}
+
+/** As `instructionsIn`, and while a debate lasts also the hint for a command that lacks `/court`. */
+export function instructionsFor(debate: IssueDebate | undefined, comment: Comment): Instruction[] {
+  const instructions = instructionsIn(comment);
+  if (instructions.length > 0 || !debate || debate.snapshot.outcome?.final) return instructions;
+  const hint = mayHoldCommands(comment) && unaddressedIn(comment.body);
+  return hint ? [hint] : instructions;
 }

@@ -37,7 +37,7 @@ export async function prepare(
         profile: await findPersona(context, move.persona),
       };
     case "invite":
-      return { by, type: "invite", profile: await findInvitee(context, move.who) };
+      return { by, type: "invite", role: move.role, profile: await findInvitee(context, move.who) };
     case "start": {
       orThrow(decide(debate, { by, type: "start", exhibits: [] }, githubNow()));
       const pinned = await context.evidence.pin(placeOf(thread, debate), debate.description);

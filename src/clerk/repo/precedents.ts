@@ -2,9 +2,10 @@ import { unescape as unescapeUrl } from "node:querystring";
 import PQueue from "p-queue";
 import type { EventOf } from "../../debate/events.ts";
 import type { FoundDecision, Precedent } from "../../debate/evidence.ts";
+import { supportingRuling } from "../../debate/methods/ruling-weight.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { Settings } from "../../debate/settings.ts";
-import { type IssueDebate, questionOf, verdictOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { Archive } from "../../decisions/archive.ts";
 import { Folder, recordsIn, type Tip } from "../../decisions/folder.ts";
 import { folderPath } from "../../decisions/record-paths.ts";
@@ -37,8 +38,7 @@ interface Past {
 function reasonsOf(debate: IssueDebate): string | undefined {
   const own = ownWords(debate);
   if (own) return own.reason;
-  const verdict = verdictOf(debate);
-  return verdict?.type === "ruled" ? verdict.findings.reasons?.join(" ") : undefined;
+  return supportingRuling(debate)?.findings.reasons?.join(" ");
 }
 
 /** Feeds the archive with a repo's past, reading no more of it than each question needs. */

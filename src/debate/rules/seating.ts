@@ -16,7 +16,7 @@ export function maySteer({ ownerId }: Snapshot, actor: Actor): boolean {
   return actor.maintainer || actor.profile.id === ownerId;
 }
 
-function freeRole(snapshot: Snapshot, wanted: Role | undefined): { role?: Role } | Refusal {
+export function freeRole(snapshot: Snapshot, wanted: Role | undefined): { role?: Role } | Refusal {
   const { format } = snapshot.settings;
   const { sides, maxSeats } = FORMATS[format];
   const taken = (role: Role): boolean => seatedIds(snapshot).some((id) => roleOf(snapshot, id) === role);
@@ -87,10 +87,11 @@ export function join(debate: Debate, { by, role, stance }: CommandOf<"join">): D
     if (snapshot.settings.join === "invited") return { refused: "not_invited" };
     if (snapshot.settings.joinNeedsWrite && kindOf(id) === "person") return { refused: "needs_write", to: "join" };
   }
-  // An invitation says only "a free seat", and the moderator's may be the last one.
+  if (role || !snapshot.invited.includes(id)) return takeSeat(debate, by.profile, role, stance);
+  // Where the invitation named no seat, the moderator's may be the last one.
   const isLastFree = !snapshot.moderatorId && snapshot.seats.length >= FORMATS[snapshot.settings.format].maxSeats;
-  const moderates = !role && !stance && isLastFree && snapshot.invited.includes(id);
-  return takeSeat(debate, by.profile, moderates ? "moderator" : role, stance);
+  const offered = debate.invitedAs?.[id] ?? (!stance && isLastFree ? "moderator" : undefined);
+  return takeSeat(debate, by.profile, offered, stance);
 }
 
 export function leave(debate: Debate, { by }: CommandOf<"leave">): Decided {
@@ -98,11 +99,12 @@ export function leave(debate: Debate, { by }: CommandOf<"leave">): Decided {
   return seatRulesOf(debate).vacate(debate, by.profile.id, false);
 }
 
-export function invite({ snapshot }: Debate, { profile }: CommandOf<"invite">): Decided {
+export function invite({ snapshot }: Debate, { profile, role }: CommandOf<"invite">): Decided {
   if (snapshot.invited.length >= MAX_INVITATIONS) {
     return { refused: "too_many", what: "invitations", limit: MAX_INVITATIONS };
   }
-  return [{ type: "invited", profile: withoutPersona(profile) }];
+  const free = role && freeRole(snapshot, role);
+  return free && isRefusal(free) ? free : [{ type: "invited", profile: withoutPersona(profile), role }];
 }
 
 export function remove(debate: Debate, { who }: CommandOf<"remove">): Decided {

@@ -14,12 +14,15 @@ export function next({ snapshot }: Debate): Decided {
   return snapshot.held ? { refused: "held", because: snapshot.held } : { refused: "not_at_menu" };
 }
 
-export function ask(debate: Debate, { by, who, text, exhibits }: CommandOf<"ask">): Decided {
+export function ask(debate: Debate, { by, who, others = [], text, exhibits }: CommandOf<"ask">): Decided {
   const { snapshot } = debate;
   const everyone = /^(both|all)$/i.test(who);
-  const one = everyone ? undefined : findSeat(debate, "who", who);
-  if (typeof one === "object") return one;
-  const seatIds = one ? [one] : snapshot.seats.map((seat) => seat.id);
+  const named = everyone
+    ? snapshot.seats.map(({ id }) => id)
+    : [who, ...others].map((name) => findSeat(debate, "who", name));
+  const unknown = named.find((seat) => typeof seat === "object");
+  if (unknown) return unknown;
+  const seatIds = [...new Set(named.filter((seat) => typeof seat === "string"))];
   if (snapshot.round.queue.length + seatIds.length > MAX_QUEUED_TURNS) {
     return { refused: "too_many", what: "questions", limit: MAX_QUEUED_TURNS };
   }

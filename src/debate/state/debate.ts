@@ -1,6 +1,7 @@
 import type { Profile } from "../actor.ts";
 import type { EventOf, Framing, MessageEvent } from "../events.ts";
 import type { Check, Exhibit, Filing, Precedent } from "../evidence.ts";
+import type { Role } from "../formats.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Where and when an event can be read. */
@@ -40,6 +41,8 @@ export interface History {
   description: string;
   createdAt: number;
   members: Record<string, Member>;
+  /** The seat that each invitation named, by the id of its guest. */
+  invitedAs?: Record<string, Role | undefined>;
   transcript: (Entry | Gap)[];
   exhibits: Exhibit[];
   /** Where the pull request's head had moved to by the verdict. */

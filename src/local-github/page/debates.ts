@@ -16,23 +16,57 @@ const CHOICES: Record<Kind, [name: string, explanation: string]> = {
   roundtable: ["Roundtable", "Two to ten people, agents or models speak in turn."],
 };
 
-export function debateFields(draft: { debate: boolean; kind: Kind; options: string }): ReturnType<typeof html> {
+/** The form's fields for a debate, as typed. One that is empty leaves the choice to the repository's config. */
+interface DebateForm {
+  debate: boolean;
+  kind: Kind;
+  options: string;
+  mode: string;
+  rounds: string;
+  turnTime: string;
+}
+
+const MODES = { "": "Default", moderator: "The moderator", hybrid: "The seats' votes (hybrid)" };
+
+export function debateFields(draft: DebateForm): ReturnType<typeof html> {
   const choices = DEBATE_KINDS.map(
     (kind) => html`<label><input type="radio" name="kind" value="${kind}" ${kind === draft.kind && "checked"}>
     <span><strong>${CHOICES[kind][0]}</strong> <span class="muted">${CHOICES[kind][1]}</span></span></label>`,
+  );
+  const modes = Object.entries(MODES).map(
+    ([mode, name]) => html`<option value="${mode}" ${mode === draft.mode && "selected"}>${name}</option>`,
   );
   return html`<label><input type="checkbox" name="debate" ${draft.debate && "checked"}> Hold a debate</label>
 <fieldset class="kinds" aria-label="Kind of debate">
   ${choices}
   <label class="options">Options <span class="muted">(a hearing can find its own)</span>
     <input name="options" value="${draft.options}" placeholder="yarn vs pnpm"></label>
+  <label class="setting of-roundtable">Who decides <select name="mode">${modes}</select></label>
+  <label class="setting of-roundtable">Rounds
+    <input name="rounds" value="${draft.rounds}" inputmode="numeric" placeholder="1 to 10"></label>
+  <label class="setting of-people">Time for a turn
+    <input name="turnTime" value="${draft.turnTime}" placeholder="90m or 2d"></label>
 </fieldset>`;
 }
 
-/** The command that opens this kind of debate. The label opens a roundtable. */
-export function openingOf(kind: Kind, typed: string): string | undefined {
-  const options = typed.replace(/\s+/g, " ").trim();
-  const count = options ? options.split(/ (?:vs\.?|versus) /i).length : 0;
+function turnSetting({ turnTime }: DebateForm): string {
+  if (turnTime && !/^\d[\da-z. ]{0,19}$/i.test(turnTime)) {
+    throw new Refusal(422, "Write the time for a turn as “90m” or “2d”, or leave it out.");
+  }
+  return turnTime && ` turn_timeout=${turnTime}`;
+}
+
+function roundtableSettings(form: DebateForm): string {
+  const { mode, rounds } = form;
+  if (!/^(?:[1-9]|10|)$/.test(rounds)) throw new Refusal(422, "A roundtable has 1 to 10 rounds.");
+  return `${mode && ` mode=${mode}`}${rounds && ` rounds=${rounds}`}${turnSetting(form)}`;
+}
+
+/** The command that opens this kind of debate. The label opens a roundtable with no settings. */
+export function openingOf(form: DebateForm): string | undefined {
+  const { kind } = form;
+  const options = form.options.replace(/\s+/g, " ").trim();
+  const count = options ? options.replace(/`[^`]*`/g, "code").split(/ (?:vs\.?|versus) /i).length : 0;
   switch (kind) {
     case "hearing":
       if (count === 1) throw new Refusal(422, "Write the options as “A vs B vs C”, or leave them out.");
@@ -41,9 +75,11 @@ export function openingOf(kind: Kind, typed: string): string | undefined {
       if (count !== 2) throw new Refusal(422, "A duel of models needs two options. Write them as “A vs B”.");
       return `/court duel ${options}`;
     case "duel":
-      return "/court open duel";
-    case "roundtable":
-      return undefined;
+      return `/court open duel${turnSetting(form)}`;
+    case "roundtable": {
+      const settings = roundtableSettings(form);
+      return settings ? `/court open roundtable${settings}` : undefined;
+    }
   }
 }
 

@@ -22,6 +22,9 @@ export const formSchema = z.object({
   debate: z.coerce.boolean().default(false),
   kind: z.enum(DEBATE_KINDS).default("roundtable"),
   options: z.string().default(""),
+  mode: z.enum(["", "moderator", "hybrid"]).default(""),
+  rounds: z.string().trim().default(""),
+  turnTime: z.string().trim().default(""),
   intent: z.enum(["comment", "close", "reopen", "merge", "delete"]).default("comment"),
   /** The intent of a button that answers a `Question`. */
   confirmed: z.enum(["close", "merge"]).optional(),
@@ -38,8 +41,9 @@ export class Question extends Refusal {
   }
 }
 
-export function submitIssue(act: Act, { title, body, debate, kind, options }: Form): Issue {
-  const command = debate && openingOf(kind, options);
+export function submitIssue(act: Act, form: Form): Issue {
+  const { title, body, debate } = form;
+  const command = debate && openingOf(form);
   const labels = debate && !command ? ["court"] : [];
   return openIssue(act, validate(newIssue, { title, body: [command, body].filter(Boolean).join("\r\n\r\n"), labels }));
 }

@@ -102,6 +102,10 @@ export function mistakeText(page: Page, mistake: Mistake): string {
       return replies.badValue(show(mistake.key), show(mistake.value), mistake.allowed.map(code));
     case "mid_line":
       return replies.midLine(show(mistake.line));
+    case "misplaced":
+      return paragraphs(replies.misplaced[mistake.where], codeBlock("text", withoutKeys(mistake.line)));
+    case "text_above_ruling":
+      return replies.textAboveRuling;
     case "two_on_a_line":
       return replies.twoOnALine;
     case "placeholder":

@@ -1,11 +1,23 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { DebateEvent, EventOf } from "../../debate/events.ts";
+import { formatOf, type Role } from "../../debate/formats.ts";
 import { MIN_SEATS } from "../../debate/limits.ts";
+import { isRefusal } from "../../debate/refusal.ts";
+import { freeRole } from "../../debate/rules/seating.ts";
 import { quote } from "../../markdown/quote.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
 import { howToTakeSeat, nobodyWouldRule } from "../board/seats.ts";
-import { fold, paragraphs, section, sentences } from "../markup.ts";
-import { authorKind, boldName, mention, mentionOwner, seatAndName, seatWordsOf } from "../names.ts";
+import { code, fold, paragraphs, section, sentences } from "../markup.ts";
+import {
+  authorKind,
+  boldName,
+  mention,
+  mentionOwner,
+  optionOf,
+  roleTitle,
+  seatAndName,
+  seatWordsOf,
+} from "../names.ts";
 import { inline, labelled, type View, whole } from "../view.ts";
 
 /** A question up to this length is whole in the issue's title and on the board. */
@@ -53,9 +65,37 @@ export function leaving(view: View, { actorId, removed }: EventOf<"left">): stri
   return (removed ? seating.removed : seating.left)(boldName(view, actorId));
 }
 
-export function invitation(view: View, { profile }: EventOf<"invited">): string {
+/** The command for each seat that a guest could take, so that nobody lands in one that they did not mean. */
+function waysToJoin({ debate, words: { seating } }: View, offered: Role | undefined): string[] {
+  const { snapshot } = debate;
+  const { sides, moderatorTitle } = formatOf(snapshot);
+  const debaters = sides ?? [undefined];
+  const free = offered
+    ? [offered]
+    : [...debaters, "moderator" as const].filter((role) => !isRefusal(freeRole(snapshot, role)));
+  if (debate.framing) return [seating.toArgueOption(code("/court join N"))];
+  if (free.length === 0) return [code("/court join")];
+  return free.map((role) =>
+    role === "moderator"
+      ? seating.toRule(code(`/court join ${moderatorTitle}`))
+      : seating.toArgue(code(sentences("/court join", role))),
+  );
+}
+
+export function invitation(view: View, { profile, role }: EventOf<"invited">): string {
   const { seating } = view.words;
-  return (kindOf(profile.id) === "person" ? seating.invited : seating.invitedAgent)(mention(view, profile));
+  const guest = mention(view, profile);
+  if (kindOf(profile.id) === "person") return seating.invited(guest, waysToJoin(view, role));
+  return sentences(seating.invitedAgent(guest), labelled(view, view.words.terms.seat, role && roleTitle(view, role)));
+}
+
+/** Once a hearing's options have changed, the numbers that now name them. */
+export function changedOptions(view: View, events: DebateEvent[]): string {
+  const isChange = (event: DebateEvent): boolean =>
+    event.type === "left" ? kindOf(event.actorId) === "house" : event.type === "joined" && !event.option;
+  if (!events.some(isChange) || events.some(({ type }) => type === "framed")) return "";
+  const lines = view.debate.snapshot.seats.map(({ id }, index) => `${index + 1}. ${optionOf(view, id)}`);
+  return section(view.words.hearing.options, lines.join("\n"));
 }
 
 /** What a debate that a person owns needs before it can start. Its owner is notified once, when it can. */

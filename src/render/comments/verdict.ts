@@ -1,5 +1,6 @@
 import type { EventOf } from "../../debate/events.ts";
 import { type Format, formatOf } from "../../debate/formats.ts";
+import { decidingRuling } from "../../debate/methods/ruling-weight.ts";
 import type { Findings } from "../../debate/ruling.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { commitJudged } from "../evidence.ts";
@@ -7,7 +8,7 @@ import { caveats, pointLists, reasonList } from "../findings.ts";
 import { argumentMap } from "../map.ts";
 import { bullets, codeBlock, dotted, paragraphs, section, sentences, table } from "../markup.ts";
 import { authorKind, boldName, inMarkdown, nameOf, seatAndName, seatTitle } from "../names.ts";
-import { voteOutcome } from "../notices.ts";
+import { unheard, voteOutcome } from "../notices.ts";
 import { inline, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount, voteTable } from "../votes.ts";
 import { hearingRuling } from "./hearing.ts";
@@ -19,6 +20,7 @@ function outcomeLine(view: View, { winnerId, consensus }: Findings): string {
   return paragraphs(
     consensus && `🤝 ${words.turn.consensus}`,
     labelled(view, words.terms.winner, winnerId && dotted(seatTitle(view, winnerId), nameOf(view, winnerId))),
+    unheard(inMarkdown(view)),
   );
 }
 
@@ -42,12 +44,14 @@ function drawnMap({ debate, words, room }: View): string {
 function debateRuling(view: View, { speakerId, text, findings }: EventOf<"ruled">): string {
   const { terms, verdict } = view.words;
   const readings = findings.method?.readings;
+  const isComment = votesCount(view) && !decidingRuling(view.debate);
   return paragraphs(
     `## ${dotted(terms.ruling, readings && verdict.tooClose)}`,
     dotted(seatAndName(view, speakerId), authorKind(view, speakerId)),
-    !readings && `**${terms.decision}**`,
+    isComment && section(terms.decision, voteOutcome(inMarkdown(view))),
+    isComment ? verdict.onlyComments : !readings && `**${terms.decision}**`,
     whole(view, "text", text),
-    outcomeLine(view, findings),
+    !isComment && outcomeLine(view, findings),
     readingList(view, readings),
     reasonList(view, findings),
     caveats(view, findings),

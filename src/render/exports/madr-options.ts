@@ -1,8 +1,9 @@
 import { kindOf } from "../../debate/actor.ts";
+import { decidingRuling } from "../../debate/methods/ruling-weight.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
 import type { Findings } from "../../debate/ruling.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { entriesOf, memberOf, urlOf, verdictOf, winnerOf } from "../../debate/state/debate.ts";
+import { entriesOf, memberOf, urlOf, winnerOf } from "../../debate/state/debate.ts";
 import { quoteInline } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
 import { pointsOf } from "../claims.ts";
@@ -64,12 +65,11 @@ function titleOf(debate: IssueDebate, id: string): string {
 /** What was considered. A decision that is none of the seats' own is added, so the chosen option is always there. */
 export function optionsIn(debate: IssueDebate): { options: Option[]; chosen?: Option } {
   const { text } = decisionOf(debate) ?? {};
-  const verdict = verdictOf(debate);
   const winnerId = ownWords(debate) ? undefined : winnerOf(debate);
   const decided = text && shorten(cleanLine(text.split("\n\n", 1)[0] ?? ""), OPTION_LENGTH);
   const options: Option[] = [];
   for (const { id } of debate.snapshot.seats) {
-    const isWorded = id === winnerId && verdict?.type === "ruled" && !memberOf(debate, id).stance;
+    const isWorded = id === winnerId && decidingRuling(debate) && !memberOf(debate, id).stance;
     const title = (isWorded && decided) || titleOf(debate, id);
     const same = options.find((option) => isSameOption(option.title, title));
     if (same) same.seatIds.push(id);

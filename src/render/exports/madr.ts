@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { kindOf } from "../../debate/actor.ts";
 import { type Ground, groundsOf } from "../../debate/grounds.ts";
+import { decidingRuling, supportingRuling } from "../../debate/methods/ruling-weight.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { isSameOption } from "../../debate/rules/options.ts";
 import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
@@ -30,8 +31,7 @@ const TITLE_LENGTH = 200;
  * happens after the last word, so that it can be printed again byte for byte.
  */
 export function decisionRecord(debate: IssueDebate): string {
-  const verdict = verdictOf(debate);
-  const findings = verdict?.type === "ruled" ? verdict.findings : NO_FINDINGS;
+  const findings = supportingRuling(debate)?.findings ?? NO_FINDINGS;
   const title = shorten(cleanLine(questionOf(debate)), TITLE_LENGTH);
   const { options, chosen } = optionsIn(debate);
   const points = new Points();
@@ -130,7 +130,7 @@ function outcome(debate: IssueDebate, chosen: Option | undefined, findings: Find
     !isSameOption(chosen.title, text) && quote(text),
   );
   if (!ownWords(debate)) {
-    const votes = verdict?.type === "ruled" && methodOf(debate.snapshot).seatsVote && quoteInline(plainVotes(debate));
+    const votes = decidingRuling(debate) && methodOf(debate.snapshot).seatsVote && quoteInline(plainVotes(debate));
     return paragraphs(choice, grounds(debate, findings, points), votes, whoDecided(debate));
   }
   return paragraphs(

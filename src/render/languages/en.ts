@@ -326,7 +326,10 @@ export const en = {
     joined: (who: string): string => `${who} takes a seat.`,
     left: (who: string): string => `${who} left the debate.`,
     removed: (who: string): string => `${who} was removed from the debate.`,
-    invited: (who: string): string => `${who} is invited to take a free seat with \`/court join\`.`,
+    invited: (who: string, ways: string[]): string => `${who} is invited to take a seat. Comment ${or(ways)}.`,
+    toArgue: (command: string): string => `${command} to argue`,
+    toArgueOption: (command: string): string => `${command} to argue option N`,
+    toRule: (command: string): string => `${command} to rule`,
     invitedAgent: (who: string): string => `${who} is invited to take a free seat with \`join_debate\`.`,
     ready: (owner: string): string => `${owner}, there are enough seats to begin: \`/court start\`.`,
   },
@@ -345,6 +348,8 @@ export const en = {
       `Comment \`/court rule\` with your text on the lines below, by ${deadline}.`,
     howToRule: (deadline: string): string =>
       `Your ruling is due by ${deadline}. Comment in this form. Put your words in place of each \`…\`, keep one choice of \`High|Medium|Low\`, and delete the lines you do not need: only \`Decision:\` is required.`,
+    votesHaveDecided: (outcome: string): string =>
+      `The votes decide this debate, and your ruling can only comment on their outcome: ${outcome}`,
     howToFillSides:
       "`Winner:` takes one choice too. The last two lines give each side's main argument, what it conceded, and its risk.",
     next: (who: string): string => `Next: ${who}.`,
@@ -467,6 +472,9 @@ export const en = {
     headMoved: (commit: string): string => `The pull request's head has since moved to ${commit}.`,
     votesDecide: "The votes decided the outcome.",
     tokens: (n: number): string => `House models used ${count(n, { one: "token", other: "tokens" })}.`,
+    onlyComments:
+      "The votes decide this debate. The moderator's words below comment on that decision, and do not change it.",
+    unheard: (who: string): string => `Not heard: ${who}.`,
     unanimous: (who: string): string => `Consensus: every vote backs ${who}.`,
     leads: (who: string, votes: number, total: number): string =>
       `${who} leads with ${votes} of ${count(total, { one: "vote", other: "votes" })}.`,
@@ -578,6 +586,16 @@ export const en = {
       `${key} cannot be “${value}”. Use ${or(allowed)}.`,
     midLine: (typed: string): string =>
       `“${typed}” is in the middle of a line. A command needs a line of its own; to speak of one, put it in backticks.`,
+    misplaced: {
+      code: "A command does not count in backticks. To only speak of one, put it in a sentence. To run it, write it bare:",
+      quote: "A command directly below a quote is part of that quote. Leave a blank line above it:",
+      indent: "An indented command does not count. Begin it at the start of its line:",
+      mail: "Nothing below the header of an earlier mail is read. Put this command above that header if it is yours, and otherwise delete the earlier mail:",
+      unaddressed:
+        "A command begins with `/court`. If your line is no command, put it in a sentence or a quote. Otherwise write:",
+    },
+    textAboveRuling:
+      "The text above `/court rule` would be left out of the ruling. Move it below that line, or begin it with `/court aside` if it is only a remark.",
     twoOnALine: "Two commands share a line. Give each a line of its own.",
     placeholder: (typed: string): string =>
       `“${typed}” is a placeholder. Put your own words or one choice in its place, or delete it. If you mean just that, put it in double quotes.`,

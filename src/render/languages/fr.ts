@@ -336,7 +336,10 @@ export const fr: Catalogue = {
     joined: (who) => `${who} prend place.`,
     left: (who) => `${who} a quitté le débat.`,
     removed: (who) => `${who} ne fait plus partie du débat.`,
-    invited: (who) => `${who}, vous pouvez prendre un siège libre avec \`/court join\`.`,
+    invited: (who, ways) => `${who}, vous pouvez prendre un siège. Écrivez ${or(ways)}.`,
+    toArgue: (command) => `${command} pour débattre`,
+    toArgueOption: (command) => `${command} pour défendre l’option N`,
+    toRule: (command) => `${command} pour trancher`,
     invitedAgent: (who) => `${who} peut prendre un siège libre avec \`join_debate\`.`,
     ready: (owner) => `${owner}, il y a assez de participants pour commencer : \`/court start\`.`,
   },
@@ -357,6 +360,8 @@ export const fr: Catalogue = {
       `Commentez \`/court rule\`, avec votre texte sur les lignes suivantes. Échéance : ${deadline}.`,
     howToRule: (deadline) =>
       `Votre verdict est attendu avant le ${deadline}. Commentez sous cette forme. Remplacez chaque \`…\` par vos mots, gardez un seul choix de \`High|Medium|Low\` et supprimez les lignes inutiles : seule \`Decision:\` est requise.`,
+    votesHaveDecided: (outcome) =>
+      `Ce sont les votes qui tranchent, et votre verdict ne peut que commenter leur résultat : ${outcome}`,
     howToFillSides:
       "`Winner:` prend aussi un seul choix. Les deux dernières lignes donnent, pour chaque camp, son argument principal, sa concession et son risque.",
     next: (who) => `À suivre : ${who}.`,
@@ -478,6 +483,9 @@ export const fr: Catalogue = {
     headMoved: (commit: string): string => `La tête de la pull request est depuis passée à ${commit}.`,
     votesDecide: "Les votes ont décidé du résultat.",
     tokens: (n) => `Les modèles maison ont consommé ${count(n, { one: "jeton", other: "jetons" })}.`,
+    onlyComments:
+      "Ce sont les votes qui tranchent. Les mots du modérateur ci-dessous commentent cette décision, sans la changer.",
+    unheard: (who) => `Sans prise de parole : ${who}.`,
     unanimous: (who) => `Consensus : toutes les voix vont à ${who}.`,
     leads: (who, votes, total) => `${who} arrive en tête avec ${votes} voix sur ${total}.`,
     tie: (who) => `Égalité des voix entre ${who}.`,
@@ -586,6 +594,16 @@ export const fr: Catalogue = {
     badValue: (key, value, allowed) => `${key} ne peut pas valoir ${quoted(value)}. Utilisez ${or(allowed)}.`,
     midLine: (typed) =>
       `${quoted(typed)} est au milieu d’une ligne. Une commande occupe sa propre ligne ; pour en parler, mettez-la entre accents graves.`,
+    misplaced: {
+      code: "Une commande ne compte pas entre accents graves. Pour seulement en parler, mettez-la dans une phrase. Pour l’exécuter, écrivez-la telle quelle :",
+      quote: "Une commande placée juste sous une citation en fait partie. Laissez une ligne vide au-dessus :",
+      indent: "Une commande en retrait ne compte pas. Placez-la en début de ligne :",
+      mail: "Rien n’est lu sous l’en-tête d’un courriel antérieur. Placez cette commande au-dessus si elle est de vous ; sinon, supprimez ce courriel :",
+      unaddressed:
+        "Une commande commence par `/court`. Si votre ligne n’en est pas une, mettez-la dans une phrase ou une citation. Sinon, écrivez :",
+    },
+    textAboveRuling:
+      "Le texte au-dessus de `/court rule` serait omis du verdict. Placez-le sous cette ligne, ou faites-le précéder de `/court aside` si ce n’est qu’une remarque.",
     twoOnALine: "Deux commandes partagent une ligne. Donnez à chacune la sienne.",
     placeholder: (typed) =>
       `${quoted(typed)} est un texte à remplacer. Mettez à sa place vos propres mots ou un seul choix, ou supprimez-le. Si c’est bien ce que vous voulez dire, mettez-le entre guillemets.`,
