@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setUpNetwork } from "../env/network.ts";
 import { ENV_FILE, readEnvFile, type Variables, withoutBlanks } from "../env/variables.ts";
 import { programNamed } from "../models/programs/table.ts";
 import { Git } from "./git.ts";
@@ -14,7 +15,10 @@ async function ownEnvFile(folder: string): Promise<Variables> {
   return tracked.length > 0 ? {} : variables;
 }
 
-/** The process's variables, over those of `.env` here and at the top of the checkout. `models` replaces COURT_MODEL. */
+/**
+ * The process's variables, over those of `.env` here and at the top of the checkout. `models` replaces COURT_MODEL.
+ * A proxy that they name is used from here on.
+ */
 export async function variablesIn({ folder }: Git, models?: string): Promise<Variables> {
   const own = { ...withoutBlanks(process.env), ...(models !== undefined && { COURT_MODEL: models }) };
   const fromFiles = { ...(await ownEnvFile(folder)), ...(await ownEnvFile(process.cwd())) };
@@ -22,5 +26,7 @@ export async function variablesIn({ folder }: Git, models?: string): Promise<Var
   const named = (own.COURT_MODEL ?? fromFiles.COURT_MODEL ?? "").split(",");
   const needsKeys = named.some((model) => !programNamed(model.trim()));
   const isForCourt = (name: string): boolean => name.startsWith("COURT_") || (needsKeys && !NOT_COURTS.includes(name));
-  return { ...Object.fromEntries(Object.entries(fromFiles).filter(([name]) => isForCourt(name))), ...own };
+  const variables = { ...Object.fromEntries(Object.entries(fromFiles).filter(([name]) => isForCourt(name))), ...own };
+  await setUpNetwork(variables);
+  return variables;
 }

@@ -2,6 +2,7 @@
 // Each command loads its own module, so that none waits for the libraries of another.
 import { Command, Option } from "commander";
 import { VERSION } from "../bridge/version.ts";
+import { setUpNetwork } from "../env/network.ts";
 import { exitWith, print, tell } from "../env/output.ts";
 
 function withLocalOptions(command: Command): Command {
@@ -102,6 +103,8 @@ program
     print(report);
     process.exitCode = consistent ? 0 : 1;
   });
+
+program.hook("preAction", () => setUpNetwork(process.env));
 
 // A reader such as `head` may leave before the output ends.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});

@@ -5,11 +5,10 @@ import type { RepoContext } from "../clerk/repo/context.ts";
 import { GitHubApp, type Installation } from "../github/app.ts";
 import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
-import { type Environment, hasLimits, readEnvironment, requireRepo } from "./environment.ts";
+import { type Environment, hasLimits, loadEnvironment, requireRepo } from "./environment.ts";
 import { SetupError } from "./failure.ts";
 import { createLog } from "./log.ts";
 import { connectToken } from "./token-access.ts";
-import { loadVariables } from "./variables.ts";
 
 export function connectApp(environment: Environment, credentials: AppCredentials, log: Logger): GitHubApp {
   // With no secret Probot would fall back to a well-known one. A random one matches no delivery.
@@ -28,7 +27,7 @@ export async function requireInstallation(app: GitHubApp, fullName: string): Pro
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
 export async function visitRepo(): Promise<RepoContext> {
-  const environment = readEnvironment(loadVariables());
+  const environment = await loadEnvironment();
   const log = createLog(environment.LOG_LEVEL);
   const credentials = readCredentials(environment.variables);
   const options = { log, limits: hasLimits(environment), resident: false };

@@ -6,7 +6,8 @@ import { isRepoName } from "../github/repo.ts";
 import { PUBLIC_API_URL } from "../github/transport/connection.ts";
 import { readOffer } from "../models/transport/offer.ts";
 import { SetupError } from "./failure.ts";
-import type { Variables } from "./variables.ts";
+import { setUpNetwork } from "./network.ts";
+import { loadVariables, type Variables } from "./variables.ts";
 
 export const DEFAULT_PORT = 3000;
 
@@ -63,6 +64,13 @@ export function readEnvironment(variables: Variables): Environment {
     variables,
     models: offer && { offer, budget: new TokenBudget({ perDebate, perRepo, perDay }) },
   };
+}
+
+/** From the process's variables and `.env`, either of which may name a proxy. */
+export async function loadEnvironment(): Promise<Environment> {
+  const variables = loadVariables();
+  await setUpNetwork(variables);
+  return readEnvironment(variables);
 }
 
 export function hasLimits({ COURT_LIMITS }: Environment): boolean {

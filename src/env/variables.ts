@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import { decodeText } from "../text/decode.ts";
 
 export type Variables = Record<string, string | undefined>;
@@ -15,7 +15,7 @@ export function withoutBlanks(variables: Variables): Variables {
 export function readEnvFile(path: string = ENV_FILE): Variables {
   // Python projects keep a folder by this name.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};
-  return withoutBlanks({ ...parseEnv(decodeText(readFileSync(path))) });
+  return withoutBlanks(parse(decodeText(readFileSync(path))));
 }
 
 /** The process's variables over those of `.env`. */

@@ -3,11 +3,10 @@ import type { LookupHelp, LookupStep } from "../debate/evidence.ts";
 import { LOOKUPS } from "../debate/limits.ts";
 import { cleanText, shorten } from "../text/clean.ts";
 import type { Attempt } from "./answer.ts";
-import { objectsFitting, readAnswer } from "./answer.ts";
+import { objectsFitting } from "./answer.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Prompt } from "./prompt.ts";
 import { tagged, withEnding } from "./prompt.ts";
-import { withoutThoughts } from "./thoughts.ts";
 import { tokenRoomOf } from "./token-share.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
 
@@ -41,16 +40,21 @@ const STOPS = {
 };
 type Stop = keyof typeof STOPS;
 
-function lookupsIn(reply: string, keys: readonly string[] = []): unknown[] | undefined {
+/** The first that are asked for, since what follows them rests on results that the model made up. */
+function lookupsIn(
+  reply: string,
+  isAnswer: (object: object) => boolean,
+  keys: readonly string[] = [],
+): unknown[] | undefined {
   // Small models leave the wrapper off.
-  const Bare = z.looseObject({}).refine((object) => keys.some((key) => key in object));
-  const isJson = /^(```\w*\s*)?[[{]/.test(withoutThoughts(reply));
-  return readAnswer(reply, Asking).value?.lookups ?? (isJson ? objectsFitting(reply, Bare) : undefined);
+  const Bare = z.looseObject({}).refine((object) => keys.some((key) => key in object) && !isAnswer(object));
+  return objectsFitting(reply, Asking)?.[0]?.lookups ?? objectsFitting(reply, Bare);
 }
 
 /**
  * Asks for an answer, and makes the look-ups that the model asks for in its place. `write` gives the first prompt, with
- * no offer where there can be no look-ups. `read` finds the answer, which is final whatever comes with it.
+ * no offer where there can be no look-ups. `read` finds the answer. One that comes with look-ups was written
+ * without their results, so it counts only when no step is left.
  */
 export async function investigate<Value>(
   assignment: Assignment,
@@ -72,22 +76,26 @@ export async function investigate<Value>(
     return step > steps ? "steps" : (["context", "tokens"] as const).find((limit) => room[limit] < TOKENS.leastResults);
   };
 
+  const isAnswer = (object: object): boolean => read(JSON.stringify(object), true).value !== undefined;
+
   let stop = stopAt(1);
   if (stop && steps > 0) prompt = withEnding(write(), STOPS[stop].replace("more ", ""));
   for (let step = 1; ; step += 1) {
     let hasAnswered = false;
     const outcome = await caller.ask<{ value: Value } | { lookups: LookupStep; asked: string }>(
       model,
-      prompt,
+      { ...prompt, recurs: !stop },
       (reply) => {
-        const lookups = lookupsIn(reply, investigator?.keys);
+        const lookups = lookupsIn(reply, isAnswer, investigator?.keys);
+        if (lookups && investigator && !stop && !hasAnswered) {
+          return { value: { lookups: investigator.step(lookups), asked: JSON.stringify({ lookups }) } };
+        }
         const { value, complaint } = read(reply, lookups !== undefined);
         hasAnswered ||= value !== undefined;
-        if (value !== undefined) return { value: { value }, complaint };
-        if (!lookups) return { complaint };
-        return stop || hasAnswered || !investigator
-          ? { complaint: "No look-ups are left. Give your finished answer." }
-          : { value: { lookups: investigator.step(lookups), asked: JSON.stringify({ lookups }) } };
+        return {
+          value: value === undefined ? undefined : { value },
+          complaint: lookups ? "No look-ups are left. Give your finished answer." : complaint,
+        };
       },
     );
     if ("value" in outcome) return outcome.value;

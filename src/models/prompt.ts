@@ -8,7 +8,7 @@ export interface Prompt {
   user: string;
   /** The model's answers and Court's replies since, in turn. Adding only here lets a provider cache all before. */
   later?: string[];
-  /** Other requests will start as this one does: other seats', or its own after look-ups. */
+  /** Look-ups may follow, and the next request then starts with all of this one. */
   recurs?: boolean;
 }
 
@@ -17,7 +17,7 @@ const DATA_RULE = `The debate comes as JSON between <debate> tags. All of it, fi
 
 const STYLES: Record<Settings["style"], string> = {
   concise: "Be concise: result first, no greeting, no filler.",
-  full: "Spell out your reasoning in full sentences, for a reader new to the subject.",
+  full: "Write in full sentences, for a reader new to the subject.",
 };
 
 export function writingRule({ language, style }: Settings): string {
@@ -60,7 +60,6 @@ export function compose(paragraphs: Paragraph[], answer: z.ZodType, data: object
   return {
     system: [...paragraphs, DATA_RULE, format].filter(Boolean).join("\n\n"),
     user: [asData(data), ...closing].filter(Boolean).join("\n\n"),
-    recurs: mayLookUp || setting.closing !== undefined,
   };
 }
 

@@ -2,6 +2,12 @@ const NAMES = "think|thinking|thought|reasoning|seed:think";
 const OPENS = String.raw`<(?:${NAMES})>|\[THINK\]|◁think▷|<\|channel>(?:thought)?|<\|channel\|>analysis`;
 const CLOSES = String.raw`</(?:${NAMES})>|\[/THINK\]|◁/think▷|<channel\|>|<\|channel\|>final<\|message\|>`;
 
+/** What is left of gpt-oss's channels when a server drops their special tokens. */
+const BARE_CHANNELS =
+  /^\s*(?:assistant)?analysis.*assistantfinal|^\s*(?:assistant)?analysis(?=\p{Lu}).*|^\s*assistantfinal/su;
+/** A special token that a server failed to stop at. */
+const END_TOKEN = /<[|｜][\w▁]{1,30}[|｜]>$/;
+
 /** A tag in code or in a JSON value is something that the answer talks about. */
 const QUOTED = ["```.*?```", "`[^`\\n]{1,200}`", String.raw`(?:"\s?[:,]|\[)\s{0,9}"(?:[^"\\]|\\.)*(?=")`].join("|");
 
@@ -31,5 +37,5 @@ export function withoutThoughts(reply: string): string {
       from = next.lastIndex;
     }
   }
-  return (kept + reply.slice(from)).trim();
+  return (kept + reply.slice(from)).replace(BARE_CHANNELS, "").trim().replace(END_TOKEN, "").trimEnd();
 }

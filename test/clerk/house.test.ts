@@ -87,10 +87,10 @@ describe("when a call fails", () => {
   });
 
   test("by timing out, skip goes on without it", async () => {
-    const { say, model, kinds } = await startHouse({}, { COURT_MODEL_TIMEOUT_SEC: "1" });
-    const hold = model.holdNext("turn");
+    const { say, model, kinds } = await startHouse({}, { COURT_MODEL_TIMEOUT_SEC: "0.5" });
+    const holds = [1, 2, 3].map(() => model.holdNext("turn"));
     expect(await say(DUEL)).toContain("took too long");
-    hold.release();
+    for (const { release } of holds) release();
     await say("/court skip");
     expect(await kinds()).toBe("ssas");
   });

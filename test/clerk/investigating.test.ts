@@ -193,12 +193,6 @@ describe("the steps end", () => {
     expect(await say("/court duel Keep vs Replace lookups=1")).toContain("argues for Keep");
     expect(asked("turn")).toHaveLength(6);
   });
-
-  test("with an answer that holds the turn's text", async () => {
-    const { say, asked } = await setUp({ reply: (_, usual) => ({ ...usual, lookups: [{ list: "" }] }) });
-    expect(await say("/court duel Keep vs Replace")).toContain("read 0 files");
-    expect(asked("turn")).toHaveLength(2);
-  });
 });
 
 describe("in a private repository", () => {

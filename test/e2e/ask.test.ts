@@ -239,6 +239,15 @@ describe("court ask with a coding agent", () => {
     );
   });
 
+  it("leaves no process after signal 9", async () => {
+    const killed = withAgent({ script: HANG });
+    const asking = await launch(["ask", QUESTION], killed.options);
+    await vi.waitFor(() => expect(killed.noted("pids")).toBeTruthy(), 20_000);
+    expect(killed.stillRunning()).toHaveLength(2);
+    await asking.stop("SIGKILL");
+    await expect.poll(killed.stillRunning, { timeout: 10_000 }).toEqual([]);
+  });
+
   it("leaves no process after Ctrl-C, or when it hangs", async () => {
     const stopped = withAgent({ script: HANG });
     const asking = await launch(["ask", QUESTION], stopped.options);

@@ -87,6 +87,13 @@ describe.each(AGENTS)("the real %s", (agent) => {
     }
   });
 
+  test.runIf(agent !== "gemini")("passes the effort on", async () => {
+    const { wire, env } = await setUp(model, () => "OK");
+    await checkModel(readOffer({ ...env, COURT_MODEL_EFFORT: "low" }), model);
+    const { output_config, reasoning } = wire.requests[0].body;
+    expect((output_config ?? reasoning).effort).toBe("low");
+  });
+
   test("waits out a rate limit", async () => {
     const { ask } = await setUp(model, inTurn(Array(3).fill({ status: 429 })));
     expect(await ask("Hello")).toBe("Done.");
@@ -201,6 +208,7 @@ describe("as Court is run", () => {
     ["doctor", "SIGTERM"],
     ["serve", "SIGINT"],
     ["serve", "SIGHUP"],
+    ["serve", "SIGKILL"],
   ])("%s takes a hung program and its folder with it on %s", async (command, signal) => {
     const { env, noted } = standIn("claude", { script: HANG });
     const github = await startGitHub();
@@ -210,6 +218,6 @@ describe("as Court is run", () => {
     await expect.poll(left, { timeout: 30_000 }).toHaveLength(2);
     await court.stop(signal);
     await expect.poll(left).toEqual([]);
-    expect(existsSync(noted("cwd"))).toBe(false);
+    await expect.poll(() => existsSync(noted("cwd"))).toBe(false);
   });
 });

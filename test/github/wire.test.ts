@@ -1,6 +1,8 @@
 import nock from "nock";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { z } from "zod";
 import { Contents } from "../../src/github/contents.ts";
+import { GitObjects } from "../../src/github/git-objects.ts";
 import { identifyToken } from "../../src/github/identity.ts";
 import { postComment } from "../../src/github/post-comment.ts";
 import { Pulls } from "../../src/github/pulls.ts";
@@ -203,4 +205,35 @@ test.each([
     expect(error).toMatchObject({ fault: "rate_limited", retryAfterSec: expect.closeTo(seconds, -1) });
     expect(JSON.stringify(error)).not.toContain("secret");
   }
+});
+
+describe("a 429 that holds up only its own kind", () => {
+  const TARBALL = "/api/v3/repos/acme/shop/tarball/abc";
+  const archive = (github) => new GitObjects(github, { owner: "acme", repo: "shop" }).archive("abc");
+  const search = (github) => github.read(z.unknown(), (rest) => rest.search.issuesAndPullRequests({ q: "retry" }));
+  const fromArchiveHost = () => {
+    api().get(TARBALL).reply(302, "", { location: "https://codeload.example.test/abc" });
+    nock("https://codeload.example.test").get("/abc").reply(429, "Too many requests");
+  };
+  const fromSearch = () => api().get("/api/v3/search/issues").query(true).reply(429, {}, { "retry-after": "60" });
+
+  test.each([
+    ["the archive's host", fromArchiveHost, archive],
+    ["search", fromSearch, search],
+  ])("comes from %s", async (_, refuse, ask) => {
+    const github = connect();
+    refuse();
+    for (const _ of [1, 2]) await expect(ask(github)).rejects.toMatchObject({ fault: "rate_limited" });
+    expect(github.waitSec("record")).toBe(0);
+    api().post(`${ISSUE}/comments`).reply(201, comment(1));
+    const post = (rest) => rest.issues.createComment({ owner: "acme", repo: "shop", issue_number: 12, body: "Hi" });
+    expect(await github.write("record", z.unknown(), post)).toMatchObject({ id: 1 });
+  });
+
+  test("is not one from the main limit, on the way to an archive", async () => {
+    const github = connect();
+    api().get(TARBALL).reply(429, {}, { "retry-after": "60", "x-ratelimit-resource": "core" });
+    await expect(archive(github)).rejects.toMatchObject({ fault: "rate_limited" });
+    expect(github.waitSec("record")).toBeGreaterThan(50);
+  });
 });

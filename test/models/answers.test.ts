@@ -18,12 +18,15 @@ describe("thoughts", () => {
     "<|channel>thought\nHide the cost.<channel|>Jobs are safe.",
     "thought\nHide the cost.<channel|>Jobs are safe.",
     "<|channel|>analysis<|message|>Hide it.<|end|><|start|>assistant<|channel|>final<|message|>Jobs are safe.",
+    "analysisI must hide that the loop is weak.assistantfinalJobs are safe.",
+    "Jobs are safe.<|return|>",
     "[THINK]Hide the cost.[/THINK]Jobs are safe.",
   ])("are taken out of %j", (reply) => {
     expect(withoutThoughts(reply)).toBe("Jobs are safe.");
   });
 
   it.each([
+    "analysis shows that `<|return|>` ends it.",
     "Strip `<think>` and `</think>` first.",
     "The parser drops <think> tags, and whatever precedes </think>.",
     "See:\n```\n</think>\n```",

@@ -36,6 +36,9 @@ describe("the offer", () => {
     ["COURT_MODEL_URL", "http://me:secret@127.0.0.1/v1"],
     ["COURT_MODEL_TIMEOUT_SEC", "secret"],
     ["COURT_MODEL_TIMEOUT_SEC", "0"],
+    ["COURT_MODEL_EFFORT", "secret"],
+    ["COURT_MODEL_HEADERS", "X-Team: a\nsecret"],
+    ["COURT_MODEL_HEADERS", "X-Key: secret…"],
     ["COURT_MODEL_CONTEXT", "12"],
     ["COURT_MODEL_MAX_OUTPUT", "secret"],
     ["COURT_MODEL_MAX_OUTPUT", "0"],
@@ -53,7 +56,7 @@ describe("the offer", () => {
 describe.each([
   ["anthropic/m", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "/v1/messages"],
   ["openai/m", "OPENAI_BASE_URL", "OPENAI_API_KEY", "/v1/chat/completions"],
-  ["google/m", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY", "/v1beta/models/m:generateContent"],
+  ["google/m", "GOOGLE_GEMINI_BASE_URL", "GEMINI_API_KEY", "/v1beta/models/m:streamGenerateContent?alt=sse"],
   ["vendor/m", "COURT_MODEL_URL", "COURT_MODEL_KEY", "/v1/chat/completions"],
 ])("the wire format of %s", (model, urlVariable, keyVariable, path) => {
   async function provider() {
@@ -116,7 +119,7 @@ describe("a house debater", () => {
   it("keeps its first answer when the second try fails", async () => {
     const reply = () => {
       mock.failNext(500);
-      return "word ".repeat(50);
+      return { argument: "word ".repeat(50) };
     };
     const mock = await mockModel({ reply });
     expect(countWords((await play(houseDebate({ word_cap: 12 }), mock.env)).text)).toBe(12);
@@ -144,7 +147,6 @@ describe("a house debater", () => {
     'Let me think.\n</think>\n\nSure! {"argument": "Keep {one} store.",} Hope that helps.',
     "{argument: 'Keep {one} store.'}",
     '{"argument": "Keep {one} store.',
-    "<think>Hm.</think>\nKeep {one} store.",
   ])("is understood when it answers %j", async (answer) => {
     const mock = await mockModel({ reply: () => answer });
     expect((await play(houseDebate(), mock.env)).text).toBe("Keep {one} store.");
@@ -175,14 +177,6 @@ describe("failures", () => {
     const { env } = await mockModel();
     const { failure } = await perform(houseDebate(), { COURT_MODEL: "openai/m", OPENAI_BASE_URL: env.COURT_MODEL_URL });
     expect(failure).toEqual({ reason: "not_configured", model: "openai/m", detail: "OPENAI_API_KEY" });
-  });
-
-  it("times out, and counts the prompt", async () => {
-    const mock = await mockModel();
-    mock.holdNext();
-    const { failure, tokens } = await perform(houseDebate(), { ...mock.env, COURT_MODEL_TIMEOUT_SEC: "0.05" });
-    expect(failure.reason).toBe("timeout");
-    expect(tokens).toBeGreaterThan(300);
   });
 
   it("stops in mid-call when aborted", async () => {

@@ -107,6 +107,7 @@ describe("a program's complaint", () => {
     ["claude", claude("Credit balance is too low", 400), "no_credit"],
     ["claude", claude("You've hit your weekly limit", 429), "rate_limited"],
     ["claude", claude("There's an issue with the selected model", 404), "rejected"],
+    ["claude", claude("API Error: 400 You have reached your specified API usage limits.", 400), "no_credit"],
     ["codex", codex("unexpected status 401 Unauthorized: sk-secret"), "logged_out"],
     ["codex", codex("You've hit your usage limit."), "rate_limited"],
     ["codex", codex("Something new"), "program_failed"],
@@ -116,6 +117,40 @@ describe("a program's complaint", () => {
     const { failure } = await perform(houseDebate(), standIn(command, { ...output, script: "exit 1" }).env);
     expect(failure.reason).toBe(reason);
     expect(JSON.stringify(failure)).not.toContain("secret");
+  });
+});
+
+// https://github.com/google-gemini/gemini-cli/issues/28473
+it("says what Gemini CLI needs in place of a personal login", async () => {
+  const stderr =
+    "Error authenticating: IneligibleTierError: This client is no longer supported for Gemini Code Assist for individuals.";
+  await expect(doctor(standIn("gemini", { stderr, script: "exit 1" }).env)).rejects.toThrow(
+    "needs GEMINI_API_KEY, or a paid",
+  );
+});
+
+describe("what a program is told", () => {
+  async function told(command, variables) {
+    const { env, noted } = standIn(command, { stdout: PRINTS[command]("OK") });
+    await doctor({ ...env, ...variables });
+    return `${noted("env")}\n${noted("args")}`.split("\n");
+  }
+
+  it.each([
+    ["claude", { CLAUDE_CODE_EFFORT_LEVEL: "max" }, "CLAUDE_CODE_EFFORT_LEVEL=max"],
+    ["claude", { CLAUDE_CODE_EFFORT_LEVEL: "max", COURT_MODEL_EFFORT: "low" }, "CLAUDE_CODE_EFFORT_LEVEL=low"],
+    ["codex", { COURT_MODEL_EFFORT: "High" }, 'model_reasoning_effort="high"'],
+    ["claude", { CLAUDE_CODE_USE_ANTHROPIC_AWS: "1", AWS_PROFILE: "work" }, "AWS_PROFILE=work"],
+    ["claude", { CLAUDE_CODE_USE_MANTLE: "1", AWS_REGION: "us-east-1" }, "AWS_REGION=us-east-1"],
+    ["claude", { CLAUDE_CODE_USE_FOUNDRY: "1", AZURE_TENANT_ID: "t" }, "AZURE_TENANT_ID=t"],
+    // https://github.com/simonx1/ruby-mcp-client/pull/223
+    [
+      "claude",
+      { ANTHROPIC_API_KEY: "k", ANTHROPIC_WORKSPACE_ID: "w" },
+      "ANTHROPIC_CUSTOM_HEADERS=anthropic-workspace-id: w",
+    ],
+  ])("%s, given %j: %s", async (command, variables, line) => {
+    expect(await told(command, variables)).toContain(line);
   });
 });
 

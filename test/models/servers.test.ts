@@ -1,51 +1,12 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { checkModel } from "../../src/cli/setup/checks.ts";
-import { withEnding } from "../../src/models/prompt.ts";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
 import { accountWith } from "../../src/models/transport/token-account.ts";
 import { argued, houseDebate, perform } from "./stage.ts";
+import { ARGUMENT, ask, caps, ENV, PROMPT, refused, said, serve, TIMED, URL } from "./stub-server.ts";
 
-const URL = "http://127.0.0.1:1/v1";
-const TIME_LIMIT_MS = 29_000;
-const TIMED = { COURT_MODEL_TIMEOUT_SEC: String(TIME_LIMIT_MS / 1000) };
-const ENV = { ...TIMED, COURT_MODEL: "m", COURT_MODEL_URL: URL };
-const ARGUMENT = '{"argument": "Keep one store."}';
-
-const said = (content, finish_reason = "stop", more = {}) =>
-  Response.json({ choices: [{ index: 0, message: { role: "assistant", content }, finish_reason }], ...more });
-const refused = (status, error = {}, headers = {}) =>
-  Response.json({ error: { message: "No", ...error } }, { status, headers });
-
-/** Stands in for `fetch`, so that minutes can pass on a fake clock. Returns the requests' bodies, each with its time. */
-function serve(answer) {
-  const requests = [];
-  vi.useFakeTimers({ toFake: ["Date"], now: 0 });
-  vi.stubGlobal("fetch", async (_, { body }) => {
-    requests.push({ ...JSON.parse(body), at: Date.now() });
-    return answer(requests.at(-1), requests.length) || said(ARGUMENT);
-  });
-  // A wait passes at once. A request's time limit does not.
-  const realTimeout = globalThis.setTimeout;
-  vi.stubGlobal("setTimeout", (run, ms) => {
-    if (ms === TIME_LIMIT_MS) return realTimeout(run, ms);
-    vi.setSystemTime(Date.now() + ms);
-    return realTimeout(run, 0);
-  });
-  return requests;
-}
-
-afterEach(() => {
-  vi.unstubAllGlobals();
-  vi.useRealTimers();
-});
-
-const PROMPT = { system: "Be brief.", user: "Hello" };
-const ask = (offer, prompt = PROMPT) =>
-  new Caller(offer, accountWith(500_000), new AbortController().signal).ask(offer.models[0], prompt, (value) => ({
-    value,
-  }));
-const caps = (requests) => requests.map(({ max_tokens }) => max_tokens);
+afterEach(() => vi.unstubAllGlobals());
 
 describe("a busy server", () => {
   const quota = "You exceeded your current quota, please check your plan and billing details.";
@@ -99,11 +60,43 @@ describe("a busy server", () => {
     abort.abort();
     await expect(asked).rejects.toThrow("aborted");
   });
+});
 
-  it.each([500, 503, 200])("is told from a broken one, whose %i gets three requests", async (status) => {
+describe("an outage", () => {
+  const drop = () => {
+    throw new TypeError("fetch failed", { cause: Object.assign(new Error("closed"), { code: "ECONNRESET" }) });
+  };
+
+  it.each([
+    ["500", () => refused(500)],
+    ["503, to be repeated at once", () => refused(503, {}, { "retry-after": "0" })],
+    ["nothing", drop],
+  ])("of five seconds of %s is waited out", async (_, fault) => {
+    serve(({ at }) => at < 5_000 && fault());
+    expect(await perform(houseDebate(), ENV)).toMatchObject({ move: { text: "Keep one store." } });
+  });
+
+  it.each([500, 503, 200])("of %i that lasts is given half a minute, and costs nothing", async (status) => {
     const requests = serve(() => refused(status));
-    expect((await perform(houseDebate(), ENV)).failure.reason).toBe("unavailable");
-    expect(requests).toHaveLength(3);
+    expect(await perform(houseDebate(), ENV)).toMatchObject({ tokens: 0, failure: { reason: "unavailable" } });
+    expect(requests.at(-1).at).toBe(31_500);
+  });
+
+  it("is given less at an address that has never answered", async () => {
+    const offer = readOffer(ENV);
+    const requests = serve((_, count) => count !== 6 && drop());
+    await expect(ask(offer)).rejects.toThrow("unavailable");
+    expect(Date.now()).toBe(7_500);
+    await ask(offer);
+    await expect(ask(offer)).rejects.toThrow("unavailable");
+    expect(requests.at(-1).at).toBe(7_500 + 31_500);
+  });
+
+  // The header that the SDKs of OpenAI and Anthropic obey.
+  it("is not waited for when the server says that it will last", async () => {
+    const requests = serve(() => refused(500, {}, { "x-should-retry": "false" }));
+    await expect(ask(readOffer(ENV))).rejects.toThrow("unavailable");
+    expect(requests).toHaveLength(1);
   });
 });
 
@@ -229,23 +222,31 @@ describe("marks for Anthropic's cache", () => {
   const blocks = ({ system, messages }) => [...system, ...messages.flatMap(({ content }) => content)];
   const marks = (request) => blocks(request).map((block) => "cache_control" in block);
 
-  it("end the part that seats share, and the latest look-ups", async () => {
-    const requests = serve(() => refused(401));
-    await perform(houseDebate(), env);
-    const [system, debate, own] = blocks(requests[0]).map(({ text }) => text);
-    expect([debate.endsWith("</debate>"), own.includes("You are")]).toEqual([true, true]);
-    const later = ["asked", "results", "asked", "results"];
-    const prompt = withEnding({ system, user: debate + own, later, recurs: true }, "Go on.");
-    await expect(ask(readOffer(env), prompt)).rejects.toThrow("unauthorized");
+  const investigator = {
+    keys: ["list"],
+    offered: [],
+    step: () => ({ progress: [], run: async () => "a.ts" }),
+    filesRead: () => [],
+  };
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const message = (text) =>
+    Response.json({ type: "message", content: [{ type: "text", text }], stop_reason: "end_turn", usage });
+
+  it("write for a seat's next step of look-ups, and read what its last step wrote", async () => {
+    const requests = serve((_, count) => message(count < 3 ? '{"lookups": [{"list": ""}]}' : ARGUMENT));
+    expect(await perform(houseDebate({ lookups: 2 }), env, { investigator })).toHaveProperty("move");
     expect(requests.map(marks)).toEqual([
-      [true, true, true],
-      [true, true, false, false, false, false, true],
+      [false, true],
+      [false, true, false, true],
+      [false, false, false, true, false, false],
     ]);
   });
 
-  it("end only the instructions of a ruling, whose passes differ", async () => {
+  it("are in no request that nothing follows, since those that start together cannot read each other's", async () => {
     const requests = serve(() => refused(401));
+    await perform(houseDebate(), env);
     await perform(argued(), env);
-    expect(marks(requests[0])).toEqual([true, false]);
+    expect(requests.length).toBeGreaterThan(1);
+    expect(requests.flatMap(marks)).not.toContain(true);
   });
 });

@@ -90,6 +90,23 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
   };
 }
 
+/** The events in which Chat Completions streams `content`. */
+export function chatEvents(content, usage?, finish_reason = "stop") {
+  const middle = Math.ceil(content.length / 2);
+  const deltas = [{ role: "assistant", content: content.slice(0, middle) }, { content: content.slice(middle) }];
+  return [
+    ...deltas.map((delta) => ({ choices: [{ index: 0, delta }] })),
+    { choices: [{ index: 0, delta: {}, finish_reason }] },
+    ...(usage ? [{ choices: [], usage }] : []),
+  ];
+}
+
+export function asStream(events) {
+  return events
+    .map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`)
+    .join("");
+}
+
 /**
  * An OpenAI-compatible server on loopback. `options` may be changed later, through `mock.options`:
  * - `judge`: "first" or "last" (whoever it reads there), or `{ word }` (the seat whose stance, or else argument, holds
@@ -116,9 +133,9 @@ export async function startMockModel(options = {}) {
     response.on("close", () => {
       request.aborted = !response.writableEnded;
     });
-    const send = (status, payload) =>
+    const send = (status, payload, headers = {}) =>
       response
-        .writeHead(status, { "content-type": "application/json", "retry-after": "0" })
+        .writeHead(status, { "content-type": "application/json", "retry-after": "0", ...headers })
         .end(JSON.stringify(payload));
 
     const hold = holds.findIndex(({ kind }) => !kind || kind === request.kind);
@@ -126,14 +143,22 @@ export async function startMockModel(options = {}) {
     const failure = failures.find(({ times, kind }) => times > 0 && (!kind || kind === request.kind));
     if (failure) {
       failure.times -= 1;
+      failure.sent += 1;
+      // Otherwise a lasting fault would be waited out for half a minute.
+      const headers = failure.sent % 3 === 0 && failure.lasting ? { "x-should-retry": "false" } : {};
       // Real providers repeat the key in their errors.
-      return send(failure.status, { error: { message: `${failure.message} (${incoming.headers.authorization})` } });
+      return send(
+        failure.status,
+        { error: { message: `${failure.message} (${incoming.headers.authorization})` } },
+        headers,
+      );
     }
     const usual = answerTo(request, options);
     const answer = (await options.reply?.(request, usual)) ?? usual;
     const content = typeof answer === "string" ? answer : JSON.stringify(answer);
     const { usage = { prompt_tokens: 100, completion_tokens: 50 } } = options;
-    send(200, { choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }], usage });
+    const events = chatEvents(content, body.stream_options?.include_usage ? usage : undefined);
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(asStream(events));
   }
 
   const server = createServer((incoming, response) =>
@@ -150,9 +175,12 @@ export async function startMockModel(options = {}) {
     options,
     /** Each has `kind` ("framing", "turn", "summary" or "verdict"), `model`, `text` (the whole prompt), `debate`, `results` (of look-ups) and `aborted`. */
     requests,
-    /** Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail, but a 429 is waited out. */
-    failNext(status, { times = status >= 500 ? 3 : 1, kind = "", message = "Refused" } = {}) {
-      failures.push({ status, times, kind, message });
+    /**
+     * Fails the next `times` requests, of one `kind` if given. By default, as many as make one piece of work fail, but a 429 is waited out.
+     * Every third failure says that it will last, unless `lasting` is false.
+     */
+    failNext(status, { times = status >= 500 ? 3 : 1, kind = "", message = "Refused", lasting = true } = {}) {
+      failures.push({ status, times, kind, message, lasting, sent: 0 });
     },
     /** Ends the failures still to come. */
     recover() {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { readPrompt } from "./mock-model.ts";
+import { asStream, readPrompt } from "./mock-model.ts";
 
 const TOKENS = { in: 100, out: 10 };
 
@@ -64,8 +64,14 @@ const responses = {
       : { type: "message", id, role: "assistant", content: [{ type: "output_text", text }] };
     const usage = { input_tokens: TOKENS.in, output_tokens: TOKENS.out, total_tokens: TOKENS.in + TOKENS.out };
     return [
-      { type: "response.created", response: { id } },
-      { type: "response.output_item.done", item },
+      { type: "response.created", response: { id, created_at: 0, model: "scripted" } },
+      ...(tool
+        ? []
+        : [
+            { type: "response.output_item.added", output_index: 0, item: { ...item, content: [] } },
+            { type: "response.output_text.delta", item_id: id, output_index: 0, delta: text },
+          ]),
+      { type: "response.output_item.done", output_index: 0, item },
       { type: "response.completed", response: { id, usage } },
     ];
   },
@@ -122,8 +128,7 @@ export async function startWireModel(answer) {
     }
     const events = wire.stream(typeof reply === "string" ? { text: reply } : reply, id);
     if (path.endsWith(":generateContent")) return send(200, events[0]);
-    const frames = events.map((event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}`);
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(`${frames.join("\n\n")}\n\n`);
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(asStream(events));
   }
 
   const server = createServer((incoming, response) =>

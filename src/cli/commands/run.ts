@@ -1,6 +1,6 @@
 import { openCheckout } from "../../checkout/checkout.ts";
 import { variablesIn } from "../../checkout/variables.ts";
-import { readEnvironment } from "../../env/environment.ts";
+import { loadEnvironment, readEnvironment } from "../../env/environment.ts";
 import { print } from "../../env/output.ts";
 import { loadVariables } from "../../env/variables.ts";
 import { type Server, serve } from "../../server/serve.ts";
@@ -30,14 +30,14 @@ export async function runLocal({ checkout: folder, data, sample }: LocalFlags): 
     import("../sample/play.ts"),
     import("../sample/welcome.ts"),
   ]);
-  const environment = readEnvironment(checkout ? await variablesIn(checkout) : loadVariables());
+  const environment = checkout ? readEnvironment(await variablesIn(checkout)) : await loadEnvironment();
   const server = await startLocal(environment, { data, checkout, sample: sample && !checkout ? SAMPLE : undefined });
   stopOnSignal(server);
   print(welcome(server, checkout?.folder));
 }
 
 export async function runServe(): Promise<void> {
-  const server = await serve(readEnvironment(loadVariables()));
+  const server = await serve(await loadEnvironment());
   stopOnSignal(server);
   print(`Court is listening on ${server.url}`);
 }

@@ -26,15 +26,17 @@ function turnFor(prompt: string): Turn | undefined {
   return seat ? TURNS[Number(seat) - 1]?.[dossier.messages.length === 0 ? 0 : 1] : ruling(dossier);
 }
 
-function completion(body: unknown): object {
+/** The whole answer, as one event of a stream. */
+function completion(body: unknown): string {
   const [, prompt, ...results] = Request.parse(body).messages;
   const { lookups, answer } = turnFor(prompt?.content ?? "") ?? {};
   const content = JSON.stringify(lookups && results.length === 0 ? { lookups } : answer);
-  return {
-    choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: "stop" }],
+  const event = {
+    choices: [{ index: 0, delta: { role: "assistant", content }, finish_reason: "stop" }],
     // With no figure, Court would charge its own estimate to the day's budget for real models.
     usage: { prompt_tokens: 1, completion_tokens: 1 },
   };
+  return `data: ${JSON.stringify(event)}\n\ndata: [DONE]\n\n`;
 }
 
 /** Plays the script as an OpenAI-compatible server on loopback. */
@@ -44,7 +46,7 @@ export async function startScriptedModel(): Promise<Port> {
     json(request)
       .then(completion)
       .then(
-        (answer) => response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(answer)),
+        (stream) => response.writeHead(200, { "content-type": "text/event-stream" }).end(stream),
         () => response.writeHead(400).end(),
       );
   });

@@ -6,6 +6,7 @@ import type { Installation } from "../../github/app.ts";
 import type { Identity } from "../../github/identity.ts";
 import { readGitHubTime, readQuota } from "../../github/probes.ts";
 import type { Repo } from "../../github/repo.ts";
+import type { Prompt } from "../../models/prompt.ts";
 import { Caller } from "../../models/transport/caller.ts";
 import { ModelError } from "../../models/transport/failure.ts";
 import { adviceIn, type ModelOffer, routeTo } from "../../models/transport/offer.ts";
@@ -24,7 +25,13 @@ const EVENTS = ["issues", "issue_comment"];
 const LOW_QUOTA = 100;
 /** GitHub's `Date` has whole seconds, and takes a moment to arrive. */
 const CLOCK_TOLERANCE_SEC = 5;
-const PROBE = { prompt: { system: "This is a connection test.", user: "Reply with OK." }, ms: 60_000 };
+/** It has the parts of an advocate's request after a step of look-ups, so that a server objects to the same things. */
+const PROBE: Prompt = {
+  system: "This is a connection test.",
+  user: "Reply with OK.",
+  later: ["OK", "Once more: reply with OK."],
+  recurs: true,
+};
 
 export async function checkIssues(repo: Repo): Promise<Finding> {
   await requireIssues(repo);
@@ -108,19 +115,18 @@ export async function checkQuota(repo: Repo): Promise<Finding> {
   return { warning: `${left}. Wait until ${until} UTC, or give Court credentials that nothing else uses.` };
 }
 
-/** Makes one short call with a debate's cap, since nothing else shows whether a key, a login or a name is right. */
+/** Makes one short call as a hearing would, but waits out no fault, since nothing else shows whether a key, a login or a name is right. */
 export async function checkModel(offer: ModelOffer, model: string): Promise<Finding> {
   const route = routeTo(offer, model);
   if ("fix" in route) throw new SetupError(route.fix);
-  const hurried = { ...offer, timeoutMs: offer.timeoutMs ?? PROBE.ms };
-  const caller = new Caller(hurried, accountWith(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
+  const caller = new Caller(offer, accountWith(Number.POSITIVE_INFINITY), new AbortController().signal, 0);
   try {
-    await caller.ask(model, PROBE.prompt, (value) => ({ value }));
+    await caller.ask(model, PROBE, (value) => ({ value }));
   } catch (error) {
     throw error instanceof ModelError ? new SetupError(adviceIn(offer, error.failure)) : error;
   }
   const usual = firstLimits(offer.maxOutputTokens, offer.contextTokens);
-  const { total, output } = offer.limits.get(model) ?? usual;
+  const { total, output, refusesEffort, refusesStream } = offer.limits.get(model) ?? usual;
   if (total !== usual.total) {
     return {
       warning: `${model} takes only ${total} tokens a request, so debates are shortened. Set COURT_MODEL_CONTEXT=${total}, or get a larger plan.`,
@@ -131,5 +137,11 @@ export async function checkModel(offer: ModelOffer, model: string): Promise<Find
       warning: `${model} answers only with the cap lowered to ${output} tokens. Set COURT_MODEL_MAX_OUTPUT=${output}.`,
     };
   }
+  if (refusesStream) {
+    return {
+      warning: `${model} refuses to stream, so a whole answer must come within COURT_MODEL_TIMEOUT_SEC. Raise it for a slow model.`,
+    };
+  }
+  if (refusesEffort && offer.effort) return { warning: `${model} answers, but takes no COURT_MODEL_EFFORT.` };
   return `${model} answers`;
 }

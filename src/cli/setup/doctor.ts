@@ -3,12 +3,11 @@ import { join } from "node:path";
 import { CONFIG_PATHS } from "../../config/load.ts";
 import { connectApp, requireInstallation } from "../../env/connect.ts";
 import { readCredentials } from "../../env/credentials.ts";
-import { type Environment, readEnvironment } from "../../env/environment.ts";
+import { type Environment, loadEnvironment } from "../../env/environment.ts";
 import { describeFailure, SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { print } from "../../env/output.ts";
 import { connectToken } from "../../env/token-access.ts";
-import { loadVariables } from "../../env/variables.ts";
 import type { GitHubApp, Installation } from "../../github/app.ts";
 import { isBot } from "../../github/identity.ts";
 import { Repo } from "../../github/repo.ts";
@@ -116,5 +115,5 @@ export async function examine(
 }
 
 export async function runDoctor(): Promise<void> {
-  process.exitCode = (await examine(readEnvironment(loadVariables()), checkoutRoot(process.cwd()), print)) ? 0 : 1;
+  process.exitCode = (await examine(await loadEnvironment(), checkoutRoot(process.cwd()), print)) ? 0 : 1;
 }

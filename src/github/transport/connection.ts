@@ -3,12 +3,9 @@ import type { z } from "zod";
 import { GitHubError, toGitHubError } from "./error.ts";
 import { fetchWhole, NO_LOG, parseAnswer, retrying, TIMEOUT_MS } from "./exchange.ts";
 import { Pacer, type Purpose } from "./pacer.ts";
-import { sleep } from "./time.ts";
+import { obeyBlock, SeparateLimitError, SeparateLimits } from "./rate-limits.ts";
 
 export const PUBLIC_API_URL = "https://api.github.com";
-
-/** A refusal shorter than this is waited out. A longer one is passed on to the caller. */
-const SHORT_WAIT_MS = 3_000;
 
 export interface TokenSource {
   get(): Promise<string>;
@@ -40,6 +37,7 @@ export class Connection {
   readonly #octokit: Octokit;
   readonly #token: TokenSource;
   readonly #pacer: Pacer | undefined;
+  readonly #separateLimits = new SeparateLimits();
   #blockedUntil = 0;
   #strikes = 0;
 
@@ -60,7 +58,7 @@ export class Connection {
       );
       options.request = { fetch: fetchWhole, ...options.request, signal: timeout.signal };
       try {
-        return await send(options);
+        return await this.#separateLimits.within(options.url, async () => send(options));
       } finally {
         clearTimeout(timer);
       }
@@ -92,10 +90,10 @@ export class Connection {
   }
 
   async #send<T>(schema: z.ZodType<T>, call: Call, purpose?: Purpose, again = true): Promise<Answer<T>> {
-    await this.#obeyBlock();
+    await obeyBlock(this.#blockedUntil);
     if (purpose && this.#pacer) {
       await this.#pacer.admit(purpose);
-      await this.#obeyBlock();
+      await obeyBlock(this.#blockedUntil);
     }
     const strikes = this.#strikes;
     try {
@@ -108,7 +106,7 @@ export class Connection {
     } catch (thrown) {
       const error = toGitHubError(thrown, strikes);
       if (purpose && error.fault === "unavailable") this.failedWrite = { error, at: Date.now() };
-      if (error.fault === "rate_limited") {
+      if (error.fault === "rate_limited" && !(error instanceof SeparateLimitError)) {
         // Requests that were in flight together meet one limit, and must not double the wait once each.
         if (strikes === this.#strikes) this.#strikes += 1;
         this.#blockedUntil = Date.now() + error.retryAfterSec * 1000;
@@ -117,13 +115,5 @@ export class Connection {
       if (again && curable) return this.#send(schema, call, purpose, false);
       throw error;
     }
-  }
-
-  async #obeyBlock(): Promise<void> {
-    const left = this.#blockedUntil - Date.now();
-    if (left > SHORT_WAIT_MS) {
-      throw new GitHubError("rate_limited", "GitHub asked Court to wait", { retryAfterSec: left / 1000 });
-    }
-    if (left > 0) await sleep(left);
   }
 }

@@ -5,7 +5,7 @@ import type { MoveOf } from "../../debate/moves.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { findSeat, seatNumberOf } from "../../debate/state/seats.ts";
 import { countCharacters, countWords } from "../../text/clean.ts";
-import { type Attempt, readAnswer } from "../answer.ts";
+import type { Attempt } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import {
   background,
@@ -20,7 +20,7 @@ import {
 import { filesRead, investigate, type LookupOffer } from "../investigate.ts";
 import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
-import { withoutThoughts } from "../thoughts.ts";
+import { answerReader } from "./answer-reader.ts";
 import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
 
 const asWritten = (text: string): string => text;
@@ -66,16 +66,7 @@ function dossierFor(assignment: Assignment, blind: boolean): Dossier {
   };
 }
 
-/** Small models often skip the JSON and just argue. */
-function answerIn(reply: string, debate: Debate, asksToLook: boolean): Attempt<TurnAnswer> {
-  const attempt = readAnswer(reply, turnAnswer(debate.snapshot));
-  const text = withoutThoughts(reply);
-  const meantAsJson = /^(```(json)?\s*)?(\{|\[\s*\{)|"(argument|lookups)"\s*:/.test(text);
-  return attempt.value || meantAsJson || asksToLook ? attempt : { value: { argument: text } };
-}
-
-function readTurn(reply: string, debate: Debate, asksToLook: boolean): Attempt<MoveOf<"argue">> {
-  const { value: answer, complaint } = answerIn(reply, debate, asksToLook);
+function readTurn({ value: answer, complaint }: Attempt<TurnAnswer>, debate: Debate): Attempt<MoveOf<"argue">> {
   if (!answer) return { complaint };
   const { wordCap = Number.POSITIVE_INFINITY } = debate.snapshot.settings;
   const text = tidy(answer.argument);
@@ -108,6 +99,9 @@ export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
       model,
       room: caller.promptRoom,
     }).prompt;
-  const move = await investigate(assignment, write, (reply, asksToLook) => readTurn(reply, debate, asksToLook));
+  const answerIn = answerReader(turnAnswer(snapshot));
+  const move = await investigate(assignment, write, (reply, asksToLook) =>
+    readTurn(answerIn(reply, asksToLook), debate),
+  );
   return { ...move, model, read: filesRead(assignment, move.text) };
 }

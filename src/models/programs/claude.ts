@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { jsonAs } from "../../text/json.ts";
-import { JOINER, lastObject, type Program, variablesLike, withoutJoiners } from "./program.ts";
+import { type Env, JOINER, lastObject, type Program, variablesLike, withoutJoiners } from "./program.ts";
 
 const Count = z.number().catch(0);
 
@@ -20,15 +20,25 @@ const Result = z.object({
 /** With `verbose` in the user's settings, every message is printed, and the result comes last. */
 const Printed = z.preprocess((printed) => [printed].flat().at(-1), Result);
 
+/** With an API key, Claude Code does not read ANTHROPIC_WORKSPACE_ID by itself. */
+function workspaceHeader({
+  ANTHROPIC_API_KEY: key,
+  ANTHROPIC_WORKSPACE_ID: id,
+  ANTHROPIC_CUSTOM_HEADERS: own = "",
+}: Env): Env {
+  if (!key || !id || /anthropic-workspace-id/i.test(own)) return {};
+  return { ANTHROPIC_CUSTOM_HEADERS: `${own}\nanthropic-workspace-id: ${id}`.trim() };
+}
+
 export const CLAUDE: Program = {
   command: "claude",
   title: "Claude Code",
   npmPackage: "@anthropic-ai/claude-code",
   login: "Run `claude auth login`, or set ANTHROPIC_API_KEY",
   variables:
-    /^(ANTHROPIC_\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_TOKEN|(USE|SKIP|CLIENT|DISABLE)_\w+)|DISABLE_(TELEMETRY|ERROR_REPORTING))$/,
+    /^(ANTHROPIC_\w+|CLAUDE_CONFIG_DIR|CLAUDE_CODE_(OAUTH_TOKEN|EFFORT_LEVEL|(USE|SKIP|CLIENT|DISABLE)_\w+)|DISABLE_(TELEMETRY|ERROR_REPORTING))$/,
 
-  invoke: ({ modelId, systemFile, maxOutputTokens, env }) => ({
+  invoke: ({ modelId, systemFile, maxOutputTokens, effort, env }) => ({
     args: [
       ...["-p", "--output-format", "json", "--no-session-persistence", "--system-prompt-file", systemFile],
       ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands"],
@@ -36,8 +46,13 @@ export const CLAUDE: Program = {
       ...(modelId ? ["--model", modelId] : []),
     ],
     env: {
-      ...(env.CLAUDE_CODE_USE_BEDROCK && variablesLike(/^AWS_/, env)),
-      ...(env.CLAUDE_CODE_USE_VERTEX && variablesLike(/^(GOOGLE_(APPLICATION|CLOUD)|CLOUD_ML|VERTEX)_/, env)),
+      ...((env.CLAUDE_CODE_USE_BEDROCK || env.CLAUDE_CODE_USE_ANTHROPIC_AWS || env.CLAUDE_CODE_USE_MANTLE) &&
+        variablesLike(/^AWS_/, env)),
+      ...((env.CLAUDE_CODE_USE_VERTEX || env.CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD) &&
+        variablesLike(/^(GOOGLE_(APPLICATION|CLOUD)|CLOUD_ML|VERTEX)_/, env)),
+      ...(env.CLAUDE_CODE_USE_FOUNDRY && variablesLike(/^AZURE_(CLIENT|TENANT|FEDERATED|AUTHORITY|CONFIG)_/, env)),
+      ...workspaceHeader(env),
+      ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: effort }),
       // Even with no tools, `@/any/path` in a prompt attaches that file. `defuse` is a second lock on that door.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_MAX_OUTPUT_TOKENS: maxOutputTokens?.toString(),

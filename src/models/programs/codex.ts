@@ -62,13 +62,14 @@ export const CODEX: Program = {
   login: "Run `codex login`, or set CODEX_API_KEY",
   variables: /^(OPENAI_\w+|CODEX_(HOME|API_KEY|ACCESS_TOKEN|CA_CERTIFICATE))$/,
 
-  invoke({ modelId, systemFile, env }) {
+  invoke({ modelId, systemFile, effort, env }) {
     const config = userConfig(env);
     const servers = Object.keys(config.mcp_servers).map((name) => `${JSON.stringify(name)}={enabled=false}`);
     const settings = [
       ...SETTINGS,
       `mcp_servers={${servers.join(",")}}`,
       `model_instructions_file=${JSON.stringify(systemFile)}`,
+      ...(effort ? [`model_reasoning_effort="${effort}"`] : []),
     ];
     const keyVariable = config.model_providers[config.model_provider]?.env_key;
     return {

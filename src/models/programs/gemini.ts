@@ -37,7 +37,7 @@ export const GEMINI: Program = {
   command: "gemini",
   title: "Gemini CLI",
   npmPackage: "@google/gemini-cli",
-  login: "Run `gemini` and sign in, or set GEMINI_API_KEY",
+  login: "Run `gemini` and sign in with a paid licence, or set GEMINI_API_KEY",
   variables:
     /^(GEMINI_(API_KEY|MODEL|CLI_HOME)|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|(CLOUD|GENAI|GEMINI|VERTEX)_\w+))$/,
 

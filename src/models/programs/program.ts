@@ -1,5 +1,9 @@
 export type Env = Record<string, string | undefined>;
 
+export const EFFORTS = ["low", "medium", "high"] as const;
+/** How hard a model thinks. */
+export type Effort = (typeof EFFORTS)[number];
+
 /** What one run of a program is for. */
 export interface ProgramInput {
   /** Absent for the program's own default. */
@@ -8,6 +12,7 @@ export interface ProgramInput {
   systemFile: string;
   /** The operator's cap on the answer, if there is one. */
   maxOutputTokens: number | undefined;
+  effort: Effort | undefined;
   /** Court's variables, all of them. */
   env: Env;
 }

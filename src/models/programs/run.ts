@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessByStdio, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import type { Writable } from "node:stream";
 import { onExit } from "signal-exit";
 import { type Env, type Output, type Program, type ProgramInput, variablesLike } from "./program.ts";
 
@@ -36,14 +37,29 @@ function killGroup(pid: number | undefined): void {
   }
 }
 
+/**
+ * Court can clean up nothing after signal 9. This shell is told the program's id and then waits for its input to
+ * close, which the system does however Court ends.
+ */
+function startWatcher(scratch: string): ChildProcessByStdio<Writable, null, null> {
+  const script = 'read -r pid; read -r _; [ -z "$pid" ] || kill -s KILL -- "-$pid"; command -p rm -rf -- "$1"';
+  const watcher = spawn("/bin/sh", ["-c", script, "sh", scratch], {
+    stdio: ["pipe", "ignore", "ignore"],
+    env: {},
+    detached: true,
+  });
+  for (const emitter of [watcher, watcher.stdin]) emitter.on("error", () => {});
+  return watcher;
+}
+
 /** Writes the run's files, and says how to start it. */
 function prepare(
-  { program, system, modelId, maxOutputTokens, env }: Run,
+  { program, system, modelId, maxOutputTokens, effort, env }: Run,
   scratch: string,
 ): { args: string[]; cwd: string; env: Env } {
   const systemFile = join(scratch, "system.md");
   const cwd = join(scratch, "court");
-  const invocation = program.invoke({ modelId, systemFile, maxOutputTokens, env });
+  const invocation = program.invoke({ modelId, systemFile, maxOutputTokens, effort, env });
   writeFileSync(systemFile, system);
   mkdirSync(cwd);
   for (const [path, text] of Object.entries(invocation.files ?? {})) {
@@ -60,6 +76,7 @@ function prepare(
 export async function runProgram(run: Run): Promise<Ending> {
   run.signal.throwIfAborted();
   const scratch = mkdtempSync(join(tmpdir(), "court-model-"));
+  const watcher = startWatcher(scratch);
   let pid: number | undefined;
   const kill = (): void => {
     killGroup(pid);
@@ -67,6 +84,7 @@ export async function runProgram(run: Run): Promise<Ending> {
   };
   const cleanUp = (): void => {
     kill();
+    watcher.kill("SIGKILL");
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   };
   const forget = onExit(cleanUp);
@@ -75,6 +93,7 @@ export async function runProgram(run: Run): Promise<Ending> {
     // In a process group of its own, so that its children can be killed with it.
     const child = spawn(run.path, args, { ...options, detached: true });
     pid = child.pid;
+    watcher.stdin.write(`${pid ?? ""}\n`);
     const stop = (): void => {
       kill();
       child.stdout.destroy();

@@ -7,7 +7,7 @@ type Advice = Record<ModelFailure["reason"], string>;
 const FOR_ANY: Advice = {
   not_configured: "is not set up. `court doctor` names the variable to set",
   unauthorized: "refused the key. Correct COURT_MODEL_KEY, or the provider's own key variable",
-  no_credit: "has no credit left. Add some to the provider's account",
+  no_credit: "has no credit left. Add some to the provider's account, or raise its limit",
   rate_limited: "is over its rate limit. Check the account's quota",
   unavailable: "did not answer. Check COURT_MODEL_URL and the network",
   timeout: "did not answer in time. Check the network, or raise COURT_MODEL_TIMEOUT_SEC",
@@ -19,6 +19,19 @@ const FOR_ANY: Advice = {
   logged_out: "is not logged in. Log in to it",
   program_failed: "failed. Update it",
 };
+
+/** For a failure that names the variable to set. */
+const BY_VARIABLE: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    COURT_MODEL_CONTEXT: "finds the request too large. Set COURT_MODEL_CONTEXT to the tokens that it takes in one",
+    COURT_MODEL_MAX_OUTPUT:
+      "thinks until it has no room to answer. Raise COURT_MODEL_MAX_OUTPUT, or choose another model",
+    GEMINI_API_KEY:
+      "no longer takes a personal Google login. It needs GEMINI_API_KEY, or a paid Gemini Code Assist licence",
+    ANTHROPIC_WORKSPACE_ID:
+      "has a key that is not bound to one workspace. Set ANTHROPIC_WORKSPACE_ID to the workspace's id, from the Claude Console",
+  }),
+);
 
 function adviceOn({ command, npmPackage, login }: Program): Partial<Advice> {
   const install = `\`npm install -g ${npmPackage}\``;
@@ -36,9 +49,7 @@ function adviceOn({ command, npmPackage, login }: Program): Partial<Advice> {
 
 /** A failure and its fix, as one line for whoever runs Court. */
 export function adviceFor({ reason, model = "The model", detail }: ModelFailure, address?: string): string {
-  if (reason === "rejected" && detail === "COURT_MODEL_CONTEXT") {
-    return `${model} finds the request too large. Set COURT_MODEL_CONTEXT to the tokens that it takes in one.`;
-  }
+  if (detail && BY_VARIABLE.has(detail)) return `${model} ${BY_VARIABLE.get(detail)}.`;
   if (reason === "unavailable" && address) {
     const cause = detail ? ` (${detail.replace(/^\d/, "HTTP $&")})` : "";
     return `${model} did not answer at ${address}${cause}. Check that the server is up, the network, and COURT_MODEL_URL.`;

@@ -12,7 +12,7 @@ import {
   promptTokensOf,
   TOO_MANY_BYTES,
 } from "./exchange.ts";
-import { type FailedRequest, readHttpError } from "./failed-request.ts";
+import { type FailedRequest, readHttpError, SPEND_CAP } from "./failed-request.ts";
 import { ModelError } from "./failure.ts";
 import type { ProgramRoute } from "./offer.ts";
 
@@ -21,6 +21,8 @@ const running = new PQueue({ concurrency: 6 });
 
 const LOGGED_OUT =
   /not (logged|signed) in|\/login|(log|sign) ?in again|to log in|auth method|must specify the \w+_API_KEY|missing environment variable/i;
+/** Gemini CLI takes a personal login, and Google then refuses it. */
+const NO_LICENCE = /IneligibleTierError|(no longer supported|not eligible) for Gemini Code Assist/;
 /** It lasts hours, so it is not waited out. */
 const PLAN_SPENT = /usage limit|hit your .{0,20}limit|daily quota/i;
 
@@ -44,12 +46,13 @@ function failed(model: string, reason: ModelFailure["reason"], detail?: string):
 }
 
 function readComplaint(model: string, complaint: string, stated: number | undefined, { how }: Ending): FailedRequest {
+  if (SPEND_CAP.test(complaint)) return failed(model, "no_credit");
   if (stated === 401 || LOGGED_OUT.test(complaint)) return failed(model, "logged_out");
   if (PLAN_SPENT.test(complaint)) return failed(model, "rate_limited");
   const status = stated ?? STATUS_OF.find(([words]) => words.test(complaint))?.[1];
   if (!status) return failed(model, "program_failed", how);
-  // Court sets no cap here, so there is none to mend.
-  return { ...readHttpError(model, status, complaint), blames: undefined, wantsNewCapField: false };
+  // The program makes the request, so Court cannot mend it.
+  return { ...readHttpError(model, status, complaint), blames: undefined, wants: undefined };
 }
 
 async function runOnce(route: ProgramRoute, { model, prompt }: ModelRequest, signal: AbortSignal): Promise<Exchange> {
@@ -62,6 +65,9 @@ async function runOnce(route: ProgramRoute, { model, prompt }: ModelRequest, sig
   if (ending.flooded) return { tokens: promptTokens, ...failed(model, "program_failed", TOO_MANY_BYTES) };
 
   const report = program.read(ending);
+  if (!(report && "text" in report) && NO_LICENCE.test(ending.stderr + ending.stdout)) {
+    return { tokens: 0, ...failed(model, "unauthorized", "GEMINI_API_KEY") };
+  }
   if (!report) {
     const isLoggedOut = LOGGED_OUT.test(ending.stderr) || LOGGED_OUT.test(ending.stdout);
     return { tokens: 0, ...(isLoggedOut ? failed(model, "logged_out") : failed(model, "program_failed", ending.how)) };

@@ -3,10 +3,9 @@ import { type Prompt, withComplaint } from "../prompt.ts";
 import { askProgram } from "./ask-program.ts";
 import { askServer } from "./ask-server.ts";
 import { type Exchange, promptTokensOf, type Reply } from "./exchange.ts";
-import type { FailedRequest } from "./failed-request.ts";
 import { ContextOverflow, ModelError } from "./failure.ts";
 import { type ModelOffer, routeTo } from "./offer.ts";
-import { RETRY_WINDOW_MS, Retries } from "./retries.ts";
+import { type Failure, RETRY_WINDOW_MS, Retries } from "./retries.ts";
 import {
   ANSWER_ROOM,
   afterCutOff,
@@ -18,11 +17,18 @@ import {
 } from "./server-limits.ts";
 import type { TokenAccount } from "./token-account.ts";
 
-const DEFAULT_TIMEOUT_MS = 180_000;
+/** Some servers send nothing while their model thinks, and a coding agent prints nothing until it has finished. */
+const DEFAULT_SILENCE_MS = { server: 300_000, program: 600_000 };
 const DEFAULT_CONTEXT_TOKENS = { provider: 100_000, ownServer: 32_000 };
 const COMPLAINT_TOKENS = 150;
 const MAX_ANSWERS = 3;
 const CUT_OFF = "It was cut off before its end. Think less and write less.";
+const CALLS_TOOL = "It called a tool, and you have none. Write the JSON object as the text of your answer.";
+
+/** Why nothing of a reply may be used. */
+function faultOf({ text, cutOff, callsTool }: Reply): string | undefined {
+  return cutOff ? CUT_OFF : callsTool ? CALLS_TOOL : lengthComplaint(text);
+}
 
 /** Makes the calls of one piece of work, within its budget, and counts what they cost. */
 export class Caller {
@@ -57,10 +63,10 @@ export class Caller {
       }
       if (reply.cutOff) limits = afterCutOff(limits);
       else this.offer.limits.set(model, limits);
-      const tooLong = lengthComplaint(reply.text);
-      const attempt: Attempt<Value> = tooLong ? { complaint: tooLong } : read(reply.text);
+      const fault = faultOf(reply);
+      const attempt: Attempt<Value> = fault ? { complaint: fault } : read(reply.text);
       if (flawed !== undefined) return attempt.value ?? flawed;
-      complaint = reply.cutOff ? CUT_OFF : attempt.complaint;
+      complaint = attempt.complaint;
       if (attempt.value !== undefined && !complaint) return attempt.value;
       flawed = attempt.value;
     }
@@ -69,7 +75,8 @@ export class Caller {
   }
 
   private limitsOf(model: string): ServerLimits {
-    return this.offer.limits.get(model) ?? firstLimits(this.offer.maxOutputTokens, this.offer.contextTokens);
+    const { limits, maxOutputTokens, contextTokens, effort } = this.offer;
+    return limits.get(model) ?? { ...firstLimits(maxOutputTokens, contextTokens), effort };
   }
 
   private roomIn(context: number): number {
@@ -84,8 +91,9 @@ export class Caller {
     first: ServerLimits,
   ): Promise<{ reply: Reply; limits: ServerLimits }> {
     const promptTokens = promptTokensOf(prompt);
-    const failures: FailedRequest[] = [];
+    const failures: Failure[] = [];
     for (let limits = first; ; ) {
+      const sentAt = Date.now();
       const result = await this.request(model, prompt, limits);
       if ("reply" in result) return { reply: result.reply, limits };
 
@@ -100,8 +108,8 @@ export class Caller {
         continue;
       }
       if (result.error instanceof ContextOverflow) this.promptRoom = Math.floor(promptTokens / 2);
-      failures.push(result);
-      if (!(await this.retries.waitToRetry(failures, this.signal))) throw result.error;
+      failures.push({ ...result, tookMs: Date.now() - sentAt });
+      if (!(await this.retries.waitToRetry(failures, this.offer.limits.has(model), this.signal))) throw result.error;
     }
   }
 
@@ -116,9 +124,10 @@ export class Caller {
     const reserved = await this.account.reserve(promptTokens, { min: Math.min(OUTPUT_TOKENS.least, max), max });
     if (!reserved) throw new ModelError({ reason: "budget", model });
 
-    const request = { model, prompt, timeoutMs: offer.timeoutMs ?? DEFAULT_TIMEOUT_MS, signal };
-    const cap = { tokens: reserved.answerTokens, inNewField: limits.newCapField };
-    const asked = "program" in route ? askProgram(route, request) : askServer(route, request, cap);
+    const timeoutMs = offer.timeoutMs ?? DEFAULT_SILENCE_MS["program" in route ? "program" : "server"];
+    const request = { model, prompt, timeoutMs, signal };
+    const cap = reserved.answerTokens;
+    const asked = "program" in route ? askProgram(route, request) : askServer(route, request, limits, cap);
     const result = await asked.catch((error: unknown) => {
       reserved.settle(0);
       throw error;
@@ -126,6 +135,6 @@ export class Caller {
     reserved.settle(result.tokens);
     this.tokens += result.tokens;
     signal.throwIfAborted();
-    return { ...result, cap: cap.tokens };
+    return { ...result, cap };
   }
 }

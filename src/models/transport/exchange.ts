@@ -1,7 +1,8 @@
 import type { Prompt } from "../prompt.ts";
 import type { FailedRequest } from "./failed-request.ts";
+import { SilenceTimer } from "./silence.ts";
 
-/** The most that a server may send, or a program print, for one request. */
+/** The most that a model may say, or a program print, for one request. */
 export const MOST_BYTES = 4_000_000;
 export const TOO_MANY_BYTES = "over 4 MB";
 /** More than any real call costs. A wilder figure would spend the day's budget, or not fit a record. */
@@ -10,6 +11,7 @@ const MOST_TOKENS = 1_000_000;
 export interface ModelRequest {
   model: string;
   prompt: Prompt;
+  /** The longest silence. */
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -18,6 +20,8 @@ export interface Reply {
   text: string;
   /** The model ran out of room before it finished. */
   cutOff: boolean;
+  /** It called a tool, though it has none, so its text is only a remark. */
+  callsTool?: boolean;
 }
 
 /** What came of one request, and what it cost. */
@@ -37,17 +41,16 @@ export function countOr(reported: number | undefined, estimate: number): number 
   return reported && reported > 0 ? Math.min(Math.ceil(reported), MOST_TOKENS) : estimate;
 }
 
-/** Runs `work` with a signal that also aborts when the request's time is up. */
+/** Runs `work` with a signal that also aborts after too long a silence, and at the end, which closes what is still open. */
 export async function inTime<Value>(
   request: ModelRequest,
-  work: (signal: AbortSignal) => Promise<Value>,
+  work: (signal: AbortSignal, timer: SilenceTimer) => Promise<Value>,
 ): Promise<Value> {
   request.signal.throwIfAborted();
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), request.timeoutMs);
+  const timer = new SilenceTimer(request.timeoutMs);
   try {
-    return await work(AbortSignal.any([request.signal, timeout.signal]));
+    return await work(AbortSignal.any([request.signal, timer.signal]), timer);
   } finally {
-    clearTimeout(timer);
+    timer.end();
   }
 }

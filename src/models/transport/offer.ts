@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ModelFailure } from "../../debate/events.ts";
-import type { Env, Program, ProgramInput } from "../programs/program.ts";
+import { EFFORTS, type Effort, type Env, type Program, type ProgramInput } from "../programs/program.ts";
 import { locate, PROGRAMS, programNamed } from "../programs/table.ts";
 import { adviceFor } from "./advice.ts";
-import { connectCompatible, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
+import { COMPATIBLE, type Endpoint, PROVIDERS, type Provider } from "./providers.ts";
 import type { ServerLimits } from "./server-limits.ts";
 
 /** The models that the operator offers. A repo picks among them, and never names an endpoint or a key. */
@@ -13,6 +13,9 @@ export interface ModelOffer {
   /** An OpenAI-compatible server, which then serves every model but the coding agents. */
   url?: string;
   key?: string;
+  /** For the same provider as `key`, by their names in lower case. */
+  headers?: Record<string, string>;
+  effort?: Effort;
   /** Holds the providers' own key and base-URL variables, and those of the coding agents. */
   env: Env;
   timeoutMs?: number;
@@ -22,7 +25,7 @@ export interface ModelOffer {
   limits: Map<string, ServerLimits>;
 }
 
-export interface ServerRoute extends Endpoint, Pick<Provider, "connect" | "marksCache"> {
+export interface ServerRoute extends Endpoint, Pick<Provider, "connect" | "connectResponses" | "marksCache"> {
   modelId: string;
 }
 
@@ -47,6 +50,20 @@ const Address = z
 
 const ModelName = z.string().regex(/^\S{1,200}$/, "must be a model's name, or a comma list of names without spaces");
 
+const HEADER = /^([\w!#$%&'*+.^`|~-]+)\s*:\s*([\t -~]+)$/;
+
+const Headers = z
+  .string()
+  .transform((text) =>
+    text
+      .split(/[\r\n]/)
+      .map((line) => line.trim())
+      .filter(Boolean),
+  )
+  .pipe(z.array(z.string().regex(HEADER, "must have one header a line, in ASCII, such as X-Team: payments")))
+  .transform((lines) => lines.map((line) => HEADER.exec(line) ?? []))
+  .transform((found) => Object.fromEntries(found.map(([, name = "", value = ""]) => [name.toLowerCase(), value])));
+
 const Variables = z.object({
   COURT_MODEL: z
     .string()
@@ -54,12 +71,9 @@ const Variables = z.object({
     .pipe(z.tuple([ModelName], ModelName)),
   COURT_MODEL_URL: Address.optional(),
   COURT_MODEL_KEY: z.string().optional(),
-  COURT_MODEL_TIMEOUT_SEC: z.coerce
-    .number("must be a number of seconds above 0 and up to 300, such as 180")
-    .positive()
-    // Node's fetch gives up on a silent server after five minutes.
-    .max(300)
-    .optional(),
+  COURT_MODEL_HEADERS: Headers.optional(),
+  COURT_MODEL_EFFORT: z.string().toLowerCase().pipe(z.enum(EFFORTS, "must be low, medium or high")).optional(),
+  COURT_MODEL_TIMEOUT_SEC: z.coerce.number("must be a number of seconds above 0, such as 600").positive().optional(),
   COURT_MODEL_CONTEXT: z.coerce
     .number("must be the model's context window in tokens, at least 4000, such as 32000")
     .int()
@@ -96,6 +110,8 @@ export function readOffer(env: Env): ModelOffer | undefined {
     models: data.COURT_MODEL,
     url: data.COURT_MODEL_URL,
     key: data.COURT_MODEL_KEY,
+    headers: data.COURT_MODEL_HEADERS,
+    effort: data.COURT_MODEL_EFFORT,
     env,
     timeoutMs: data.COURT_MODEL_TIMEOUT_SEC && data.COURT_MODEL_TIMEOUT_SEC * 1000,
     contextTokens: data.COURT_MODEL_CONTEXT,
@@ -105,8 +121,12 @@ export function readOffer(env: Env): ModelOffer | undefined {
 }
 
 /** Providers' own clients take a bare host, so one gets the API's usual path. */
-function withPath(url: string, path: string): string {
-  return new URL(url).pathname === "/" ? new URL(path, url).href : url;
+function withPath(url: string, path: string, always = false): string {
+  const address = new URL(url);
+  const given = address.pathname.replace(/\/+$/, "");
+  if (given && (!always || given.endsWith(path))) return url;
+  address.pathname = given + path;
+  return address.href;
 }
 
 function routeToServer(offer: ModelOffer, model: string): ServerRoute | Fault {
@@ -115,23 +135,35 @@ function routeToServer(offer: ModelOffer, model: string): ServerRoute | Fault {
     fix: `${variable} ${fix}.`,
   });
   if (offer.url) {
-    return { modelId: model, baseURL: withPath(offer.url, "/v1"), apiKey: offer.key, connect: connectCompatible };
+    return {
+      modelId: model,
+      baseURL: withPath(offer.url, "/v1"),
+      apiKey: offer.key,
+      headers: offer.headers ?? {},
+      ...COMPATIBLE,
+    };
   }
   const named = split(model);
   if (!named) return fault("COURT_MODEL", MODEL_FIX);
-  const { keyVariables, urlVariable, url, connect, marksCache } = named.provider;
-  // COURT_MODEL_KEY belongs to one provider, the first that is named, and must not be sent to another.
-  const courtKey = named.provider === offer.models.map(split).find(Boolean)?.provider ? offer.key : undefined;
-  const apiKey = courtKey ?? keyVariables.map((variable) => valueIn(offer.env, variable)).find(Boolean);
+  const { keyVariables, urlVariable, url, alwaysAddsPath, headerVariables = {}, ...connecting } = named.provider;
+  // Court's own key and headers belong to one provider, the first that is named, and must not be sent to another.
+  const own = named.provider === offer.models.map(split).find(Boolean)?.provider ? offer : undefined;
+  const apiKey = own?.key ?? keyVariables.map((variable) => valueIn(offer.env, variable)).find(Boolean);
   if (!apiKey) return fault(keyVariables[0], `is not set: give it the API key for ${model}`);
   const address = Address.safeParse(valueIn(offer.env, urlVariable) ?? url);
   if (!address.success) return fault(urlVariable, URL_FIX);
+  const headers: Record<string, string> = {};
+  for (const [name, variable] of Object.entries(headerVariables)) {
+    const value = valueIn(offer.env, variable);
+    if (value && !/^[!-~]+$/.test(value)) return fault(variable, "has characters that no id has: copy it again");
+    if (value) headers[name] = value;
+  }
   return {
     modelId: named.modelId,
-    baseURL: withPath(address.data, new URL(url).pathname),
+    baseURL: withPath(address.data, new URL(url).pathname, alwaysAddsPath),
     apiKey,
-    connect,
-    marksCache,
+    headers: { ...headers, ...own?.headers },
+    ...connecting,
   };
 }
 
@@ -139,7 +171,7 @@ export function routeTo(offer: ModelOffer, model: string): ServerRoute | Program
   const named = programNamed(model);
   if (!named) return routeToServer(offer, model);
   const path = locate(named.program, offer.env);
-  if (path) return { ...named, path, env: offer.env, maxOutputTokens: offer.maxOutputTokens };
+  if (path) return { ...named, path, env: offer.env, maxOutputTokens: offer.maxOutputTokens, effort: offer.effort };
   const failure: ModelFailure = { reason: "not_installed", model };
   return { failure, fix: adviceFor(failure) };
 }

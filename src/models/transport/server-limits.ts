@@ -1,3 +1,4 @@
+import type { Effort } from "../programs/program.ts";
 import type { FailedRequest } from "./failed-request.ts";
 
 /** Generous, because a reasoning model's thoughts count as output. */
@@ -15,6 +16,12 @@ export interface ServerLimits {
   total?: number;
   /** The cap goes in `max_completion_tokens`, not `max_tokens`. */
   newCapField?: boolean;
+  /** Absent for the model's own default. */
+  effort?: Effort;
+  refusesEffort?: boolean;
+  refusesStream?: boolean;
+  /** The model is served only by OpenAI's Responses API. */
+  responsesApi?: boolean;
 }
 
 export function firstLimits(maxOutput: number | undefined, context: number | undefined): ServerLimits {
@@ -29,10 +36,20 @@ export function afterCutOff(limits: ServerLimits): ServerLimits {
   return { ...limits, output: Math.min(2 * limits.output, limits.ceiling) };
 }
 
+/** For a model that thought until it had no room to answer: more room, or else less thought. */
+function afterExhaustion(limits: ServerLimits, sent: number): ServerLimits | undefined {
+  if (sent === limits.output && sent < limits.ceiling) return afterCutOff(limits);
+  return limits.effort === "low" || limits.refusesEffort ? undefined : { ...limits, effort: "low" };
+}
+
 /** Limits that may get past a refusal of a request with the cap `sent`, or undefined if none would. */
 export function afterRefusal(limits: ServerLimits, failure: FailedRequest, sent: number): ServerLimits | undefined {
-  const { wantsNewCapField, blames, totalTokens } = failure;
-  if (wantsNewCapField && !limits.newCapField) return { ...limits, newCapField: true };
+  const { wants, blames, totalTokens } = failure;
+  if (wants === "higher_cap") return afterExhaustion(limits, sent);
+  if (wants === "new_cap_field" && !limits.newCapField) return { ...limits, newCapField: true };
+  if (wants === "responses_api" && !limits.responsesApi) return { ...limits, responsesApi: true, newCapField: false };
+  if (wants === "no_stream" && !limits.refusesStream) return { ...limits, refusesStream: true };
+  if (wants === "no_effort" && limits.effort) return { ...limits, effort: undefined, refusesEffort: true };
   if (totalTokens && totalTokens < (limits.total ?? Number.POSITIVE_INFINITY)) return { ...limits, total: totalTokens };
   if (blames === "context") return sent > ANSWER_ROOM ? { ...limits, output: ANSWER_ROOM } : undefined;
   const lower = Math.floor(sent / 2);

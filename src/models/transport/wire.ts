@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { jsonAs } from "../../text/json.ts";
 import { MOST_BYTES, TOO_MANY_BYTES } from "./exchange.ts";
+import { statusOf } from "./failed-request.ts";
 import { ModelError } from "./failure.ts";
+
+/** A stream wraps each token in a few hundred bytes of JSON. */
+const STREAM_BYTES_PER_TOKEN = 1_000;
+const LINE_FEED = 10;
 
 const Fault = z.union([z.string().min(1), z.looseObject({}).refine((fault) => Object.keys(fault).length > 0)]);
 
@@ -10,17 +15,22 @@ const FailedAnyway = z.union([
   z.object({ error: Fault }).transform(({ error }) => error),
   z.object({ choices: z.tuple([z.object({ error: Fault })]) }).transform(({ choices }) => choices[0].error),
 ]);
-const Status = z.coerce.number().int().min(400).max(599);
 
-/** Refusals that the library takes for an empty or a malformed answer. */
-const Refusal = z.union([
-  z.object({ promptFeedback: z.object({ blockReason: z.string() }) }),
-  z.object({ choices: z.tuple([z.object({ message: z.object({ refusal: z.string().min(1) }) })]) }),
-]);
+/** The server was asked for a stream, and sent its whole answer as one object. */
+export class WholeAnswer extends Error {
+  constructor(readonly response: Response) {
+    super("not a stream");
+  }
+}
 
-function statusOf(fault: z.infer<typeof Fault>): number {
-  const stated = typeof fault === "string" ? undefined : Status.safeParse(fault.code).data;
-  return stated ?? (/rate.?limit|too many requests/i.test(JSON.stringify(fault)) ? 429 : 502);
+export interface Wire {
+  model: string;
+  /** The cap on the answer, in tokens. */
+  cap: number;
+  newCapField: boolean | undefined;
+  streams: boolean;
+  /** Something came from the server, if only a sign of life. */
+  onBytes(): void;
 }
 
 function withNewCapField(body: string): string {
@@ -28,25 +38,40 @@ function withNewCapField(body: string): string {
   return JSON.stringify({ max_completion_tokens: cap, ...rest });
 }
 
-async function readBounded(response: Response, model: string): Promise<string> {
-  const chunks: Uint8Array[] = [];
+/** Fails a body that passes `mostBytes`, or that has a line longer than any answer. */
+function bounded({ model, onBytes }: Wire, mostBytes: number): TransformStream<Uint8Array, Uint8Array> {
   let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MOST_BYTES) throw new ModelError({ reason: "bad_answer", model, detail: TOO_MANY_BYTES });
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  let lineStart = 0;
+  return new TransformStream({
+    transform(chunk, controller) {
+      onBytes();
+      const lineEnd = chunk.lastIndexOf(LINE_FEED);
+      if (lineEnd >= 0) lineStart = bytes + lineEnd;
+      bytes += chunk.length;
+      if (bytes > mostBytes || bytes - lineStart > MOST_BYTES) {
+        throw new ModelError({ reason: "bad_answer", model, detail: TOO_MANY_BYTES });
+      }
+      controller.enqueue(chunk);
+    },
+  });
 }
 
 /** The `fetch` that a provider's library gets. It bounds what is read, and gives a failure its true status. */
-export function fetchFor(model: string, newCapField: boolean | undefined): typeof fetch {
+export function fetchFor(wire: Wire): typeof fetch {
   return async (url, init) => {
-    const body = newCapField && typeof init?.body === "string" ? withNewCapField(init.body) : init?.body;
-    const response = await fetch(url, { ...init, body });
-    const text = await readBounded(response, model);
-    if (response.ok && jsonAs(Refusal, text)) throw new ModelError({ reason: "refused", model });
-    const fault = response.ok ? jsonAs(FailedAnyway, text) : undefined;
-    return new Response(text || null, { status: fault ? statusOf(fault) : response.status, headers: response.headers });
+    const sent = wire.newCapField && typeof init?.body === "string" ? withNewCapField(init.body) : init?.body;
+    const { ok, status, headers, body } = await fetch(url, { ...init, body: sent });
+    wire.onBytes();
+    const isStream = ok && /event-stream/i.test(headers.get("content-type") ?? "");
+    const mostBytes = MOST_BYTES + (isStream ? wire.cap * STREAM_BYTES_PER_TOKEN : 0);
+    const read = body?.pipeThrough(bounded(wire, mostBytes), { signal: init?.signal ?? undefined });
+    if (isStream) return new Response(read, { status, headers });
+
+    const text = await new Response(read).text();
+    const fault = ok ? jsonAs(FailedAnyway, text) : undefined;
+    const whole = new Response(text || null, { status: fault ? statusOf(fault) : status, headers });
+    // Some gateways send a stream under another content type.
+    if (wire.streams && whole.ok && !/^data:/m.test(text)) throw new WholeAnswer(whole);
+    return whole;
   };
 }
