@@ -60,7 +60,7 @@ const Headers = z
       .map((line) => line.trim())
       .filter(Boolean),
   )
-  .pipe(z.array(z.string().regex(HEADER, "must have one header a line, in ASCII, such as X-Team: payments")))
+  .pipe(z.array(z.string().regex(HEADER, "must be one header a line, in ASCII, such as X-Team: payments")))
   .transform((lines) => lines.map((line) => HEADER.exec(line) ?? []))
   .transform((found) => Object.fromEntries(found.map(([, name = "", value = ""]) => [name.toLowerCase(), value])));
 
