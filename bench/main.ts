@@ -9,6 +9,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   "slow-writes": async () => (await import("./rows/writes.ts")).atOneMoveAMinute,
   "wall-time": async () => (await import("./rows/latency.ts")).wallTime,
   hearing: async () => (await import("./rows/hearing.ts")).hearing,
+  uncontested: async () => (await import("./rows/uncontested.ts")).uncontested,
   "busy-hour": async () => (await import("./rows/busy-hour.ts")).busyHour,
   "idle-hour": async () => (await import("./rows/reads.ts")).idleHour,
   "start-up": async () => (await import("./rows/reads.ts")).startUp,

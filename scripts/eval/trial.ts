@@ -39,7 +39,7 @@ async function naiveWinner(caller: Caller, model: string, question: string, turn
       messages: turns.map(({ round, speaker, text }, index) => ({ id: index + 1, round, seat: speaker, text })),
     },
     (dossier) => compose(["Judge this debate. Who won?"], answer, dossier),
-    { model, room: caller.promptRoom },
+    { model, caller },
   );
   return (await caller.ask(model, prompt, (reply) => readAnswer(reply, answer))).winner;
 }

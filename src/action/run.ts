@@ -78,7 +78,11 @@ async function run(variables: Variables, print: (line: string) => void): Promise
     troubles.set(issue, err ? `${message}: ${err.message}` : message);
   };
   const options = { log: { warn: note, error: note }, limits: hasLimits(environment), resident: false, models };
-  const clerk = new Clerk({ ...options, ...(await connectToken(environment, token)) });
+  const clerk = new Clerk({
+    ...options,
+    ports: () => ({ venue: "action" }),
+    ...(await connectToken(environment, token)),
+  });
   await attend(clerk, issueOfEvent(eventPath)).finally(() => clerk.stop());
 
   const workers = clerk.workers.all();

@@ -4,5 +4,5 @@ import { GitCode } from "./git-code.ts";
 
 /** What `court ask` and `court local --checkout` read from the checkout, and not from the embedded GitHub. */
 export function checkoutPorts(git: Git): PlacePorts {
-  return (host) => ({ code: new GitCode(git, host.code) });
+  return (host) => ({ venue: "checkout", code: new GitCode(git, host.code) });
 }

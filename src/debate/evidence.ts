@@ -37,6 +37,10 @@ export function isSameExhibit(a: Exhibit, b: Exhibit): boolean {
   return a.name === b.name && a.commit === b.commit && String(a.lines) === String(b.lines);
 }
 
+export function isDiff({ kind }: Pick<Exhibit, "kind">): boolean {
+  return kind === "pull";
+}
+
 export interface ReadExhibit extends Exhibit {
   content?: string;
   /** The content was cut to the size that readers are given. */
@@ -102,6 +106,8 @@ export interface Outline {
 
 /** What a prompt says of one look-up. */
 export interface LookupHelp {
+  /** The key that tells this look-up from the others. */
+  key: string;
   /** A request, as JSON. */
   example: string;
   help: string;
@@ -126,6 +132,8 @@ export interface Investigator {
   step(requests: unknown[]): LookupStep;
   /** What was read, and the files that a search showed and the argument then names. */
   filesRead(argument: string): string[];
+  /** Whether a search left out files that may hold text. */
+  readonly missedFiles: boolean;
 }
 
 export const Precedent = z.object({

@@ -1,4 +1,5 @@
 import type { Check, CitedText, Exhibit, Investigator, ReadExhibit } from "../debate/evidence.ts";
+import type { Venue } from "../debate/shortfalls.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
 import { isAmongTrusted } from "../debate/state/seats.ts";
 import type { Snapshot } from "../debate/state/snapshot.ts";
@@ -23,9 +24,11 @@ export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
 /** One repo's evidence: what a debate names, what its seats look up, and whether their arguments cite it truly. */
 export class Evidence {
   readonly #sources: Sources;
+  readonly #venue: Venue;
 
   constructor(ports: Ports) {
     this.#sources = new Sources(ports);
+    this.#venue = ports.venue;
   }
 
   /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
@@ -82,6 +85,11 @@ export class Evidence {
       isOutage: sources.isOutage,
     };
     return new Investigation(around, await outlineOf(revision));
+  }
+
+  /** Where debates are held, if nothing can be run there. */
+  runsOff(): Venue | undefined {
+    return this.#venue;
   }
 
   /** The head of the debate's pull request, if that is no longer its commit. An outage is not worth a verdict's delay. */

@@ -1,3 +1,5 @@
+import type { Venue } from "../debate/shortfalls.ts";
+
 // All that evidence needs of the world. Whatever is not there, or may not be read, is undefined.
 
 export interface TreeEntry {
@@ -104,6 +106,7 @@ export interface EvidenceRules {
 export interface Ports extends EvidenceRules {
   code: CodeSource;
   tracker: Tracker;
+  venue: Venue;
   /** Whether an error of these calls says that the other side failed, and may answer later. */
   isOutage(error: unknown): boolean;
 }

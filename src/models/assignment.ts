@@ -1,4 +1,5 @@
 import type { CitedText, Discussion, Investigator, Precedent, ReadExhibit } from "../debate/evidence.ts";
+import type { Shortfall, Venue } from "../debate/shortfalls.ts";
 import type { Debate, Member } from "../debate/state/debate.ts";
 import type { Caller } from "./transport/caller.ts";
 
@@ -15,7 +16,11 @@ export interface Materials {
   candidates?: Precedent[];
   /** Absent where the seat may not read the repository. */
   investigator?: Investigator;
+  /** Where the debate is held, if nothing can be run there. */
+  runsOff?: Venue;
   onLookUp?(progress: string[]): void;
+  /** Told of whatever the work could not do, for the ruling to say. */
+  onShortfall?(shortfall: Shortfall): void;
 }
 
 /** What a house seat works with. */

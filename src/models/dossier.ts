@@ -1,10 +1,10 @@
 import type { CitedText, Outline, ReadExhibit } from "../debate/evidence.ts";
-import { findingOf } from "../debate/evidence.ts";
+import { findingOf, isDiff } from "../debate/evidence.ts";
 import type { Debate, EntryOf } from "../debate/state/debate.ts";
 import { entriesOf } from "../debate/state/debate.ts";
 import { shorten } from "../text/clean.ts";
 import { numberLines } from "../text/fitting.ts";
-import type { Materials } from "./assignment.ts";
+import type { Assignment, Materials } from "./assignment.ts";
 import { type DossierPrecedent, forModels } from "./precedents.ts";
 import type { Prompt } from "./prompt.ts";
 import { estimateTokens, promptTokensOf } from "./transport/exchange.ts";
@@ -31,7 +31,14 @@ export interface Dossier {
   language?: string;
   precedents?: DossierPrecedent[];
   repository?: Outline;
-  exhibits?: { name: string; lines?: [number, number]; problem?: string; shortened?: boolean; content?: string }[];
+  exhibits?: {
+    name: string;
+    is_diff?: boolean;
+    lines?: [number, number];
+    problem?: string;
+    shortened?: boolean;
+    content?: string;
+  }[];
   discussion?: { url: string; author: string; write_access: boolean; text: string }[];
   discussion_shortened?: string;
   turns_on?: string[];
@@ -63,6 +70,7 @@ export function background(
     precedents: forModels(precedents, rewrite),
     exhibits: exhibits.map(({ kind, name, lines, problem, shortened, content }) => ({
       name: rewrite(name),
+      is_diff: isDiff({ kind }) || undefined,
       lines,
       problem,
       shortened,
@@ -154,13 +162,16 @@ function fitContents<Item extends { content?: string }>(items: Item[], room: num
   });
 }
 
-/** The fullest prompt that fits in `room` tokens. Every message gets the same limit, whoever wrote it. */
+/** The fullest prompt that fits the model. Every message gets the same limit, whoever wrote it. */
 export function fitPrompt(
   dossier: Dossier,
   write: (dossier: Dossier) => Prompt,
-  { model, room }: { model: string; room: number },
+  { model, caller, onShortfall }: Pick<Assignment, "model" | "caller" | "onShortfall">,
+  exhibitTokens = EXHIBIT_TOKENS,
 ): { prompt: Prompt; shortened: boolean } {
-  const exhibits = fitContents(dossier.exhibits ?? [], Math.min(EXHIBIT_TOKENS, room / 4));
+  const room = caller.promptRoom;
+  const exhibits = fitContents(dossier.exhibits ?? [], Math.min(exhibitTokens, room / 4));
+  if (exhibits.some((exhibit) => exhibit.is_diff && exhibit.shortened)) onShortfall?.("diff_cut");
   const cited = fitContents(dossier.cited ?? [], Math.min(CITED_TOKENS, room / 4));
   const promptAt = (length: number): Prompt =>
     write({

@@ -82,6 +82,7 @@ export async function investigate<Value>(
   if (stop && steps > 0) prompt = withEnding(write(), STOPS[stop].replace("more ", ""));
   for (let step = 1; ; step += 1) {
     let hasAnswered = false;
+    if (stop && stop !== "steps") assignment.onShortfall?.(step === 1 ? "no_lookups" : "fewer_lookups");
     const outcome = await caller.ask<{ value: Value } | { lookups: LookupStep; asked: string }>(
       model,
       { ...prompt, recurs: !stop },
@@ -108,6 +109,7 @@ export async function investigate<Value>(
       characters,
       (text) => estimateTokens(text) <= Math.max(room, TOKENS.leastResults),
     );
+    if (investigator?.missedFiles) assignment.onShortfall?.("files_unsearched");
     prompt = { ...prompt, later: [...(prompt.later ?? []), asked, tagged("results", cleanText(results))] };
     stop = stopAt(step + 1);
     const going = `Steps of look-ups left: ${steps - step}. Look further, or give your finished answer if you have enough.`;

@@ -77,7 +77,8 @@ test("a duel that names no file finds the deciding lines, and the judge reads th
   }
   expect(asked("verdict")).toHaveLength(2);
   expect(model.requests.map(({ text }) => text).join()).not.toContain("hunter2");
-  expect(thread).toMatch(/✅ lines exist · \[src\/jobs\/queue.ts:2-3\]\(\S+#L2-L3\)\n- ✅ comment exists/);
+  expect(thread).toMatch(/> Jobs are lost \(.\[src\/jobs\/queue.ts:2-3\]\(\S+#L2-L3\)/);
+  expect(thread).not.toContain("**Evidence**");
   expect(thread).toContain("<summary><code>mock-model</code> · read 1 file</summary>\n\n- src/jobs/queue.ts");
   expect(thread).not.toContain("verified");
   const [argument] = await court.messages(id);

@@ -7,12 +7,14 @@ import { agent } from "../support/scene.ts";
 import { ada, argued, bob, cy, houseDebate, mockModel, owner, perform, play, playOn, seated } from "./stage.ts";
 
 const POSTGRES = { word: "Postgres" };
+const CITED = { cited: "a.ts:1", text: "1: run();" };
+const CHECK = { cited: CITED.cited, result: "verified", source: { kind: "file", name: "a.ts", lines: [1, 1] } };
 const changing = (changes) => ({ judge: POSTGRES, reply: (_, answer) => ({ ...answer, ...changes }) });
 
 function threeSeats(options = {}, supports = []) {
   const scene = seated([[ada, "Postgres"], [bob], [cy]], { rounds: 1, ...options });
   for (const [index, seat] of [ada, bob, cy].entries()) {
-    scene.do(seat, "argue", { text: `This is point number ${index}.`, support: supports[index] });
+    scene.do(seat, "argue", { text: `This is point number ${index}.`, support: supports[index], checks: [CHECK] });
   }
   return scene;
 }
@@ -93,7 +95,7 @@ describe("a judge that follows the content", () => {
     const { env } = await mockModel({ judge: { word: "Redis" } });
     const { text, findings } = await play(argued(), env);
     expect(text).toBe("Follow Bob: Redis.");
-    expect(findings).toMatchObject({ winnerId: bob.profile.id, confidence: 0.9 });
+    expect(findings).toMatchObject({ winnerId: bob.profile.id });
     expect(findings.claims[1]).toEqual({
       text: "Bob made its case.",
       citations: [2],
@@ -116,9 +118,10 @@ describe("a judge that follows the content", () => {
     expect((await play(scene, env)).findings.claims[0].quote).toBe('Set {"pool": "one big", "size": 5');
   });
 
-  it("is held to Medium when it quotes nothing", async () => {
+  it("is held to Medium unless something cited shows its deciding reason", async () => {
     const { env } = await mockModel(changing({ claims: null, confidence: "95%" }));
-    expect((await play(argued(), env)).findings).toMatchObject({ winnerId: ada.profile.id, confidence: 0.6 });
+    expect((await play(threeSeats(), env)).findings.confidence).toBe(0.6);
+    expect((await play(threeSeats(), env, { cited: [CITED] })).findings.confidence).toBe(0.95);
   });
 
   it("always fits the rules' limits, however much it writes", async () => {
@@ -163,7 +166,7 @@ describe("hybrid", () => {
   const voted = () => threeSeats({ mode: "hybrid" }, ["1", "3", "3"]);
 
   it("has the votes' outcome worded in one pass", async () => {
-    const { text, findings } = await play(voted(), (await mockModel({ judge: "first" })).env);
+    const { text, findings } = await play(voted(), (await mockModel({ judge: "first" })).env, { cited: [CITED] });
     expect(text).toBe("Follow Cyrus.");
     expect(findings).toMatchObject({ winnerId: cy.profile.id, confidence: 0.67, method: { passes: 1 } });
   });

@@ -61,6 +61,7 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
     return { summary: "Seat A and Seat B have set out their positions.", decisions: [], ...common };
   const winner = pickWinner(judge, request);
   const stance = debate.seats.find(({ seat }) => seat === winner)?.stance;
+  const deciding = { text: "It is simpler to run.", evidence: debate.cited?.slice(0, 1).map(({ cited }) => cited) };
   return {
     ...common,
     sides: debate.seats.map(({ seat, stance = "Its plan" }) => ({
@@ -69,14 +70,10 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
       concession: "It takes work.",
       risk: "The load may grow.",
     })),
-    reasons: ["It is simpler to run.", "It costs less.", "It is easier to undo."],
+    reasons: [deciding, "It costs less.", "It is easier to undo."],
     ...(request.schema.properties.next_steps && {
       reasons: [
-        {
-          text: "It is simpler to run.",
-          evidence: debate.cited?.slice(0, 1).map(({ cited }) => cited),
-          citations: [1],
-        },
+        { ...deciding, citations: [1] },
         { text: "It costs less.", evidence: [], citations: [debate.messages.find(({ seat }) => seat === winner)?.id] },
       ],
       would_change: "A tenfold load.",

@@ -1,5 +1,6 @@
 import type { ModelFailure } from "../../debate/events.ts";
 import type { Command } from "../../debate/moves.ts";
+import type { Shortfall } from "../../debate/shortfalls.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import type { HouseWork } from "../../debate/state/pending-work.ts";
 import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
@@ -28,11 +29,14 @@ export async function doHouseWork(
     work.kind === "framing" ? context.precedents.candidatesFor(debate) : undefined,
     models.budget.recall(context),
   ]);
+  const met = new Set<Shortfall>();
   const materials: Materials = {
     exhibits,
     investigator,
     candidates,
     onLookUp: (progress) => models.onLookUp?.(work.actorId, progress),
+    runsOff: evidence.runsOff(),
+    onShortfall: (shortfall) => met.add(shortfall),
     cited: await evidence.cited(debate, said),
     commenters: [...new Set(said.map(({ author }) => author))],
     discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),
@@ -53,7 +57,8 @@ export async function doHouseWork(
   const { move } = result;
   if (move.type === "frame") return move;
   const by = { profile: memberOf(debate, work.actorId), maintainer: false };
+  const shortfalls = met.size > 0 ? [...met] : undefined;
   return move.type === "rule"
-    ? { ...move, by }
-    : { ...move, by, checks: await evidence.check(debate, work.actorId, move.text, move.read) };
+    ? { ...move, by, findings: { ...move.findings, shortfalls } }
+    : { ...move, by, shortfalls, checks: await evidence.check(debate, work.actorId, move.text, move.read) };
 }

@@ -12,6 +12,7 @@ export function portsOf(repo: Repo, rules: EvidenceRules, place?: PlacePorts): P
     ...rules,
     code: new GitHubCode(repo),
     tracker: new GitHubTracker(repo),
+    venue: "server",
     isOutage: (error) => error instanceof GitHubError || error instanceof SourceError,
   };
   return { ...github, ...place?.(github) };

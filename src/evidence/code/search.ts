@@ -2,6 +2,7 @@ import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { MARK } from "../../text/secrets/look.ts";
 import type { TreeFile } from "./file-tree.ts";
 import type { PathTest } from "./glob.ts";
+import { fileKindOf, looksBinary } from "./paths.ts";
 import type { Pattern } from "./pattern.ts";
 import { cleared, type Revision } from "./revision.ts";
 import { MAX_FILE_BYTES } from "./texts.ts";
@@ -43,6 +44,14 @@ const REASONS: Partial<Record<ExhibitProblem, string>> = {
 /** Only files that may match are cleared. If a pattern could match a mark, `guess|mark` would tell what lay under it. */
 function aroundSecrets(text: string): string {
   return text.replaceAll(MARK, "\n".repeat(MARK.length));
+}
+
+/** Whether a file that a person may have written went unsearched. Binary files, links and generated files are no loss. */
+export function leftOutText({ unsearched }: SearchResult): boolean {
+  const mayMatter = (path: string): boolean => !looksBinary(path) && fileKindOf(path) !== "generated";
+  return [...unsearched].some(
+    ([reason, paths]) => reason !== REASONS.binary && reason !== REASONS.link && paths.some(mayMatter),
+  );
 }
 
 /** One search of a commit. It takes linear time, in slices, and ten seconds of work at most. */

@@ -19,6 +19,7 @@ export class Investigation implements Investigator {
   readonly outline: Outline;
   readonly keys: readonly string[];
   readonly offered: readonly (LookupHelp & { usage: string; parse: LookupParser })[];
+  missedFiles = false;
   readonly #around: Surroundings;
   readonly #read = new Set<string>();
   readonly #seen = new Set<string>();
@@ -27,9 +28,9 @@ export class Investigation implements Investigator {
     this.#around = around;
     this.outline = outline;
     this.keys = table.map(({ key }) => key);
-    this.offered = table.flatMap(({ open, example, help, usage }) => {
+    this.offered = table.flatMap(({ open, key, example, help, usage }) => {
       const parse = open(around);
-      return parse ? { example, help, usage, parse } : [];
+      return parse ? { key, example, help, usage, parse } : [];
     });
   }
 
@@ -62,7 +63,8 @@ export class Investigation implements Investigator {
       const shown = results.map((result) => (result(room).text.length > share ? result(share) : result(room)));
       const text = [...shown.map((result, index) => titles[index] + result.text), ...note].join("\n\n");
       if (!fits(text) && room > NOTE_ROOM) continue;
-      for (const { read, seen = [] } of shown) {
+      for (const { read, seen = [], missedFiles = false } of shown) {
+        this.missedFiles ||= missedFiles;
         if (read) this.#read.add(read);
         for (const path of seen) this.#seen.add(path);
       }

@@ -17,8 +17,6 @@ export interface Surroundings {
 type Need = keyof Surroundings;
 
 interface Definition<Request, Needs extends Need> extends LookupHelp {
-  /** The key that tells this look-up from the others. */
-  key: string;
   schema: z.ZodType<Request>;
   /** Its shape with capitalised words for values, for a model that got it wrong. */
   usage: string;
@@ -40,7 +38,6 @@ export interface ParsedLookup {
 export type LookupParser = (request: unknown) => ParsedLookup | undefined;
 
 export interface Lookup extends LookupHelp {
-  key: string;
   usage: string;
   /** For one turn. Undefined where the look-up cannot work. */
   open(around: Surroundings): LookupParser | undefined;

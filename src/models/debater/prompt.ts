@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Profile } from "../../debate/actor.ts";
+import type { LookupHelp } from "../../debate/evidence.ts";
 import { roundOf } from "../../debate/formats.ts";
 import { type MethodName, methodNameOf } from "../../debate/methods/table.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
@@ -26,15 +27,27 @@ const ADVOCACY =
   'Each seat is the advocate of one option, which is its stance. "turns_on" is what the moderator thinks the decision turns on. The team needs the right answer more than a winner: an advocate that honestly gives up a wrong option has done its job.';
 
 const ROLE =
-  "You hold a seat in a debate that will inform a team's real decision. A judge will rule on it who cannot open the repository or the discussion: it reads only the arguments, and the lines and comments that they cite. So a fact that you cite counts, and one that you merely assert counts for little.";
+  "You hold a seat in a debate that will inform a team's real decision. Find the fact that decides it, and show it. The judge cannot open the repository or the discussion: it reads the arguments and what they cite. A point that no citation shows is marked unverified, however sure you are.";
 
 const INVESTIGATE =
-  'Investigate before you write. "repository" is only an outline. Find the code that the question turns on, read it, and look for what would prove you wrong as well as right: callers, tests, config, docs.';
+  'Investigate before you write: do now whatever you would otherwise advise the team to check. "repository" is only an outline. Read the code that the question turns on, and look for what would prove you wrong: callers, tests, config, docs.';
 
-const NO_LOOKUPS =
-  "You cannot look anything up in this turn. Argue from what you are given, and say what you could not see.";
+/** When a look-up is worth its step, and how to cite it, by its key. A seat is told only of those that it has. */
+const USES: Record<string, string> = {
+  blame:
+    "Before you call odd code safe to change or remove, find out why it is there: blame its lines, read the commit, and cite it as commit:SHA.",
+  issues: "The team may have met this before, so search its issues.",
+  pkg: "Where a dependency's behaviour matters, read its installed source rather than recall it, and cite it as pkg:NAME/PATH:10-20.",
+  run: "Where a run can settle a fact, run it, and cite it as run:ID. Write it as an assertion, so that its exit code carries the claim.",
+};
 
-const CITE = `Cite what you found, right after the claim that it supports. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say what you looked for and did not find. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations, and say so when you are unsure. Add no title or signature.`;
+const NO_LOOKUPS = "You cannot look anything up in this turn. Argue from what you are given.";
+
+const CITE = `Lead with the deciding fact, and cite each claim right after it. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say plainly what you looked for and did not find, what you could not check, and what you only recall. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations. Add no title or signature.`;
+
+function howToInvestigate(offered: readonly LookupHelp[]): string {
+  return [INVESTIGATE, ...offered.flatMap(({ key }) => USES[key] ?? [])].join(" ");
+}
 
 /** What a seat is told about "support", in the prompt and in the answer's schema. */
 const SUPPORT: Record<MethodName, { rule: string; description: string } | undefined> = {
@@ -61,9 +74,10 @@ export interface TurnBrief {
   blind: boolean;
   /** Of look-ups. */
   offer?: LookupOffer;
+  offered?: readonly LookupHelp[];
 }
 
-export function debaterPrompt({ snapshot, me, blind, offer }: TurnBrief, dossier: Dossier): Prompt {
+export function debaterPrompt({ snapshot, me, blind, offer, offered = [] }: TurnBrief, dossier: Dossier): Prompt {
   const { settings, round } = snapshot;
   const { task, duty } = roundOf(settings.format, round.number);
   const examined = dossier.cross_examination !== undefined;
@@ -82,7 +96,7 @@ export function debaterPrompt({ snapshot, me, blind, offer }: TurnBrief, dossier
   return compose(
     [
       ROLE,
-      mayLookUp ? `${INVESTIGATE}\n\n${offer.rules}` : NO_LOOKUPS,
+      mayLookUp ? `${howToInvestigate(offered)}\n\n${offer.rules}` : NO_LOOKUPS,
       CITE,
       SUPPORT[methodNameOf(snapshot)]?.rule,
       writingRule(settings),

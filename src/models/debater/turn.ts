@@ -87,7 +87,8 @@ function readTurn({ value: answer, complaint }: Attempt<TurnAnswer>, debate: Deb
 }
 
 export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
-  const { debate, member: me, model, caller } = assignment;
+  const { debate, member: me, model, investigator } = assignment;
+  const offered = investigator?.offered;
   const { snapshot } = debate;
   const blind =
     roundOf(snapshot.settings.format, snapshot.round.number).blind &&
@@ -95,10 +96,7 @@ export async function takeTurn(assignment: Assignment): Promise<HouseTurn> {
     snapshot.step.answers === undefined;
   const dossier = dossierFor(assignment, blind);
   const write = (offer?: LookupOffer): Prompt =>
-    fitPrompt(dossier, (fitted) => debaterPrompt({ snapshot, me, blind, offer }, fitted), {
-      model,
-      room: caller.promptRoom,
-    }).prompt;
+    fitPrompt(dossier, (fitted) => debaterPrompt({ snapshot, me, blind, offer, offered }, fitted), assignment).prompt;
   const answerIn = answerReader(turnAnswer(snapshot));
   const move = await investigate(assignment, write, (reply, asksToLook) =>
     readTurn(answerIn(reply, asksToLook), debate),

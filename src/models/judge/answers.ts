@@ -43,13 +43,27 @@ const Claim = z.object({
 });
 export type ClaimAnswer = z.infer<typeof Claim>;
 
+export const flag = (description: string): z.ZodType<boolean> =>
+  z
+    .preprocess((value) => value === true || value === "true", z.boolean())
+    .catch(false)
+    .describe(description);
+
+const Reason = z.preprocess(
+  (given) => (typeof given === "string" ? { text: given } : given),
+  z.object({
+    text: z.string().describe("In at most 45 words."),
+    evidence: listOf(z.string()).describe('The "cited" name of each entry in "cited" that shows it, up to three.'),
+    recalled: flag("True if those entries do not show it, so that it rests on what someone recalls or assumes."),
+    citations: listOf(MessageId).describe('The "id" of each message that makes the point.'),
+  }),
+);
+export type ReasonAnswer = z.infer<typeof Reason>;
+
 const common = {
   claims: listOf(Claim).describe("Up to four claims that matter most."),
   unresolved_questions: listOf(z.string()).describe("Up to four questions that are still open, a sentence each."),
-  consensus: z
-    .preprocess((value) => value === true || value === "true", z.boolean())
-    .catch(false)
-    .describe("True only if every seat now backs the same answer."),
+  consensus: flag("True only if every seat now backs the same answer."),
 };
 
 export const SummaryAnswer = z.object({
@@ -69,7 +83,7 @@ export const Side = z.object({
 export const Verdict = z.object({
   ...common,
   sides: listOf(Side).describe("One entry for each seat."),
-  reasons: listOf(z.string()).describe("Three reasons for the decision, at most 45 words each."),
+  reasons: listOf(Reason).describe("Up to three reasons for the decision, the deciding one first."),
   winner: z.string(),
   decision: z.string().min(1).describe("What to do, in one to three sentences that stand on their own."),
   confidence: z.preprocess(asFraction, z.number().min(0).max(1)).catch(CONFIDENCE_OF.low),
@@ -77,21 +91,11 @@ export const Verdict = z.object({
   conditions: optionalText("What must hold for the decision to stand, in at most 60 words."),
 });
 
-export const Reason = z.preprocess(
-  (given) => (typeof given === "string" ? { text: given } : given),
-  z.object({
-    text: z.string().describe("In at most 45 words."),
-    evidence: listOf(z.string()).describe('The "cited" name of each entry in "cited" that shows it, up to three.'),
-    citations: listOf(MessageId).describe('The "id" of each message that makes the point.'),
-  }),
-);
-export type ReasonAnswer = z.infer<typeof Reason>;
-
-export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides" | "reasons"> & {
+export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides"> & {
   sides?: (Omit<z.infer<typeof Side>, "concession"> & { concession?: string })[];
-  reasons: (string | ReasonAnswer)[];
   would_change?: string;
   next_steps?: string[];
+  needs_run?: boolean;
 };
 
 /** `winners` are the values that it may take. */

@@ -1,6 +1,6 @@
 import { includesLines } from "../../debate/citation.ts";
 import type { CitedText } from "../../debate/evidence.ts";
-import type { Claim, Findings } from "../../debate/ruling.ts";
+import type { Claim, StoredGround } from "../../debate/ruling.ts";
 import { memberOf, questionOf } from "../../debate/state/debate.ts";
 import { markUnfound } from "../../debate/unfound.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
@@ -39,6 +39,7 @@ const REFERENCE = new RegExp(
     String.raw`(?:https?://|www\.)[^\s<>)\]]*[^\s<>)\].,;:!?]`,
     // With no file ending, it may be a time or a ratio.
     String.raw`${PATH_WORD}(?<=\.[a-z]\w{0,20})${LINES_SUFFIX}`,
+    String.raw`\b(?:commit|run):[\da-f]{4,64}\b`,
     String.raw`(?<!(?:message|msg|seq)s? )#\d+`,
   ].join("|"),
   "giu",
@@ -132,7 +133,7 @@ export class Checker {
   }
 
   /** What a reason rests on: only what an argument cited and a check found, and only real messages. */
-  grounds({ text, evidence, citations }: ReasonAnswer): NonNullable<Findings["grounds"]>[number] {
+  grounds({ text, evidence, recalled, citations }: ReasonAnswer): StoredGround {
     const { mask } = this.reading;
     const find = (name: string): string | undefined =>
       (this.citedTexts.find(({ cited }) => mask.hide(cited) === name.trim()) ?? this.citedAround(name.trim()))?.cited;
@@ -143,6 +144,7 @@ export class Checker {
     return {
       cited: [...new Set(cited)].slice(0, MAX_ITEMS),
       citations: seqs.sort((a, b) => a - b).slice(0, MAX_ITEMS),
+      recalled: recalled || undefined,
     };
   }
 

@@ -24,6 +24,9 @@ const MAX_POINTS = 4;
 /** A character of each precedent's text for so many tokens of room, so that ten of them take a tenth of the prompt. */
 const OFFERED_SHARE = 40;
 
+/** With the options named, the start of each exhibit says enough of what the question is about. */
+const GLANCE_TOKENS = 1_000;
+
 const Option = z.preprocess(
   (given) => (typeof given === "string" ? { text: given } : given),
   z.object({
@@ -34,7 +37,9 @@ const Option = z.preprocess(
 
 const FramingAnswer = z.object({
   question: optionalText("What is to be decided, as one neutral question that stands on its own."),
-  turns_on: listOf(z.string()).describe("Up to four matters of fact that the decision turns on, a sentence each."),
+  turns_on: listOf(z.string()).describe(
+    "Up to four facts that would decide it and can be checked, as a question each.",
+  ),
   options: listOf(Option).describe(`${OPTIONS.min} to ${OPTIONS.max} options.`),
   needs: optionalText(
     "Empty, unless there is nothing to decide. Then: what you must be told first, in at most 60 words.",
@@ -114,7 +119,10 @@ function readFraming(
     : { complaint: `It must have ${OPTIONS.min} to ${OPTIONS.max} different options, or else "needs".` };
 }
 
-export async function frameHearing(assignment: Assignment): Promise<FramingResult> {
+export async function frameHearing(given: Assignment): Promise<FramingResult> {
+  // Look-ups are for finding the options.
+  const isNamed = given.debate.namedOptions !== undefined;
+  const assignment = isNamed ? { ...given, investigator: undefined } : given;
   const { debate, exhibits, model, caller, candidates = [] } = assignment;
   const room = caller.promptRoom;
   const challenged = debate.precedents.filter((precedent) => precedent.challenged);
@@ -131,7 +139,8 @@ export async function frameHearing(assignment: Assignment): Promise<FramingResul
     messages: [],
   };
   const write = (offer?: LookupOffer): Prompt =>
-    fitPrompt(dossier, (fitted) => promptFor(debate, offer, fitted), { model, room }).prompt;
+    fitPrompt(dossier, (fitted) => promptFor(debate, offer, fitted), assignment, isNamed ? GLANCE_TOKENS : undefined)
+      .prompt;
   const result = await investigate(assignment, write, (reply) => readFraming(debate, offered, reply));
   if ("needs" in result) return result;
   return {

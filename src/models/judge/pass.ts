@@ -1,4 +1,6 @@
+import { confidenceCap } from "../../debate/grounds.ts";
 import type { Findings, SideSummary } from "../../debate/ruling.ts";
+import type { Debate } from "../../debate/state/debate.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { readAnswer } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
@@ -37,21 +39,21 @@ function sidesIn(answer: VerdictAnswer, { mask, brief }: BlindReading, checker: 
 
 function reasonsIn(answer: VerdictAnswer, checker: Checker): Pick<Findings, "reasons" | "grounds"> {
   const kept = answer.reasons.slice(0, REASONS).flatMap((reason) => {
-    const [text] = checker.list([typeof reason === "string" ? reason : reason.text], LENGTH.reason);
-    return text ? { text, grounds: typeof reason === "string" ? [] : [checker.grounds(reason)] } : [];
+    const [text] = checker.list([reason.text], LENGTH.reason);
+    return text ? { text, ground: checker.grounds(reason) } : [];
   });
-  const grounds = kept.flatMap((reason) => reason.grounds);
-  return { reasons: kept.map(({ text }) => text), grounds: grounds.length > 0 ? grounds : undefined };
+  return { reasons: kept.map(({ text }) => text), grounds: kept.map(({ ground }) => ground) };
 }
 
-function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Checker): Pass["findings"] {
+function findingsIn(debate: Debate, answer: VerdictAnswer, reading: BlindReading, checker: Checker): Pass["findings"] {
+  const reasons = reasonsIn(answer, checker);
   return {
     claims: checker.claims(answer.claims),
     unresolved: checker.list(answer.unresolved_questions, LENGTH.line),
     consensus: answer.consensus,
     winnerId: reading.mask.seatOf(answer.winner),
-    ...reasonsIn(answer, checker),
-    confidence: answer.confidence,
+    ...reasons,
+    confidence: Math.min(answer.confidence, confidenceCap(debate, reasons)),
     dissent: checker.prose(answer.dissent, LENGTH.paragraph) || undefined,
     conditions: checker.prose(answer.conditions, LENGTH.paragraph) || undefined,
     sides: sidesIn(answer, reading, checker),
@@ -61,16 +63,16 @@ function findingsIn(answer: VerdictAnswer, reading: BlindReading, checker: Check
 
 /** With `voted`, the outcome is given and the model only words it. */
 export function makePass(assignment: Assignment, order: Order, voted?: { winnerId?: string }): Promise<Pass> {
-  const { debate, model, caller } = assignment;
-  const reading = readBlind(assignment, order);
-  const { mask, speakers, brief } = reading;
+  const { debate, model, caller, runsOff } = assignment;
   const form = verdictFormOf(debate.snapshot);
+  const reading = readBlind({ ...assignment, exhibits: assignment.exhibits.filter(form.reads) }, order);
+  const { mask, speakers, brief } = reading;
   const given = voted && (voted.winnerId ? mask.letterOf(voted.winnerId) : NO_WINNER);
   const winners = given ? [given] : [...form.candidates(reading).map((id) => mask.letterOf(id)), NO_WINNER];
-  const schema = form.schema(winnerAmong(winners));
+  const schema = form.schema(winnerAmong(winners), assignment);
   const write = (dossier: Dossier): Prompt =>
     given ? wordingPrompt(brief, given, schema, dossier) : verdictPrompt(brief, schema, dossier);
-  const { prompt, shortened } = fitPrompt(reading.dossier, write, { model, room: caller.promptRoom });
+  const { prompt, shortened } = fitPrompt(reading.dossier, write, assignment);
 
   return caller.ask<Pass>(model, prompt, (reply) => {
     const { value: answer, complaint } = readAnswer(reply, schema);
@@ -78,7 +80,8 @@ export function makePass(assignment: Assignment, order: Order, voted?: { winnerI
     const checker = new Checker(assignment, reading);
     const text = checker.prose(answer.decision, LENGTH.text);
     if (!text) return { complaint: 'It had no "decision" in your own words.' };
-    const findings = findingsIn(answer, reading, checker);
+    const findings = findingsIn(debate, answer, reading, checker);
+    if (runsOff && form.needsRun?.(answer)) assignment.onShortfall?.(`no_runs_in_${runsOff}`);
     const missing = [
       answer.reasons.length === 0 && "reasons",
       form.needsEachCase && !answer.dissent && "dissent",

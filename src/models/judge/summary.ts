@@ -11,10 +11,11 @@ export function sumUp(assignment: Assignment): Promise<MoveOf<"rule">> {
   const { debate, model, caller } = assignment;
   // A summary names no winner, so one pass will do. Its order alternates by round.
   const reading = readBlind(assignment, debate.snapshot.round.number % 2 === 1 ? "forward" : "swapped");
-  const { prompt, shortened } = fitPrompt(reading.dossier, (dossier) => summaryPrompt(reading.brief, dossier), {
-    model,
-    room: caller.promptRoom,
-  });
+  const { prompt, shortened } = fitPrompt(
+    reading.dossier,
+    (dossier) => summaryPrompt(reading.brief, dossier),
+    assignment,
+  );
   return caller.ask<MoveOf<"rule">>(model, prompt, (reply) => {
     const { value: answer, complaint } = readAnswer(reply, SummaryAnswer);
     if (!answer) return { complaint };

@@ -6,6 +6,8 @@ import type { VerdictForm } from "./verdict-form.ts";
 
 const plain: VerdictForm = {
   schema: (winner) => Verdict.extend({ winner }).omit({ sides: true }),
+  // People who hold a seat often argue from an exhibit without citing its lines.
+  reads: () => true,
   noWinnerIf: "the seats ended in agreement or you follow none of them",
   candidates: ({ speakers }) => speakers,
   fewestHeard: 2,

@@ -12,8 +12,8 @@ import { LENGTH } from "./checker.ts";
 import { makePass, type Pass } from "./pass.ts";
 import { verdictFormOf } from "./verdict-table.ts";
 
-/** One model's rulings in the two orders. */
-type Opinion = [Pass, Pass];
+/** One model's rulings: one for each order that it read the debate in. */
+type Opinion = Pass[];
 
 const MAX_READINGS = 4;
 
@@ -54,10 +54,12 @@ function tooClose(debate: Debate, passes: Pass[]): MoveOf<"rule"> {
   };
 }
 
-/** A model's opinion counts only if it held in both orders, and an outcome needs most of the panel. */
+/** A model's opinion counts only if it held in every order, and an outcome needs most of the panel. */
 function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
   const passes = opinions.flat();
-  const steady = opinions.filter(([first, second]) => first.findings.winnerId === second.findings.winnerId).flat();
+  const steady = opinions
+    .filter((opinion) => opinion.every((pass) => agreeWith(pass, opinion).length === opinion.length))
+    .flat();
   const [lead] = steady
     .filter((pass) => agreeWith(pass, steady).length > passes.length / 2)
     .sort((a, b) => quotesIn(b) - quotesIn(a) || a.dropped - b.dropped);
@@ -66,8 +68,11 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
   const agreeing = agreeWith(lead, passes);
   const heard = new Set(entriesOf(debate, "argued").flatMap((entry) => (entry.text ? [entry.speakerId] : [])));
   const contested = heard.size > 1;
+  const { winnerId } = lead.findings;
+  // One reading is enough to follow all the advocates, but not to be sure of going against them.
+  const backed = methodOf(debate.snapshot).uncontested(debate.snapshot) ?? winnerId;
   // With no winner, code cannot tell whether the passes decided the same thing.
-  const confirmed = agreeing.length === passes.length && lead.findings.winnerId && quotesIn(lead) > 0;
+  const confirmed = agreeing.length === passes.length && winnerId && winnerId === backed;
   const confidence = Math.min(
     ...agreeing.map((pass) => pass.findings.confidence),
     confirmed ? 1 : CONFIDENCE_OF.medium,
@@ -78,7 +83,7 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
     text: lead.text,
     findings: {
       ...lead.findings,
-      winnerId: heard.size >= verdictFormOf(debate.snapshot).fewestHeard ? lead.findings.winnerId : undefined,
+      winnerId: heard.size >= verdictFormOf(debate.snapshot).fewestHeard ? winnerId : undefined,
       consensus: debate.snapshot.round.agreed || (contested && passes.every((pass) => pass.findings.consensus)),
       confidence,
       method: judgingOf(passes, agreeing.length),
@@ -94,8 +99,11 @@ async function wordVotes(assignment: Assignment): Promise<MoveOf<"rule">> {
   return { type: "rule", text: pass.text, findings: { ...pass.findings, confidence, method: judgingOf([pass], 1) } };
 }
 
-function opinionOf(assignment: Assignment): Promise<Opinion> {
-  return verdictFormOf(assignment.debate.snapshot).makeBoth(
+async function opinionOf(assignment: Assignment): Promise<Opinion> {
+  const { snapshot } = assignment.debate;
+  // Where all argue for one option, no order of reading can favour another.
+  if (methodOf(snapshot).uncontested(snapshot)) return [await makePass(assignment, "forward")];
+  return verdictFormOf(snapshot).makeBoth(
     () => makePass(assignment, "forward"),
     () => makePass(assignment, "swapped"),
   );
