@@ -8,7 +8,7 @@ export const ADDED = "\u2060";
 
 const LINK = /\u2060\[([^\u2060\n]+)\]\([^\s()\u2060]+\)\u2060/g;
 const HEADLINE = /^> ### \u2060(.*)\u2060(?:\n> \u2060(?=(.)))?/m;
-const LONGEST_HEADLINE = 240;
+const LONGEST_HEADLINE = 200;
 const SENTENCE_END = /(?<=[\p{L}\p{N})]{2}[.!?]) (?=\p{Lu})/u;
 
 export function withoutAdditions(quoted: string): string {
@@ -34,12 +34,12 @@ function endOfLead(paragraph: Nodes, quoted: string): number {
   return spanOf(paragraph).end;
 }
 
-/** Sets a quotation's first sentence as a heading, if it is short and begins a paragraph. */
+/** Sets a quotation's first paragraph as a heading, or its first sentence where only that is short enough. */
 export function withHeadline(quoted: string): string {
   const [, paragraph] = blockquoteIn(quoted);
   if (paragraph?.type !== "paragraph" || paragraph.position?.start.column !== 3) return quoted;
   const { start, end: endOfParagraph } = spanOf(paragraph);
-  const end = endOfLead(paragraph, quoted);
+  const end = endOfParagraph - start > LONGEST_HEADLINE ? endOfLead(paragraph, quoted) : endOfParagraph;
   const lead = quoted.slice(start, end);
   if (lead.length > LONGEST_HEADLINE || lead.includes("\n")) return quoted;
   const rest = end < endOfParagraph ? `\n> ${ADDED}${quoted.slice(end + 1)}` : quoted.slice(end);

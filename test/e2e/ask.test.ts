@@ -38,7 +38,7 @@ describe("court ask", () => {
     const { code, stdout, stderr } = await ask(["--context", "See notes.md."], join(root, "src"));
 
     expect(code).toBe(0);
-    expect(stdout).toContain(`\n- ${CITED}\n`);
+    expect(stdout).toContain(`\n- 📄 Code: ${CITED}\n`);
     expect(stdout).not.toMatch(/\*\*|<!--|http:/);
     expect(stderr).toMatch(/2 uncommitted changes.*Moderator frames.*Advocate 2 reads src\/retry\.ts.*weighs/s);
     expect(lastLine(stderr)).toMatch(/court local --checkout.*:3000\/local\/checkout\/issues\/1$/);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { quote, unquote } from "../../src/markdown/quote.ts";
 import { ADDED, withHeadline, withLinks } from "../../src/markdown/quote-additions.ts";
 
+const LONG = "Долго ".repeat(60).trim();
 const seen = (quoted) => quoted.replaceAll(ADDED, "").replaceAll("\u200b", "");
 const places = (words) =>
   [...words.matchAll(/a\.ts:3/g)].map(({ 0: word, index }) => ({
@@ -32,12 +33,12 @@ test("fenced text is left as it is", () => {
 
 test.each([
   ["Keep it.", "> ### Keep it."],
-  ["Keep it. Add a delay.\n\nThen measure.", "> ### Keep it.\n> Add a delay.\n>\n> Then measure."],
-  ["Run `echo. Hi @all` once. Оставьте так.", "> ### Run `echo. Hi @all` once.\n> Оставьте так."],
-  ["Use a store, e.g. Redis.", "> ### Use a store, e.g. Redis."],
+  ["Keep it. Add a delay.\n\nThen measure.", "> ### Keep it. Add a delay.\n>\n> Then measure."],
+  [`Run \`echo. Hi @all\` once. ${LONG}`, `> ### Run \`echo. Hi @all\` once.\n> ${LONG}`],
+  [`Use a store, e.g. Redis. ${LONG}`, `> ### Use a store, e.g. Redis.\n> ${LONG}`],
   ["- Keep it.", "> - Keep it."],
   ["Keep\nit.", "> Keep\n> it."],
-  ["long ".repeat(60).trim(), `> ${"long ".repeat(60).trim()}`],
+  [LONG, `> ${LONG}`],
 ])("%j gets a headline where it has a short first sentence, and reads back as it was", (text, shown) => {
   const headed = withHeadline(quote(text));
   expect([seen(headed), unquote(headed)]).toEqual([shown, text]);

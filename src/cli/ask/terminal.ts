@@ -58,6 +58,7 @@ function draw(node: Nodes, screen: Screen): string {
     case "paragraph":
       return wrap(inside(""), screen.width);
     case "heading":
+      return bold(wrap(inside(""), screen.width));
     case "strong":
       return bold(inside(""));
     case "code":
