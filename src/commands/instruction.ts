@@ -9,9 +9,20 @@ interface Opens {
   context?: string;
 }
 
+const CHOOSING = ["confirm", "approve", "unapprove", "override", "exit"] as const;
+type Choosing = (typeof CHOOSING)[number];
+
+/** A command that takes `#N`, the issue of the `decision` that it means. */
+export type ChoosingInstruction = Extract<Move, { type: Choosing }> & { decision?: number };
+
+export function isChoosing(instruction: Instruction): instruction is ChoosingInstruction {
+  return CHOOSING.some((type) => type === instruction.type);
+}
+
 /** What a command line asks for. An argument is not one: it is the comment itself. */
 export type Instruction =
-  | Exclude<Move, { type: "argue" }>
+  | Exclude<Move, { type: "argue" | Choosing }>
+  | ChoosingInstruction
   | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
   | ({ type: "duel"; proponent: string; opponent: string } & Opens)
   | ({ type: "debate"; question?: string } & Opens)

@@ -1,11 +1,11 @@
 import { SIDES } from "../debate/formats.ts";
 import { roleNamed } from "../debate/state/seats.ts";
 import { cleanText } from "../text/clean.ts";
-import type { Reading } from "./instruction.ts";
-import { badValue, slips } from "./mistakes.ts";
+import type { ChoosingInstruction, Reading } from "./instruction.ts";
+import { badValue, excerpt, mistaken, slips } from "./mistakes.ts";
 import { takeSeatNames } from "./seat-names.ts";
 import { inEnglish } from "./synonyms.ts";
-import { dropPunctuation, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
+import { dropPunctuation, isEnd, readName, readText, takeQuoted, takeUntil, takeWord } from "./words.ts";
 
 const ROLES = [...SIDES, "moderator", "arbitrator"];
 
@@ -45,8 +45,29 @@ export function readDecision(text: string): { text: string; reason?: string } {
 }
 
 export function readOverride(typed: string): Reading {
+  const { decision, rest } = takeDecision(typed);
+  const chosen = readDecision(` ${rest}`);
+  // With nothing after it, `#3` is the decision itself: an option's number.
+  if (chosen.text && chosen.reason) return { type: "override", text: chosen.text, reason: chosen.reason, decision };
   const { text, reason } = readDecision(typed);
   return text && reason ? { type: "override", text, reason } : undefined;
+}
+
+/** A leading `#N`, which names one of an issue's decisions. */
+function takeDecision(text: string): { decision?: number; rest: string } {
+  const [whole = "", digits] = /^#([1-9]\d{0,8})(?:[.!,:]|\s+[-–—])?(?=\s|$)/.exec(text.trim()) ?? [];
+  return { decision: digits ? Number(digits) : undefined, rest: text.trim().slice(whole.length).trim() };
+}
+
+const TAKES_BACK =
+  /^-{0,2}(?:cancel+(?:ed)?|undo|remove[d]?|revoked?|revert|retract(?:ed)?|withdrawn?|rescind|clear|delete|off|no|not|false|annul\p{L}*|retir\p{L}*|non|отмен\p{L}*|отозв\p{L}*|нет)(?!\p{L})/iu;
+
+export function readLastWord(type: Exclude<ChoosingInstruction["type"], "override">, text: string): Reading {
+  const { decision, rest } = takeDecision(text);
+  if (isEnd(rest)) return { type, decision };
+  if ((type !== "approve" && type !== "confirm") || !TAKES_BACK.test(rest)) return undefined;
+  const suggestion = `/court unapprove${decision ? ` #${decision}` : ""}`;
+  return mistaken({ kind: "unknown_command", typed: excerpt(`/court ${type} ${text}`), suggestion });
 }
 
 export function readResolve(text: string): Reading {

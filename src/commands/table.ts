@@ -1,11 +1,12 @@
 import type { Role } from "../debate/formats.ts";
 import type { Move, PlainSteer, Signature } from "../debate/moves.ts";
 import { cleanLine } from "../text/clean.ts";
-import type { CommandName, InstructionOf, Reading } from "./instruction.ts";
+import type { ChoosingInstruction, CommandName, InstructionOf, Reading } from "./instruction.ts";
 import {
   readAdmit,
   readAsk,
   readJoin,
+  readLastWord,
   readOptionChange,
   readOverride,
   readReplay,
@@ -45,7 +46,10 @@ interface Steering {
   steer: ((input: SteerInput) => Move) | false;
 }
 
-export type Writable = Exclude<Move, { type: "argue" }> | InstructionOf<"open" | "admit">;
+export type Writable =
+  | Exclude<Move, { type: "argue" | ChoosingInstruction["type"] }>
+  | ChoosingInstruction
+  | InstructionOf<"open" | "admit">;
 
 type Row<Name> = Syntax &
   (Name extends Writable["type"] ? Writing<Writable & { type: Name }> : unknown) &
@@ -56,6 +60,16 @@ type Bare = PlainSteer | Signature | "leave" | "retract" | "start";
 function bare(type: Bare, ...aliases: string[]): Syntax & Writing<unknown> & Steering {
   const read = (text: string): Reading => (isEnd(text) ? { type } : undefined);
   return { usage: `/court ${type}`, aliases, read, write: () => [], steer: () => ({ type }) };
+}
+
+function lastWord(type: Parameters<typeof readLastWord>[0], ...aliases: string[]): Syntax & Writing<Chosen> & Steering {
+  return { ...bare(type, ...aliases), read: (text) => readLastWord(type, text), write: (given) => [chosen(given)] };
+}
+
+type Chosen = { type: string; decision?: number };
+
+function chosen({ decision }: Chosen): string | undefined {
+  return decision === undefined ? undefined : `#${decision}`;
 }
 
 function readWho(type: "remove" | "revoke"): (text: string) => Reading {
@@ -129,7 +143,7 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   },
   decide: bare("decide", "d"),
   replay: { usage: "/court replay ROUND", aliases: ["r"], read: readReplay },
-  exit: bare("exit", "e"),
+  exit: lastWord("exit", "e"),
   rule: {
     usage: "/court rule DECISION",
     read: readRuling,
@@ -137,16 +151,16 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     write: ({ text, findings }) => [writeRuling(text, findings)],
     steer: false,
   },
-  confirm: bare("confirm"),
+  confirm: lastWord("confirm"),
   override: {
     usage: "/court override DECISION because REASON",
     read: readOverride,
     continues: true,
-    write: ({ text, reason }) => [asText(text), "because", asText(reason)],
+    write: (given) => [chosen(given), asText(given.text), "because", asText(given.reason)],
     steer: ({ text, reason }) => ({ type: "override", text, reason }),
   },
-  approve: { ...bare("approve"), steer: false },
-  unapprove: { ...bare("unapprove"), steer: false },
+  approve: { ...lastWord("approve"), steer: false },
+  unapprove: { ...lastWord("unapprove"), steer: false },
   concern: {
     usage: "/court concern TEXT",
     read: (text) => (isEnd(text) ? undefined : { type: "concern", text: readText(text) }),

@@ -9,7 +9,7 @@ import { reportFailure } from "./rules/speaking.ts";
 import { MOVES } from "./rules/table.ts";
 import type { Debate } from "./state/debate.ts";
 import { memberOf } from "./state/debate.ts";
-import { isDecider, lapsesAt, signoffRulesOf } from "./state/signoff.ts";
+import { isDecider, lapsesAt, signoffRulesOf, standingProposal } from "./state/signoff.ts";
 import type { Snapshot } from "./state/snapshot.ts";
 import { deadlineOf, speakerOf, statusOf, turnIdOf } from "./state/standing.ts";
 
@@ -20,6 +20,8 @@ function checkActor(debate: Debate, by: Actor, action: Move["type"]): Refusal | 
   if (who === "anyone" || (who !== "steerers" && isDecider(snapshot, by) && (who === "deciders" || snapshot.outcome))) {
     return undefined;
   }
+  // Whoever put a proposal up may take it down again.
+  if (action === "exit" && standingProposal(debate)?.by.id === by.profile.id) return undefined;
   if (who === "deciders" || (who === "last_word" && restsWithDeciders)) {
     const deciders = signoffRulesOf(snapshot).deciders.map((id) => memberOf(debate, id).name);
     return { refused: "not_decider", deciders };

@@ -133,9 +133,12 @@ export const DebateEvent = z.discriminatedUnion("type", [
     reason: z.string().optional(),
     overrides: z.boolean(),
   }),
-  event("approved", signed),
-  event("unapproved", signed),
-  event("concern_raised", { ...signed, number: z.int(), text: z.string() }),
+  /** `commentId` is that of the comment that approves, which is read again before the decision is final. */
+  event("approved", { ...signed, commentId: z.int().optional() }),
+  /** With `because`, it is Court that found the approval gone. */
+  event("unapproved", { ...signed, because: z.enum(["edited", "deleted"]).optional() }),
+  /** `review` is the anchor of the review, or of its comment, that raised it. */
+  event("concern_raised", { ...signed, number: z.int(), text: z.string(), review: z.string().optional() }),
   /** It stays `open` where this is only the first of two deciders to set it aside. */
   event("concern_answered", { ...signed, number: z.int(), state: z.enum(CONCERN_STATES), note: z.string().optional() }),
   event("settled", {

@@ -76,11 +76,11 @@ export class Pulls extends RepoScope {
     return (await this.find(number))?.head === head ? (files ?? comparison?.files) : comparison?.files;
   }
 
-  /** A review that is still pending has no date, and is left out. */
-  async reviews(number: number): Promise<Review[]> {
+  /** A review that is still pending has no date, and is left out. If they are `required`, a refusal is an error. */
+  async reviews(number: number, need: "required" | "optional" = "optional"): Promise<Review[]> {
     const pull = { ...this.at, pull_number: number };
     const all = async <T>(pager: Pager<T>): Promise<T[]> =>
-      (await tolerate(readAll(pager), "not_found", "forbidden")) ?? [];
+      (await tolerate(readAll(pager), "not_found", need === "required" ? "gone" : "forbidden")) ?? [];
     const [summaries, comments] = await Promise.all([
       all(this.pager(Summary, (paging) => (rest) => rest.pulls.listReviews({ ...pull, ...paging }))),
       all(this.pager(LineComment, (paging) => (rest) => rest.pulls.listReviewComments({ ...pull, ...paging }))),

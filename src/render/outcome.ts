@@ -29,6 +29,12 @@ function whoSettled(view: View, { state, by, signedOff }: EventOf<"settled">, at
   return (state === "overridden" && !verdictOf(view.debate) ? outcome.confirmed : outcome[state])(names, dayOf(at));
 }
 
+/** Who had the last word, and when. */
+export function lastWordLine(view: View): string {
+  const { lastWord } = view.debate;
+  return lastWord ? `${ICONS[lastWord.state]} ${whoSettled(view, lastWord, lastWord.at)}` : "";
+}
+
 /** The verdict's own words, through `show`. */
 function verdictText(view: View, show: (text: string) => string): string {
   if (!verdictOf(view.debate)) return "";

@@ -7,14 +7,35 @@ import { shorten } from "../text/clean.ts";
 import { writeDuration } from "../text/durations.ts";
 import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.ts";
 import { boldName, boldProfile, mention, mentionOwner } from "./names.ts";
+import { decisionOf } from "./plain.ts";
 import type { View } from "./view.ts";
 import { inline, labelled, some } from "./view.ts";
+
+/** As much of a decision as it takes to tell which it is. */
+const NAMED = 200;
 
 const ICONS: Record<Concern["answers"][number]["state"], string> = { open: "✋", resolved: "☑️", set_aside: "↪️" };
 
 function answerText(view: View, { by, number, state, note }: EventOf<"concern_answered">, most?: number): string {
   const said = view.words.signoff.answered[state](boldProfile(view, by), number);
   return sentences(said, note && view.words.quoted(inline(view, note, most)));
+}
+
+/** What is proposed or decided, in one line. */
+export function decisionLine(view: View): string {
+  const { outcome, terms } = view.words;
+  const { state, text } = decisionOf(view.debate) ?? {};
+  return labelled(
+    view,
+    state === "proposed" ? outcome.states.proposed : terms.decision,
+    text && inline(view, text, NAMED),
+  );
+}
+
+/** A later line of the same comment may have put something else up, which must not be named as approved. */
+function approvalText(view: View, { by }: EventOf<"approved">): string {
+  const stands = signoffOf(view.debate.snapshot).approvals.includes(by.id);
+  return sentences(view.words.signoff.approves(boldProfile(view, by)), stands && decisionLine(view));
 }
 
 /** Each concern, and what became of it. */
@@ -74,12 +95,12 @@ export function signoffEventText(view: View, event: SignoffEvent): string {
         labelled(view, terms.why, event.reason && inline(view, event.reason)),
       );
     case "approved":
-      return `👍 ${signoff.approves(who)}`;
+      return `👍 ${approvalText(view, event)}`;
     case "unapproved":
-      return `↩️ ${signoff.unapproves(who)}`;
+      return `↩️ ${event.because ? signoff.approvalGone[event.because](who) : signoff.unapproves(who)}`;
     case "concern_raised":
       return paragraphs(
-        `${ICONS.open} ${signoff.raises(who, event.number)}`,
+        `${ICONS.open} ${(event.review ? signoff.raisedInReview : signoff.raises)(who, event.number)}`,
         excerpt(event.text),
         signoff.howToResolve(event.number),
       );

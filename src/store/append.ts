@@ -19,6 +19,8 @@ export interface Content {
   key?: string;
   hearings?: number[];
   stranger?: number;
+  read?: CourtRecord["read"];
+  asOf?: number;
 }
 
 type Position = Pick<CourtRecord, "index" | "prev" | "prevNonce" | "seen" | "nonce" | "cursor">;

@@ -6,6 +6,10 @@ import { decodePayload, digestOf, hiddenLine, splitHiddenLine } from "../markdow
 
 export const RECORD_VERSION = 3;
 
+/** A person's comment as it was when it was answered: digests of its body, and of each command or vote in it. */
+const Reading = z.object({ id: z.number(), body: z.string(), asks: z.array(z.string()) });
+export type Reading = z.infer<typeof Reading>;
+
 export const CourtRecord = z.object({
   index: z.int(),
   /** The comment id of the record before; 0 for the issue's body. */
@@ -27,6 +31,10 @@ export const CourtRecord = z.object({
   hearings: z.array(z.int()).optional(),
   /** The account without write access whose hourly limits this reply, join or opening counts against. */
   stranger: z.number().optional(),
+  /** The comments that this answers. */
+  read: z.array(Reading).optional(),
+  /** In a comment that tells a source of its hearing: the index of the hearing's record that it shows. */
+  asOf: z.int().optional(),
   /** This comment holds the board. */
   board: z.boolean().optional(),
   digest: z.string(),

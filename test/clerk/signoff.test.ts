@@ -130,7 +130,7 @@ describe("with rules", () => {
     await say("alice", "/court approve");
     for (const [login, command, reply] of [
       ["owner", "approve", "the deciders here are alice, bob and carol"],
-      ["owner", "exit", "the deciders here are"],
+      ["teammate", "exit", "the deciders here are"],
       ["teammate", "override No because no", "the deciders here are"],
       ["stranger", "concern No.", "the deciders here are"],
       ["alice", "approve", "counted already"],

@@ -83,7 +83,7 @@ export class AccountDebateApi implements DebateApi {
         const debate = recordedDebateIn(thread);
         const entry = move.type === "argue" || move.type === "rule" ? findRepeat(debate, by.id, move) : undefined;
         if (entry || !thread) return { debate, entry };
-        const body = commentFor(debate, await this.#actor(by), move);
+        const body = commentFor(debate, await this.#actor(by), move, thread.hearings.length > 0);
         return { debate, body, comment: await this.#outbox.comment(thread, body, isArgument ? "argument" : "command") };
       });
       const { debate, body, comment } = sent;

@@ -1,5 +1,6 @@
 import { openDebate } from "../../clerk/moves/open-debate.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
+import { isChoosing } from "../../commands/instruction.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { checkAccess, decide } from "../../debate/decide.ts";
@@ -28,7 +29,8 @@ function argumentComment(debate: IssueDebate, by: Actor, move: MoveOf<"argue">):
   return [agentComment(move.text), vote].filter(Boolean).join("\n\n");
 }
 
-export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
+/** `isShared` where the issue also points to hearings, so that a last word must say which decision it means. */
+export function commentFor(debate: IssueDebate, by: Actor, move: Move, isShared: boolean): string {
   switch (move.type) {
     case "argue":
       return argumentComment(debate, by, move);
@@ -52,7 +54,7 @@ export function commentFor(debate: IssueDebate, by: Actor, move: Move): string {
     default:
       orThrow(decide(debate, { ...move, by }, githubNow()));
   }
-  return writeInstruction(move);
+  return writeInstruction(isShared && isChoosing(move) ? { ...move, decision: debate.number } : move);
 }
 
 /** The body of the issue that asks a clerk to open this debate. */

@@ -1,5 +1,5 @@
 import { admit, revoke } from "../../agents/admit.ts";
-import type { Instruction, InstructionOf } from "../../commands/instruction.ts";
+import { type Instruction, type InstructionOf, isChoosing } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
 import type { Move } from "../../debate/moves.ts";
 import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
@@ -8,11 +8,27 @@ import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
+import { sayLastWord } from "./last-word.ts";
 import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
-import { originOf } from "./respond.ts";
+import { type Detour, originOf } from "./respond.ts";
+import { decisionsOn, wasUnsettled } from "./which-decision.ts";
 
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
-export async function carryOut(scope: RequestScope, instruction: Instruction): Promise<void> {
+export async function carryOut(scope: RequestScope, instruction: Instruction): Promise<Detour | undefined> {
+  if (isChoosing(instruction)) return sayLastWord(scope, instruction);
+  await carryOutHere(scope, instruction);
+  if (instruction.type === "concern" && scope.draft.debate) await nameOtherDecisions(scope);
+  return undefined;
+}
+
+/** A concern is always taken, since it only holds a decision up. But its author may have meant another. */
+async function nameOtherDecisions({ context, thread, draft, by }: RequestScope): Promise<void> {
+  const decisions = await decisionsOn(context, thread, draft.debate);
+  const others = decisions.filter((debate) => debate !== draft.debate && wasUnsettled(debate, undefined));
+  if (others.length > 0) draft.replies.push({ to: by.profile, kind: "concern_here", others });
+}
+
+async function carryOutHere(scope: RequestScope, instruction: Instruction): Promise<void> {
   const { context, draft, by } = scope;
   const to = by.profile;
   const hearing = scope.thread.hearings.at(-1);

@@ -1,4 +1,5 @@
 import { unarguedIn } from "../../commands/parse.ts";
+import { commentUrl } from "../../debate/state/debate.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -7,19 +8,32 @@ import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { addApprovalsAfter } from "./approvals.ts";
 import { carryOut } from "./carry-out.ts";
+import { isLateEdit } from "./edits.ts";
 import { instructionsFor, instructionsIn, isHint, withoutIdleHint } from "./meant-for-court.ts";
-import { sayWhatWasNotTaken } from "./not-taken.ts";
+import { endsInSlip, sayWhatWasNotTaken } from "./not-taken.ts";
 import { renumbered } from "./renumber.ts";
-import { actorOf, type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
+import { actorOf, type Detour, type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 import { takeArgument } from "./take-argument.ts";
 
 /** Handles the next unread comment: a command, an argument, or the gallery. */
 export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<Outcome> {
   const { author: by } = comment;
   const { debate } = writer.thread;
+  if (isLateEdit(comment)) return declineEdit(context, writer, comment);
   const instructions = instructionsFor(debate, comment);
   if (by && instructions.length > 0) return answer(context, writer, { by, instructions, comment });
   return by && debate ? takeArgument(context, writer, debate, { by, instructions, comment }) : "passed_over";
+}
+
+/** Tells its author that an edit ran nothing. */
+export async function declineEdit(context: RepoContext, writer: Writer, comment: Comment): Promise<Outcome> {
+  if (!comment.author) return "passed_over";
+  const { debate, issue } = writer.thread;
+  const by = await actorOf(context, comment.author);
+  const draft = new Draft(debate);
+  draft.replies.push({ to: by.profile, kind: "edit_not_run", url: commentUrl(issue.url, comment.id) });
+  if (!debate) draft.language = (await context.config.usable()).language;
+  return respond(context, writer, draft, by, { by: comment.author, instructions: [], comment });
 }
 
 /** Runs a person's commands in order, up to the first that is refused, as one record. */
@@ -37,23 +51,25 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
   if (instructions.length === 0) return "passed_over";
   const unrun = [...instructions];
   const draft = new Draft(thread.debate);
+  let detour: Detour | undefined;
   await replyingToRefusal(draft, by, async () => {
     if (earlier === limit) throw context.limits.refusal("commands by one person", HOUR_MS / 1000);
     for (const instruction of instructions) {
       unrun.shift();
       const meant = renumbered(instruction, thread.debate, draft.debate);
-      await draft.atomically(() => carryOut({ context, thread, draft, by, request }, meant));
-      if (instruction.type === "mistake") break;
+      detour = await draft.atomically(() => carryOut({ context, thread, draft, by, request }, meant));
+      if (detour || instruction.type === "mistake" || endsInSlip(draft)) break;
     }
   });
+  if (detour) return detour;
   const hasFloor = [thread.debate, draft.debate].some((debate) => {
     const step = debate?.snapshot.step;
     return step?.kind === "turn" && step.seatId === by.profile.id;
   });
   sayWhatWasNotTaken(draft, by, unargued === "vote" || (unargued === "text" && hasFloor), unrun);
-  const last = comment && (await addApprovalsAfter(context, thread, draft, comment));
+  const followers = comment && (await addApprovalsAfter(context, thread, draft, comment));
   if (!draft.debate) draft.language = (await context.config.usable()).language;
-  return respond(context, writer, draft, by, { ...request, comment: last });
+  return respond(context, writer, draft, by, { ...request, followers });
 }
 
 /** Counted from the thread, not from memory, so that a command ignored once is ignored after a restart too. */

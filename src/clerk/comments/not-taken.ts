@@ -23,6 +23,12 @@ const OF_WORDING: readonly Refusal["refused"][] = [
   "does_not_fit",
 ];
 
+/** Whether the last command did nothing, for a reason that is no refusal of this issue's own debate. */
+export function endsInSlip({ replies }: Draft): boolean {
+  const last = replies.at(-1);
+  return last?.kind === "which_decision" || (last?.kind === "passed_on" && last.refusal !== undefined);
+}
+
 /** Ends the draft's replies with what of a comment came to nothing: an `argument`, and the commands left `unrun`. */
 export function sayWhatWasNotTaken(draft: Draft, by: Actor, argument: boolean, unrun: Instruction[] = []): void {
   const last = draft.replies.at(-1);

@@ -7,8 +7,9 @@ import { MAX_COMMENTS } from "../../github/comments.ts";
 import type { Comment, User } from "../../github/shapes.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
-import type { PendingRecord, Writer } from "../moves/writer.ts";
+import type { LockedIssue, PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { readingOf } from "./edits.ts";
 
 /** Past this, the issue's last comments are kept for records that move the debate on. */
 const LAST_REPLY = MAX_COMMENTS - 100;
@@ -18,12 +19,20 @@ export interface Answer extends PendingRecord {
   ifRefused?(refusal: Refusal): Outcome;
 }
 
-export type Outcome = Answer | "deferred" | "passed_over";
+/** What another issue must do before a comment can be answered. The comment is then handled again from its start. */
+export interface Detour {
+  issue: number;
+  task(issue: LockedIssue): Promise<void>;
+}
+
+export type Outcome = Answer | Detour | "deferred" | "passed_over";
 
 export interface Request {
   by: User;
   instructions: Instruction[];
   comment?: Comment;
+  /** Later comments that the same record answers. */
+  followers?: Comment[];
   /** It came with the issue itself, so a debate that it opens owns the issue. */
   withTheIssue?: boolean;
   /** Names a request that is no comment, which the cursor cannot pass. */
@@ -60,7 +69,8 @@ export function respond(context: RepoContext, writer: Writer, draft: Draft, by: 
   if (draft.isEmpty || (!draft.isOwed && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
   const stranger = isRationed(draft, by) ? request.by.id : undefined;
-  const handled = { commentId: request.comment?.id, key: request.key, moverId, stranger };
+  const read = request.comment && [request.comment, ...(request.followers ?? [])].map(readingOf);
+  const handled = { commentId: read?.at(-1)?.id, key: request.key, moverId, stranger, read };
   if (
     request.comment &&
     draft.onlyHandsOff &&

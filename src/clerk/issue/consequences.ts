@@ -1,4 +1,4 @@
-import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type Consequence, consequencesOf } from "../../debate/state/pending-work.ts";
 import { fileDecision } from "../../decisions/filing.ts";
 import { isFault } from "../../github/transport/error.ts";
@@ -6,12 +6,13 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { LockedIssue } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { lastNewsOf, tellSource } from "./tell-source.ts";
 
 /** Runs a task in another issue's queue. */
 export type InIssue = (number: number, task: (issue: LockedIssue) => Promise<void>) => Promise<void>;
 
 /**
- * Carries out what follows from a debate's end: answering in the issue that asked for the hearing, superseding an
+ * Carries out what follows from a debate's end: keeping the issue that asked for the hearing up to date, superseding an
  * earlier debate, closing the issue, and filing the decision record.
  */
 export class Consequences {
@@ -19,6 +20,8 @@ export class Consequences {
   readonly #inIssue: InIssue;
   /** Each kind that was done, with the comment that announced the outcome that it was done for. */
   readonly #done = new Set<string>();
+  /** The index of the record that this process last told the source of. */
+  #toldUpTo: number | undefined;
 
   constructor(context: RepoContext, inIssue: InIssue) {
     this.#context = context;
@@ -41,14 +44,15 @@ export class Consequences {
     return owed.length > 0;
   }
 
-  #owed({ debate, boardHost }: IssueThread): Consequence[] {
+  #owed(thread: IssueThread): Consequence[] {
+    const { debate, boardHost } = thread;
     if (!debate) return [];
-    const shown = boardHost?.board?.mark?.outcome?.state;
-    const isOnBoard = (kind: Consequence["kind"]): boolean =>
-      kind === "answer" ? shown !== undefined : shown === debate.snapshot.outcome?.state;
-    return consequencesOf(debate.snapshot).filter(
-      ({ kind }) => kind === "file" || !(isOnBoard(kind) || this.#done.has(nameOf(kind, debate))),
-    );
+    const mark = boardHost?.board?.mark;
+    return consequencesOf(debate.snapshot).filter(({ kind }) => {
+      if (kind === "answer") return (lastNewsOf(thread) ?? -1) > (this.#toldUpTo ?? mark?.index ?? -1);
+      const isOnBoard = mark?.outcome?.state === debate.snapshot.outcome?.state;
+      return kind === "file" || !(isOnBoard || this.#done.has(nameOf(kind, debate)));
+    });
   }
 
   async #perform(consequence: Consequence, issue: LockedIssue, debate: IssueDebate): Promise<void> {
@@ -58,26 +62,21 @@ export class Consequences {
       await issue.write(new Draft(debate).apply({ type: "file", filing }));
       return;
     }
-    if (consequence.kind === "answer") await this.#answer(consequence.source, debate);
-    else if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
+    if (consequence.kind === "answer") return this.#answer(consequence.source, issue.thread);
+    if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
     else await this.#close(issue.thread, debate);
     this.#done.add(nameOf(consequence.kind, debate));
   }
 
-  /** The asking issue's own records say whether it has its answer. One that is gone or locked does without. */
-  async #answer(source: number, hearing: IssueDebate): Promise<void> {
-    const key = `answer:${hearing.number}`;
-    const answering = this.#inIssue(source, async ({ thread, write }) => {
-      while (!thread.chain.newer && !thread.chain.links.some(({ record }) => record.key === key)) {
-        const draft = new Draft(thread.debate);
-        draft.replies.push({ to: memberOf(hearing, hearing.snapshot.ownerId), kind: "hearing_answer", hearing });
-        await write(draft, { key });
-      }
-    });
-    await answering.catch((error: unknown) => {
+  /** A source that is gone or locked does without. */
+  async #answer(source: number, { debate: hearing, head }: IssueThread): Promise<void> {
+    if (!hearing || !head) return;
+    const asOf = head.record.index;
+    await this.#inIssue(source, (issue) => tellSource(issue, hearing, asOf)).catch((error: unknown) => {
       if (!isFault(error, "not_found", "gone", "forbidden")) throw error;
       this.#context.warn(hearing.number, `The answer could not be posted on issue ${source}: ${error.message}`);
     });
+    this.#toldUpTo = asOf;
   }
 
   async #supersede(earlier: number, number: number): Promise<void> {
@@ -99,5 +98,5 @@ export class Consequences {
 }
 
 function nameOf(kind: Consequence["kind"], { lastWord }: IssueDebate): string {
-  return kind === "answer" ? kind : `${kind} ${lastWord?.commentId}`;
+  return `${kind} ${lastWord?.commentId}`;
 }

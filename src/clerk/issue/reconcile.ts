@@ -1,29 +1,35 @@
-import { Refused } from "../../debate/refusal.ts";
+import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
 import { signoffRulesOf } from "../../debate/state/signoff.ts";
-import { GitHubError } from "../../github/transport/error.ts";
+import { GitHubError, isFault } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { RECORD_VERSION, voidRecord } from "../../store/record.ts";
-import { answer, handleComment } from "../comments/handle-comment.ts";
+import { nextEdit } from "../comments/edits.ts";
+import { makesDecision, seemsWithdrawn, whatStopsIt, withdrawnApprovals } from "../comments/grounds.ts";
+import { answer, declineEdit, handleComment } from "../comments/handle-comment.ts";
 import type { Outcome } from "../comments/respond.ts";
 import { findTrigger } from "../comments/triggers.ts";
-import type { Draft } from "../moves/draft.ts";
+import { Draft } from "../moves/draft.ts";
 import type { LockedIssue, PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import type { Consequences } from "./consequences.ts";
 import type { Due } from "./deadlines.ts";
+import type { Detours } from "./detours.ts";
 import { dueDraft } from "./due-draft.ts";
 import type { HouseCalls } from "./house-calls.ts";
 
 /** Steps in a row that handle no comment are limited, so that a bug cannot fill an issue with records. */
 const MAX_STEPS_IN_PLACE = 10;
 
+const NO_PERMISSION: Refusal = { refused: "github_forbids", because: "permission" };
+
 /** What reconciling needs beside the issue itself. */
 export interface ReconcileDeps {
   context: RepoContext;
   house: HouseCalls;
   consequences: Consequences;
+  detours: Detours;
   deadline(): Due | undefined;
   /** Is told of each write, and of whose move it was if the record counted. */
   onWritten(thread: IssueThread, moverId: string | undefined): void;
@@ -78,17 +84,23 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
-    const unread = writer.nextComment?.id;
+    const unread = inHand(writer);
     if (!(await takeStep(deps, writer))) return;
-    if (writer.nextComment?.id !== unread) steps = 0;
+    if (inHand(writer) !== unread) steps = 0;
     if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");
   }
+}
+
+function inHand(writer: Writer): number | undefined {
+  return (writer.nextComment ?? nextEdit(writer))?.id;
 }
 
 /** Does the first thing that is due. False if nothing is. */
 async function takeStep(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
   const { context, consequences, deadline } = deps;
   const { thread, nextComment: comment } = writer;
+  if (deps.detours.running) return false;
+  if (await dropWithdrawnApprovals(deps, writer)) return true;
   const draft = thread.debate && dueDraft(thread, thread.debate, deadline(), comment);
   if (writer.hasDeferred && (comment || (draft && !draft.isEmpty))) {
     await writeRecord(deps, writer, writer.deferredRecord());
@@ -108,13 +120,33 @@ async function takeStep(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
     if (!(await writeAnswer(deps, writer, await handleComment(context, writer, comment)))) writer.passOver(comment);
     return true;
   }
-  if (thread.debate?.snapshot.outcome) return consequences.carryOut(lockedIssue(deps, writer), thread.debate);
-  return writeModelResult(deps, writer);
+  const edited = writer.hasDeferred ? undefined : nextEdit(writer);
+  if (edited) {
+    if (!(await writeAnswer(deps, writer, await declineEdit(context, writer, edited)))) writer.passOver(edited);
+    return true;
+  }
+  if (thread.debate && (await consequences.carryOut(lockedIssue(deps, writer), thread.debate))) return true;
+  return !thread.debate?.snapshot.outcome && writeModelResult(deps, writer);
 }
 
-/** Every record that is added to an issue is written here. False if another writer came first. */
+/** Before any comment is handled, so that whoever deleted their approval can give it again. */
+async function dropWithdrawnApprovals(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
+  const { thread } = writer;
+  const { debate } = thread;
+  if (!debate || thread.lost || !seemsWithdrawn(thread, debate)) return false;
+  const draft = new Draft(debate).add(await withdrawnApprovals(deps.context, thread, debate));
+  if (!draft.isEmpty) await writeRecord(deps, writer, { draft });
+  return !draft.isEmpty;
+}
+
+/** Every record that is added to an issue is written here. False if another record came first. */
 async function writeRecord(deps: ReconcileDeps, writer: Writer, { draft, handled }: PendingRecord): Promise<boolean> {
   await completeDraft(deps, draft);
+  const instead = await whatStopsIt(deps.context, writer.thread, draft);
+  if (instead) {
+    await writeRecord(deps, writer, { draft: instead });
+    return false;
+  }
   const counted = await writer.append(draft, handled);
   deps.onWritten(writer.thread, counted ? handled?.moverId : undefined);
   return counted;
@@ -142,12 +174,19 @@ async function completeDraft({ context, house }: ReconcileDeps, draft: Draft): P
 /** Writes the answer to a person's request. False if the request gets none. */
 async function writeAnswer(deps: ReconcileDeps, writer: Writer, outcome: Outcome): Promise<boolean> {
   if (typeof outcome === "string") return outcome === "deferred";
+  if ("task" in outcome) {
+    deps.detours.start(outcome);
+    return true;
+  }
   try {
     await writeRecord(deps, writer, outcome);
     return true;
   } catch (error) {
-    if (!(error instanceof Refused && outcome.ifRefused)) throw error;
-    return writeAnswer(deps, writer, outcome.ifRefused(error.refusal));
+    // A decision whose reviews Court may not read is refused, rather than left to hold up the issue.
+    const isUnread = isFault(error, "forbidden") && makesDecision(outcome.draft);
+    const refusal = error instanceof Refused ? error.refusal : isUnread && NO_PERMISSION;
+    if (!refusal || !outcome.ifRefused) throw error;
+    return writeAnswer(deps, writer, outcome.ifRefused(refusal));
   }
 }
 

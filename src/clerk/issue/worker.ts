@@ -13,6 +13,7 @@ import { Alarm } from "./alarm.ts";
 import { BoardSync } from "./board-sync.ts";
 import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
+import { Detours } from "./detours.ts";
 import { HouseCalls } from "./house-calls.ts";
 import { type ReconcileDeps, reconcile, runTask } from "./reconcile.ts";
 
@@ -68,6 +69,7 @@ export class IssueWorker {
       context,
       house,
       consequences,
+      detours: new Detours(pool.inIssue, () => this.look("new")),
       deadline: () => this.#deadline,
       onWritten: (thread, moverId) => {
         if (moverId) this.board.movedBy(moverId);
@@ -88,7 +90,11 @@ export class IssueWorker {
   }
 
   get isBusy(): boolean {
-    return this.#queue.size + this.#queue.pending > 0 || this.#deps.house.isRunning;
+    return (
+      this.#queue.size + this.#queue.pending > 0 ||
+      this.#deps.house.isRunning ||
+      this.#deps.detours.running !== undefined
+    );
   }
 
   /** Nothing is left to do here, so the issue can be forgotten and read again when asked for. */
@@ -142,7 +148,7 @@ export class IssueWorker {
   }
 
   async idle(): Promise<void> {
-    while (this.isBusy) await Promise.all([this.drained(), this.#deps.house.anyDone]);
+    while (this.isBusy) await Promise.all([this.drained(), this.#deps.house.anyDone, this.#deps.detours.running]);
   }
 
   end(): void {

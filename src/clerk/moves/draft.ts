@@ -13,6 +13,8 @@ import { type Reply, renderReplies } from "../../render/comments/reply.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import type { Content } from "../../store/append.ts";
 
+const OF_HEARINGS: Reply["kind"][] = ["hearing_opened", "hearing_answer", "hearing_stuck"];
+
 /** A record in the making: what one or more commands come to, before anything is written. */
 export class Draft {
   readonly events: DebateEvent[] = [];
@@ -32,11 +34,11 @@ export class Draft {
     return this.events.length === 0 && this.replies.length === 0 && !this.holdsBoard;
   }
 
-  /** It changes the debate, or gives a hearing's link or answer. Any other may be dropped when writes run short. */
+  /** It changes the debate, or tells of a hearing elsewhere. Any other may be dropped when writes run short. */
   get isOwed(): boolean {
-    return (
-      this.events.length > 0 || this.replies.some(({ kind }) => kind === "hearing_opened" || kind === "hearing_answer")
-    );
+    const isNews = (reply: Reply): boolean =>
+      OF_HEARINGS.includes(reply.kind) || (reply.kind === "passed_on" && !reply.refusal);
+    return this.events.length > 0 || this.replies.some(isNews);
   }
 
   /** All that it would say is who is next. */
@@ -85,11 +87,11 @@ export class Draft {
   }
 
   /** Runs `work`, and takes back all of it if any part fails. */
-  async atomically(work: () => Promise<void>): Promise<void> {
+  async atomically<T>(work: () => Promise<T>): Promise<T> {
     const { debate, holdsBoard } = this;
     const eventCount = this.events.length;
     try {
-      await work();
+      return await work();
     } catch (error) {
       Object.assign(this, { debate, holdsBoard });
       this.events.length = eventCount;

@@ -67,10 +67,15 @@ const STARTS: Record<Format["startKind"], Start> = {
 };
 
 /** Returns the config that a new debate gets. An agent's key is its permission: a maintainer admitted it. */
-export async function requireMayOpen(context: RepoContext, by: Actor): Promise<RepoConfig> {
+export async function requireMayOpen(
+  context: RepoContext,
+  by: Actor,
+  { proposal }: Partial<Motion> = {},
+): Promise<RepoConfig> {
   const config = await context.config.current();
   const lacksAccess = config.openNeedsWrite && !by.maintainer && kindOf(by.profile.id) === "person";
-  if (lacksAccess) throw new Refused({ refused: "needs_write", to: "open" });
+  const proposesAsDecider = proposal && config.signoff?.logins.includes(by.profile.login?.toLowerCase() ?? "");
+  if (lacksAccess && !proposesAsDecider) throw new Refused({ refused: "needs_write", to: "open" });
   return config;
 }
 
@@ -88,7 +93,7 @@ export async function openDebate(
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
   if (isAgent) context.limits.demand("requests for a new debate by one agent", by.profile.id);
-  const config = await requireMayOpen(context, by);
+  const config = await requireMayOpen(context, by, motion);
   if (!isAgent) context.limits.demandOfStranger(by);
 
   const format = formatAskedFor(motion, config.rules);

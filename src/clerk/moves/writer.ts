@@ -3,7 +3,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { append } from "../../store/append.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { isClerkText } from "../../store/record.ts";
+import { isClerkText, type Reading } from "../../store/record.ts";
 import { Draft } from "./draft.ts";
 
 /** The request that a record answers. */
@@ -16,6 +16,10 @@ export interface Handled {
   moverId?: string;
   /** The account without write access whose hourly limits the record counts against. */
   stranger?: number;
+  /** The comments that it answers, as they were read. */
+  read?: Reading[];
+  /** The index of the record of another issue that it tells of. */
+  asOf?: number;
 }
 
 /** A record that is decided on, but not yet completed or written. */
@@ -38,6 +42,8 @@ export class Writer {
   readonly thread: IssueThread;
   /** Comments up to this id needed no record, so the stored cursor has not passed them yet. */
   #passedOver = 0;
+  /** What each of those said. One that is edited is handled again, as it would be after a restart. */
+  readonly #passedBodies = new Map<number, string>();
   /** Events that only pass the turn to a model, and wait to share its comment. Any new record makes them void. */
   #deferred: { events: DebateEvent[]; handled: Handled; after: string | undefined } | undefined;
 
@@ -47,9 +53,10 @@ export class Writer {
 
   /** The first comment by a person that has not been handled. */
   get nextComment(): Comment | undefined {
-    const cursor = Math.max(this.#cursor, this.#waiting?.handled.commentId ?? 0);
+    const cursor = Math.max(this.thread.cursor, this.#waiting?.handled.commentId ?? 0);
     const { comments, store } = this.thread;
-    return comments.find(({ id, body, author }) => id > cursor && !(isClerkText(body) && store.clerks.has(author)));
+    const isOwn = ({ body, author }: Comment): boolean => isClerkText(body) && store.clerks.has(author);
+    return comments.find((comment) => comment.id > cursor && !isOwn(comment) && !this.hasPassedOver(comment));
   }
 
   get #cursor(): number {
@@ -79,12 +86,22 @@ export class Writer {
     return { draft: new Draft(this.thread.debate).add(this.#waiting?.events ?? []), handled: this.#waiting?.handled };
   }
 
-  passOver({ id }: Comment): void {
-    this.#passedOver = id;
+  passOver({ id, body }: Comment): void {
+    this.#passedOver = Math.max(this.#passedOver, id);
+    this.#passedBodies.set(id, body);
+  }
+
+  hasPassedOver({ id, body }: Comment): boolean {
+    return this.#passedBodies.get(id) === body;
   }
 
   /** Writes the draft, as it stands, as one record. False if another writer came first. */
-  append(draft: Draft, { commentId = 0, key, stranger }: Handled = {}): Promise<boolean> {
-    return append(this.thread, draft.purpose, { ...draft.content(key), stranger }, Math.max(this.#cursor, commentId));
+  append(draft: Draft, { commentId = 0, key, stranger, read, asOf }: Handled = {}): Promise<boolean> {
+    return append(
+      this.thread,
+      draft.purpose,
+      { ...draft.content(key), stranger, read, asOf },
+      Math.max(this.#cursor, commentId),
+    );
   }
 }

@@ -36,7 +36,8 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const known = worker?.thread?.comments.find((other) => other.id === id);
   const isRecord = isRecordText(body);
   const forCourt = isRecord || instructionsIn(comment).length > 0 || (worker !== undefined && mentionsVote(comment));
-  const matters = forCourt || holdsSeat(worker?.thread, author) || (known && isClerkText(known.body));
+  const wasForCourt = known && (isClerkText(known.body) || instructionsIn(known).length > 0);
+  const matters = forCourt || holdsSeat(worker?.thread, author) || wasForCourt;
 
   if (change === "deleted") {
     const mayMatter = worker ? known && matters : clerk.context.index.get(number) && isWithinReads(clerk, author);

@@ -5,6 +5,7 @@ import type { Comment, Issue } from "../../github/shapes.ts";
 import { isCourtLabel, labelsFor } from "../../render/board/labels.ts";
 import type { RecordBody } from "../../store/record.ts";
 import { clerkRecordIn } from "../../store/store.ts";
+import { readingOf } from "../comments/edits.ts";
 
 type Listed = RecordBody & { isOwn: boolean };
 
@@ -12,6 +13,16 @@ function recordsIn(clerks: ClerkAccounts, posts: (Issue | Comment)[]): Listed[] 
   return posts.flatMap((post) => {
     const parsed = clerkRecordIn(clerks, post);
     return parsed ? [{ ...parsed, isOwn: clerks.isSelf(post.author) }] : [];
+  });
+}
+
+/** A command was edited, and no listed record has answered it as it now stands. */
+function hasUnansweredEdit(bodies: Listed[], comments: Comment[]): boolean {
+  const read = bodies.flatMap(({ record }) => record.read ?? []);
+  return comments.some((comment) => {
+    if (comment.updatedAt <= comment.createdAt) return false;
+    const { id, asks } = readingOf(comment);
+    return asks.some((ask) => !read.some((reading) => reading.id === id && reading.asks.includes(ask)));
   });
 }
 
@@ -26,6 +37,7 @@ export function settledUpTo(clerks: ClerkAccounts, issue: Issue | undefined, com
     if (parsed.record.index > (head?.record.index ?? -1)) head = parsed;
     else if (parsed.isOwn) return undefined;
   }
+  if (hasUnansweredEdit(bodies, comments)) return undefined;
   const snapshot = head?.record.snapshot;
   if (!snapshot) return head?.record.cursor;
   if (!snapshot.outcome || awaitsSignoff(snapshot) || pendingWork(snapshot)) return undefined;

@@ -1,5 +1,6 @@
 import { withoutPersona } from "../actor.ts";
 import type { DebateEvent, EventOf, SignoffEvent } from "../events.ts";
+import { formatOf } from "../formats.ts";
 import { SIGNOFF } from "../limits.ts";
 import type { ActorCommand, CommandOf, Decided } from "../moves.ts";
 import type { Refusal } from "../refusal.ts";
@@ -8,12 +9,17 @@ import { memberOf } from "../state/debate.ts";
 import { canBeAccepted, finalAt, isDecider, signoffOf, standingProposal } from "../state/signoff.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import { end } from "./flow.ts";
+import { findOption, isSameOption, optionsOf } from "./options.ts";
 
 type Made = Pick<ActorCommand, "by" | "posted">;
 type Signed = Pick<SignoffEvent, "by" | "postedAt">;
 
 function signed({ by, posted }: Made, now: number): Signed {
   return { by: withoutPersona(by.profile), postedAt: posted?.at ?? now };
+}
+
+function approval(command: Made, now: number): EventOf<"approved"> {
+  return { type: "approved", ...signed(command, now), commentId: command.posted?.commentId };
 }
 
 function settle(
@@ -58,7 +64,7 @@ export function approve(debate: Debate, command: CommandOf<"approve" | "confirm"
   const hasSeenIt = clock !== undefined && (command.posted?.commentId ?? Number.POSITIVE_INFINITY) > clock.commentId;
   if (settings.signoff && !hasSeenIt) return { refused: "early_approval" };
   if (signoffOf(snapshot).approvals.includes(command.by.profile.id)) return { refused: "already_approved" };
-  return [{ type: "approved", ...signed(command, now) }];
+  return [approval(command, now)];
 }
 
 export function unapprove({ snapshot }: Debate, command: CommandOf<"unapprove">, now: number): Decided {
@@ -73,13 +79,26 @@ export function confirm(debate: Debate, command: CommandOf<"confirm">, now: numb
   return openConcerns(snapshot) ?? settle(command, accepted(debate), snapshot);
 }
 
-export function override(debate: Debate, command: CommandOf<"override">, now: number): Decided {
+/** In a hearing a bare number names an option, unless an option is that very number. */
+function decisionMeant(debate: Debate, text: string): string | Refusal {
+  const isNumber = /^(?:option\s*|вариант\s*)?#?\d+\.?$/i.test(text);
+  if (!isNumber || formatOf(debate.snapshot).seatKind !== "option") return text;
+  const options = optionsOf(debate);
+  if (options.some((option) => isSameOption(option, text))) return text;
+  const number = findOption(debate, text.replace(/\D/g, ""));
+  return typeof number === "number" ? options[number - 1] || text : number;
+}
+
+export function override(debate: Debate, typed: CommandOf<"override">, now: number): Decided {
   const { snapshot } = debate;
+  const meant = decisionMeant(debate, typed.text);
+  if (typeof meant !== "string") return meant;
+  const command = { ...typed, text: meant };
   const { text, reason } = command;
   if (snapshot.settings.signoff) return [propose(debate, command, now)];
   // With no rules, only a concern stands between a maintainer's override and the end.
   if (!isFinalAtOnce(snapshot) && isDecider(snapshot, command.by)) {
-    return [propose(debate, command, now), { type: "approved", ...signed(command, now) }];
+    return [propose(debate, command, now), approval(command, now)];
   }
   return openConcerns(snapshot) ?? settle(command, { state: "overridden", text, reason }, snapshot);
 }

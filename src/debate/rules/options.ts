@@ -34,7 +34,7 @@ export function checkOptions(texts: string[]): Refusal | undefined {
 }
 
 /** The number of the option that `which` names, by that number or by its text. */
-function findOption(debate: Debate, which = ""): number | Refusal {
+export function findOption(debate: Debate, which = ""): number | Refusal {
   const options = optionsOf(debate);
   const number = Number(/^(?:option\s*)?#?(\d+)\.?$/i.exec(which.trim())?.[1]);
   const found =

@@ -11,13 +11,20 @@ export interface HouseWork {
 
 export type Work = HouseWork | { kind: "conclude" } | { kind: "file" };
 
-/** What follows from the end. Only filing leaves a record here: the others show in the issue that they change. */
+/** What a debate owes other issues, and what follows from its end. Only filing leaves a record here: the others show in the issue that they change. */
 export type Consequence =
   { kind: "answer"; source: number } | { kind: "supersede"; earlier: number } | { kind: "close" } | { kind: "file" };
 
+/** Changes whenever a hearing's source has something new to be told. Undefined while there is nothing to tell. */
+export function stageOf(snapshot: Snapshot | undefined): string | undefined {
+  const { outcome, held, signoff } = snapshot ?? {};
+  if (!outcome) return held === "model_failed" ? held : undefined;
+  return [outcome.state, outcome.final, outcome.supersededBy, signoff?.proposals ?? 0].join();
+}
+
 export function consequencesOf(snapshot: Snapshot): Consequence[] {
   const { settings, ownsIssue, outcome, source } = snapshot;
-  const consequences: Consequence[] = outcome && source ? [{ kind: "answer", source: source.number }] : [];
+  const consequences: Consequence[] = source ? [{ kind: "answer", source: source.number }] : [];
   if (!isDecided(snapshot)) return consequences;
   if (settings.supersedes && !outcome?.unofficial)
     consequences.push({ kind: "supersede", earlier: settings.supersedes });

@@ -113,7 +113,7 @@ function changeOf({ approvals, open }: Signoff, event: SignoffEvent): Partial<Si
 
 export function advanceSignoff(snapshot: Snapshot, event: SignoffEvent): Snapshot {
   const before = signoffOf(snapshot);
-  const after = { ...before, ...changeOf(before, event), lastMoveAt: event.postedAt };
+  const after = { ...before, ...changeOf(before, event), lastMoveAt: Math.max(before.lastMoveAt, event.postedAt) };
   const isReady = after.approvals.length >= signoffRulesOf(snapshot).needed && after.open.length === 0;
   return {
     ...snapshot,

@@ -4,6 +4,7 @@ import type { Refusal } from "../../debate/refusal.ts";
 import { withValues } from "../../debate/typed-settings.ts";
 import { word } from "../languages/wording.ts";
 import { code, codeBlock, paragraphs, sentences } from "../markup.ts";
+import { decisionLine } from "../signoff.ts";
 import { inline, type Page, some, type View } from "../view.ts";
 
 const LONGEST_FACT = 100;
@@ -78,12 +79,16 @@ const BEFORE_VERDICT: readonly Refusal["refused"][] = [
   "nothing_to_retract",
 ];
 
+/** These answer an approval, so they say which decision it was taken to be for. */
+const OF_APPROVALS: readonly Refusal["refused"][] = ["already_approved", "early_approval"];
+
 export function refusalText(page: Page | View, refusal: Refusal): string {
   const { refusals } = page.words.replies;
   if ("debate" in page && page.debate.snapshot.outcome && BEFORE_VERDICT.includes(refusal.refused)) {
     return refusals.wrong_status({ refused: "wrong_status", action: "rule", status: "concluded" });
   }
-  return word(refusals, printable(page, refusal));
+  const namesDecision = "debate" in page && OF_APPROVALS.includes(refusal.refused);
+  return paragraphs(word(refusals, printable(page, refusal)), namesDecision && decisionLine(page));
 }
 
 export function mistakeText(page: Page, mistake: Mistake): string {

@@ -16,9 +16,10 @@ import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
+import { type Choosing, commandFor, linkToIssue, passedOn, whichDecision } from "./elsewhere.ts";
 import { mistakeText, refusalText } from "./refusal.ts";
 import { replay } from "./replay.ts";
-import { hearingAnswer } from "./source-answer.ts";
+import { hearingAnswer, hearingStuck } from "./source-answer.ts";
 
 export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
@@ -28,8 +29,13 @@ export type Reply = { to: Profile } & (
   /** The `line` that the reply before it is about, the comment's text as an `argument`, and `commands` further down. */
   | { kind: "not_taken"; line: boolean; argument: boolean; commands: CommandName[] }
   | { kind: "replay"; round: number }
-  | { kind: "hearing_opened" | "hearing_answer"; hearing: IssueDebate }
-  | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url"> }
+  | { kind: "hearing_opened" | "hearing_answer" | "hearing_stuck"; hearing: IssueDebate }
+  | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url">; command?: Choosing }
+  /** `asked` is a number that names none of them. */
+  | { kind: "which_decision"; command: Choosing; among: IssueDebate[]; asked?: number }
+  | { kind: "passed_on"; hearing: IssueDebate; refusal?: Refusal }
+  | { kind: "concern_here"; others: IssueDebate[] }
+  | { kind: "edit_not_run"; url: string }
   | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
 );
 
@@ -107,9 +113,20 @@ function replyText(page: Page | View, reply: Reply): string {
     case "held_elsewhere":
     case "under_way": {
       const { heldElsewhere, underWay } = page.words.hearing;
-      const where = link(`#${reply.hearing.number}`, reply.hearing.url);
-      return sentences(to, (reply.kind === "under_way" ? underWay : heldElsewhere)(where));
+      const { kind, hearing, command } = reply;
+      const fromHere = command && page.words.choosing.fromHere(commandFor(command, hearing.number));
+      return sentences(to, (kind === "under_way" ? underWay : heldElsewhere)(linkToIssue(hearing)), fromHere);
     }
+    case "hearing_stuck":
+      return hearingStuck(reply.hearing, page.room);
+    case "which_decision":
+      return sentences(to, whichDecision(page, reply.command, reply.among, reply.asked));
+    case "passed_on":
+      return sentences(to, passedOn(page, reply.hearing, reply.refusal));
+    case "concern_here":
+      return sentences(to, page.words.choosing.concernHere(page.words.and(reply.others.map(linkToIssue))));
+    case "edit_not_run":
+      return sentences(to, page.words.replies.editNotRun(link(page.words.terms.comment, reply.url)));
     case "edit_form":
       return sentences(to, page.words.replies.editForm);
     case "help":

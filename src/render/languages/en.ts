@@ -511,6 +511,27 @@ export const en = {
     superseded: (issue: string): string => `This decision is superseded by ${issue}.`,
   },
 
+  choosing: {
+    several: "That did nothing, because it could mean more than one decision. Choose one:",
+    noSuch: (n: number): string => `That did nothing, because issue ${n} is none of the decisions here. Choose one:`,
+    quoteIt: "If that number is part of your decision, put the decision in double quotes.",
+    noDecisionYet: "no decision yet",
+    fromHere: (command: string): string => `Or write ${command} here.`,
+    takenIn: (hearing: string): string => `That was taken, in ${hearing}.`,
+    refusedIn: (hearing: string): string => `That did nothing in ${hearing}.`,
+    concernHere: (hearings: string): string =>
+      `That concern is about this issue's own decision. If you meant ${hearings}, post it there too.`,
+  },
+
+  source: {
+    stuck: (hearing: string): string =>
+      `The hearing in ${hearing} is stuck. Its owner or a maintainer goes on there with \`/court retry\` or \`/court skip\`.`,
+    unstuck: (hearing: string): string => `The hearing in ${hearing} was stuck for a while, and no longer is.`,
+    notFinal: (hearing: string): string => `It is not final: it waits for its sign-off in ${hearing}.`,
+    readDecision: (hearing: string): string => `The whole ruling and the decision are in ${hearing}.`,
+    noLongerStands: "What no longer stands",
+  },
+
   signoff: {
     title: "Sign-off",
     call: (who: string): string => `${who}, this decision waits for its sign-off.`,
@@ -526,6 +547,13 @@ export const en = {
     proposes: (who: string): string => `${who} proposes:`,
     proposesInstead: (who: string): string => `${who} proposes this instead, and earlier approvals no longer count:`,
     approves: (who: string): string => `${who} approves.`,
+    approvalGone: {
+      edited: (who: string): string =>
+        `The approval of ${who} no longer counts, because its comment was edited. A new \`/court approve\` gives it again.`,
+      deleted: (who: string): string =>
+        `The approval of ${who} no longer counts, because its comment was deleted. A new \`/court approve\` gives it again.`,
+    },
+    raisedInReview: (who: string, n: number): string => `${who} raised concern ${n} in a review:`,
     unapproves: (who: string): string => `${who} takes their approval back.`,
     approvedBy: (who: string, date: string): string => `Approved by ${who}, and final on ${date}.`,
     concerns: "Concerns",
@@ -607,6 +635,8 @@ export const en = {
       argument: "Your text was not taken as an argument.",
       postAnew: "Post it in a new comment of its own: an edit runs nothing.",
     },
+    editNotRun: (comment: string): string =>
+      `Your ${comment} was edited, and an edit runs nothing: the command, vote or ruling as it now reads was not taken. Post it in a new comment.`,
     editForm: "An answer in the form cannot be used. Edit the issue, then comment `/court open`.",
     replayWithdrawn: "This replay was withdrawn, because an argument in it has since been edited or deleted.",
     tooManyCommands: (limit: number): string => `One comment can hold ${limit} commands. Send the rest in another.`,

@@ -522,6 +522,27 @@ export const fr: Catalogue = {
     superseded: (issue) => `Cette décision est remplacée par ${issue}.`,
   },
 
+  choosing: {
+    several: "Cela n’a eu aucun effet, car plusieurs décisions peuvent être visées. Choisissez :",
+    noSuch: (n) => `Cela n’a eu aucun effet, car l’issue ${n} n’est aucune des décisions d’ici. Choisissez :`,
+    quoteIt: "Si ce numéro fait partie de votre décision, mettez-la entre guillemets.",
+    noDecisionYet: "pas encore de décision",
+    fromHere: (command) => `Ou écrivez ${command} ici.`,
+    takenIn: (hearing) => `C’est pris en compte, dans ${hearing}.`,
+    refusedIn: (hearing) => `Cela n’a eu aucun effet dans ${hearing}.`,
+    concernHere: (hearings) =>
+      `Cette réserve porte sur la décision de cette issue. Si vous visiez ${hearings}, publiez-la aussi là-bas.`,
+  },
+
+  source: {
+    stuck: (hearing) =>
+      `L’audience tenue dans ${hearing} est bloquée. Son responsable ou un mainteneur peut l’y relancer avec \`/court retry\` ou \`/court skip\`.`,
+    unstuck: (hearing) => `L’audience tenue dans ${hearing} a été bloquée un moment, et ne l’est plus.`,
+    notFinal: (hearing) => `Elle n’est pas définitive : elle attend sa validation dans ${hearing}.`,
+    readDecision: (hearing) => `Le jugement complet et la décision sont dans ${hearing}.`,
+    noLongerStands: "Ce qui ne vaut plus",
+  },
+
   signoff: {
     title: "Validation",
     call: (who) => `${who}, cette décision attend sa validation.`,
@@ -536,6 +557,13 @@ export const fr: Catalogue = {
     proposes: (who) => `${who} propose :`,
     proposesInstead: (who) => `${who} propose plutôt ceci, et les approbations antérieures ne comptent plus :`,
     approves: (who) => `${who} approuve.`,
+    approvalGone: {
+      edited: (who) =>
+        `L’approbation de ${who} ne compte plus, car son commentaire a été modifié. Un nouveau \`/court approve\` la redonne.`,
+      deleted: (who) =>
+        `L’approbation de ${who} ne compte plus, car son commentaire a été supprimé. Un nouveau \`/court approve\` la redonne.`,
+    },
+    raisedInReview: (who, n) => `${who} a émis la réserve ${n} dans une revue :`,
     unapproves: (who) => `${who} retire son approbation.`,
     approvedBy: (who, date) => `Approuvée par ${who}, et définitive le ${date}.`,
     concerns: "Réserves",
@@ -615,6 +643,8 @@ export const fr: Catalogue = {
       argument: "Votre texte n’a pas été retenu comme argument.",
       postAnew: "Publiez un nouveau commentaire : modifier celui-ci n’exécute rien.",
     },
+    editNotRun: (comment) =>
+      `Votre ${comment} a été modifié, et une modification n’exécute rien : la commande, le vote ou le jugement n’a pas été pris sous cette forme. Publiez un nouveau commentaire.`,
     editForm: "Une réponse du formulaire est inutilisable. Modifiez l’issue, puis commentez `/court open`.",
     replayWithdrawn: "Cette relecture a été retirée, car un de ses arguments a depuis été modifié ou supprimé.",
     tooManyCommands: (limit) => `Un commentaire peut contenir ${limit} commandes. Envoyez le reste dans un autre.`,

@@ -1,0 +1,54 @@
+import type { ChoosingInstruction } from "../../commands/instruction.ts";
+import type { Refusal } from "../../debate/refusal.ts";
+import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
+import { awaitsSignoff } from "../../debate/state/signoff.ts";
+import { bullets, code, dotted, link, paragraphs, sentences } from "../markup.ts";
+import { lastWordLine } from "../outcome.ts";
+import { decisionLine, signoffLine } from "../signoff.ts";
+import { inline, type Page, some, type View } from "../view.ts";
+import { refusalText } from "./refusal.ts";
+
+// Replies on an issue that holds or points to more than one decision.
+
+export type Choosing = ChoosingInstruction["type"];
+
+function viewOf({ words, room }: Page, debate: IssueDebate): View {
+  return { words, room, debate, now: debate.createdAt };
+}
+
+export function linkToIssue({ number, url }: Pick<IssueDebate, "number" | "url">): string {
+  return link(`#${number}`, url);
+}
+
+/** The command as it is typed to choose one decision. */
+export function commandFor(command: Choosing, number: number): string {
+  return code(`/court ${command} #${number}${command === "override" ? " DECISION because REASON" : ""}`);
+}
+
+export function whichDecision(page: Page, command: Choosing, among: IssueDebate[], asked?: number): string {
+  const { choosing } = page.words;
+  const lines = some(page, among, (debate) =>
+    dotted(
+      commandFor(command, debate.number),
+      link(inline(page, questionOf(debate), 200), debate.url),
+      decisionLine(viewOf(page, debate)) || choosing.noDecisionYet,
+    ),
+  );
+  return paragraphs(
+    asked === undefined ? choosing.several : choosing.noSuch(asked),
+    bullets(lines),
+    asked !== undefined && command === "override" && choosing.quoteIt,
+  );
+}
+
+/** What became of a command that was meant for a hearing in another issue. */
+export function passedOn(page: Page, hearing: IssueDebate, refusal: Refusal | undefined): string {
+  const view = viewOf(page, hearing);
+  const { choosing } = page.words;
+  if (refusal) return sentences(choosing.refusedIn(linkToIssue(hearing)), refusalText(view, refusal));
+  return paragraphs(
+    sentences(choosing.takenIn(linkToIssue(hearing)), lastWordLine(view)),
+    decisionLine(view),
+    awaitsSignoff(hearing.snapshot) && signoffLine(view),
+  );
+}
