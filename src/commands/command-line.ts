@@ -63,6 +63,7 @@ const VOTES = /^(?:vote|upvote|back|voter|голос|голосую)$/;
 
 export function nearestCommand(word: string, maxSlips: number): CommandEntry | undefined {
   if (VOTES.test(word)) return commandNamed("support");
+  if (maxSlips === 0) return commandNamed(word);
   const scores = COMMANDS.map(({ name }) => slips(word, name));
   const best = Math.min(...scores);
   const isNear = best <= Math.min(maxSlips, word.length / 2);

@@ -42,6 +42,8 @@ export function maskCode(text: string): string {
 }
 
 function searchOutsideCode(text: string, pattern: RegExp): number {
+  const first = text.search(pattern);
+  if (first < 0 || !text.slice(0, first).includes("`")) return first;
   for (const match of text.matchAll(new RegExp(`${CODE_SPAN.source}|${pattern.source}`, `${pattern.flags}g`))) {
     if (!match[1]) return match.index;
   }

@@ -115,7 +115,13 @@ export const DebateEvent = z.discriminatedUnion("type", [
   }),
   event("summarised", { ...speech, findings: Findings }),
   /** `oneModel` where the model that ruled had also argued every seat. */
-  event("ruled", { ...speech, findings: Findings, oneModel: z.boolean().optional() }),
+  /** `votesStand` where the votes are the decision, whatever its text says. Before record version 3 the text was. */
+  event("ruled", {
+    ...speech,
+    findings: Findings,
+    oneModel: z.boolean().optional(),
+    votesStand: z.boolean().optional(),
+  }),
   event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
   event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),

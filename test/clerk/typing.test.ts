@@ -46,7 +46,7 @@ test("what people type around a turn is taken as they meant it, or answered once
   );
   const [first, second] = await court.messages(id);
   expect([first.text, second.text]).toEqual(["Redis, then.", "Redis."]);
-  expect([first.support_id, second.support_id]).toEqual([second.speaker_id, second.speaker_id]);
+  expect([first.support_id, second.support_id]).toEqual([second.speaker_id, undefined]);
 });
 
 test("a command in an issue's body runs below its text, and with the label too", async () => {

@@ -1,6 +1,5 @@
 import { kindOf } from "../actor.ts";
 import { type Debate, type EntryOf, memberOf, verdictOf } from "../state/debate.ts";
-import { methodOf } from "./table.ts";
 
 /**
  * The ruling whose reasons and conditions stand with the decision. Where votes decide, the house is asked only to
@@ -9,13 +8,13 @@ import { methodOf } from "./table.ts";
 export function supportingRuling(debate: Debate): EntryOf<"ruled"> | undefined {
   const verdict = verdictOf(debate);
   if (verdict?.type !== "ruled") return undefined;
-  return !methodOf(debate.snapshot).seatsVote || kindOf(verdict.speakerId) === "house" ? verdict : undefined;
+  return !verdict.votesStand || kindOf(verdict.speakerId) === "house" ? verdict : undefined;
 }
 
 /** The ruling whose words are the decision. Where votes decide, that is only the house's, for a winner with no stance. */
 export function decidingRuling(debate: Debate): EntryOf<"ruled"> | undefined {
   const ruling = supportingRuling(debate);
-  if (!methodOf(debate.snapshot).seatsVote) return ruling;
-  const winnerId = ruling?.findings.winnerId;
+  if (!ruling?.votesStand) return ruling;
+  const { winnerId } = ruling.findings;
   return winnerId && !memberOf(debate, winnerId).stance ? ruling : undefined;
 }
