@@ -90,7 +90,7 @@ export function takeWord(text: string): Taken {
 
 /** Cuts before the first `separator` outside a leading quotation and code spans. The value is still as typed. */
 export function takeUntil(text: string, separator: RegExp): Taken {
-  const from = text.length - (takeQuoted(text)?.rest ?? text).length;
+  const from = text.length - (takeQuoted(text.trimStart())?.rest ?? text).length;
   const found = searchOutsideCode(text.slice(from), separator);
   const end = found < 0 ? text.length : from + found;
   return { value: text.slice(0, end).trim(), rest: text.slice(end).trim() };

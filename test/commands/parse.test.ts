@@ -77,6 +77,10 @@ describe("commands", () => {
       { type: "override", text: "Use REST", reason: "it works because we know it." },
     ],
     ["/court override Wait\nBecause: cost", { type: "override", text: "Wait", reason: "cost" }],
+    [
+      '/court override "Wait because of cost" because so',
+      { type: "override", text: "Wait because of cost", reason: "so" },
+    ],
     ["/court duel REST vs. GraphQL.", { type: "duel", proponent: "REST", opponent: "GraphQL", settings: {} }],
     [
       '/court duel "us vs them" VS a truce pace=auto',

@@ -98,7 +98,8 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   const given = { ...command.findings, ...common, consensus: consensus ?? snapshot.round.agreed };
   const findings = verdictFindings(debate, given);
   if (isRefusal(findings)) return findings;
-  return [{ type: "ruled", ...said, findings, oneModel: soleModelOf(debate, findings) ? true : undefined }];
+  const oneModel = soleModelOf(debate, findings) ? true : undefined;
+  return [{ type: "ruled", ...said, findings, oneModel, votesStand: methodOf(snapshot).seatsVote || undefined }];
 }
 
 /** Failures that the next call would meet too. */
