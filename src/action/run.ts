@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { appendFile } from "node:fs/promises";
 import { z } from "zod";
 import { Clerk } from "../clerk/clerk.ts";
@@ -61,7 +62,7 @@ function mayBePull({ workers }: Clerk, issue: number | undefined): boolean {
   return issue !== undefined && workers.get(issue)?.thread?.issue.isPull !== false;
 }
 
-async function run(variables: Variables, print: (line: string) => void): Promise<void> {
+async function run(variables: Variables, print: (line: string) => void, signal?: AbortSignal): Promise<void> {
   const { GITHUB_TOKEN: token, GITHUB_EVENT_PATH: eventPath, GITHUB_STEP_SUMMARY: summaryPath } = variables;
   if (!token) throw new SetupError("GITHUB_TOKEN is empty. Leave the input out to use the workflow's own token.");
   const environment = readEnvironment(variables);
@@ -83,7 +84,8 @@ async function run(variables: Variables, print: (line: string) => void): Promise
     ports: () => ({ venue: "action" }),
     ...(await connectToken(environment, token)),
   });
-  await attend(clerk, issueOfEvent(eventPath)).finally(() => clerk.stop());
+  const cancelled = signal ? [signal.aborted || once(signal, "abort")] : [];
+  await Promise.race([attend(clerk, issueOfEvent(eventPath)), ...cancelled]).finally(() => clerk.stop());
 
   const workers = clerk.workers.all();
   for (const { number, trouble } of workers) if (trouble) troubles.set(number, trouble.message);
@@ -98,8 +100,8 @@ async function run(variables: Variables, print: (line: string) => void): Promise
 }
 
 /** One run. It fails on a fault in the set-up, while one debate's trouble is a warning and waits for the next run. */
-export function runAction(runner: Variables, print: (line: string) => void): Promise<void> {
-  return run(withInputs(runner), print).catch((error: unknown) => {
+export function runAction(runner: Variables, print: (line: string) => void, signal?: AbortSignal): Promise<void> {
+  return run(withInputs(runner), print, signal).catch((error: unknown) => {
     throw asSetupError(error);
   });
 }

@@ -39,6 +39,10 @@ function untilAborted(signal: AbortSignal | undefined): Promise<unknown> {
   return new Promise((resolve) => (signal?.aborted ? resolve(undefined) : signal?.addEventListener("abort", resolve)));
 }
 
+function lacksOnlySomeOpenings({ snapshot: { held, step, round } }: IssueDebate): boolean {
+  return held === "model_failed" && step.kind === "turn" && round.spoken;
+}
+
 /** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
 export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, hearing: Hearing): Promise<IssueDebate> {
   const { matter, models, log, signal, onCode, onChange } = hearing;
@@ -54,7 +58,13 @@ export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, h
     onChange?.(opened);
     api.watch(number, (debate) => debate && onChange?.(debate));
 
-    await Promise.race([clerk.workers.settle(), untilAborted(signal)]);
+    const settled = (): Promise<unknown> => Promise.race([clerk.workers.settle(), untilAborted(signal)]);
+    await settled();
+    // Nobody here can wait for one advocate's provider to come back, so the others' arguments get their ruling.
+    while (!signal?.aborted && lacksOnlySomeOpenings(await api.get(number))) {
+      await api.submit(number, OWNER, { type: "skip" });
+      await settled();
+    }
     // Stopped or failed, it would wait for an owner who has gone.
     const { outcome } = (await api.get(number)).snapshot;
     if (!outcome || (outcome.state === "none" && !outcome.final)) {

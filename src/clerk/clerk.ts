@@ -14,6 +14,7 @@ export class Clerk {
   readonly context: RepoContext;
   readonly workers: IssueWorkers;
   readonly resident: boolean;
+  #stopping: Promise<void> | undefined;
 
   constructor({ identity, resident, ...options }: ClerkOptions) {
     this.resident = resident;
@@ -31,6 +32,7 @@ export class Clerk {
 
   stop(): Promise<void> {
     this.context.stopReporting();
-    return this.workers.stop();
+    this.#stopping ??= this.workers.stop();
+    return this.#stopping;
   }
 }

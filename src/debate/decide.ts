@@ -1,7 +1,7 @@
 import type { Actor } from "./actor.ts";
 import type { ClerkCommand, Command, CommandOf, Decided, Move } from "./moves.ts";
 import type { Refusal } from "./refusal.ts";
-import { end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
+import { bringForward, end, nextRound, passOver, verdictFromRecord } from "./rules/flow.ts";
 import { convene, frame } from "./rules/framing.ts";
 import { finalise } from "./rules/last-word.ts";
 import { maySteer } from "./rules/seating.ts";
@@ -81,6 +81,10 @@ function decideForClerk(debate: Debate, command: ClerkCommand, now: number): Dec
       const speaker = speakerOf(snapshot);
       return speaker ? passOver(snapshot, speaker, "deadline") : nextRound(snapshot);
     }
+    case "try_again":
+      return snapshot.retryAfterSec ? [{ type: "resumed" }] : [];
+    case "bring_forward":
+      return bringForward(snapshot, command.seatId);
     case "conclude":
       return snapshot.step.kind === "verdict" ? verdictFromRecord(snapshot, "no_moderator") : [];
     case "cut_short":

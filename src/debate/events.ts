@@ -22,6 +22,9 @@ export const ModelFailure = z.object({
     "not_installed",
     "logged_out",
     "program_failed",
+    // Neither of these is the model's fault.
+    "no_code",
+    "court_failed",
   ]),
   model: z.string().optional(),
   /** A status code or the variable at fault. Never a provider's own words, which can hold a key. */
@@ -98,6 +101,12 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("paused", {}),
   event("resumed", {}),
   event("spent", { tokens: z.int() }),
+  /** In a round whose seats speak together, this seat goes before the one whose turn it was. */
+  event("brought_forward", { seatId: z.string() }),
+  /** The clerk stopped with model calls due, and had recorded all that it had spent. */
+  event("clerk_stopped", {}),
+  /** A clerk takes up a hearing's calls again. `killed` where what the earlier ones cost is an estimate. */
+  event("clerk_restarted", { killed: z.boolean() }),
 
   event("argued", {
     ...speech,
@@ -127,7 +136,14 @@ export const DebateEvent = z.discriminatedUnion("type", [
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
   /** The argument `of` leaves the transcript. */
   event("retracted", { ...message, actorId: z.string(), of: z.int() }),
-  event("model_failed", { ...message, actorId: z.string(), failure: ModelFailure, holds: z.boolean() }),
+  event("model_failed", {
+    ...message,
+    actorId: z.string(),
+    failure: ModelFailure,
+    holds: z.boolean(),
+    /** The hold ends by itself after this long. */
+    retryAfterSec: z.int().optional(),
+  }),
   event("ended", { ...message, reason: EndReason, needs: z.string().optional() }),
   /** The newest record was deleted. `concludes` when that record had finished the debate, which stays finished. */
   event("undone", { ...message, stepNumber: z.int(), concludes: z.boolean().optional() }),

@@ -54,7 +54,7 @@ export function startClock(snapshot: Snapshot, { at, commentId }: Origin): Snaps
 }
 
 function restartClock(snapshot: Snapshot, held?: Snapshot["held"]): Snapshot {
-  return { ...snapshot, clock: undefined, reminded: false, held };
+  return { ...snapshot, clock: undefined, reminded: false, held, retryAfterSec: undefined };
 }
 
 function beginStep(snapshot: Snapshot, step: Step): Snapshot {
@@ -98,6 +98,17 @@ function takeBack({ retractable, ...snapshot }: Snapshot): Snapshot {
   };
 }
 
+function bringForward(snapshot: Snapshot, seatId: string): Snapshot {
+  const { step, round } = snapshot;
+  if (step.kind !== "turn") return snapshot;
+  const others = round.queue.filter((slot) => slot.seatId !== seatId || slot.answers !== undefined);
+  return {
+    ...snapshot,
+    step: { kind: "turn", seatId },
+    round: { ...round, queue: [{ seatId: step.seatId }, ...others] },
+  };
+}
+
 /** The half of `evolve` that the rules read. */
 export function advance(before: Snapshot, event: DebateEvent): Snapshot {
   const snapshot = "seq" in event ? { ...before, lastSeq: event.seq } : before;
@@ -134,7 +145,11 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "exhibited":
     case "head_moved":
     case "framed":
+    case "clerk_stopped":
+    case "clerk_restarted":
       return snapshot;
+    case "brought_forward":
+      return bringForward(snapshot, event.seatId);
     case "round_began":
       return inRound({ ...NEW_ROUND, number: event.round, queue: event.order.map((seatId) => ({ seatId })) });
     case "step_began":
@@ -169,7 +184,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
       return inRound({ summarised: round.summarised || snapshot.step.kind === "summary" });
     case "model_failed":
       return event.holds
-        ? restartClock(inRound({ modelFailed: true }), "model_failed")
+        ? { ...restartClock(inRound({ modelFailed: true }), "model_failed"), retryAfterSec: event.retryAfterSec }
         : inRound({ modelFailed: true, summarised: round.summarised || snapshot.step.kind === "summary" });
     case "ruled":
       return conclude(snapshot, "proposed", event.findings.consensus, false, event.oneModel);

@@ -55,6 +55,8 @@ export type FramingResult = { framing: Framing; advocates: Advocate[]; precedent
 /** What the clerk does on its own. */
 export type ClerkCommand =
   | { type: "remind" | "expire" | "conclude" | "abandon" | "close" | "cut_short" | "finalise" | "lapse" }
+  | { type: "try_again" }
+  | { type: "bring_forward"; seatId: string }
   | { type: "report_failure"; turnId: string; failure: ModelFailure }
   | { type: "convene"; moderator: Profile; code?: PinnedCode; exhibits: Exhibit[] }
   | ({ type: "frame"; turnId: string } & FramingResult)

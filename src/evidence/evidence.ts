@@ -59,6 +59,11 @@ export class Evidence {
     return commit ? this.#sources.revision(commit) : undefined;
   }
 
+  /** Waits until there is room in memory for the debate's code, which is kept until `signal` aborts. */
+  async leaseCode({ code }: Snapshot, signal: AbortSignal): Promise<void> {
+    if (code) await this.#sources.lease(code.commit, signal);
+  }
+
   /** Never throws: what GitHub does not answer in time is `unchecked`. */
   check(debate: IssueDebate, speakerId: string, text: string, read?: readonly string[]): Promise<Check[]> {
     return new CitationCheck(this.#sources, debate, speakerId).run(text, read);

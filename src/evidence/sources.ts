@@ -15,6 +15,7 @@ import type { FileText } from "./code/texts.ts";
 import { readDiff } from "./diff.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
 import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
+import { fullSizeOf, RevisionCache } from "./revision-cache.ts";
 
 export type Source = FileText & { changes?: FileChange[] };
 
@@ -28,7 +29,7 @@ const texts = new LRUCache<string, Source>({
   maxSize: 16_000_000,
   sizeCalculation: ({ text = "", changes }, key) => key.length + text.length * (changes ? 2 : 1),
 });
-const revisions = new LRUCache<string, Revision>({ maxSize: 300_000_000, sizeCalculation: ({ size }) => size });
+const revisions = new RevisionCache({ all: 300_000_000, leased: 250_000_000 });
 
 /** Fetches what exhibits, citations and look-ups point at, once. Nothing withheld and no secret comes out of it. */
 export class Sources {
@@ -68,6 +69,13 @@ export class Sources {
     const opening = this.#open(commit, key, filter.isWithheld);
     this.#opening.set(key, opening);
     return opening.finally(() => this.#opening.delete(key));
+  }
+
+  /** Waits for room in memory for all of a commit, and keeps that room until `signal` aborts. */
+  async lease(commit: string, signal: AbortSignal): Promise<void> {
+    const { key } = await this.#currentFilter();
+    // No reference to the revision is kept through the wait, in which it may have to be evicted.
+    return revisions.lease(`${key} ${commit}`, await this.revision(commit).then(fullSizeOf), signal);
   }
 
   async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
@@ -113,10 +121,7 @@ export class Sources {
   }
 
   async #open(commit: string, key: string, isWithheld: PathTest): Promise<Revision> {
-    const weigh = (): void => {
-      revisions.delete(key);
-      revisions.set(key, revision);
-    };
+    const weigh = (): void => revisions.set(key, revision);
     const options = { isWithheld, isOutage: this.isOutage, onGrowth: weigh };
     const revision = new Revision(commit, await this.code.at(commit), options);
     await revision.readTree();

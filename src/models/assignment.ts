@@ -23,6 +23,13 @@ export interface Materials {
   onShortfall?(shortfall: Shortfall): void;
 }
 
+/** What one of a hearing's turns may spend, look-ups included. */
+export interface TokenShare {
+  tokens: number;
+  /** What an answer is expected to take, going by those so far. */
+  answer(): number;
+}
+
 /** What a house seat works with. */
 export interface Assignment extends Materials {
   debate: Debate;
@@ -31,4 +38,6 @@ export interface Assignment extends Materials {
   caller: Caller;
   /** Of the debate's budget, when the work began. */
   tokensLeft: number;
+  /** Where it is given, it stands in for a share of `tokensLeft`. */
+  share?: TokenShare;
 }

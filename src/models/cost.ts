@@ -1,24 +1,54 @@
+import type { ReadExhibit } from "../debate/evidence.ts";
+import { type Debate, entriesOf } from "../debate/state/debate.ts";
 import { estimateTokens } from "./transport/exchange.ts";
 
-/** Rough sizes, in tokens. */
-const TOKENS = { instructions: 1_200, argument: 500, ruling: 1_000 };
+/** Rough sizes, in tokens. An argument that is yet to be made includes the lines that it will cite. */
+const TOKENS = { instructions: 1_500, outline: 1_000, argument: 1_200, citation: 250 };
+/** What is allowed for each answer until a longer one is seen. A reasoning model's thoughts are most of it. */
+export const USUAL_ANSWER_TOKENS = 5_000;
 /** What a moderator that is given none mostly finds. */
 export const USUAL_OPTIONS = 3;
 
+/** In tokens, what a hearing's record does not tell. */
 export interface HearingSize {
-  options: number | undefined;
-  panel: number;
-  /** What every seat reads: the description and the exhibits. */
-  texts: string[];
-  /** In characters. The judge does not read it. */
+  exhibits: number;
+  /** The judge does not read it. */
   discussion: number;
+  answer: number;
 }
 
-/** About what a hearing costs with no look-ups. A budget that covers this covers the hearing. */
-export function costOfHearing({ options = USUAL_OPTIONS, panel, texts, discussion }: HearingSize): number {
-  const judged = TOKENS.instructions + estimateTokens(...texts);
-  const turn = judged + discussion / 3 + TOKENS.argument;
-  const round = options * TOKENS.argument;
-  const total = turn + options * turn + options * (turn + round) + 2 * panel * (judged + 2 * round + TOKENS.ruling);
-  return Math.ceil(total / 100) * 100;
+/** In tokens, with no look-ups. */
+export interface HearingCost {
+  /** Each turn that is still to come, the framing included, in order. */
+  turns: number[];
+  ruling: number;
+  total: number;
+}
+
+export function sizeOfExhibits(exhibits: ReadExhibit[]): number {
+  return estimateTokens(...exhibits.map(({ content = "" }) => content));
+}
+
+/** About what the rest of a hearing costs. */
+export function costOfHearing(debate: Debate, { exhibits, discussion, answer }: HearingSize): HearingCost {
+  const { step, round, seats, settings } = debate.snapshot;
+  const request = TOKENS.instructions + estimateTokens(debate.question, debate.description) + exhibits + answer;
+  const advocates = seats.length || (debate.namedOptions?.length ?? USUAL_OPTIONS);
+  let argued = entriesOf(debate, "argued").reduce(
+    (sum, { text, checks = [] }) => sum + estimateTokens(text) + checks.length * TOKENS.citation,
+    0,
+  );
+  const turns: number[] = [];
+  const addTurns = (count: number): void => {
+    turns.push(...Array<number>(count).fill(request + TOKENS.outline + discussion + argued));
+  };
+  if (seats.length === 0) addTurns(1);
+  const inThisRound = round.queue.length + (step.kind === "turn" ? 1 : 0);
+  const laterRounds = Array<number>(Math.max(0, settings.rounds - round.number)).fill(advocates);
+  for (const speakers of step.kind === "verdict" ? [] : [inThisRound, ...laterRounds]) {
+    addTurns(speakers);
+    argued += speakers * TOKENS.argument;
+  }
+  const ruling = 2 * settings.panel * (request + argued);
+  return { turns, ruling, total: turns.reduce((sum, turn) => sum + turn, ruling) };
 }

@@ -2,7 +2,7 @@ import type { ModelFailure } from "../debate/events.ts";
 import type { FramingResult, MoveOf } from "../debate/moves.ts";
 import { type Debate, memberOf } from "../debate/state/debate.ts";
 import type { HouseWork } from "../debate/state/pending-work.ts";
-import type { Assignment, Materials } from "./assignment.ts";
+import type { Assignment, Materials, TokenShare } from "./assignment.ts";
 import { colleaguesOf, modelOf } from "./casting.ts";
 import type { HouseTurn } from "./debater/turn.ts";
 import { takeTurn } from "./debater/turn.ts";
@@ -21,6 +21,7 @@ export interface Job {
   account: TokenAccount;
   /** Of the debate's budget. Look-ups take a share of it. */
   tokensLeft: number;
+  share?: TokenShare;
   signal: AbortSignal;
 }
 
@@ -38,18 +39,19 @@ async function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffe
   return giveVerdict(assignment, colleaguesOf(offer, debate, assignment.model));
 }
 
-/** Does a house seat's work. It never throws, and `tokens` counts failed tries too. */
+/** Does a house seat's work. It throws only what is no fault of the model's, and `tokens` counts failed tries too. */
 export async function performWork(offer: ModelOffer, job: Job): Promise<Performance> {
-  const { debate, work, materials, tokensLeft } = job;
+  const { debate, work, materials, tokensLeft, share } = job;
   const member = memberOf(debate, work.actorId);
   const model = modelOf(offer, debate, member.id);
   const caller = new Caller(offer, job.account, job.signal);
   for (let shortenings = 0; ; shortenings += 1) {
     try {
-      const move = await moveFor(work, { ...materials, debate, member, model, caller, tokensLeft }, offer);
+      const move = await moveFor(work, { ...materials, debate, member, model, caller, tokensLeft, share }, offer);
       return { move: { ...move, turnId: work.turnId }, tokens: caller.tokens };
     } catch (error) {
       if (error instanceof ContextOverflow && shortenings < MAX_SHORTENINGS) continue;
+      if (!(error instanceof ModelError || job.signal.aborted)) throw error;
       const failure: ModelFailure = error instanceof ModelError ? error.failure : { reason: "unavailable", model };
       return { failure, tokens: caller.tokens };
     }

@@ -21,6 +21,7 @@ function shareOf({ debate: { snapshot, namedOptions }, tokensLeft }: Assignment,
 export type TokenRoom = (size: number, requests: number) => number;
 
 export function tokenRoomOf(assignment: Assignment, firstPromptTokens: number): TokenRoom {
-  const share = shareOf(assignment, firstPromptTokens);
-  return (size, requests) => share - assignment.caller.tokens - requests * (size + ANSWER_TOKENS);
+  const { caller, share } = assignment;
+  const tokens = share?.tokens ?? shareOf(assignment, firstPromptTokens);
+  return (size, requests) => tokens - caller.tokens - requests * (size + Math.max(ANSWER_TOKENS, share?.answer() ?? 0));
 }

@@ -15,11 +15,13 @@ export interface Telling {
 
 export type Notice = EventOf<"skipped" | "retracted" | "model_failed" | "ended" | "undone">;
 
-function failureText({ words, name, show }: Telling, { actorId, failure }: EventOf<"model_failed">): string {
+function failureText({ words, name, show }: Telling, failed: EventOf<"model_failed">): string {
+  const { actorId, failure, retryAfterSec } = failed;
   const fixes: Partial<Record<typeof failure.reason, string>> = words.notices.fixes;
   const facts = joined(", ", failure.model, failure.detail);
   const why = sentences(words.notices.failures[failure.reason], facts && `(${show(facts)})`);
-  return sentences(words.notices.modelFailed(name(actorId), why), fixes[failure.reason]);
+  const again = retryAfterSec ? words.notices.triesAgain(retryAfterSec) : undefined;
+  return sentences(words.notices.modelFailed(name(actorId), why), fixes[failure.reason], again);
 }
 
 export function noticeText(telling: Telling, notice: Notice): string {

@@ -128,6 +128,7 @@ export class Host {
   stop() {
     this.#process.dead = true;
     // Only to free its memory: with its process dead, nothing that it does has any effect.
+    for (const worker of this.clerk?.workers.all() ?? []) worker.end();
     void (this.#server ?? this.#actionClerk)?.stop();
     this.#actionClerk = undefined;
     this.#server = undefined;

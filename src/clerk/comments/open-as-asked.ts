@@ -4,7 +4,7 @@ import { proseIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
-import { open } from "../../debate/rules/opening.ts";
+import { formatAskedFor, open } from "../../debate/rules/opening.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Comment } from "../../github/shapes.ts";
@@ -36,6 +36,9 @@ type Opening = InstructionOf<"open" | "debate" | "propose">;
 /** A request that is older than this may have been carried out by a clerk that stopped before it could say so. */
 const FRESH_MS = 5_000;
 
+/** How many of an issue's latest hearings a new one is compared with. */
+const HEARINGS_COMPARED = 5;
+
 /** Opens a debate in this issue or, for a hearing beside a busy one, in an issue of its own. */
 export async function openAsAsked(scope: RequestScope, instruction: Opening): Promise<void> {
   const { context, thread, draft, by, request } = scope;
@@ -52,7 +55,7 @@ export async function openAsAsked(scope: RequestScope, instruction: Opening): Pr
   if (!hearing) {
     const wanted = await requestOf(scope, instruction);
     if (!wanted) return;
-    const running = movesOut ? await runningAlready(scope, wanted) : undefined;
+    const running = place.isBusy ? await runningAlready(scope, wanted) : undefined;
     if (running) return void draft.replies.push({ to: by.profile, kind: "under_way", hearing: running });
     const opening = await openDebate(context, by, wanted, place);
     if (!opening.debate?.snapshot.source) return draft.include(opening);
@@ -84,10 +87,14 @@ async function runningAlready(
   { context, thread, draft }: RequestScope,
   wanted: OpeningRequest,
 ): Promise<IssueDebate | undefined> {
-  const latest = thread.hearings.at(-1);
-  const hearing = latest ? await context.read(latest) : draft.debate;
-  const isSame = hearing?.question === wanted.question && hearing.description === wanted.description;
-  return isSame && hearing.snapshot.settings.format === "hearing" && !hearing.snapshot.outcome ? hearing : undefined;
+  const beside = await Promise.all(thread.hearings.slice(-HEARINGS_COMPARED).map((number) => context.read(number)));
+  const same = [draft.debate, ...beside].findLast(
+    (debate) =>
+      debate?.question === wanted.question && debate.description === wanted.description && !debate.snapshot.outcome,
+  );
+  if (!same) return undefined;
+  const { rules } = await context.config.current();
+  return same.snapshot.settings.format === formatAskedFor(wanted, rules) ? same : undefined;
 }
 
 async function findHearing({ context, request }: RequestScope, nonce: string): Promise<IssueDebate | undefined> {

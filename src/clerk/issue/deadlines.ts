@@ -21,6 +21,9 @@ export interface Due {
 export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefined): Due | undefined {
   const now = githubNow();
   if (snapshot.outcome) return endOfSignoff(snapshot, now);
+  if (snapshot.retryAfterSec) {
+    return { at: (snapshot.clock?.at ?? now) + snapshot.retryAfterSec * 1000, command: { type: "try_again" } };
+  }
   const deadline = deadlineOf(snapshot, now);
   const speaker = speakerOf(snapshot);
   const abandon: Due = { at: staleAt(snapshot, now), command: { type: "abandon" } };

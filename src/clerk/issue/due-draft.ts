@@ -52,6 +52,8 @@ function commandDue(
   if (pendingWork(snapshot)?.kind === "conclude") return { type: "conclude" };
   // A comment is on time by its own date. Silence counts only once a read has confirmed it.
   const late = deadline && deadline.at <= githubNow();
+  // Whoever answers a failure late, with `retry` or `skip`, still finds it there.
+  if (comment && deadline?.command.type === "try_again") return undefined;
   if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
   if (!snapshot.outcome && thread.issue.closed) return { type: "close" };
   if (!snapshot.outcome && thread.comments.length >= NEARLY_FULL) return { type: "cut_short" };

@@ -4,13 +4,21 @@ import type { Shortfall } from "../../debate/shortfalls.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import type { HouseWork } from "../../debate/state/pending-work.ts";
 import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
+import { SourceError } from "../../evidence/ports.ts";
+import { GitHubError } from "../../github/transport/error.ts";
 import type { Materials } from "../../models/assignment.ts";
+import { sizeOfExhibits } from "../../models/cost.ts";
 import { performWork } from "../../models/house.ts";
 import type { RepoContext } from "../repo/context.ts";
-import type { TokenMeter } from "../repo/token-budget.ts";
+import type { TokenMeter } from "../repo/token-meter.ts";
 
 export function failed({ turnId }: HouseWork, failure: ModelFailure): Command {
   return { type: "report_failure", turnId, failure };
+}
+
+/** For an error that is no fault of the model's. */
+export function failureFrom(error: unknown): ModelFailure {
+  return { reason: error instanceof SourceError || error instanceof GitHubError ? "no_code" : "court_failed" };
 }
 
 /** Gathers the evidence for a model's task, calls the model, and returns the command that its answer comes to. */
@@ -42,14 +50,19 @@ export async function doHouseWork(
     discussion: (room) => shortenDiscussion(said, Math.min(room, DISCUSSION.whole)),
   };
 
-  const result = await performWork(models.offer, {
-    debate,
-    work,
-    materials,
-    account: meter,
-    tokensLeft: meter.left,
-    signal,
-  });
+  const reservation = models.budget.reservations.of(context.repo.fullName, debate.number);
+  // Exhibits can be added, and after a restart their size is not known.
+  if (reservation) reservation.size.exhibits = sizeOfExhibits(exhibits);
+
+  const result = await meter
+    .withShare((share) =>
+      performWork(models.offer, { debate, work, materials, account: meter, tokensLeft: meter.left, share, signal }),
+    )
+    // Tokens have been spent by now, so the work is not simply started again.
+    .catch((error: unknown) => {
+      context.report(debate.number, error);
+      return { failure: failureFrom(error) };
+    });
   if ("failure" in result) {
     const { failure } = result;
     return failed(work, failure.reason === "budget" ? { ...failure, detail: meter.refusedBy } : failure);

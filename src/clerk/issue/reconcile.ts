@@ -65,6 +65,16 @@ export async function runTask<T>(
   return result;
 }
 
+/** At a stop: records the answers that have come, and what the calls that were aborted have cost. */
+export async function recordLastResults(deps: ReconcileDeps, writer: Writer): Promise<void> {
+  for (let steps = 0; steps < MAX_STEPS_IN_PLACE && debateToServe(writer); steps += 1) {
+    if (await writeModelResult(deps, writer)) continue;
+    const { draft, handled } = writer.deferredRecord();
+    if (!draft.debate || !deps.house.owesNoticeOfStop(draft.debate)) return;
+    if (await writeRecord(deps, writer, { draft: draft.add([{ type: "clerk_stopped" }]), handled })) return;
+  }
+}
+
 function debateToServe(writer: Writer): IssueDebate | undefined {
   return writer.thread.chain.newer ? undefined : writer.debate;
 }
@@ -82,6 +92,7 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   const { thread } = writer;
   if (thread.chain.newer) return warnOfNewerRecord(context, thread);
   if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
+  await recordRestart(deps, writer);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
     const unread = inHand(writer);
@@ -93,6 +104,14 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
 
 function inHand(writer: Writer): number | undefined {
   return (writer.nextComment ?? nextEdit(writer))?.id;
+}
+
+/** Written before any call is made again, so that a clerk that keeps being killed still reaches the caps. */
+async function recordRestart(deps: ReconcileDeps, writer: Writer): Promise<void> {
+  const { thread } = writer;
+  await deps.house.takeOver(thread, async (killed) => {
+    await writeRecord(deps, writer, { draft: new Draft(thread.debate).add([{ type: "clerk_restarted", killed }]) });
+  });
 }
 
 /** Does the first thing that is due. False if nothing is. */
@@ -196,10 +215,10 @@ async function writeModelResult(deps: ReconcileDeps, writer: Writer): Promise<bo
   const call = deps.house.finished(draft.debate);
   if (!call) return false;
   try {
-    draft.apply(call.result);
+    for (const command of call.commands) draft.apply(command);
     if (!draft.isEmpty && (await writeRecord(deps, writer, { draft, handled }))) deps.house.drop(call.key);
   } catch (error) {
-    if (!(error instanceof Refused) || call.result.type === "report_failure") throw error;
+    if (!(error instanceof Refused) || call.commands.some(({ type }) => type === "report_failure")) throw error;
     deps.house.reject(call.key, error.refusal);
   }
   return true;

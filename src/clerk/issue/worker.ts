@@ -15,7 +15,7 @@ import { Consequences, type InIssue } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
 import { Detours } from "./detours.ts";
 import { HouseCalls } from "./house-calls.ts";
-import { type ReconcileDeps, reconcile, runTask } from "./reconcile.ts";
+import { type ReconcileDeps, reconcile, recordLastResults, runTask } from "./reconcile.ts";
 
 const MAX_BACKOFF_MS = 900_000;
 /** The event that told of a comment does not come again, so a list that lacked it is read again this soon. */
@@ -151,6 +151,21 @@ export class IssueWorker {
     while (this.isBusy) await Promise.all([this.drained(), this.#deps.house.anyDone, this.#deps.detours.running]);
   }
 
+  /** Records what models have answered and cost so far, and then ends. */
+  async stop(): Promise<void> {
+    if (this.#ended) return;
+    this.#ended = true;
+    this.#alarm.set(undefined);
+    this.board.cancel();
+    const { house } = this.#deps;
+    await house.windDown();
+    // If GitHub fails now, the next process counts these calls as lost.
+    await this.#queue
+      .add(async () => this.#writer && recordLastResults(this.#deps, this.#writer))
+      .catch(() => {})
+      .finally(() => this.end());
+  }
+
   end(): void {
     this.#ended = true;
     this.#alarm.set(undefined);
@@ -182,6 +197,7 @@ export class IssueWorker {
         if (!(error instanceof Refused)) this.#recover(error, depth);
         throw error;
       } finally {
+        this.#deps.house.releaseCodeIfIdle();
         this.#setTimers(this.thread?.chain.newer ? undefined : this.thread?.debate);
       }
     });
@@ -212,7 +228,7 @@ export class IssueWorker {
       reminder && reminder > (this.thread?.readAt ?? 0) ? reminder : undefined,
       // While the list is behind, reading again at once would only spin.
       debate && this.#deadline && Math.max(this.#deadline.at + DEADLINE_SLACK_MS, reread ?? 0),
-      this.#deps.house.deferredUntil,
+      this.#deps.house.dueAt(debate && this.#writer?.debate),
       reread,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#retryAt : times.length > 0 ? Math.min(...times) : undefined);

@@ -78,15 +78,14 @@ export class IssueWorkers {
     } while (this.all().some((worker) => worker.isBusy));
   }
 
-  /** Lets writes in flight finish, and starts no more. */
+  /** Lets writes in flight finish, records the models' finished answers, and starts nothing more. */
   async stop(): Promise<void> {
     this.#stopped = true;
     const workers = this.all();
-    for (const worker of workers) {
-      worker.end();
-      shelf.delete(worker);
-    }
+    const stops = workers.map((worker) => worker.stop());
+    for (const worker of workers) shelf.delete(worker);
     this.watchers.endAll();
+    await Promise.all(stops);
     await Promise.all(workers.map((worker) => worker.idle()));
   }
 

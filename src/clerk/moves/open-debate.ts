@@ -1,6 +1,7 @@
 import type { RepoConfig } from "../../config/parse.ts";
 import { type Actor, kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
+import { initialState } from "../../debate/evolve.ts";
 import { FORMATS, type Format, type FormatName } from "../../debate/formats.ts";
 import type { Command } from "../../debate/moves.ts";
 import { orThrow, Refused } from "../../debate/refusal.ts";
@@ -12,11 +13,13 @@ import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
-import { costOfHearing } from "../../models/cost.ts";
+import { sizeOfExhibits, USUAL_ANSWER_TOKENS } from "../../models/cost.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { waitForWriteBudget } from "../repo/write-budget.ts";
 import { Draft } from "./draft.ts";
 import { houseModerator } from "./prepare.ts";
+
+const CHARACTERS_PER_TOKEN = 3;
 
 export interface OpeningRequest extends Motion {
   ownsIssue: boolean;
@@ -124,36 +127,25 @@ export async function openDebate(
   return draft;
 }
 
-/** Pins a hearing's code and seats its moderator, unless there is no model or no budget to hold it. */
+/** Pins a hearing's code, reserves its tokens and seats its moderator, unless there is no model or no budget to hold it. */
 async function prepareHearing(
   context: RepoContext,
   opened: EventOf<"opened">,
   place: Place | undefined,
 ): Promise<Command> {
   const { models, evidence, repo } = context;
-  const { owner, description, byStranger, settings, choices } = opened;
+  const { owner, description } = opened;
   const moderator = await houseModerator(context);
   if (!models || !moderator) throw new Refused({ refused: "no_model" });
   const where = { issue: place?.issue ?? { number: 0, isPull: false }, ownerHasAccess: kindOf(owner.id) === "person" };
   const [pinned] = await Promise.all([evidence.pin(where, description), models.budget.recall(context)]);
 
-  const exhibits = (await evidence.read(pinned.exhibits)).map(({ content = "" }) => content);
-  const discussion = Math.min(place?.discussion ?? 0, DISCUSSION.whole);
-  const needed = costOfHearing({
-    options: choices?.length,
-    panel: settings.panel,
-    texts: [description, ...exhibits],
-    discussion,
-  });
-  const { tokens, variable } = models.budget.allowance({
-    repo: repo.fullName,
-    debate: 0,
-    ownerId: owner.id,
-    byStranger,
-    spent: () => 0,
-  });
-  if (tokens < needed)
-    throw new Refused({ refused: "over_budget", variable, needed, left: Math.max(0, Math.floor(tokens)) });
+  const size = {
+    exhibits: sizeOfExhibits(await evidence.read(pinned.exhibits)),
+    discussion: Math.min(place?.discussion ?? 0, DISCUSSION.whole) / CHARACTERS_PER_TOKEN,
+    answer: Math.min(USUAL_ANSWER_TOKENS, models.offer.maxOutputTokens ?? USUAL_ANSWER_TOKENS),
+  };
+  models.budget.admit(repo.fullName, where.issue.number, initialState(opened, { commentId: 0, at: githubNow() }), size);
   return { type: "convene", moderator, ...pinned };
 }
 

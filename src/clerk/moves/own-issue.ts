@@ -1,5 +1,6 @@
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { isFault } from "../../github/transport/error.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { labelsFor } from "../../render/board/labels.ts";
 import type { Content } from "../../store/append.ts";
@@ -16,10 +17,16 @@ export async function holdInOwnIssue(
   nonce: string,
 ): Promise<IssueDebate> {
   const { store, threads, index } = context;
-  const { question, snapshot } = draft.requireDebate();
+  const wantedDebate = draft.requireDebate();
+  const { question, snapshot } = wantedDebate;
   const wanted = { title: quoteTitle(question), labels: labelsFor(snapshot), nonce };
   // Noted, so that the caller's retry finds it and makes no second.
-  const issue = await openIssue(store, wanted, content, (made) => index.note(made));
+  const issue = await openIssue(store, wanted, content, (made) => index.note(made)).catch((error: unknown) => {
+    if (!isFault(error, "gone")) throw error;
+    context.models?.budget.reservations.withdraw(context.repo.fullName, snapshot.source?.number ?? 0, wantedDebate);
+    // Left as it is, this 410 would be taken to mean that the issue which asked has been deleted.
+    throw new Refused({ refused: "github_forbids", because: "issues_off" });
+  });
   const thread = issue.commentCount > 0 ? await IssueThread.load(store, issue) : new IssueThread(store, issue);
   const { debate } = threads.adopt(thread, snapshot.ownerId);
   if (!debate) throw new Refused({ refused: "not_a_debate" });

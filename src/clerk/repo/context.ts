@@ -93,16 +93,18 @@ export class RepoContext {
     return (await this.threads.threadOf(number))?.debate;
   }
 
-  /** Brings the index and the precedents up to date with what has been read or written. */
+  /** Brings the index, the precedents and the reserved tokens up to date with what has been read or written. */
   note({ debate, issue, chain }: IssueThread): void {
     if (!debate && !chain.newer) this.index.drop(issue.number);
     else this.index.noteRead(issue, debate?.snapshot.outcome !== undefined);
     if (debate?.snapshot.outcome) this.precedents.note(debate);
+    this.models?.budget.reservations.note(this.repo.fullName, issue.number, chain.newer ? undefined : debate);
   }
 
   forget(number: number): void {
     this.index.drop(number);
     this.precedents.forget(number);
+    this.models?.budget.reservations.note(this.repo.fullName, number, undefined);
   }
 
   warn(issue: number | undefined, message: string, facts: object = {}): void {

@@ -1,11 +1,14 @@
 import { kindOf } from "../../debate/actor.ts";
+import { Refused } from "../../debate/refusal.ts";
+import type { Debate } from "../../debate/state/debate.ts";
 import type { Repo } from "../../github/repo.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { tolerate } from "../../github/transport/error.ts";
-import type { Reservation, TokenAccount } from "../../models/transport/token-account.ts";
+import { costOfHearing, type HearingSize } from "../../models/cost.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { DAY_SEC } from "../../text/durations.ts";
 import type { DebateIndex } from "./debate-index.ts";
+import { type Reservation, Reservations, type Spender, spenderOf } from "./reservations.ts";
 
 export interface TokenCaps {
   perDebate: number;
@@ -13,25 +16,15 @@ export interface TokenCaps {
   perDay: number;
 }
 
-interface Charge {
-  at: number;
-  tokens: number;
-  repo: string;
-  ownerId: string;
-  byStranger?: boolean;
-}
-
-/** The debate that a call is charged to. */
-export interface Payer {
-  repo: string;
-  debate: number;
-  ownerId: string;
-  byStranger?: boolean;
+/** Who a call is charged to. */
+export interface Payer extends Spender {
   /** By that debate so far. */
   spent(): number;
+  /** Of a hearing, whose reservation pays for it. Its framing is a turn. */
+  part?: "turn" | "ruling";
 }
 
-type Holding = Omit<Payer, "spent"> & { tokens: number };
+type Amount = Spender & { tokens: number };
 
 interface Held {
   tokens: number;
@@ -42,6 +35,11 @@ export interface Allowance {
   tokens: number;
   /** The variable that sets the cap that binds. */
   variable: string;
+}
+
+/** What one cap has left, and whose tokens count against it. */
+interface Cap extends Allowance {
+  covers(spender: Spender): boolean;
 }
 
 /** Where a repo's past spending is written down. */
@@ -56,16 +54,23 @@ const KEY_SHARE = 1 / 4;
 /** The debates of all people without write access get this share together. */
 const STRANGERS_SHARE = 1 / 4;
 
-/** The tokens that house models have used in the last 24 hours, across every repo of this process. */
+/** The tokens that house models have used in the last 24 hours or that hearings have reserved, across every repo of this process. */
 export class TokenBudget {
+  readonly reservations = new Reservations();
   readonly #caps: TokenCaps;
+  readonly #madeAt = Date.now();
   readonly #recalled = new WeakMap<SpendingHistory, Set<number>>();
-  readonly #held = new Set<Holding>();
+  readonly #held = new Set<Amount>();
   readonly #waiting: (() => void)[] = [];
-  #charges: Charge[] = [];
+  #charges: (Amount & { at: number })[] = [];
 
   constructor(caps: TokenCaps) {
     this.#caps = caps;
+  }
+
+  /** How long this process has been counting. */
+  get ageMs(): number {
+    return Date.now() - this.#madeAt;
   }
 
   /** The daily caps must survive a restart, and every Action run is one. The records say what was spent. */
@@ -79,101 +84,124 @@ export class TokenBudget {
       const thread = await tolerate(from.threads.threadOf(number), "unavailable", "forbidden", "invalid");
       if (!thread || done.has(number)) continue;
       done.add(number);
+      this.reservations.note(from.repo.fullName, number, thread.debate);
       for (const { record, post } of thread.chain.links) {
         const { ownerId = "", byStranger } = record.snapshot ?? {};
-        const charge = { at: post.createdAt, repo: from.repo.fullName, ownerId, byStranger };
-        for (const event of record.events) if (event.type === "spent") this.charge({ ...charge, tokens: event.tokens });
+        const spender = { repo: from.repo.fullName, debate: number, ownerId, byStranger };
+        for (const event of record.events)
+          if (event.type === "spent") this.charge(spender, event.tokens, post.createdAt);
       }
     }
   }
 
-  charge(charge: Charge): void {
-    this.#charges.push(charge);
+  charge({ repo, debate, ownerId, byStranger }: Spender, tokens: number, at = githubNow()): void {
+    this.#charges.push({ repo, debate, ownerId, byStranger, tokens, at });
+  }
+
+  reservationOf({ repo, debate }: Spender): Reservation | undefined {
+    return this.reservations.of(repo, debate);
   }
 
   /** What the payer may still spend, going by the cap that binds. */
   allowance(payer: Payer): Allowance {
-    this.#charges = this.#charges.filter(({ at }) => at > githubNow() - DAY_SEC * 1000);
-    return this.#left(payer, []);
+    return this.#left(payer, this.#keptFrom(payer));
+  }
+
+  /** Refuses work that needs more than is left beside the hearings under way. It sets nothing aside. */
+  demand(payer: Payer, needed: number): void {
+    // A step of look-ups doubles a turn's cost, and a newcomer must not take that from those who were admitted first.
+    const kept = this.#reserved(({ cost, granted, isRunning }) =>
+      Math.max(cost.total + granted, isRunning ? Math.min(2 * cost.total, this.#caps.perDebate) : 0),
+    );
+    const { tokens, variable } = this.#left(payer, kept);
+    if (tokens >= needed) return;
+    const figures = { needed: Math.ceil(needed / 100) * 100, left: Math.max(0, Math.floor(tokens)) };
+    throw new Refused({ refused: "over_budget", variable, ...figures });
+  }
+
+  /** Sets aside what a new hearing needs to reach its ruling, or refuses it. `askedIn` is an issue's number, or 0. */
+  admit(repo: string, askedIn: number, hearing: Debate, size: HearingSize): void {
+    this.reservations.withdraw(repo, askedIn, hearing);
+    this.demand({ ...spenderOf(repo, hearing), spent: () => 0 }, costOfHearing(hearing, size).total);
+    this.reservations.add(repo, askedIn, hearing, size);
+  }
+
+  /** What a hearing's next turn needs, and its even share of what nobody has reserved. */
+  shareOfTurn(payer: Payer, own: Reservation): { turn: number; lookups: number } {
+    const { turns, ruling } = own.cost;
+    const needs = this.#reserved(({ cost }) => cost.total);
+    const grants = this.#reserved((other) => (other === own ? 0 : other.granted));
+    const running = this.reservations.all().flatMap(({ isRunning, spender }) => (isRunning ? spender : []));
+    const spares = this.#capsOn(payer).map(({ tokens, covers }) => {
+      const spare = tokens - total(needs.filter(covers));
+      return Math.min(spare / Math.max(1, running.filter(covers).length), spare - total(grants.filter(covers)));
+    });
+    // Look-ups leave enough for a ruling that fails to be tried once more.
+    const lookups = Math.max(0, Math.min(...spares) - ruling) / Math.max(1, turns.length);
+    return { turn: turns[0] ?? 0, lookups };
   }
 
   /** Waits while calls in flight hold what it needs, since they mostly cost far less than they reserve. */
   async reserve(payer: Payer, least: number, most: number): Promise<Held | Allowance> {
     for (;;) {
-      const settled = this.allowance(payer);
-      const free = this.#left(payer, [...this.#held]);
+      const kept = this.#keptFrom(payer);
+      const settled = this.#left(payer, kept);
+      const free = this.#left(payer, [...kept, ...this.#held]);
       if (settled.tokens < least) return settled;
       if (free.tokens >= Math.min(most, settled.tokens)) return this.#hold(payer, Math.min(most, free.tokens));
       await new Promise<void>((resolve) => this.#waiting.push(resolve));
     }
   }
 
-  #hold({ repo, ownerId, byStranger, debate }: Payer, tokens: number): Held {
-    const held = { repo, ownerId, byStranger, debate, tokens };
+  #hold(payer: Payer, tokens: number): Held {
+    const held = { ...payer, tokens };
     this.#held.add(held);
     const settle = (spent: number): void => {
       this.#held.delete(held);
-      this.charge({ at: githubNow(), repo, ownerId, byStranger, tokens: spent });
+      this.charge(payer, spent);
       for (const wake of this.#waiting.splice(0)) wake();
     };
     return { tokens, settle };
   }
 
-  #left(payer: Payer, held: Holding[]): Allowance {
+  /** Estimates can fall short. Rulings are then paid first, hearings' turns next, and other work last. */
+  #keptFrom({ part }: Payer): Amount[] {
+    if (part === "ruling") return [];
+    return this.#reserved(({ cost, granted }) => (part === "turn" ? cost.ruling : cost.total + granted));
+  }
+
+  #reserved(tokensOf: (reservation: Reservation) => number): Amount[] {
+    return this.reservations.all().map((reservation) => ({ ...reservation.spender, tokens: tokensOf(reservation) }));
+  }
+
+  #left(payer: Payer, kept: Amount[]): Allowance {
+    return this.#capsOn(payer)
+      .map(({ tokens, variable, covers }) => ({ tokens: tokens - total(kept.filter(covers)), variable }))
+      .reduce((least, other) => (other.tokens < least.tokens ? other : least));
+  }
+
+  #capsOn(payer: Payer): Cap[] {
     const { perDebate, perRepo, perDay } = this.#caps;
-    const total = (charges: { tokens: number }[]): number => charges.reduce((sum, { tokens }) => sum + tokens, 0);
-    const all = [...this.#charges, ...held];
-    const inRepo = all.filter(({ repo }) => repo === payer.repo);
-    const byOwner = inRepo.filter(({ ownerId, byStranger }) =>
-      payer.byStranger ? byStranger : ownerId === payer.ownerId,
-    );
+    this.#charges = this.#charges.filter(({ at }) => at > githubNow() - DAY_SEC * 1000);
+    const daily = (cap: number, variable: string, covers: Cap["covers"]): Cap => ({
+      tokens: cap - total(this.#charges.filter(covers)),
+      variable,
+      covers,
+    });
+    const inRepo = ({ repo }: Spender): boolean => repo === payer.repo;
+    const inDebate = (other: Spender): boolean => inRepo(other) && other.debate > 0 && other.debate === payer.debate;
+    const byOwner = (other: Spender): boolean =>
+      inRepo(other) && (payer.byStranger ? other.byStranger === true : other.ownerId === payer.ownerId);
     const keyCap = kindOf(payer.ownerId) === "agent" ? Math.max(perDebate, perRepo * KEY_SHARE) : perRepo;
-    const ownerCap = payer.byStranger ? perRepo * STRANGERS_SHARE : keyCap;
-    const inDebate = held.filter(({ repo, debate }) => repo === payer.repo && debate === payer.debate);
-    const left: Allowance[] = [
-      { tokens: perDebate - payer.spent() - total(inDebate), variable: "COURT_TOKENS_PER_DEBATE" },
-      { tokens: Math.min(perRepo - total(inRepo), ownerCap - total(byOwner)), variable: "COURT_TOKENS_PER_REPO" },
-      { tokens: perDay - total(all), variable: "COURT_TOKENS_PER_DAY" },
+    return [
+      { tokens: perDebate - payer.spent(), variable: "COURT_TOKENS_PER_DEBATE", covers: inDebate },
+      daily(perRepo, "COURT_TOKENS_PER_REPO", inRepo),
+      daily(payer.byStranger ? perRepo * STRANGERS_SHARE : keyCap, "COURT_TOKENS_PER_REPO", byOwner),
+      daily(perDay, "COURT_TOKENS_PER_DAY", () => true),
     ];
-    return left.reduce((least, other) => (other.tokens < least.tokens ? other : least));
   }
 }
 
-/** What one piece of a house seat's work costs, as it goes. */
-export class TokenMeter implements TokenAccount {
-  settled = 0;
-  /** The variable of the cap that refused a request. */
-  refusedBy: string | undefined;
-  readonly #budget: TokenBudget;
-  readonly #payer: Payer;
-  #promptsInFlight = 0;
-
-  constructor(budget: TokenBudget, payer: Payer) {
-    this.#budget = budget;
-    this.#payer = payer;
-  }
-
-  /** A provider bills a prompt even if the request is then aborted. */
-  get tokens(): number {
-    return this.settled + this.#promptsInFlight;
-  }
-
-  get left(): number {
-    return this.#budget.allowance(this.#payer).tokens;
-  }
-
-  async reserve(promptTokens: number, { min, max }: { min: number; max: number }): Promise<Reservation | undefined> {
-    const held = await this.#budget.reserve(this.#payer, promptTokens + min, promptTokens + max);
-    if ("variable" in held) {
-      this.refusedBy = held.variable;
-      return undefined;
-    }
-    this.#promptsInFlight += promptTokens;
-    const settle = (tokens: number): void => {
-      this.#promptsInFlight -= promptTokens;
-      this.settled += tokens;
-      held.settle(tokens);
-    };
-    return { answerTokens: Math.floor(held.tokens - promptTokens), settle };
-  }
+function total(amounts: Amount[]): number {
+  return amounts.reduce((sum, { tokens }) => sum + tokens, 0);
 }

@@ -2,6 +2,7 @@ import type { Absence, DebateEvent, EndReason } from "../events.ts";
 import { advance } from "../evolve.ts";
 import { formatOf, roundOf } from "../formats.ts";
 import { methodOf } from "../methods/table.ts";
+import { plannedWork } from "../state/pending-work.ts";
 import type { Snapshot, Step } from "../state/snapshot.ts";
 
 export function stepTo(step: Step): DebateEvent[] {
@@ -63,6 +64,13 @@ export function proceed(snapshot: Snapshot): DebateEvent[] {
   const sumsUp = moderatorId && formatOf(snapshot).summaryTasks.length > 0;
   if (sumsUp && !round.summarised && !verdictIsNext(snapshot)) return stepTo({ kind: "summary" });
   return settings.pace === "guided" ? stepTo({ kind: "menu" }) : nextRound(snapshot);
+}
+
+/** Lets a house seat whose answer is ready speak before those whose answers are not. */
+export function bringForward(snapshot: Snapshot, seatId: string): DebateEvent[] {
+  const [, ...later] = plannedWork(snapshot);
+  const mayGoFirst = later.some(({ work, mayStart }) => mayStart && work.actorId === seatId);
+  return mayGoFirst ? [{ type: "brought_forward", seatId }] : [];
 }
 
 export function end(snapshot: Snapshot, reason: EndReason): DebateEvent[] {

@@ -1,7 +1,6 @@
 import { countWords } from "../../text/clean.ts";
 import { kindOf } from "../actor.ts";
-import type { DebateEvent, EventOf, ModelFailure } from "../events.ts";
-import { roundOf } from "../formats.ts";
+import type { DebateEvent, EventOf } from "../events.ts";
 import { methodOf } from "../methods/table.ts";
 import type { CommandOf, Decided, MoveOf } from "../moves.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
@@ -14,6 +13,7 @@ import type { Snapshot } from "../state/snapshot.ts";
 import { holderOf, rulingIsDue, speakerOf, statusOf, turnIdOf } from "../state/standing.ts";
 import { andThen, nextPlace, proceed, stillPaused, verdictFromRecord } from "./flow.ts";
 import { frameAsNamed } from "./framing.ts";
+import { holdsAfter, retryAfterSec } from "./model-failure.ts";
 
 type Speech = Pick<EventOf<"argued">, "seq" | "round" | "speakerId" | "turnId" | "text">;
 
@@ -102,26 +102,6 @@ export function rule(debate: Debate, command: CommandOf<"rule">): Decided {
   return [{ type: "ruled", ...said, findings, oneModel, votesStand: methodOf(snapshot).seatsVote || undefined }];
 }
 
-/** Failures that the next call would meet too. */
-const LASTING: ModelFailure["reason"][] = [
-  "not_configured",
-  "unauthorized",
-  "rejected",
-  "budget",
-  "no_credit",
-  "not_installed",
-  "logged_out",
-  "program_failed",
-];
-
-/** A guided debate waits for its owner, and an auto one goes on without the model. */
-function holdsAfter({ snapshot, namedOptions }: Debate, { reason }: ModelFailure): boolean {
-  if (snapshot.step.kind === "framing") return !namedOptions || LASTING.includes(reason);
-  // The other advocates' answers are paid for, and would be lost in the wait.
-  const { settings, step, round } = snapshot;
-  return settings.pace === "guided" && !(step.kind === "turn" && roundOf(settings.format, round.number).together);
-}
-
 export function reportFailure(debate: Debate, command: CommandOf<"report_failure">): Decided {
   const { snapshot } = debate;
   const actorId = holderOf(snapshot);
@@ -133,6 +113,7 @@ export function reportFailure(debate: Debate, command: CommandOf<"report_failure
     actorId,
     failure: command.failure,
     holds,
+    retryAfterSec: holds ? retryAfterSec(debate, command.failure) : undefined,
   };
   return andThen(snapshot, [failed], (after) => {
     if (holds) return [];

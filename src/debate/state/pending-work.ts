@@ -71,9 +71,12 @@ export function plannedWork(snapshot: Snapshot): PlannedWork[] {
   return isOwnTurn(step) ? together : [...current, ...together];
 }
 
+/** The house frames it, and has reserved the tokens to rule on it. */
+export function isHeardByHouse(snapshot: Snapshot): boolean {
+  return formatOf(snapshot).startKind === "framing";
+}
+
 /** A hearing that waits for nobody but the house. */
 export function runsByItself(snapshot: Snapshot): boolean {
-  return (
-    formatOf(snapshot).startKind === "framing" && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0
-  );
+  return isHeardByHouse(snapshot) && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0;
 }

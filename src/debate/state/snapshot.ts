@@ -80,6 +80,8 @@ export const Snapshot = z.object({
   reminded: z.boolean(),
   /** Why the step is on hold until the owner acts. */
   held: z.enum(["paused", "model_failed"]).optional(),
+  /** The hold ends by itself, this long after it began. */
+  retryAfterSec: z.int().optional(),
   round: RoundState,
   retractable: Retractable.optional(),
   /** From each seat that has spoken to the seat it backs. */

@@ -18,6 +18,8 @@ const FOR_ANY: Advice = {
   not_installed: "is not on PATH. Install it",
   logged_out: "is not logged in. Log in to it",
   program_failed: "failed. Update it",
+  no_code: "could not be given the code, because the repository could not be read. The warning above says why",
+  court_failed: "was not heard, because Court met a fault of its own. Please report the error above",
 };
 
 /** For a failure that names the variable to set. */

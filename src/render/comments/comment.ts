@@ -89,6 +89,10 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
       return banner(view, event.round);
     case "resumed":
       return `▶️ ${view.words.turn.resumed}`;
+    case "clerk_stopped":
+      return `⏸️ ${view.words.notices.clerkStopped}`;
+    case "clerk_restarted":
+      return `▶️ ${event.killed ? view.words.notices.clerkKilled : view.words.notices.clerkRestarted}`;
     case "argued":
       return argument(view, event);
     case "summarised":
@@ -121,6 +125,7 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
     case "reminded":
     case "paused":
     case "spent":
+    case "brought_forward":
     case "pinned":
     case "head_moved":
       return "";
@@ -128,7 +133,7 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
 }
 
 function comment(view: View, { events, replies, decisionRecord }: CommentInput): string {
-  const types = events.map((event) => event.type).filter((type) => type !== "spent");
+  const types = events.map((event) => event.type).filter((type) => type !== "spent" && type !== "brought_forward");
   const shown = events.filter((event) => !isShownElsewhere(view, event, types));
   const layout = layoutOf(view);
   const goesOn = layout.nextGoesWithoutSaying?.(view, types);

@@ -393,6 +393,11 @@ export const en = {
     late: (who: string): string => `${who} missed the deadline, so the turn was skipped.`,
     skipped: (who: string): string => `The turn of ${who} was skipped.`,
     retracted: (who: string): string => `${who} took their argument back.`,
+    triesAgain: (seconds: number): string => `Court tries again by itself in ${wait(seconds)}.`,
+    clerkStopped: "Court is stopping. What was said is kept, and the debate goes on when Court runs again.",
+    clerkRestarted: "Court is running again, and the hearing goes on.",
+    clerkKilled:
+      "Court was interrupted, and the hearing goes on from what was recorded. The calls that were lost count towards its tokens, by an estimate.",
     modelFailed: (who: string, why: string): string => `${who} could not answer: ${why}.`,
     failures: {
       not_configured: "no model is set up",
@@ -408,6 +413,8 @@ export const en = {
       not_installed: "the coding agent is not installed",
       logged_out: "the coding agent is not logged in",
       program_failed: "the coding agent failed",
+      no_code: "Court could not read the repository",
+      court_failed: "Court met a fault of its own",
     },
     fixes: {
       not_configured: "Whoever runs Court must set `COURT_MODEL`.",
@@ -419,6 +426,8 @@ export const en = {
       not_installed: "Whoever runs Court must put it on `PATH`.",
       logged_out: "Whoever runs Court must log in to it.",
       program_failed: "Whoever runs Court should run `court doctor`.",
+      no_code: "Court's log says why.",
+      court_failed: "Court's log says why.",
     },
     ended: {
       exit: "The debate was ended with no decision.",

@@ -404,6 +404,11 @@ export const fr: Catalogue = {
     late: (who) => `${who} a laissé passer l’échéance : son tour est sauté.`,
     skipped: (who) => `${who} : son tour est sauté.`,
     retracted: (who) => `${who} a retiré son argument.`,
+    triesAgain: (seconds) => `Court réessaiera de lui-même dans ${wait(seconds)}.`,
+    clerkStopped: "Court s’arrête. Ce qui a été dit est conservé, et le débat reprendra quand Court redémarrera.",
+    clerkRestarted: "Court a redémarré, et l’audience reprend.",
+    clerkKilled:
+      "Court a été interrompu, et l’audience reprend à partir de ce qui a été consigné. Les appels perdus comptent dans ses jetons, d’après une estimation.",
     modelFailed: (who, why) => `${who} n’a pas pu répondre : ${why}.`,
     failures: {
       not_configured: "aucun modèle n’est configuré",
@@ -419,6 +424,8 @@ export const fr: Catalogue = {
       not_installed: "l’agent de code n’est pas installé",
       logged_out: "l’agent de code n’est pas connecté",
       program_failed: "l’agent de code a échoué",
+      no_code: "Court n’a pas pu lire le dépôt",
+      court_failed: "Court a rencontré une erreur interne",
     },
     fixes: {
       not_configured: "La personne qui exploite Court doit définir `COURT_MODEL`.",
@@ -430,6 +437,8 @@ export const fr: Catalogue = {
       not_installed: "La personne qui exploite Court doit le placer dans `PATH`.",
       logged_out: "La personne qui exploite Court doit s’y connecter.",
       program_failed: "La personne qui exploite Court doit lancer `court doctor`.",
+      no_code: "Le journal de Court en donne la cause.",
+      court_failed: "Le journal de Court en donne la cause.",
     },
     ended: {
       exit: "Il a été mis fin au débat, sans décision.",

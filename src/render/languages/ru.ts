@@ -395,6 +395,11 @@ export const ru: Catalogue = {
     late: (who) => `${who}: срок истёк, ход пропущен.`,
     skipped: (who) => `${who}: ход пропущен.`,
     retracted: (who) => `${who} отзывает свой аргумент.`,
+    triesAgain: (seconds) => `Court сам повторит попытку через ${wait(seconds)}.`,
+    clerkStopped: "Court останавливается. Сказанное сохранено, и дебаты продолжатся, когда Court запустится снова.",
+    clerkRestarted: "Court снова работает, и слушание продолжается.",
+    clerkKilled:
+      "Работа Court была прервана, и слушание продолжается с того, что записано. Потерянные вызовы учтены в его токенах по оценке.",
     modelFailed: (who, why) => `${who} не может ответить: ${why}.`,
     failures: {
       not_configured: "модель не настроена",
@@ -410,6 +415,8 @@ export const ru: Catalogue = {
       not_installed: "агент для программирования не установлен",
       logged_out: "в агенте для программирования не выполнен вход",
       program_failed: "агент для программирования завершился с ошибкой",
+      no_code: "Court не смог прочитать репозиторий",
+      court_failed: "в Court произошла внутренняя ошибка",
     },
     fixes: {
       not_configured: "Администратору Court нужно задать `COURT_MODEL`.",
@@ -421,6 +428,8 @@ export const ru: Catalogue = {
       not_installed: "Администратору Court нужно добавить его в `PATH`.",
       logged_out: "Администратору Court нужно выполнить вход.",
       program_failed: "Администратору Court нужно запустить `court doctor`.",
+      no_code: "Причина указана в журнале Court.",
+      court_failed: "Причина указана в журнале Court.",
     },
     ended: {
       exit: "Дебаты завершены без решения.",
