@@ -10,6 +10,8 @@ const ROWS: Record<string, () => Promise<Row>> = {
   "wall-time": async () => (await import("./rows/latency.ts")).wallTime,
   hearing: async () => (await import("./rows/hearing.ts")).hearing,
   uncontested: async () => (await import("./rows/uncontested.ts")).uncontested,
+  "greedy-hearings": async () => (await import("./rows/budgets.ts")).greedyHearings,
+  "many-repos": async () => (await import("./rows/budgets.ts")).manyRepos,
   "busy-hour": async () => (await import("./rows/busy-hour.ts")).busyHour,
   "idle-hour": async () => (await import("./rows/reads.ts")).idleHour,
   "start-up": async () => (await import("./rows/reads.ts")).startUp,

@@ -51,6 +51,7 @@ export async function startServer(script: string, args: string[] = [], env = {})
   return {
     url,
     call: mcpCaller(url),
+    isAlive: () => child.connected,
     usage: () => ask("usage"),
     usageAfterGc: () => ask("gc"),
     async stop() {

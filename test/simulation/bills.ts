@@ -2,7 +2,7 @@ import type { TokenCaps } from "../../src/clerk/repo/token-budget.ts";
 import { MAX_LAG_MS } from "./line.ts";
 import type { World } from "./world.ts";
 
-const PLENTY = 1e6;
+const PLENTY = 1e8;
 
 const sum = (numbers: Iterable<number>) => [...numbers].reduce((total, number) => total + number, 0);
 
@@ -11,10 +11,22 @@ const sum = (numbers: Iterable<number>) => [...numbers].reduce((total, number) =
  * one, for all that the records showed when it started.
  */
 export class Bills {
+  /** What each debate has cost, whichever process called. */
+  readonly totals = new Map<number, number>();
+  /** Each argument, summary and ruling that a model finished. */
+  readonly answers: { debate: number; text: string }[] = [];
+
   constructor(readonly world: World) {}
 
+  /** What hearings are held on. Rival clerks do not know of each other's reservations, so they get none. */
+  get budget() {
+    const { budget, caps, clerks } = this.world.schedule;
+    return caps || clerks.length > 1 ? undefined : budget;
+  }
+
   get caps(): TokenCaps {
-    return { perDebate: PLENTY, perRepo: PLENTY, perDay: PLENTY, ...this.world.schedule.caps };
+    const { perDebate = PLENTY, perRepo = PLENTY } = this.world.schedule.caps ?? this.budget ?? {};
+    return { perDebate, perRepo, perDay: PLENTY };
   }
 
   /** For a process that starts now: how its models bill it. */
@@ -23,6 +35,7 @@ export class Bills {
     const billed = new Map<number, number>(world.hosts.length === 1 ? this.#recorded() : []);
     return (debate, tokens) => {
       billed.set(debate, (billed.get(debate) ?? 0) + tokens);
+      this.totals.set(debate, (this.totals.get(debate) ?? 0) + tokens);
       const [own, all] = [billed.get(debate) ?? 0, sum(billed.values())];
       if (own > this.caps.perDebate || all > this.caps.perRepo) {
         world.violate("billed tokens stay within the caps", `${own} for #${debate}, and ${all} for the repo`);

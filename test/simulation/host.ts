@@ -16,6 +16,8 @@ import type { World } from "./world.ts";
 
 const SWEEP_SEC = { app: 50, token: 10 };
 const CRON_MS = 60_000;
+/** As in `court serve`. */
+const STOP_TIMEOUT_MS = 8_000;
 const CALLER_PATIENCE_MS = 20_000;
 
 export type Answer<T> = { value: T } | { refused: string } | { failed: string };
@@ -58,6 +60,7 @@ export class Host {
   #actionClerk: Clerk | undefined;
   #process: Process = { dead: true };
   #runIsQueued = false;
+  #isStopping = false;
 
   constructor(
     readonly world: World,
@@ -88,7 +91,7 @@ export class Host {
   /** A call over the network to the server. Its caller gives up after a while, though the work may go on. */
   call<T>(work: (court: ServedRepo) => Promise<T>, { mayLoseAnswer = false } = {}): Promise<Answer<T>> {
     const { world } = this;
-    const court = this.#server;
+    const court = this.#isStopping ? undefined : this.#server;
     return new Promise((resolve) => {
       const patience = world.clock.after(court ? CALLER_PATIENCE_MS : 1, () => resolve({ failed: "no answer" }));
       const reply = (answer: Answer<T>) => {
@@ -119,14 +122,32 @@ export class Host {
         const result = await work(this.#actionClerk).catch(
           (error) => void this.clerk?.context.report(undefined, error),
         );
+        if (this.#isStopping) return;
         this.stop();
         clock.after(0, () => resolve(result));
       });
     });
   }
 
+  /** SIGTERM, and then a kill if the process has not ended. */
+  terminate(downSec: number) {
+    const { world } = this;
+    const [process, running] = [this.#process, this.#server ?? this.#actionClerk];
+    if (process.dead || !running) return;
+    world.count("stop");
+    world.trace(() => `${this.name}: is asked to stop`);
+    this.#isStopping = true;
+    const stop = async () => {
+      await running.stop();
+      world.clock.after(0, () => this.#exit(downSec), process);
+    };
+    world.clock.after(0, () => void stop(), process);
+    world.clock.after(STOP_TIMEOUT_MS, () => this.#crash(downSec), process);
+  }
+
   stop() {
     this.#process.dead = true;
+    this.#isStopping = false;
     // Only to free its memory: with its process dead, nothing that it does has any effect.
     for (const worker of this.clerk?.workers.all() ?? []) worker.end();
     void (this.#server ?? this.#actionClerk)?.stop();
@@ -176,7 +197,7 @@ export class Host {
         warn: (facts, message) => world.trace(() => `${name}: warns of #${facts.issue}: ${message}`),
         error: ({ err }) => world.noteError(name, err),
       };
-      const offer = { models: ["scripted"], env: {}, bill: world.bills.open() };
+      const offer = { models: ["scripted"], env: {}, bill: world.bills.open(), world };
       void main(name, {
         log,
         limits,
@@ -189,6 +210,11 @@ export class Host {
   #crash(downSec: number) {
     if (this.#process.dead) return;
     this.world.trace(() => `${this.name}: crashes`);
+    this.world.kills += 1;
+    this.#exit(downSec);
+  }
+
+  #exit(downSec: number) {
     this.stop();
     if (this.kind !== "action") this.world.clock.after(downSec * 1000, () => this.#serve());
   }

@@ -38,6 +38,14 @@ const KEY_REVOKED_IN_AN_OUTAGE: Mutation["bait"] = {
   longOutage: { at: 25, minutes: 3 },
 };
 
+/** One clerk and one hearing, with nothing wrong but what is given. */
+function hearingWith(trouble: Partial<Schedule>): Mutation["bait"] {
+  const hearing = { options: 3, beside: false, at: 0 };
+  return { fault: "crash", faults: [], seats: "person", clerks: ["app"], models: true, hearing, ...trouble };
+}
+
+const STOP_IN_MID_ROUND = hearingWith({ stop: { at: 8, clerk: 0, sec: 5 } });
+
 /** Each takes one safeguard out of the source. The simulation must notice. */
 export const MUTATIONS: Mutation[] = [
   {
@@ -189,8 +197,8 @@ export const MUTATIONS: Mutation[] = [
   {
     without: "counting what the records show to have been spent",
     file: "src/clerk/repo/token-budget.ts",
-    find: "perDebate - account.spent() - total(inDebate)",
-    replace: "perDebate - total(inDebate)",
+    find: "perDebate - payer.spent()",
+    replace: "perDebate",
     bait: { fault: "crash", seats: "house", models: true, clerks: ["token"], caps: { perDebate: 20, perRepo: 1_000 } },
   },
   {
@@ -219,5 +227,85 @@ export const MUTATIONS: Mutation[] = [
       filing: true,
       debate: { owner: "person by issue" },
     },
+  },
+  {
+    without: "counting other hearings' reservations when one is admitted",
+    file: "src/clerk/repo/token-budget.ts",
+    find: "const { tokens, variable } = this.#left(payer, kept);",
+    replace: "const { tokens, variable } = this.#left(payer, []);",
+    bait: hearingWith({ budget: { perDebate: 200_000, perRepo: 100_000, thinks: 4_000, rivals: 2 } }),
+  },
+  {
+    without: "giving look-ups only what nobody has reserved",
+    file: "src/clerk/repo/token-budget.ts",
+    find: "const spare = tokens - total(needs.filter(covers));",
+    replace: "const spare = 2 * tokens;",
+    bait: hearingWith({ budget: { perDebate: 100_000, perRepo: 400_000, thinks: 4_000, rivals: 0 } }),
+  },
+  {
+    without: "allowing for a model's thoughts when a hearing is admitted",
+    file: "src/models/cost.ts",
+    find: "USUAL_ANSWER_TOKENS = 5_000",
+    replace: "USUAL_ANSWER_TOKENS = 500",
+    bait: hearingWith({ budget: { perDebate: 48_000, perRepo: 400_000, thinks: 4_000, rivals: 0 } }),
+  },
+  {
+    without: "keeping the ruling's tokens from the advocates",
+    file: "src/clerk/repo/token-budget.ts",
+    find: 'part === "turn" ? cost.ruling :',
+    replace: 'part === "turn" ? 0 :',
+    bait: hearingWith({ budget: { perDebate: 90_000, perRepo: 400_000, thinks: 9_000, rivals: 0 } }),
+  },
+  {
+    without: "holding a hearing whose ruling failed",
+    file: "src/debate/rules/model-failure.ts",
+    find: 'if (step.kind === "verdict" && isHeardByHouse(snapshot)) return true;',
+    replace: "",
+    bait: hearingWith({ modelOutage: { at: 14, sec: 20 } }),
+  },
+  {
+    without: "holding a hearing whose opening failed",
+    file: "src/debate/rules/model-failure.ts",
+    find: "(PASSING.includes(reason) || !round.spoken)",
+    replace: "false",
+    bait: hearingWith({ modelOutage: { at: 0, sec: 20 } }),
+  },
+  {
+    without: "trying a held hearing again",
+    file: "src/debate/rules/model-failure.ts",
+    find: "const RETRY_AFTER_SEC = [60, 300, 1_800, 7_200];",
+    replace: "const RETRY_AFTER_SEC = [];",
+    bait: hearingWith({ modelOutage: { at: 0, sec: 20 } }),
+  },
+  {
+    without: "recording a round's other answers before a failure holds it",
+    file: "src/clerk/issue/house-calls.ts",
+    find: "if (result && !wouldHold) return",
+    replace: "if (result) return",
+    bait: hearingWith({
+      budget: { perDebate: 200_000, perRepo: 400_000, thinks: 500, rivals: 0 },
+      modelOutage: { at: 9, sec: 1 },
+    }),
+  },
+  {
+    without: "recording finished answers before a stop",
+    file: "src/clerk/issue/house-calls.ts",
+    find: "wouldHold || this.#stopped ||",
+    replace: "wouldHold ||",
+    bait: STOP_IN_MID_ROUND,
+  },
+  {
+    without: "recording what aborted calls cost before a stop",
+    file: "src/clerk/issue/reconcile.ts",
+    find: "if (tokens > 0) draft.add(",
+    replace: 'if (tokens > 0 && events.at(-1).type !== "clerk_stopped") draft.add(',
+    bait: STOP_IN_MID_ROUND,
+  },
+  {
+    without: "counting the calls of a clerk that was killed",
+    file: "src/clerk/issue/lost-calls.ts",
+    find: "const tokens = Math.ceil(lost.reduce((sum, each) => sum + each, 0));",
+    replace: "const tokens = 0;",
+    bait: hearingWith({ faults: [{ kind: "crash", at: 8, clerk: 0, sec: 5 }] }),
   },
 ];

@@ -133,6 +133,20 @@ export const schedules = record({
   floodAt: sometimes(16, second),
   /** No clerk reaches GitHub. */
   longOutage: sometimes(12, record({ at: second, minutes: between(2, 15) })),
+  /** Tight caps for hearings whose calls are of life size, what a call thinks, and how many more are asked for at once. */
+  budget: sometimes(
+    2,
+    record({
+      perDebate: between(50_000, 200_000),
+      perRepo: between(70_000, 400_000),
+      thinks: oneOf(500, 4_000, 4_000, 9_000),
+      rivals: between(0, 2),
+    }),
+  ),
+  /** The hearings' provider fails for longer than a call's own retries last. */
+  modelOutage: sometimes(4, record({ at: second, sec: oneOf(3, 3, 20, 20, 100) })),
+  /** A clerk is asked to stop, as by SIGTERM, and stays down for a while. */
+  stop: sometimes(4, record({ at: second, clerk: between(0, 5), sec: between(1, 30) })),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;

@@ -2,7 +2,7 @@ import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { forgetGitHubTime } from "../support/clock.ts";
 import { Testimony } from "./cast.ts";
 import { EPOCH } from "./clock.ts";
-import { Hearing } from "./hearing.ts";
+import { hearingsIn } from "./hearing.ts";
 import { Host } from "./host.ts";
 import { answersTo, checkSafety, copiesOf, findUnfiled, isSameState } from "./invariants.ts";
 import { hasEnded, Play } from "./play.ts";
@@ -42,7 +42,7 @@ async function direct(world: World) {
   brewStorm(world);
   const busy = new Set<Promise<void>>();
   const asides = [
-    schedule.models && !schedule.caps && schedule.hearing && new Hearing(world, schedule.hearing),
+    ...hearingsIn(world),
     schedule.signoff && new Signoff(world, schedule.signoff),
     schedule.revocation && world.servers.length > 0 && new Revocation(world, schedule.revocation),
   ].filter((aside) => typeof aside === "object");
@@ -87,7 +87,14 @@ function brewStorm(world: World) {
   const { clock, hosts, schedule, github } = world;
   const at = (second: number, happen: () => void) => clock.after(second * 1000 + world.random(1000), happen);
   for (const fault of schedule.faults) at(fault.at, () => hosts[fault.clerk % hosts.length].line.inject(fault));
-  const { longOutage, floodAt, skewSec } = schedule;
+  const { longOutage, floodAt, skewSec, stop, modelOutage } = schedule;
+  if (stop) at(stop.at, () => hosts[stop.clerk % hosts.length].terminate(stop.sec));
+  if (modelOutage) {
+    at(modelOutage.at, () => {
+      world.modelIsDown = true;
+      clock.after(modelOutage.sec * 1000, () => (world.modelIsDown = false));
+    });
+  }
   if (skewSec) world.count("clock skew");
   if (longOutage) {
     const outage = { kind: "outage of minutes", sec: longOutage.minutes * 60 };

@@ -31,6 +31,9 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
     "flood",
     "outage of minutes",
     "hearing beside an issue",
+    "hearing on a tight budget",
+    "hearing held by its model",
+    "stop",
   ];
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
 });

@@ -42,6 +42,9 @@ export class World {
   readonly writes: { at: number; what: string }[] = [];
   broken: { number: number; how: string } | undefined;
   violation: Violation | undefined;
+  modelIsDown = false;
+  /** How many processes have died with no time to record anything. */
+  kills = 0;
   readonly #people = new Map<string, Account>();
   readonly #posts = new WeakMap<object, Post>();
   readonly #truths = new WeakMap<object, { chain: Chain; debate: Debate | undefined }>();
