@@ -3,9 +3,9 @@ import { type Debate, entriesOf } from "../debate/state/debate.ts";
 import { estimateTokens } from "./transport/exchange.ts";
 
 /** Rough sizes, in tokens. An argument that is yet to be made includes the lines that it will cite. */
-const TOKENS = { instructions: 1_500, outline: 1_000, argument: 1_200, citation: 250 };
+const TOKENS = { instructions: 1_500, outline: 1_000, argument: 1_000, citation: 250 };
 /** What is allowed for each answer until a longer one is seen. A reasoning model's thoughts are most of it. */
-export const USUAL_ANSWER_TOKENS = 5_000;
+export const USUAL_ANSWER_TOKENS = 4_000;
 /** What a moderator that is given none mostly finds. */
 export const USUAL_OPTIONS = 3;
 

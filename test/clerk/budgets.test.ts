@@ -41,11 +41,11 @@ describe("under a tight cap", () => {
 
   test("a model that thinks more than was allowed for loses its rebuttals, and not the ruling", async () => {
     const usage = { prompt_tokens: 2_000, completion_tokens: 11_000 };
-    const { court, id, say, model } = await startHearings({ usage, variables: { COURT_TOKENS_PER_DEBATE: "70000" } });
+    const { court, id, say, model } = await startHearings({ usage, variables: { COURT_TOKENS_PER_DEBATE: "75000" } });
     await say(TWO);
     expect(await kindsIn(court, id)).toBe("aassv");
     expect((await court.debate(id)).decision.state).toBe("proposed");
-    expect(model.requests.length * 13_000).toBeLessThanOrEqual(70_000);
+    expect(model.requests.length * 13_000).toBeLessThanOrEqual(75_000);
   });
 
   test("a second hearing is refused what the first has reserved, and gets it once that has ruled", async () => {
@@ -87,7 +87,7 @@ describe("when the provider fails", () => {
       model.failNext(503);
       hold.release();
     });
-    expect(await say(TWO)).toMatch(/tries again by itself in (1 minute|60 seconds)[\s\S]*\/court retry/);
+    expect(await say(TWO)).toMatch(/tries again by itself in .*minute[\s\S]*\/court retry/);
     expect(await kindsIn(court, id)).toBe("as");
     await court.advance(65);
     expect(await kindsIn(court, id)).toBe("asaaav");

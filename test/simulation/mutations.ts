@@ -245,16 +245,16 @@ export const MUTATIONS: Mutation[] = [
   {
     without: "allowing for a model's thoughts when a hearing is admitted",
     file: "src/models/cost.ts",
-    find: "USUAL_ANSWER_TOKENS = 5_000",
+    find: "USUAL_ANSWER_TOKENS = 4_000",
     replace: "USUAL_ANSWER_TOKENS = 500",
-    bait: hearingWith({ budget: { perDebate: 48_000, perRepo: 400_000, thinks: 4_000, rivals: 0 } }),
+    bait: hearingWith({ budget: { perDebate: 46_500, perRepo: 400_000, thinks: 4_000, rivals: 0 } }),
   },
   {
     without: "keeping the ruling's tokens from the advocates",
     file: "src/clerk/repo/token-budget.ts",
-    find: 'part === "turn" ? cost.ruling :',
+    find: 'part === "turn" ? RULING_MARGIN * cost.ruling :',
     replace: 'part === "turn" ? 0 :',
-    bait: hearingWith({ budget: { perDebate: 90_000, perRepo: 400_000, thinks: 9_000, rivals: 0 } }),
+    bait: hearingWith({ budget: { perDebate: 80_000, perRepo: 400_000, thinks: 9_000, rivals: 0 } }),
   },
   {
     without: "holding a hearing whose ruling failed",

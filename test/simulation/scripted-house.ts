@@ -4,7 +4,7 @@ import type { Job, Performance } from "../../src/models/house.ts";
 import { tokenRoomOf } from "../../src/models/token-share.ts";
 
 const SMALL = { prompt: 5, answer: 5, least: 5, most: 5 };
-const LIFE_SIZE = { prompt: 2_000, least: 1_000, most: 16_000 };
+const LIFE_SIZE = { prompt: 1_500, least: 1_000, most: 16_000 };
 const LEAST_RESULTS = 700;
 
 /**

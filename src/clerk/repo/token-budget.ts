@@ -49,6 +49,8 @@ interface SpendingHistory {
   threads: { threadOf(number: number): Promise<IssueThread | undefined> };
 }
 
+/** Turns leave this much of a ruling's estimate, since the arguments that are being written may be long. */
+const RULING_MARGIN = 1.2;
 /** One key's debates get this share of the repo's day, or one debate's worth if that is more. */
 const KEY_SHARE = 1 / 4;
 /** The debates of all people without write access get this share together. */
@@ -167,7 +169,9 @@ export class TokenBudget {
   /** Estimates can fall short. Rulings are then paid first, hearings' turns next, and other work last. */
   #keptFrom({ part }: Payer): Amount[] {
     if (part === "ruling") return [];
-    return this.#reserved(({ cost, granted }) => (part === "turn" ? cost.ruling : cost.total + granted));
+    return this.#reserved(({ cost, granted }) =>
+      part === "turn" ? RULING_MARGIN * cost.ruling : cost.total + granted,
+    );
   }
 
   #reserved(tokensOf: (reservation: Reservation) => number): Amount[] {
