@@ -9,6 +9,7 @@ import type { simulate } from "./simulate.ts";
 export type Simulate = typeof simulate;
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const CACHED_RECORDS = join(ROOT, "test/simulation/cached-records.ts");
 
 function mutated({ file, find, replace, without }: Mutation): string {
   const parts = readFileSync(join(ROOT, file), "utf8").split(find);
@@ -24,6 +25,11 @@ export async function loadSimulation(mutation?: Mutation): Promise<Simulate> {
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /\/models\/house\.ts$/ }, () => ({ path: join(ROOT, "test/simulation/scripted-house.ts") }));
       onResolve({ filter: /^(@octokit\/rest|probot)$/ }, () => ({ path: join(ROOT, "test/simulation/octokit.ts") }));
+      onResolve({ filter: /(^\.|\/store)\/record\.ts$/ }, ({ importer, path }) =>
+        importer !== CACHED_RECORDS && join(importer, "..", path) === join(ROOT, "src/store/record.ts")
+          ? { path: CACHED_RECORDS }
+          : undefined,
+      );
       onLoad({ filter: /\.ts$/ }, ({ path }) =>
         path === change?.path ? { contents: change.contents, loader: "ts" } : undefined,
       );

@@ -148,8 +148,8 @@ export const MUTATIONS: Mutation[] = [
   {
     without: "telling a config that failed to load from one that is absent",
     file: "src/github/repo.ts",
-    find: 'File.safeParse(await tolerate(asked, "not_found", "forbidden"))',
-    replace: 'File.safeParse(await tolerate(asked, "not_found", "forbidden", "unavailable"))',
+    find: 'tolerate(asked, "not_found").then(',
+    replace: 'tolerate(asked, "not_found", "unavailable").then(',
     bait: { fault: "replies cut off", sec: 30, seats: "person" },
   },
   {
