@@ -15,11 +15,12 @@ export type Interruption = "stopped" | "killed";
 /** To be asked when an issue is first read. Undefined unless an earlier process left a hearing's calls unfinished. */
 export function interruptionOf(
   { models, repo }: RepoContext,
-  { debate, chain }: IssueThread,
+  { debate, chain, lost }: IssueThread,
 ): Interruption | undefined {
   const reservation = debate && models?.budget.reservations.of(repo.fullName, debate.number);
   if (!models || !debate || !reservation || models.budget.reservations.wasAdmittedHere(reservation)) return undefined;
-  if (!plannedWork(debate.snapshot).some(({ mayStart }) => mayStart)) return undefined;
+  // A record that was deleted must be made good first, and the debate then stands elsewhere.
+  if (lost || !plannedWork(debate.snapshot).some(({ mayStart }) => mayStart)) return undefined;
   const last = chain.links.findLast(({ record }) => record.events.length > 0);
   // A record that is younger than this process is another clerk's, which is still at work.
   if (!last || last.post.createdAt > githubNow() - models.budget.ageMs) return undefined;
