@@ -7,6 +7,7 @@ import { speakerOf } from "../debate/state/standing.ts";
 import { howToJoin, seatTable } from "./board/seats.ts";
 import { framingLists } from "./comments/hearing.ts";
 import { changedOptions, SHORT_QUESTION, seatingPrompt } from "./comments/seating.ts";
+import { section } from "./markup.ts";
 import { boldName, roundName } from "./names.ts";
 import type { View } from "./view.ts";
 
@@ -19,6 +20,8 @@ interface Layout {
   /** The number of rounds among the board's rules. With none, the word cap is left out too. */
   roundsShown(settings: Settings): number;
   seats(view: View): string;
+  /** Sets the board's list of rounds apart from any list above it. */
+  rounds(view: View, list: string): string;
   /** What the board says until the start. */
   beforeStart(view: View): string;
   /** The commands that help shows first until the start. */
@@ -38,6 +41,7 @@ const LAYOUTS: Record<Format["layoutKind"], Layout> = {
     questionLength: SHORT_QUESTION,
     roundsShown: ({ rounds }) => rounds,
     seats: seatTable,
+    rounds: (_, list) => list,
     beforeStart: howToJoin,
     commandsBeforeStart: ["join", "seat", "invite", "start"],
     afterSeating: seatingPrompt,
@@ -47,6 +51,7 @@ const LAYOUTS: Record<Format["layoutKind"], Layout> = {
     questionLength: 300,
     roundsShown: () => 0,
     seats: framingLists,
+    rounds: ({ words }, list) => section(words.hearing.proceedings, list),
     beforeStart: (view) => view.words.hearing.howToGoOn(boldName(view, view.debate.snapshot.ownerId)),
     commandsBeforeStart: ["option", "join", "exhibit", "start"],
     afterSeating: changedOptions,

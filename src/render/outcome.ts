@@ -109,8 +109,8 @@ export function outcomeSummary(view: View): string {
   const verdict = verdictOf(debate);
   const ending = debate.transcript.findLast((entry) => entry.type === "ended");
   const excerpt = (whole: string): string => inline(view, whole, ON_BOARD);
-  const reasons = verdict?.type === "ruled" && reasonList(view, verdict.findings, ON_BOARD);
   const ruling = supportingRuling(debate);
+  const reasons = ruling && reasonList(view, ruling.findings, ON_BOARD);
   const doubts = ruling && caveats(view, ruling.findings, ON_BOARD);
   const stands = state !== "none" && !ownWords(debate);
   return paragraphs(

@@ -80,7 +80,7 @@ test("a duel that names no file finds the deciding lines, and the judge reads th
   expect(thread).toMatch(/> Jobs are lost \(.\[src\/jobs\/queue.ts:2-3\]\(\S+#L2-L3\)/);
   expect(thread).not.toContain("**Evidence**");
   expect(thread).toContain("<summary><code>mock-model</code> · read 1 file</summary>\n\n- src/jobs/queue.ts");
-  expect(thread).not.toContain("verified");
+  expect(thread).not.toMatch(/\bverified/);
   const [argument] = await court.messages(id);
   expect(argument).toMatchObject({
     model: "mock-model",
@@ -175,7 +175,9 @@ describe("the steps end", () => {
     const { court, id, say, asked } = await setUp({ reply, variables });
     await say(`${DUEL} ${setting}`);
     expect(asked("turn").findIndex(({ text }) => text.includes(told))).toBe(count - 1);
-    expect((await court.messages(id)).at(-1)).toMatchObject({ kind: "verdict", speaker_name: "arbiter" });
+    const ruling = (await court.messages(id)).at(-1);
+    expect(ruling).toMatchObject({ kind: "verdict", speaker_name: "arbiter" });
+    expect(ruling.verdict.shortfalls?.[0].kind).toBe(setting ? undefined : "no_lookups");
   });
 
   test("when the context is full", async () => {

@@ -10,6 +10,7 @@ import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
+import { exportMarkdown } from "../../src/render/exports/markdown.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { IssueThread } from "../../src/store/issue-thread.ts";
 import { findFlaws } from "../../src/store/verify.ts";
@@ -55,6 +56,11 @@ describe("record version 2", () => {
     expect(debateView(debate)).toMatchObject(stored.reads.debate);
     expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
     expect(findFlaws(chain, debate)).toEqual([]);
+  });
+
+  test("shows which of a ruling's reasons were checked", async () => {
+    const { debate } = await open(debates[0]);
+    expect(exportMarkdown(debate).match(/(?<=^- \S+ \*\*)(?:Code|Unverified)/gm)).toEqual(["Code", "Unverified"]);
   });
 
   test("goes on from where it was", async () => {

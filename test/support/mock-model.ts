@@ -154,6 +154,9 @@ export async function startMockModel(options = {}) {
     const answer = (await options.reply?.(request, usual)) ?? usual;
     const content = typeof answer === "string" ? answer : JSON.stringify(answer);
     const { usage = { prompt_tokens: 100, completion_tokens: 50 } } = options;
+    const message = { role: "assistant", content };
+    // The release that the benchmark compares with does not stream.
+    if (!body.stream) return send(200, { choices: [{ index: 0, message, finish_reason: "stop" }], usage });
     const events = chatEvents(content, body.stream_options?.include_usage ? usage : undefined);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(asStream(events));
   }

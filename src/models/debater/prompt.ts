@@ -32,13 +32,14 @@ const ROLE =
 const INVESTIGATE =
   'Investigate before you write: do now whatever you would otherwise advise the team to check. "repository" is only an outline. Read the code that the question turns on, and look for what would prove you wrong: callers, tests, config, docs.';
 
-/** When a look-up is worth its step, and how to cite it, by its key. A seat is told only of those that it has. */
-const USES: Record<string, string> = {
-  blame:
-    "Before you call odd code safe to change or remove, find out why it is there: blame its lines, read the commit, and cite it as commit:SHA.",
-  issues: "The team may have met this before, so search its issues.",
-  pkg: "Where a dependency's behaviour matters, read its installed source rather than recall it, and cite it as pkg:NAME/PATH:10-20.",
-  run: "Where a run can settle a fact, run it, and cite it as run:ID. Write it as an assertion, so that its exit code carries the claim.",
+/** When a look-up is worth its step, under the word by which its help names it. A seat hears only of those that it has. */
+const USES = {
+  '"blame"':
+    "Before you call odd code safe to change or remove, find out why it is there: blame it, and read that commit.",
+  '"issues"': "The team may have met this before, so search its issues.",
+  '"pkg:"': "Where a dependency's behaviour matters, read its installed source rather than recall it.",
+  '"run"':
+    "Where a run can settle a fact, run it, and cite it as run:ID. Write it as an assertion, so that its exit code carries the claim.",
 };
 
 const NO_LOOKUPS = "You cannot look anything up in this turn. Argue from what you are given.";
@@ -46,7 +47,8 @@ const NO_LOOKUPS = "You cannot look anything up in this turn. Argue from what yo
 const CITE = `Lead with the deciding fact, and cite each claim right after it. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say plainly what you looked for and did not find, what you could not check, and what you only recall. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations. Add no title or signature.`;
 
 function howToInvestigate(offered: readonly LookupHelp[]): string {
-  return [INVESTIGATE, ...offered.flatMap(({ key }) => USES[key] ?? [])].join(" ");
+  const uses = Object.entries(USES).filter(([word]) => offered.some(({ help }) => help.includes(word)));
+  return [INVESTIGATE, ...uses.map(([, use]) => use)].join(" ");
 }
 
 /** What a seat is told about "support", in the prompt and in the answer's schema. */

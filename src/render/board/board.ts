@@ -116,7 +116,7 @@ function board(view: View): string {
     layoutOf(view).seats(view),
     invitations(view),
     tallyLine(view),
-    roundList(view),
+    layoutOf(view).rounds(view, roundList(view)),
     exhibitList(view),
     precedentList(view),
     !debate.snapshot.outcome?.final && `<sub>${words.board.help}</sub>`,

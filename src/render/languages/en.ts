@@ -272,6 +272,7 @@ export const en = {
     option: (n: number): string => `Option ${n}`,
     advocate: (option: string): string => `Advocate for ${option}`,
     options: "Options",
+    proceedings: "Proceedings",
     turnsOn: "It turns on",
     framed: "To decide",
     framing: "The moderator is framing the question.",

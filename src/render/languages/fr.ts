@@ -282,6 +282,7 @@ export const fr: Catalogue = {
     option: (n) => `Option ${n}`,
     advocate: (option) => `Avocat de « ${option} »`,
     options: "Options",
+    proceedings: "Déroulement",
     turnsOn: "Ce dont cela dépend",
     framed: "À décider",
     framing: "Le modérateur cadre la question.",

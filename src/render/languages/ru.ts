@@ -277,6 +277,7 @@ export const ru: Catalogue = {
     option: (n) => `Вариант ${n}`,
     advocate: (option) => `Защитник варианта «${option}»`,
     options: "Варианты",
+    proceedings: "Ход слушания",
     turnsOn: "От чего зависит решение",
     framed: "Нужно решить",
     framing: "Модератор формулирует вопрос.",
