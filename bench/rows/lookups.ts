@@ -56,7 +56,7 @@ export async function serveFiles(count: number, kind: "code" | "records" = "code
   const connect = () => new Repo(new Connection({ baseUrl: url, token, limits: false }), "acme/big");
   /** Starts a debate, as a clerk with nothing cached. The function that it gives begins a turn. */
   const startDebate = async () => {
-    const evidence = new Evidence(portsOf(connect(), { excluded: async () => [] }));
+    const evidence = new Evidence(portsOf(connect(), { excluded: async () => [], allowsHistory: async () => true }));
     const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
     return async () => {
       const investigator = await evidence.investigator({ snapshot: { code } } as never);

@@ -14,6 +14,7 @@ import { offerProblems } from "../models/transport/offer.ts";
 import { type EventIssue, issueOfEvent } from "./event.ts";
 import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
 import { summarise } from "./summary.ts";
+import { workspacePorts } from "./workspace.ts";
 
 const Facts = z.object({ issue: z.number().optional(), err: z.instanceof(Error).optional().catch(undefined) });
 
@@ -81,7 +82,7 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
   const options = { log: { warn: note, error: note }, limits: hasLimits(environment), resident: false, models };
   const clerk = new Clerk({
     ...options,
-    ports: () => ({ venue: "action" }),
+    ports: (github) => ({ venue: "action", ...workspacePorts(variables)(github) }),
     ...(await connectToken(environment, token)),
   });
   const cancelled = signal ? [signal.aborted || once(signal, "abort")] : [];

@@ -24,10 +24,12 @@ function prepareFolder(folder: string, fix: string): void {
   }
 }
 
-/** A repository that lives in the data folder, with `files` as its first commit. */
-export function storedRepo(data: string = DATA_FOLDER, files?: Record<string, string>): LocalRepo {
+export type FirstCommits = Pick<LocalRepo["seed"], "files" | "commits">;
+
+/** A repository that lives in the data folder. */
+export function storedRepo(data: string = DATA_FOLDER, first?: FirstCommits): LocalRepo {
   prepareFolder(data, "Give --data a folder that you can write to.");
-  const seed = { owner: OWNER, name: "debates", files };
+  const seed = { owner: OWNER, name: "debates", ...first };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data, "github.jsonl"), seed };
 }
 

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { PlacePorts } from "../clerk/repo/ports.ts";
+import { type PlacePorts, stacked } from "../clerk/repo/ports.ts";
 import { DEFAULT_PORT } from "../env/environment.ts";
 import { Repo } from "../github/repo.ts";
 import { Connection } from "../github/transport/connection.ts";
@@ -8,6 +8,8 @@ import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
 import { openCheckout } from "./checkout.ts";
 import { checkoutRepo, sharingFolder } from "./data-folder.ts";
 import { type Git, GitError } from "./git.ts";
+import type { Origin } from "./origin.ts";
+import { originPorts } from "./origin-ports.ts";
 import { checkoutPorts } from "./ports.ts";
 
 /** The checkout around the working directory, if Court has been run on it. */
@@ -35,7 +37,7 @@ export interface Borrowed {
 }
 
 /** A copy of the checkout's issues that carry `label`, so that it runs beside `court local --checkout` and its like. */
-export async function borrowDebates(git: Git, label: string, port: number): Promise<Borrowed> {
+export async function borrowDebates(git: Git, label: string, port: number, origin?: Origin): Promise<Borrowed> {
   const { fullName, dataFile, seed } = checkoutRepo(git.folder);
   const github = await startLocalGitHub({
     dataFile,
@@ -45,5 +47,6 @@ export async function borrowDebates(git: Git, label: string, port: number): Prom
     anyLogin: true,
     pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
   });
-  return { repo: connectLocal(github, fullName), ports: checkoutPorts(git), close: github.close };
+  const ports = stacked(originPorts(git, origin), checkoutPorts(git));
+  return { repo: connectLocal(github, fullName), ports, close: github.close };
 }

@@ -1,9 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
 import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { SourceError } from "../evidence/ports.ts";
 
-/** A partial clone must not go to the network for what it lacks, and `git status` must not rewrite the index. */
-const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+/** A partial clone must not fetch what it lacks, a sha must mean its own commit, and `git status` must not rewrite the index. */
+const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
 /** By default git maps every pack that it reads, so a search would take as much memory as the repository is large. */
 const SETTINGS = ["core.packedGitLimit=64m", "core.packedGitWindowSize=16m"];
 const SILENCE_MS = 20_000;
@@ -22,6 +23,16 @@ interface Ending {
   stderr: string;
 }
 
+/** A text, or what another git prints. */
+type Input = string | AsyncIterable<Buffer>;
+
+interface StreamOptions {
+  /** A refusal is still thrown, but is not kept as the `failure`. */
+  mayRefuse?: boolean;
+  /** Stops git, and ends the output where it is. */
+  signal?: AbortSignal;
+}
+
 /** Runs git in one folder. */
 export class Git {
   readonly folder: string;
@@ -35,7 +46,8 @@ export class Git {
   }
 
   /** What git prints, as it comes. git is stopped if it falls silent, or if the reader leaves early. */
-  async *stream(args: string[], input = "", { mayRefuse = false } = {}): AsyncGenerator<Buffer> {
+  async *stream(args: string[], input: Input = "", { mayRefuse, signal }: StreamOptions = {}): AsyncGenerator<Buffer> {
+    if (signal?.aborted) return;
     const child = spawn("git", this.#line(args), { env: { ...process.env, ...VARIABLES } });
     let stderr = "";
     child.stderr.on("data", (chunk: Buffer) => {
@@ -46,7 +58,9 @@ export class Git {
       child.on("close", (status, signal) => resolve({ status, signal, stderr }));
     });
     // If git does not read its input, its exit says why.
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    if (typeof input === "string") child.stdin.end(input);
+    const fed = typeof input === "string" ? undefined : pipeline(input, child.stdin).catch((error: unknown) => error);
 
     let isSilent = false;
     const stop = (): void => {
@@ -60,6 +74,7 @@ export class Git {
         stop();
       }, this.#silenceMs);
     let timer = watch();
+    signal?.addEventListener("abort", stop);
     try {
       for await (const chunk of child.stdout) {
         // The time that the reader takes is not git's silence.
@@ -68,12 +83,16 @@ export class Git {
         timer = watch();
       }
       this.#check(args, await ended);
+      const inputError = await fed;
+      if (inputError instanceof GitError) throw inputError;
     } catch (thrown) {
+      if (signal?.aborted) return;
       const error = isSilent ? this.#hung(args) : thrown;
       if (error instanceof GitError && !(mayRefuse && error instanceof GitRefusal)) this.failure = error;
       throw error;
     } finally {
       clearTimeout(timer);
+      signal?.removeEventListener("abort", stop);
       stop();
     }
   }

@@ -37,6 +37,11 @@ export class PageFiles implements CheckoutFiles {
     return SHA.test(sha) ? this.#git.outputNow(["cat-file", "blob", sha]) : undefined;
   }
 
+  diff(commit: string): string | undefined {
+    const options = ["--patch", "-M", "--root", "--no-commit-id", "--diff-merges=first-parent", "--no-ext-diff"];
+    return SHA.test(commit) ? this.#text(["diff-tree", ...options, commit]) : undefined;
+  }
+
   #text(args: string[]): string | undefined {
     const output = this.#git.outputNow(args);
     return output && withoutLineEnd(output);

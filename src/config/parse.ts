@@ -18,6 +18,7 @@ export interface RepoConfig {
   clerks: (number | string)[];
   /** Globs of what never reaches a model or a key. */
   excluded: string[];
+  allowsHistory: boolean;
   /** For replies outside a debate. A debate has its own. */
   language?: string;
   /** For an agent that creates a debate and does not say. */
@@ -51,6 +52,7 @@ permissions:
 
 # evidence:
 #   exclude: ["private/**"] # never shown to a model or an agent. Files that look like secrets never are
+#   history: false # models read no commit messages or old versions of files
 
 # decisions:
 #   path: docs/decisions # a confirmed decision is proposed here as a pull request
@@ -91,6 +93,7 @@ function resolve(file: ConfigFile): RepoConfig {
     personas: [...personas.values()],
     clerks: file.clerks ?? [],
     excluded: file.evidence?.exclude ?? [],
+    allowsHistory: file.evidence?.history ?? true,
     language: language ?? defaults.language,
     observer,
   };

@@ -146,6 +146,10 @@ export const ConfigFile = section({
   clerks: Clerks.describe("Accounts that were this repo's clerk before, whose records still count.").optional(),
   evidence: section({
     exclude: Globs.describe("Files and folders that never reach a model or a key, as globs.").optional(),
+    history: z
+      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
+      .describe("Whether models may read the commits that led to the pinned one.")
+      .optional(),
   }).optional(),
   decisions: section({ path: DecisionsPath.optional() }).optional(),
   signoff: section({ deciders: Deciders.optional(), approvals: Approvals.optional(), wait: Wait.optional() })

@@ -19,16 +19,33 @@ export interface IssueCitation extends Located {
   comment?: string;
 }
 
+export interface CommitCitation extends Located {
+  kind: "commit";
+  /** It may be short. */
+  sha: string;
+}
+
+export interface PackageCitation extends Located {
+  kind: "package";
+  /** It begins with the package's name. */
+  path: string;
+  lines?: Lines;
+}
+
 /** Something that a text points at, and that code can look at again. */
-export type Citation = FileCitation | IssueCitation;
+export type Citation = FileCitation | IssueCitation | CommitCitation | PackageCitation;
 
 const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:(?:blob|tree)\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
 const COMMENT = /#(issuecomment-\d+|pullrequestreview-\d+|discussion_r\d+)$/;
+const COMMIT = /^(?:commit:|(https?:\/\/[^/]+(?:\/[^/]+){2})\/commit\/)([\da-f]{4,64})$/i;
 const NUMBER = /^([\w.-]+\/[\w.-]+)?#([1-9]\d{0,8})$/;
 
 /** Reads one word. What is no other kind is taken for a path, since only the tree can say whether it is one. */
 export function parseCitation(word: string): Citation {
   const { path, lines } = readPlace(word);
+  const [, repo, sha] = COMMIT.exec(word) ?? [];
+  if (sha) return { kind: "commit", home: repo, sha: sha.toLowerCase() };
+  if (path.startsWith("pkg:")) return { kind: "package", path: withSlashes(path.slice("pkg:".length)), lines };
   const [, site, location, linked] = LINK.exec(word) ?? [];
   if (linked) return { kind: "issue", home: site, number: Number(linked), comment: COMMENT.exec(word)?.[1] };
   if (location) return { kind: "file", home: site, path: decoded(location), lines };
@@ -51,6 +68,10 @@ export function formatCitation(citation: Citation): string {
       return formatPlace(pathOf(citation), citation.lines);
     case "issue":
       return citation.comment ? commentName(citation.comment) : `#${citation.number}`;
+    case "commit":
+      return `commit:${citation.sha}`;
+    case "package":
+      return formatPlace(`pkg:${citation.path}`, citation.lines);
   }
 }
 
@@ -63,8 +84,9 @@ export function pathOf({ home, path }: FileCitation): string {
   return home ? path.replace(/^[^/]*\//, "") : path;
 }
 
-/** Whether the lines that a check calls `cited` include those that `word` names. Either may leave out leading folders. */
+/** Whether the lines that a check calls `cited` include those that `word` names. Either may leave out leading folders, or the end of a sha. */
 export function includesLines(cited: string, word: string): boolean {
+  if (COMMIT.test(cited) && COMMIT.test(word)) return cited.startsWith(word) || word.startsWith(cited);
   const [whole, part] = [readPlace(cited), readPlace(word)];
   if (!whole.lines || !part.lines) return false;
   const isSameFile = mayStandFor(part.path, whole.path) || isEndOf(withSlashes(part.path), whole.path);

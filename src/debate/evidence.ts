@@ -56,8 +56,18 @@ export const Check = z.object({
   result: z.enum(["verified", "not_found", "unchecked"]),
 });
 
-/** `source` says where the cited text can be read again. It has `comment`, an anchor, where that is one comment. */
-export const StoredCheck = Check.extend({ source: Exhibit.extend({ comment: z.string().optional() }).optional() });
+/** Where a cited text can be read again. A commit's `name` is its sha. */
+const CitedSource = Exhibit.extend({
+  kind: z.enum([...Exhibit.shape.kind.options, "commit", "package"]),
+  /** An anchor, where the text is one comment. */
+  comment: z.string().optional(),
+  /** Of a package, with as much of its numbered lines as is `kept`. */
+  version: z.string().optional(),
+  kept: z.string().optional(),
+});
+export type CitedSource = z.infer<typeof CitedSource>;
+
+export const StoredCheck = Check.extend({ source: CitedSource.optional() });
 export type Check = z.infer<typeof StoredCheck>;
 
 /** What a check found, as the key of its wording: "verified" would claim more than code can know. */
@@ -65,9 +75,10 @@ export function findingOf({
   result,
   quote,
   source,
-}: Check): "quote_found" | "comment_exists" | "lines_exist" | "not_found" | "unchecked" {
+}: Check): "quote_found" | "comment_exists" | "commit_exists" | "lines_exist" | "not_found" | "unchecked" {
   if (result !== "verified") return result;
   if (quote) return "quote_found";
+  if (source?.kind === "commit") return "commit_exists";
   return source?.comment ? "comment_exists" : "lines_exist";
 }
 

@@ -11,6 +11,8 @@ export type Basis = (typeof BASES)[number];
 const BASIS_OF: Record<Citation["kind"], Basis> = {
   file: "code",
   issue: "discussion",
+  commit: "history",
+  package: "package",
 };
 
 /** One reason of a ruling, with what stands behind it. */

@@ -4,6 +4,7 @@ import type { IssueDebate } from "../debate/state/debate.ts";
 import { isAmongTrusted } from "../debate/state/seats.ts";
 import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
+import { Background } from "./background.ts";
 import { CitationCheck } from "./citations/checker.ts";
 import { readCited } from "./citations/cited.ts";
 import { findReferences, listedReferences } from "./citations/references.ts";
@@ -24,11 +25,11 @@ export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
 /** One repo's evidence: what a debate names, what its seats look up, and whether their arguments cite it truly. */
 export class Evidence {
   readonly #sources: Sources;
-  readonly #venue: Venue;
+  readonly #ports: Ports;
 
   constructor(ports: Ports) {
     this.#sources = new Sources(ports);
-    this.#venue = ports.venue;
+    this.#ports = ports;
   }
 
   /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
@@ -66,7 +67,7 @@ export class Evidence {
 
   /** Never throws: what GitHub does not answer in time is `unchecked`. */
   check(debate: IssueDebate, speakerId: string, text: string, read?: readonly string[]): Promise<Check[]> {
-    return new CitationCheck(this.#sources, debate, speakerId).run(text, read);
+    return new CitationCheck(this.#sources, this.#background(debate), debate, speakerId).run(text, read);
   }
 
   discussion(debate: IssueDebate): Promise<Said[]> {
@@ -74,7 +75,7 @@ export class Evidence {
   }
 
   cited(debate: IssueDebate, discussion: Said[]): Promise<CitedText[]> {
-    return readCited(this.#sources, debate, discussion);
+    return readCited(this.#sources, this.#background(debate), debate, discussion);
   }
 
   /** Undefined where there is no code, or the repo is private and the debate has a key that nobody invited. */
@@ -84,9 +85,15 @@ export class Evidence {
     if (!snapshot.code || ((await sources.facts()).private && !isAmongTrusted(snapshot))) return undefined;
     const revision = await sources.revision(snapshot.code.commit);
     if (revision.tree.count === 0) return undefined;
+    const background = this.#background(debate);
+    const { issueIndex } = this.#ports;
     const around: Surroundings = {
       revision,
-      issueText: (number) => this.#issueText(debate, number),
+      debateUrl: debate.url,
+      history: await background.history(),
+      packages: await background.packages(),
+      issueIndex,
+      issueText: issueIndex && ((number) => this.#issueText(debate, number)),
       isOutage: sources.isOutage,
     };
     return new Investigation(around, await outlineOf(revision));
@@ -94,7 +101,7 @@ export class Evidence {
 
   /** Where debates are held, if nothing can be run there. */
   runsOff(): Venue | undefined {
-    return this.#venue;
+    return this.#ports.venue;
   }
 
   /** The head of the debate's pull request, if that is no longer its commit. An outage is not worth a verdict's delay. */
@@ -103,6 +110,10 @@ export class Evidence {
     if (!code?.pull) return undefined;
     const pull = await unlessOutage(sources, sources.tracker.pull(code.pull));
     return pull?.head === code.commit ? undefined : pull?.head;
+  }
+
+  #background({ snapshot }: IssueDebate): Background {
+    return new Background(this.#sources, this.#ports, snapshot);
   }
 
   /** The debate's own arguments stay out, or a blind round could read them here. */

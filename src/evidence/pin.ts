@@ -3,7 +3,7 @@ import type { Exhibit } from "../debate/evidence.ts";
 import { isSameExhibit, type PinnedCode } from "../debate/evidence.ts";
 import { shorten } from "../text/clean.ts";
 import { heldPaths, mayNameFiles } from "./citations/held-paths.ts";
-import { leavesRepo, type Reference } from "./citations/references.ts";
+import { type Reference as AnyReference, leavesRepo } from "./citations/references.ts";
 import type { Sources } from "./sources.ts";
 
 /** The debate that exhibits are pinned for. */
@@ -19,6 +19,9 @@ export interface Pinned {
   code?: PinnedCode;
   exhibits: Exhibit[];
 }
+
+/** A commit or a package can be cited, and is no exhibit. */
+type Reference = Extract<AnyReference, { kind: "file" | "issue" }>;
 
 const MAX_AT_ONCE = 10;
 const MAX_LOOKUPS = 40;
@@ -38,7 +41,7 @@ export async function pinExhibits(
   sources: Sources,
   place: PinPlace,
   text: string,
-  referencesIn: (text: string, known: string[]) => Reference[],
+  referencesIn: (text: string, known: string[]) => AnyReference[],
 ): Promise<Pinned> {
   const { issue, ownerHasAccess } = place;
   const facts = await sources.facts("fresh");
@@ -53,7 +56,9 @@ export async function pinExhibits(
   };
 
   const tree = code && !barred && mayNameFiles(text) ? (await sources.revision(code.commit)).tree : undefined;
-  const references = referencesIn(text, tree ? heldPaths(text, tree) : []);
+  const references = referencesIn(text, tree ? heldPaths(text, tree) : []).filter(
+    (each) => each.kind === "file" || each.kind === "issue",
+  );
   const named = references.filter((each) => each.kind === "file" || each.home || each.number !== issue.number);
   for (const reference of shortlist(named)) {
     if (exhibits.length === MAX_AT_ONCE) break;

@@ -1,4 +1,5 @@
 import type { Venue } from "../debate/shortfalls.ts";
+import type { Lines } from "../text/place.ts";
 
 // All that evidence needs of the world. Whatever is not there, or may not be read, is undefined.
 
@@ -56,6 +57,117 @@ export interface CodeSource {
   diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined>;
 }
 
+/** It says nothing of who made it. Times are epoch milliseconds. */
+export interface Commit {
+  sha: string;
+  message: string;
+  writtenAt: number;
+  /** Later than `writtenAt` after a rebase. A log goes by this. */
+  madeAt: number;
+  isMerge?: boolean;
+  /** A shallow clone lacks its parents, so it seems to have added every file. */
+  isCutOff?: boolean;
+}
+
+export interface LogQuery {
+  /** The root is the folder "". A file is followed through renames. */
+  path: string;
+  isFolder: boolean;
+  text?: string;
+  /** How many commits are wanted. */
+  limit: number;
+}
+
+/** In a search for text, `changes` are the files that may match, each with a patch that holds all its lines. */
+export type Logged = Commit & { changes?: FileChange[] };
+
+export interface Stretch {
+  lines: Lines;
+  commit: Commit;
+}
+
+/** What a commit changed against its first parent. */
+export interface CommitChanges {
+  files: FileChange[];
+  /** The source lists no more, and there may be others. */
+  isPartial: boolean;
+  withPatches(files: FileChange[]): Promise<FileChange[] | undefined>;
+}
+
+export interface Rename {
+  from: string;
+  to: string;
+}
+
+/** Asks what became of `paths` after the commit `since`, or at any time. The tests spare a source needless requests. */
+export interface RenameQuery {
+  paths: string[];
+  since?: string;
+  isGone(path: string): boolean;
+  isWithheld(path: string): boolean;
+}
+
+export interface Traced {
+  /** There may be more than were asked for. */
+  renames: Rename[];
+  /** Paths that are gone, of which the source could not learn where to. */
+  untraced: string[];
+}
+
+/** What led up to one commit. It withholds nothing: `history/` has those rules. */
+export interface CommitHistory {
+  readonly findsText: boolean;
+  readonly isShallow: boolean;
+  /** Newest first, until `signal` aborts or the source is "lacking" the rest. With `text`, every commit that it looks at. */
+  log(query: LogQuery, signal: AbortSignal): AsyncIterable<Logged | "lacking">;
+  /** At least these lines, in any order. */
+  blame(path: string, lines: Lines): Promise<Stretch[] | undefined>;
+  /** Any commit of the repository whose sha begins so. */
+  find(prefix: string): Promise<Commit | "unknown" | "ambiguous">;
+  isAncestor(sha: string): Promise<boolean>;
+  changes(commit: Commit): Promise<CommitChanges | undefined>;
+  renames(query: RenameQuery): Promise<Traced>;
+}
+
+export interface HistorySource {
+  at(commit: string): Promise<CommitHistory>;
+}
+
+/** One copy of a dependency. */
+export interface InstalledPackage {
+  name: string;
+  /** Another name that it goes by, such as PyYAML for yaml. */
+  alias?: string;
+  version: string;
+  /** How far it is from the project's own code. Of several copies, that code gets the nearest. */
+  depth: number;
+  /** The repository's folders that it may be a copy of. */
+  copyOf: string[];
+  /** It is only a link: to a `folder` of the repository, or else to somewhere outside. */
+  linksTo?: { folder?: string };
+  files: CommitFiles;
+}
+
+export interface PackageSource {
+  list(): Promise<InstalledPackage[]>;
+}
+
+export interface ListedIssue {
+  number: number;
+  title: string;
+  state: string;
+  url: string;
+  isPull: boolean;
+}
+
+/** Finds a repository's issues and pull requests by something other than their number. */
+export interface IssueIndex {
+  isNamed(fullName: string): boolean;
+  /** Best first. */
+  search(words: string, count: number): Promise<{ issues: ListedIssue[]; isPartial: boolean } | undefined>;
+  pullOf(sha: string): Promise<ListedIssue | undefined>;
+}
+
 export interface RepoFacts {
   url: string;
   private: boolean;
@@ -86,6 +198,8 @@ export interface Tracker {
   /** `fresh` asks again, since a repo can be made private at any time. */
   facts(age?: "fresh"): Promise<RepoFacts>;
   isNamed(fullName: string): boolean;
+  /** Whether this is the address of another place with the same commits, as a checkout's origin is. */
+  sharesCodeWith?(home: string): boolean;
   fileUrl(path: string, commit: string): Promise<string>;
   issue(number: number): Promise<IssueText | undefined>;
   pull(number: number): Promise<{ url: string; head: string; base: string } | undefined>;
@@ -101,11 +215,16 @@ export class SourceError extends Error {}
 export interface EvidenceRules {
   /** Globs that the repository keeps from models and keys. */
   excluded(): Promise<readonly string[]>;
+  allowsHistory(): Promise<boolean>;
 }
 
 export interface Ports extends EvidenceRules {
   code: CodeSource;
+  history: HistorySource;
   tracker: Tracker;
+  /** Absent where the team's issues are out of reach. */
+  issueIndex?: IssueIndex;
+  packages?: PackageSource;
   venue: Venue;
   /** Whether an error of these calls says that the other side failed, and may answer later. */
   isOutage(error: unknown): boolean;

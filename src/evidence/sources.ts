@@ -95,8 +95,9 @@ export class Sources {
     return issue;
   }
 
-  async isHere({ home }: Citation): Promise<boolean> {
+  async isHere({ kind, home }: Citation): Promise<boolean> {
     if (!home || this.tracker.isNamed(home)) return true;
+    if (kind !== "issue" && this.tracker.sharesCodeWith?.(home)) return true;
     return home.replace("://www.", "://").toLowerCase() === (await this.tracker.facts()).url.toLowerCase();
   }
 
@@ -169,7 +170,7 @@ export class Sources {
   }
 }
 
-async function withClearPatch(change: FileChange): Promise<FileChange> {
+export async function withClearPatch(change: FileChange): Promise<FileChange> {
   return change.patch ? { ...change, patch: await withoutSecrets(change.patch) } : change;
 }
 

@@ -22,9 +22,12 @@ export interface CheckoutFiles {
   commit(name: string): CheckoutCommit | undefined;
   factsOf(path: string, sha: string): FileFacts | undefined;
   blob(sha: string): Buffer | undefined;
+  /** What a commit changed against its first parent, as git prints it. */
+  diff(commit: string): string | undefined;
 }
 
 export const login = z.string().regex(/^[a-z\d][a-z\d-]{0,38}$/i, "expected up to 39 letters, digits and hyphens");
+const files = z.record(z.string(), z.union([z.string(), z.custom<Buffer>(Buffer.isBuffer)]));
 const repo = z.object({
   owner: login,
   name: z.string().regex(/^[\w.-]{1,100}$/),
@@ -33,7 +36,9 @@ const repo = z.object({
   hasIssues: z.boolean().default(true),
   installationId: z.int().positive().default(1),
   /** The first commit. A repository that is already in use keeps its own files. */
-  files: z.record(z.string(), z.union([z.string(), z.custom<Buffer>(Buffer.isBuffer)])).default({}),
+  files: files.default({}),
+  /** Those that follow the first, each with the files that it adds or replaces. */
+  commits: z.array(z.object({ message: z.string(), files })).default([]),
   /** In place of `files`: the default branch is this checkout's `HEAD`, and cannot be written to. */
   checkout: z.custom<CheckoutFiles>().optional(),
   /** The folder through which other processes hand over issues. */

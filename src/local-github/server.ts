@@ -104,12 +104,12 @@ async function listen(server: Server, port: number): Promise<string> {
   return `http://127.0.0.1:${z.object({ port: z.int() }).parse(server.address()).port}`;
 }
 
-function addRepo(hub: Hub, { files, ...seed }: RepoSeed): Scope {
+function addRepo(hub: Hub, { files, commits, ...seed }: RepoSeed): Scope {
   const fullName = `${seed.owner}/${seed.name}`;
   const data = hub.store.repo(fullName.toLowerCase());
   const repo = { ...seed, fullName, data, nextNumber: () => data.issues.size + 1 };
   hub.repos.set(fullName.toLowerCase(), repo);
-  if (!repo.checkout) seedFiles({ hub, repo }, files);
+  if (!repo.checkout) seedFiles({ hub, repo }, { files, commits });
   for (const { author } of [...repo.data.issues.values(), ...repo.data.comments.values()]) {
     if (author.guest) hub.people.set(author.login.toLowerCase(), toGuest(author.login, author.guest));
   }

@@ -5,7 +5,7 @@ import { entriesOf } from "../debate/state/debate.ts";
 import { withoutBacklink } from "../markdown/quote-guards.ts";
 import { shorten } from "../text/clean.ts";
 import { formatPlace } from "../text/place.ts";
-import { bullets, code, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
+import { bullets, code, codeBlock, dotted, fold, link, paragraphs, section, sentences } from "./markup.ts";
 import { inline, labelled, some, type View } from "./view.ts";
 
 const CHECK_ICONS: Record<Check["result"], string> = { verified: "✅", not_found: "❌", unchecked: "❔" };
@@ -30,6 +30,17 @@ function checkLine(view: View, check: Check): string {
 
 export function checkList(view: View, checks: Check[] = []): string {
   return section(view.words.terms.evidence, bullets(some(view, checks, (check) => checkLine(view, check))));
+}
+
+/** Lines of a package have no address, so the comment holds them. */
+export function packageLines(view: View, checks: Check[] = []): string {
+  const sources = checks.flatMap(({ source }) => (source?.kept ? source : []));
+  const distinct = new Map(sources.map((source) => [formatPlace(source.name, source.lines), source]));
+  const folds = some(view, [...distinct], ([place, { version, kept = "" }]) => {
+    const title = shorten(`${place} (${version})`.replace(/[^\p{L}\p{N}./:@+()_-]+/gu, " "), 200);
+    return fold(`<code>${title}</code>`, codeBlock("", kept));
+  });
+  return paragraphs(...folds);
 }
 
 function exhibitLine(view: View, { name, url, lines, commit, problem }: Exhibit): string {

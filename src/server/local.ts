@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
-import { checkoutRepo, storedRepo } from "../checkout/data-folder.ts";
+import { checkoutRepo, type FirstCommits, storedRepo } from "../checkout/data-folder.ts";
 import type { Git } from "../checkout/git.ts";
 import { PageFiles } from "../checkout/page-files.ts";
 import { checkoutPorts } from "../checkout/ports.ts";
@@ -12,7 +12,7 @@ import { WEBHOOK_PATH } from "./webhooks.ts";
 
 /** What a newcomer finds in a repository that has never held an issue. */
 export interface Sample {
-  files: Record<string, string>;
+  repository: FirstCommits;
   /** Runs before the server's own clerk starts. Returns the ruling's address, unless it was played before. */
   play(github: LocalGitHub, fullName: string): Promise<string | undefined>;
 }
@@ -38,7 +38,7 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
     }
     const { fullName, dataFile, seed } = checkout
       ? checkoutRepo(checkout.folder, data)
-      : storedRepo(data, sample?.files);
+      : storedRepo(data, sample?.repository);
     const repos = [{ ...seed, checkout: checkout && new PageFiles(checkout) }];
     const github = await startLocalGitHub({ dataFile, repos, pageUrl: port.url, anyLogin: true });
     const environment: Environment = {

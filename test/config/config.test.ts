@@ -45,6 +45,7 @@ test("every key is read", () => {
     ],
     clerks: [41898282, "court[bot]"],
     excluded: [],
+    allowsHistory: true,
     language: "Français",
     observer: true,
   });
@@ -57,6 +58,7 @@ test("by default opening needs write access and joining does not", () => {
     personas: BUILT_IN_PERSONAS,
     clerks: [],
     excluded: [],
+    allowsHistory: true,
   });
 });
 
@@ -192,4 +194,8 @@ describe("signoff", () => {
   ])("refuses %j", (lines, line, fix) => {
     expect(read(lines)).toMatchObject({ refused: "bad_config", line, fix: expect.stringContaining(fix) });
   });
+});
+
+test.each(["false", "no"])("history: %s turns history off", (word) => {
+  expect(parse(`evidence:\n  history: ${word}`).allowsHistory).toBe(false);
 });

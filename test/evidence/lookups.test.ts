@@ -60,10 +60,10 @@ describe("the table", () => {
 
   it("neither offers nor runs a look-up whose needs are not met", async () => {
     const investigator = new Investigation({ revision: {} }, {});
-    expect(investigator.keys).toContain("read");
-    expect(investigator.offered.map(({ help }) => help).join()).not.toContain('"read"');
-    expect(await investigator.step([{ read: "#1" }]).run(24_000, () => true)).toContain(
-      'This is no look-up. Use {"search": "PATTERN", "in": "GLOB"} or {"list": "FOLDER"}',
+    expect(investigator.keys).toContain("log");
+    expect(investigator.offered.map(({ help }) => help).join()).not.toMatch(/"log"|"issues"|#12|pkg:/);
+    expect(await investigator.step([{ log: "" }]).run(24_000, () => true)).toMatch(
+      /This is no look-up\. Use \{"search".* or \{"list": "FOLDER"\},/,
     );
   });
 });

@@ -56,6 +56,11 @@ export class ConfigCache {
     return this.#lastGood?.excluded ?? ["**"];
   }
 
+  async allowsHistory(): Promise<boolean> {
+    await this.usable();
+    return this.#lastGood?.allowsHistory ?? false;
+  }
+
   #reload(): Promise<RepoConfig | Refusal> {
     this.#freshUntil = Date.now() + TTL_MS;
     this.#reading = this.#read().catch((error: unknown) => {

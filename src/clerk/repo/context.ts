@@ -75,7 +75,8 @@ export class RepoContext {
     this.threads = threads;
     this.#log = log;
     this.limits = new Limits(limits);
-    const ports = portsOf(repo, { excluded: () => this.config.excluded() }, place);
+    const rules = { excluded: () => this.config.excluded(), allowsHistory: () => this.config.allowsHistory() };
+    const ports = portsOf(repo, rules, place);
     this.config = new ConfigCache(repo, ports.code, clerks);
     this.store = {
       repo,

@@ -5,6 +5,8 @@ import { countUncommitted, openCheckout } from "../../checkout/checkout.ts";
 import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
 import { holdHearing, type Matter } from "../../checkout/hearing.ts";
+import { findOrigin } from "../../checkout/origin.ts";
+import { ifReachable } from "../../checkout/origin-ports.ts";
 import { variablesIn } from "../../checkout/variables.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
@@ -94,8 +96,9 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
   const environment = await environmentFor(checkout, options.model);
+  const origin = await ifReachable(await findOrigin(checkout, process.env), tell);
   // An unfinished debate is the server's to carry on.
-  const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT);
+  const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin);
   const debate = await hear(checkout, place, matterOf(question, options), environment);
 
   const ruling = rulingText(debate, screenOf(process.stdout));

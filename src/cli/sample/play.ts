@@ -6,7 +6,7 @@ import { createLog } from "../../env/log.ts";
 import type { LocalGitHub } from "../../local-github/server.ts";
 import type { Sample } from "../../server/local.ts";
 import { whyNoRuling } from "../ask/outcome.ts";
-import { FILES } from "./repository.ts";
+import { COMMITS, FILES } from "./repository.ts";
 import { MATTER } from "./script.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
@@ -26,4 +26,4 @@ async function play(github: LocalGitHub, fullName: string): Promise<string | und
   }
 }
 
-export const SAMPLE: Sample = { files: FILES, play };
+export const SAMPLE: Sample = { repository: { files: FILES, commits: COMMITS }, play };

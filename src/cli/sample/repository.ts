@@ -50,10 +50,11 @@ export function enqueue(kind, payload) {
 
 export async function work(handlers) {
   for (;;) {
-    // Popping removes the job, so a worker that dies takes it along.
-    const { element } = await redis.brPop('jobs', 0);
+    // A deploy puts whatever is left in 'running' back in 'jobs'.
+    const element = await redis.brPopLPush('jobs', 'running', 0);
     const { kind, payload } = JSON.parse(element);
     await handlers[kind](payload);
+    await redis.lRem('running', 1, element);
   }
 }
 `,
@@ -129,3 +130,32 @@ Checkout waits for the warehouse and the mail server. Which queue should take th
 Queue all background jobs in Redis, to keep their load off Postgres. Revisit this if a lost job ever costs a customer money.
 `,
 };
+
+/** What follows the first commit. Only its message says why the queue may lose a job. */
+export const COMMITS = [
+  {
+    message: `Stop repeating jobs after a deploy
+
+Putting unfinished jobs back shipped 12 orders twice. Until the warehouse
+can tell a repeat, losing a job is the lesser harm.`,
+    files: {
+      "src/queue.js": `import { createClient } from 'redis';
+
+const redis = await createClient({ url: process.env.REDIS_URL }).connect();
+
+export function enqueue(kind, payload) {
+  return redis.lPush('jobs', JSON.stringify({ kind, payload }));
+}
+
+export async function work(handlers) {
+  for (;;) {
+    // Popping removes the job, so a worker that dies takes it along.
+    const { element } = await redis.brPop('jobs', 0);
+    const { kind, payload } = JSON.parse(element);
+    await handlers[kind](payload);
+  }
+}
+`,
+    },
+  },
+];

@@ -5,8 +5,13 @@ import type { Matter } from "../../checkout/hearing.ts";
 /** Look-ups, and then the answer that they lead to. */
 export interface Turn {
   lookups?: object[];
+  /** A second step, which needs the results of the first. */
+  followUps?: object[];
   answer: object;
 }
+
+/** Stands for the commit that a look-up found, whose sha depends on when the sample is played. */
+export const SHA = "{sha}";
 
 export const MATTER: Matter = {
   question: "Should background jobs move from the Redis queue to Postgres? (scripted sample)",
@@ -93,9 +98,13 @@ Against me: we would run two queues.`,
       },
     },
     {
-      lookups: [{ read: "src/worker.js", lines: [5, 10] }],
+      lookups: [
+        { read: "src/worker.js", lines: [5, 10] },
+        { blame: "src/queue.js", lines: [11, 12] },
+      ],
+      followUps: [{ show: SHA }],
       answer: {
-        argument: `One risk has gone unmentioned, and it holds for all three options. Each repeats a job that may have been done, and "The warehouse ships once for every call" (src/worker.js:7-8). We would trade lost orders for doubled ones, unless that call first gets an idempotency key.
+        argument: `One risk has gone unmentioned, and it holds for all three options. Each repeats a job that may have been done, and "The warehouse ships once for every call" (src/worker.js:7-8). It has happened here, and is why the worker pops its jobs: "Putting unfinished jobs back shipped 12 orders twice" (commit:${SHA}). We would trade lost orders for doubled ones again, unless that call first gets an idempotency key.
 
 I accept that the nightly report should leave the primary.`,
         support: "3",
@@ -124,6 +133,10 @@ export const RULING = {
     },
     { text: "The jobs that must not be lost are a tenth of the peak load.", evidence: ["docs/capacity.md:5-8"] },
     { text: "A reconciler cannot see a lost refund, as its own advocate conceded.", evidence: ["src/refunds.js:5-7"] },
+    {
+      text: "Repeated jobs have shipped orders twice before, so the warehouse call must change first.",
+      evidence: [`commit:${SHA}`],
+    },
   ],
   confidence: 0.8,
   dissent: "The team would run two queues, and nobody put a cost on that.",

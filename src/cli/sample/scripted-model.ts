@@ -1,7 +1,7 @@
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { listen, type Port } from "../../server/listen.ts";
-import { CHOSEN, CLAIM, FRAMING, OPTIONS, RULING, SIDES, TURNS, type Turn } from "./script.ts";
+import { CHOSEN, CLAIM, FRAMING, OPTIONS, RULING, SHA, SIDES, TURNS, type Turn } from "./script.ts";
 
 const Request = z.object({ messages: z.array(z.object({ content: z.string() })) });
 const Dossier = z.object({
@@ -29,8 +29,12 @@ function turnFor(prompt: string): Turn | undefined {
 /** The whole answer, as one event of a stream. */
 function completion(body: unknown): string {
   const [, prompt, ...results] = Request.parse(body).messages;
-  const { lookups, answer } = turnFor(prompt?.content ?? "") ?? {};
-  const content = JSON.stringify(lookups && results.length === 0 ? { lookups } : answer);
+  const { lookups, followUps, answer } = turnFor(prompt?.content ?? "") ?? {};
+  // Each step adds two messages: what was asked, and its results.
+  const step = [lookups, followUps][results.length / 2];
+  const seen = [prompt, ...results].map((message) => message?.content).join("\n");
+  const [, sha = ""] = /(?:^11-12: |commit:)([\da-f]{10})\b/m.exec(seen) ?? [];
+  const content = JSON.stringify(step ? { lookups: step } : answer).replaceAll(SHA, sha);
   const event = {
     choices: [{ index: 0, delta: { role: "assistant", content }, finish_reason: "stop" }],
     // With no figure, Court would charge its own estimate to the day's budget for real models.

@@ -1,6 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { FileCitation } from "../../debate/citation.ts";
-import type { Exhibit } from "../../debate/evidence.ts";
+import type { CitedSource, Exhibit } from "../../debate/evidence.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { isEndOf, type Lines } from "../../text/place.ts";
 import { bothSides, linesInPatch } from "../diff.ts";
@@ -41,7 +41,11 @@ export class FileCheck {
   shownFiles(): Exhibit[] {
     const byHouse = entriesOf(this.#scope.debate, "argued")
       .filter(({ speakerId }) => kindOf(speakerId) === "house")
-      .flatMap(({ checks = [] }) => checks.flatMap(({ source, url }) => (source?.lines ? { ...source, url } : [])));
+      .flatMap(({ checks = [] }) =>
+        checks.flatMap(({ source, url }) =>
+          source?.kind === "file" && source.lines ? { ...source, kind: source.kind, url } : [],
+        ),
+      );
     return [...this.#scope.debate.exhibits, ...byHouse].filter(({ kind }) => kind === "file");
   }
 
@@ -114,7 +118,7 @@ function names({ home, path }: FileCitation, name: string, commit = ""): boolean
 }
 
 /** A quote that was given without lines is pinned to those that hold it. */
-function inLines(whole: string, citation: Claimed<FileCitation>, file: Exhibit): Finding {
+export function inLines(whole: string, citation: { quote?: string; lines?: Lines }, file: CitedSource): Finding {
   const text = excerpt(whole, file.lines);
   const { quote } = citation;
   const above = (file.lines?.[0] ?? 1) - 1;

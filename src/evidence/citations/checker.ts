@@ -4,10 +4,13 @@ import type { Check } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isAmongTrusted } from "../../debate/state/seats.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
+import type { Background } from "../background.ts";
 import type { RepoFacts } from "../ports.ts";
 import type { Sources } from "../sources.ts";
+import { CommitCheck } from "./check-commit.ts";
 import { FileCheck } from "./check-file.ts";
 import { IssueCheck } from "./check-issue.ts";
+import { PackageCheck } from "./check-package.ts";
 import { type CitationList, type Claimed, findCitations } from "./find.ts";
 import { type CheckScope, type Finding, UNCHECKED } from "./finding.ts";
 import { heldPaths, mayCiteLines } from "./held-paths.ts";
@@ -22,8 +25,10 @@ export class CitationCheck {
   readonly #scope: CheckScope;
   readonly #files: FileCheck;
   readonly #issues: IssueCheck;
+  readonly #commits: CommitCheck;
+  readonly #packages: PackageCheck;
 
-  constructor(sources: Sources, debate: IssueDebate, speakerId: string) {
+  constructor(sources: Sources, background: Background, debate: IssueDebate, speakerId: string) {
     const speaker = kindOf(speakerId);
     const isTrusted = speaker !== "agent" && isAmongTrusted(debate.snapshot);
     let facts: Promise<RepoFacts> | undefined;
@@ -31,9 +36,11 @@ export class CitationCheck {
       facts ??= sources.facts();
       return isTrusted || !(await facts).private;
     };
-    this.#scope = { sources, debate, speaker, reachesEverything };
+    this.#scope = { sources, background, debate, speaker, reachesEverything };
     this.#files = new FileCheck(this.#scope);
     this.#issues = new IssueCheck(this.#scope);
+    this.#commits = new CommitCheck(this.#scope);
+    this.#packages = new PackageCheck(this.#scope);
   }
 
   /** `read` are the files that the speaker has just looked up. */
@@ -73,6 +80,10 @@ export class CitationCheck {
         return this.#files.find(claim);
       case "issue":
         return this.#issues.find(claim);
+      case "commit":
+        return this.#commits.find(claim);
+      case "package":
+        return this.#packages.find(claim);
     }
   }
 }
@@ -107,5 +118,9 @@ function asFound(citation: Citation, source: Check["source"]): Citation {
     }
     case "issue":
       return { ...citation, comment: source?.comment ?? citation.comment };
+    case "commit":
+      return citation;
+    case "package":
+      return { ...citation, path: shorten(citation.path, STORED.cited) };
   }
 }

@@ -2,24 +2,41 @@ import type { Check, CitedText } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { numberLines } from "../../text/fitting.ts";
+import type { Background } from "../background.ts";
 import { bothSides } from "../diff.ts";
 import type { Said } from "../discussion.ts";
 import { postsOf } from "../discussion.ts";
 import type { Posting } from "../ports.ts";
 import { excerpt, type Sources } from "../sources.ts";
+import { readCitedCommit } from "./check-commit.ts";
+import { readCitedPackage } from "./check-package.ts";
 import { holdsQuote, linesHolding } from "./quotes.ts";
 
 /** Lines on each side of a quote from an issue or a diff, which has no line numbers to cite. */
 const CONTEXT_LINES = 3;
 
-/** The text of every line and comment that an argument cites and a check found, each once and as it reads now. */
-export async function readCited(sources: Sources, debate: IssueDebate, discussion: Said[]): Promise<CitedText[]> {
+/** The text of every line, comment and commit that an argument cites and a check found, each once and as it reads now. */
+export async function readCited(
+  sources: Sources,
+  background: Background,
+  debate: IssueDebate,
+  discussion: Said[],
+): Promise<CitedText[]> {
   const checks = entriesOf(debate, "argued").flatMap((entry) => (entry.text && entry.checks) || []);
+  const argued = entriesOf(debate, "argued")
+    .map(({ text }) => text)
+    .join("\n");
   const posts = new Map<string, Promise<Posting[]>>();
 
   const read = async ({ source, quote }: Check): Promise<Omit<CitedText, "cited"> | undefined> => {
     if (!source) return undefined;
-    const { comment, name, lines } = source;
+    const { kind, comment, name, lines } = source;
+    if (kind === "package") return { text: await readCitedPackage(await background.packages(), source) };
+    if (kind === "commit") {
+      const history = await background.history();
+      const text = history && (await readCitedCommit(history, name, argued));
+      return text ? { text } : undefined;
+    }
     if (comment) {
       const said = discussion.find(({ anchor }) => anchor === comment);
       if (said) return { text: said.text, writeAccess: said.writeAccess };
@@ -27,7 +44,7 @@ export async function readCited(sources: Sources, debate: IssueDebate, discussio
       const post = (await posts.get(name))?.find(({ anchor }) => anchor === comment);
       return { text: post?.text ?? "(This comment has since been deleted.)" };
     }
-    const { text, changes } = await sources.of(source);
+    const { text, changes } = await sources.of({ ...source, kind });
     if (text === undefined) return undefined;
     if (lines) return { text: numberLines(excerpt(text, lines) ?? "", lines[0]).join("\n") };
     const whole = changes && quote && !holdsQuote(text, quote) ? bothSides(text) : text;

@@ -35,7 +35,7 @@ export function findCitations(text: string, limit: number, known?: readonly stri
     // The label of a link is not a second citation.
     if (text.startsWith("](", placed.end) && references[index + 1]?.start === placed.end + 2) continue;
     const { start, end, ...reference } = placed;
-    const hasLines = reference.kind === "file" && reference.lines;
+    const hasLines = "lines" in reference && reference.lines;
     const { ranges, length } = furtherLines(hasLines ? text.slice(end, end + CONTEXT) : "");
     const quote =
       quoteAfter(text, { ...placed, end: end + length }) ?? quoteBefore(text, start, references[index - 1]?.end ?? 0);
@@ -52,16 +52,19 @@ export function findCitations(text: string, limit: number, known?: readonly stri
 function isExact(citation: Citation): boolean {
   switch (citation.kind) {
     case "file":
+    case "package":
       return citation.lines !== undefined;
     case "issue":
       return citation.comment !== undefined;
+    case "commit":
+      return true;
   }
 }
 
 function quoteAfter(text: string, placed: Placed): string | undefined {
   const [lead = "", verb, colon] = LEAD.exec(text.slice(placed.end, placed.end + CONTEXT)) ?? [];
   const introduced = /according to $/i.test(text.slice(Math.max(0, placed.start - CONTEXT), placed.start));
-  const hasLines = placed.kind === "file" && placed.lines !== undefined;
+  const hasLines = "lines" in placed && placed.lines !== undefined;
   if (!verb && !introduced && !(colon && (placed.kind === "file" || isExact(placed)))) return undefined;
   const rest = text.slice(placed.end + lead.length, placed.end + lead.length + MAX_QUOTE);
   // After a bare path and a colon, code is as likely a proposal as a quote.

@@ -1,6 +1,7 @@
 import type { ActorKind } from "../../debate/actor.ts";
 import type { Check } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import type { Background } from "../background.ts";
 import type { Sources } from "../sources.ts";
 import { holdsQuote } from "./quotes.ts";
 
@@ -12,6 +13,7 @@ export const NOT_FOUND: Finding = { result: "not_found" };
 /** What the check of any kind of citation works with. */
 export interface CheckScope {
   sources: Sources;
+  background: Background;
   debate: IssueDebate;
   speaker: ActorKind;
   /** In a private repo, a key must not learn from a check what the debate has not shown it. */

@@ -80,7 +80,7 @@ export function leavesRepo(path: string): boolean {
 
 /** "lines 3 to 9 of src/queue.ts", or "src/queue.ts (L3)". */
 function withLinesBeside(placed: Placed, before: string, text: string): Placed {
-  if (placed.kind !== "file" || placed.lines) return placed;
+  if ((placed.kind !== "file" && placed.kind !== "package") || placed.lines) return placed;
   const { lines, length } = linesBeside(before, text.slice(placed.end, placed.end + CONTEXT));
   return { ...placed, lines, end: placed.end + length };
 }
@@ -100,6 +100,9 @@ function readWord(word: string, setting: Setting): Reference | undefined {
       const sure = citation.home !== undefined || /\b(?:issue|pr|pull request|see) $/i.test(setting.before);
       return { ...citation, sure };
     }
+    case "commit":
+    case "package":
+      return { ...citation, sure: true };
     case "file":
       if (!citation.home) return readPath(citation, setting);
       return citation.path.length > MAX_PATH * 2 || /\p{C}/u.test(citation.path)

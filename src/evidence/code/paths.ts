@@ -38,7 +38,8 @@ const KINDS = ["source", "prose", "test", "sample", "generated"] as const;
 export type FileKind = (typeof KINDS)[number];
 
 export function fileKindOf(path: string): FileKind {
-  if (GENERATED.test(path)) return "generated";
+  // What a package ships in dist/ is the code that runs.
+  if (GENERATED.test(path.startsWith("pkg:") ? path.replace("/dist/", "/") : path)) return "generated";
   if (SAMPLE.test(path)) return "sample";
   if (TEST.test(path)) return "test";
   return PROSE.test(path) ? "prose" : "source";

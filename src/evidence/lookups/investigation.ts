@@ -28,9 +28,9 @@ export class Investigation implements Investigator {
     this.#around = around;
     this.outline = outline;
     this.keys = table.map(({ key }) => key);
-    this.offered = table.flatMap(({ open, key, example, help, usage }) => {
-      const parse = open(around);
-      return parse ? { key, example, help, usage, parse } : [];
+    this.offered = table.flatMap(({ open, key, example, usage }) => {
+      const opened = open(around);
+      return opened ? { key, example, usage, ...opened } : [];
     });
   }
 

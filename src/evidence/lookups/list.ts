@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inCodeOrPackage, PACKAGE_HELP } from "./in-package.ts";
 import { defineLookup, Text } from "./lookup.ts";
 import { readPath } from "./read.ts";
 
@@ -7,11 +8,8 @@ export const list = defineLookup({
   schema: z.object({ list: Text.trim() }),
   example: '{"list": "src"}',
   usage: '{"list": "FOLDER"}',
-  help: '"list": a folder, or "" for the root.',
+  help: ({ packages }) => `"list": a folder, or "" for the root.${packages ? PACKAGE_HELP : ""}`,
   needs: ["revision"],
   progress: (request) => `lists ${request.list || "the root"}`,
-  start:
-    ({ revision }) =>
-    (request) =>
-      readPath(revision, request.list),
+  start: (around) => (request) => inCodeOrPackage(around, request.list, readPath),
 });

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import type { LookupHelp } from "../../debate/evidence.ts";
+import type { Packages } from "../code/packages.ts";
 import type { Revision } from "../code/revision.ts";
+import type { History } from "../history/history.ts";
+import type { IssueIndex } from "../ports.ts";
 import type { Result } from "./result.ts";
 
 export const MAX_INPUT = 200;
@@ -9,14 +12,21 @@ export const Text = z.string().max(MAX_INPUT);
 /** What look-ups can reach where a debate is held. What only some places have is optional. */
 export interface Surroundings {
   revision: Revision;
+  debateUrl: string;
+  history?: History;
+  packages?: Packages;
+  issueIndex?: IssueIndex;
   /** An issue or pull request with its discussion. Undefined if there is none with this number. */
-  issueText(number: number): Promise<string | undefined>;
+  issueText?(number: number): Promise<string | undefined>;
   isOutage(error: unknown): boolean;
 }
 
 type Need = keyof Surroundings;
+type Having<Needs extends Need> = Surroundings & Required<Pick<Surroundings, Needs>>;
 
-interface Definition<Request, Needs extends Need> extends LookupHelp {
+interface Definition<Request, Needs extends Need> extends Omit<LookupHelp, "help"> {
+  /** Its line of the prompt, which may depend on what the surroundings have. */
+  help: string | ((around: Having<Needs>) => string);
   schema: z.ZodType<Request>;
   /** Its shape with capitalised words for values, for a model that got it wrong. */
   usage: string;
@@ -25,7 +35,7 @@ interface Definition<Request, Needs extends Need> extends LookupHelp {
   /** What follows a seat's name in a terminal, such as "reads src/a.ts". */
   progress(request: Request): string;
   /** Called once a turn, so that what it returns can count against a turn's limits. */
-  start(around: Required<Pick<Surroundings, Needs>>): (request: Request) => Promise<Result>;
+  start(around: Having<Needs>): (request: Request) => Promise<Result>;
 }
 
 /** A request that has been understood. */
@@ -37,25 +47,25 @@ export interface ParsedLookup {
 /** Undefined for a request that is not this look-up. */
 export type LookupParser = (request: unknown) => ParsedLookup | undefined;
 
-export interface Lookup extends LookupHelp {
+export interface Lookup extends Omit<LookupHelp, "help"> {
   usage: string;
   /** For one turn. Undefined where the look-up cannot work. */
-  open(around: Surroundings): LookupParser | undefined;
+  open(around: Surroundings): { help: string; parse: LookupParser } | undefined;
 }
 
 export function defineLookup<Request, Needs extends Need>(definition: Definition<Request, Needs>): Lookup {
-  const { schema, needs, progress, start, ...words } = definition;
-  const isEnough = (around: Surroundings): around is Surroundings & Required<Pick<Surroundings, Needs>> =>
-    needs.every((need) => around[need] !== undefined);
+  const { schema, needs, progress, start, help, ...words } = definition;
+  const isEnough = (around: Surroundings): around is Having<Needs> => needs.every((need) => around[need] !== undefined);
   return {
     ...words,
     open(around) {
       if (!isEnough(around)) return undefined;
       const run = start(around);
-      return (request) => {
+      const parse: LookupParser = (request) => {
         const parsed = schema.safeParse(request);
         return parsed.success ? { progress: progress(parsed.data), run: () => run(parsed.data) } : undefined;
       };
+      return { help: typeof help === "string" ? help : help(around), parse };
     },
   };
 }

@@ -6,6 +6,7 @@ import { formatPlace, type Lines, readPlace, withSlashes } from "../../text/plac
 import { leavesRepo } from "../citations/references.ts";
 import type { Revision } from "../code/revision.ts";
 import { MAX_FILE_BYTES } from "../code/texts.ts";
+import { inCodeOrPackage } from "./in-package.ts";
 import { defineLookup, Text } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { listing, NOTE_ROOM, saying, withheldNote } from "./result.ts";
@@ -80,7 +81,7 @@ export async function readPath(revision: Revision, given: string, lines?: Lines)
   return linesOf(found.file.path, text, lines);
 }
 
-const LineRange = z
+export const LineRange = z
   .preprocess((given) => String(given).match(/\d+/g)?.map(Number), z.array(z.int()).min(1).max(2))
   .transform(([from = 1, to]): Lines => {
     const [first = 1, last = 1] = [from, to ?? from + 99].sort((a, b) => a - b);
@@ -107,10 +108,12 @@ export const read = defineLookup({
   schema: Request,
   example: '{"read": "src/adr.ts", "lines": [200, 240]}',
   usage: '{"read": "PATH", "lines": [FIRST, LAST]}',
-  help: `"read": a path, or "#12" for an issue or pull request with its discussion. "lines" is optional; ${MAX_LINES} are shown at most.`,
-  needs: ["revision", "issueText"],
+  help: ({ issueText }) =>
+    `"read": a path${issueText ? ', or "#12" for an issue or pull request with its discussion' : ""}. "lines" is optional; ${MAX_LINES} are shown at most.`,
+  needs: ["revision"],
   progress: ({ path, lines }) => `reads ${formatPlace(path, lines)}`,
-  start({ revision, issueText }) {
+  start(around) {
+    const { issueText } = around;
     const issues = new Map<number, string | undefined>();
     return async ({ path, lines, unknownKey }) => {
       if (unknownKey) {
@@ -118,7 +121,9 @@ export const read = defineLookup({
           `"read" has no key ${JSON.stringify(shorten(unknownKey, 40))}. Its only other key is "lines": [FIRST, LAST].`,
         );
       }
-      if (!/^#\d{1,9}$/.test(path)) return readPath(revision, path, lines);
+      if (!/^#\d{1,9}$/.test(path))
+        return inCodeOrPackage(around, path, (revision, whole) => readPath(revision, whole, lines));
+      if (!issueText) return saying("Issues cannot be read here, for want of a token for the checkout's origin.");
       const number = Number(path.slice(1));
       if (!issues.has(number)) {
         if (issues.size >= ISSUES_PER_TURN) return saying(`A turn reads at most ${ISSUES_PER_TURN} issues.`);

@@ -8,6 +8,7 @@ import { MAX_LINE, Pattern } from "../code/pattern.ts";
 import type { Revision } from "../code/revision.ts";
 import type { FileHits, SearchResult } from "../code/search.ts";
 import { leftOutText, Search } from "../code/search.ts";
+import { inCodeOrPackage } from "./in-package.ts";
 import { defineLookup, Text } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { listing, NOTE_ROOM, withheldNote } from "./result.ts";
@@ -60,7 +61,7 @@ function longestExcerpt(file: FileHits, most: number, share: number, left: numbe
   return undefined;
 }
 
-function scopeOf(glob: string): PathTest {
+export function scopeOf(glob: string): PathTest {
   if (/^\.?\/?$/.test(glob.trim())) return () => true;
   return matchGlobs([...new Set([glob.normalize("NFC"), glob.normalize("NFD")])]);
 }
@@ -131,8 +132,6 @@ export const search = defineLookup({
   help: `"search": an RE2 pattern, in any letter case, matched against each line and each file's path. "in" is an optional glob or folder.`,
   needs: ["revision"],
   progress: (request) => `searches ${request.in || "the code"} for ${request.search}`,
-  start:
-    ({ revision }) =>
-    (request) =>
-      searchFor(revision, request.search, request.in ?? ""),
+  start: (around) => (request) =>
+    inCodeOrPackage(around, request.in ?? "", (revision, glob) => searchFor(revision, request.search, glob)),
 });

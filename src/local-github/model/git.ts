@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Account, type Commit, now, type Ref, type Row } from "../data/rows.ts";
+import type { RepoSeed } from "../options.ts";
 import { requireWrite } from "./access.ts";
 import { accountNamed } from "./accounts.ts";
 import type { Act, Repo, Scope } from "./hub.ts";
@@ -100,15 +101,17 @@ function commitFiles(
   return commit;
 }
 
-export function seedFiles(scope: Scope, files: Record<string, string | Buffer>): void {
+export function seedFiles(scope: Scope, { files, commits }: Pick<RepoSeed, "files" | "commits">): void {
   const tip = branchTip(scope.repo, DEFAULT_BRANCH);
   if (tip && (tip.tree.length > 0 || scope.repo.data.issues.size > 0 || Object.keys(files).length === 0)) return;
-  commitFiles(scope, {
-    branch: DEFAULT_BRANCH,
-    files: Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]),
-    message: "Initial commit",
-    author: accountNamed(scope.repo.owner),
-  });
+  for (const commit of [{ message: "Initial commit", files }, ...commits]) {
+    commitFiles(scope, {
+      branch: DEFAULT_BRANCH,
+      files: Object.entries(commit.files).map(([path, content]) => [path, Buffer.from(content)]),
+      message: commit.message,
+      author: accountNamed(scope.repo.owner),
+    });
+  }
 }
 
 export function putFile(

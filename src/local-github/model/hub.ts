@@ -3,7 +3,7 @@ import type { RepoData, Store } from "../data/store.ts";
 import type { RepoSeed } from "../options.ts";
 import type { Actor, Person } from "./accounts.ts";
 
-export type Repo = Omit<RepoSeed, "files" | "sharing"> & {
+export type Repo = Omit<RepoSeed, "files" | "commits" | "sharing"> & {
   fullName: string;
   data: RepoData;
   /** Takes the number for a new issue. */

@@ -5,7 +5,18 @@ import { labelsOf } from "../model/labels.ts";
 import { compareBranches, isPull, pullChanges } from "../model/pulls.ts";
 import { encodePath, issuePath } from "../shapes/common.ts";
 import { renderMarkdown } from "./markdown.ts";
-import { bodyField, byline, type Draft, type Html, labelChip, notice, stateBadge, time, type View } from "./parts.ts";
+import {
+  bodyField,
+  byline,
+  type Draft,
+  type Html,
+  labelChip,
+  notice,
+  patchView,
+  stateBadge,
+  time,
+  type View,
+} from "./parts.ts";
 import { actingAs } from "./people.ts";
 
 export function issueView({ hub, repo }: Scope, issue: Issue, draft: Draft): View {
@@ -64,14 +75,12 @@ function happening({ id, actor, event, createdAt }: IssueEvent): Html {
 
 function changedFiles(repo: Repo, issue: Pull): Html {
   const { head } = compareBranches(repo, issue.pull);
-  const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "muted" };
   const files = pullChanges(repo, issue).map(({ path, patch = "Binary file", additions, deletions }) => {
-    const lines = patch.split("\n").map((line) => html`<span class="${kinds[line.charAt(0)]}">${line}\n</span>`);
     const address = `/${repo.fullName}/raw/${head.sha}/${encodePath(path)}`;
     return html`<details class="box" open>
   <summary><a href="/${repo.fullName}/blob/${head.sha}/${encodePath(path)}">${path}</a>
     <span class="muted">+${additions} −${deletions}</span> ${repo.checkout && html`<a href="${address}" download>Download</a>`}</summary>
-  <pre class="lines">${lines}</pre>
+  ${patchView(patch)}
 </details>`;
   });
   return html`<section id="files">

@@ -71,3 +71,9 @@ export function notice({ error, question }: Draft): Html {
 </span>`;
   return html`<div id="notice" role="alert">${error && html`<p class="error">${error}${question && answers}</p>`}</div>`;
 }
+
+export function patchView(patch: string): Html {
+  const kinds: Record<string, string> = { "+": "added", "-": "removed", "@": "muted" };
+  const lines = patch.split("\n").map((line) => html`<span class="${kinds[line.charAt(0)]}">${line}\n</span>`);
+  return html`<pre class="lines">${lines}</pre>`;
+}

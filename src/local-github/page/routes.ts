@@ -12,6 +12,7 @@ import { findCommit, readFile } from "../model/git.ts";
 import type { Act, Hub, Scope } from "../model/hub.ts";
 import { getIssue } from "../model/issues.ts";
 import { found, Refusal, validate } from "../model/refusal.ts";
+import { commitView } from "./commit-view.ts";
 import { fileView } from "./file-view.ts";
 import { addressOf, deleteView, editView, newIssueView } from "./form-views.ts";
 import { type Form, formSchema, Question, submitEdit, submitIssue, submitReply } from "./forms.ts";
@@ -104,6 +105,7 @@ export function createPage(hub: Hub): (request: Request) => Promise<Response> {
     .on("GET", ["/:owner/:repo/blob/:location{.+}", "/:owner/:repo/tree/:location{.+}"], (c) =>
       c.html(layout(fileView(scopeOf(c).repo, c.req.param("location") ?? "", c.req.query("plain") === "1"))),
     )
+    .get("/:owner/:repo/commit/:sha", (c) => c.html(layout(commitView(scopeOf(c).repo, c.req.param("sha")))))
     .get("/:owner/:repo/raw/:ref/:path{.+}", (c) => {
       const { repo } = scopeOf(c);
       const { content } = found(readFile(repo, found(findCommit(repo, c.req.param("ref"))), c.req.param("path")));

@@ -8,12 +8,14 @@ import type { Schema } from "../shapes/common.ts";
 import { accountRoutes } from "./accounts.ts";
 import { commentRoutes } from "./comments.ts";
 import { gitRoutes } from "./git.ts";
+import { historyRoutes } from "./history.ts";
 import { issueRoutes } from "./issues.ts";
 import { labelRoutes } from "./labels.ts";
 import { etags, Meter, rateHeaders } from "./metering.ts";
 import { objectRoutes } from "./objects.ts";
 import { pullRoutes } from "./pulls.ts";
 import type { Rest } from "./request.ts";
+import { searchRoutes } from "./search.ts";
 
 /** The first path segments that belong to the API when the page shares its port. */
 export const API_PATH = /^\/(app|installation|user|users|rate_limit|repos|search|graphql|codeload)(\/|$)/;
@@ -46,7 +48,7 @@ export function createApi(hub: Hub): Hono<Rest> {
       .use(rateHeaders(meter), etags)
       .get("/rate_limit", (c) => {
         const rate = meter.charge(c.var.caller, 0);
-        const search = { limit: 0, used: 0, remaining: 0, reset: rate.reset };
+        const search = { limit: 30, used: 0, remaining: 30, reset: rate.reset };
         return c.json({ resources: { core: rate, search }, rate } satisfies Schema["rate-limit-overview"]);
       })
       .route("/", accountRoutes)
@@ -54,6 +56,9 @@ export function createApi(hub: Hub): Hono<Rest> {
       .route("/", commentRoutes)
       .route("/", issueRoutes)
       .route("/", labelRoutes)
+      // Before the git routes, which would take "SHA/pulls" for a branch.
+      .route("/", historyRoutes)
+      .route("/", searchRoutes)
       .route("/", gitRoutes)
       .route("/", objectRoutes)
       .route("/", pullRoutes)

@@ -4,6 +4,7 @@ import { getRepo } from "../model/access.ts";
 import { archiveOf } from "../model/archive.ts";
 import { changesBetween } from "../model/diff.ts";
 import { DEFAULT_BRANCH, findCommit } from "../model/git.ts";
+import { standing } from "../model/history.ts";
 import { blobAt, commitAt } from "../model/objects.ts";
 import { forkOf } from "../model/pulls.ts";
 import { found } from "../model/refusal.ts";
@@ -34,7 +35,8 @@ export const objectRoutes = new Hono<Rest>()
       .split("...")
       .map((name) => findCommit(scope.repo, name));
     const changes = changesBetween(scope.repo, forkOf(scope.repo, found(base), found(head)).fork, found(head));
-    return c.json({ files: changes.slice(0, MAX_COMPARED).map((change) => changeShape(scope, found(head), change)) });
+    const files = changes.slice(0, MAX_COMPARED).map((change) => changeShape(scope, found(head), change));
+    return c.json({ status: standing(scope.repo, found(base), found(head)), files });
   })
   .on("GET", ["/repos/:owner/:repo/tarball", "/repos/:owner/:repo/tarball/:ref{.*}"], (c) => {
     const { hub, repo } = scopeOf(c);

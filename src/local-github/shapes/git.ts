@@ -71,12 +71,10 @@ export function gitCommitShape(scope: Scope, commit: Commit): Omit<Schema["git-c
   };
 }
 
-export function commitShape(scope: Scope, commit: Commit): Schema["commit"] {
+/** As a list shows it, without its files. */
+export function commitSummaryShape(scope: Scope, commit: Commit): Schema["commit"] {
   const { sha, node_id, html_url, parents, ...details } = gitCommitShape(scope, commit);
   const author = userShape(scope.hub, commit.author);
-  const changes = isFromCheckout(commit)
-    ? []
-    : changesBetween(scope.repo, commitAt(scope.repo, commit.parents[0] ?? ""), commit);
   return {
     ...{ sha, node_id, html_url, parents },
     url: apiUrl(scope, `/commits/${sha}`),
@@ -84,8 +82,14 @@ export function commitShape(scope: Scope, commit: Commit): Schema["commit"] {
     commit: { ...details, comment_count: 0 },
     author,
     committer: author,
-    files: changes.map((change) => changeShape(scope, commit, change)),
   };
+}
+
+export function commitShape(scope: Scope, commit: Commit): Schema["commit"] {
+  const changes = isFromCheckout(commit)
+    ? []
+    : changesBetween(scope.repo, commitAt(scope.repo, commit.parents[0] ?? ""), commit);
+  return { ...commitSummaryShape(scope, commit), files: changes.map((change) => changeShape(scope, commit, change)) };
 }
 
 export function changeShape(scope: Scope, commit: Commit, { path, ...change }: FileChange): Schema["diff-entry"] {

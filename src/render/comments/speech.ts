@@ -4,7 +4,7 @@ import { commentUrl } from "../../debate/state/debate.ts";
 import type { Snapshot } from "../../debate/state/snapshot.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
-import { checkList, readingLine } from "../evidence.ts";
+import { checkList, packageLines, readingLine } from "../evidence.ts";
 import { pointLists } from "../findings.ts";
 import { layoutOf } from "../layouts.ts";
 import { dotted, link, paragraphs } from "../markup.ts";
@@ -46,6 +46,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
     overCap !== undefined && wordCap !== undefined && `⚠️ ${words.turn.overCap(overCap, wordCap)}`,
     source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
     checkList(view, listed),
+    packageLines(view, argued.checks),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, backed),
     readingLine(view, argued),
   );

@@ -458,6 +458,7 @@ export const en = {
     lines_exist: "lines exist",
     quote_found: "quote found",
     comment_exists: "comment exists",
+    commit_exists: "commit exists",
     unchecked: "not checked",
     ...exhibitProblems,
   },

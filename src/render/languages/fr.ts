@@ -469,6 +469,7 @@ export const fr: Catalogue = {
     lines_exist: "les lignes existent",
     quote_found: "citation trouvée",
     comment_exists: "le commentaire existe",
+    commit_exists: "le commit existe",
     unchecked: "non vérifié",
     ...exhibitProblems,
   },

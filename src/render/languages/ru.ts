@@ -460,6 +460,7 @@ export const ru: Catalogue = {
     lines_exist: "строки существуют",
     quote_found: "цитата найдена",
     comment_exists: "комментарий существует",
+    commit_exists: "коммит существует",
     unchecked: "не проверено",
     ...exhibitProblems,
   },

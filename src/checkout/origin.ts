@@ -1,0 +1,45 @@
+import type { Variables } from "../env/variables.ts";
+import { isRepoName, Repo } from "../github/repo.ts";
+import { Connection, PUBLIC_API_URL } from "../github/transport/connection.ts";
+import type { Git } from "./git.ts";
+
+/** The repository that a checkout's remote `origin` names. */
+export interface Origin {
+  /** Without a port. */
+  host: string;
+  /** `owner/name`. */
+  fullName: string;
+  /** Connected, if the environment has a token for that host. Nothing has been asked of it yet. */
+  repo?: Repo;
+}
+
+type Address = Pick<Origin, "host" | "fullName">;
+
+/** Reads a repository's address, for the web, HTTPS or SSH. Credentials in it are dropped. */
+export function readAddress(address: string): Address | undefined {
+  const url = address.includes("://") ? address : address.replace(/^([^/:]+):\/?/, "ssh://$1/");
+  if (!URL.canParse(url)) return undefined;
+  const { hostname, pathname } = new URL(url);
+  const fullName = pathname.replace(/^\/|(?:\.git)?\/*$/g, "");
+  const host = hostname.toLowerCase().replace(/^(?:www|ssh)\.(?=github\.com$)/, "");
+  return host && isRepoName(fullName) ? { host, fullName } : undefined;
+}
+
+/** A token belongs to github.com, unless GITHUB_API_URL names another GitHub. It is sent nowhere else. */
+function connect({ host, fullName }: Address, variables: Variables): Repo | undefined {
+  const token = variables.GITHUB_TOKEN?.trim() || variables.GH_TOKEN?.trim();
+  const baseUrl = variables.GITHUB_API_URL?.trim().replace(/\/+$/, "") || PUBLIC_API_URL;
+  // The HTTP client would refuse other characters too, but with the token in its message.
+  if (!token || !/^[!-~]+$/.test(token) || !URL.canParse(baseUrl)) return undefined;
+  if (![host, `api.${host}`].includes(new URL(baseUrl).hostname)) return undefined;
+  return new Repo(new Connection({ baseUrl, token, limits: false }), fullName);
+}
+
+/** Undefined if there is no `origin`, or its address is not a host's `owner/name`. */
+export async function findOrigin(git: Git, variables: Variables): Promise<Origin | undefined> {
+  // As it was written, and as `insteadOf` rewrites it.
+  const asked = [git.text(["config", "--get", "remote.origin.url"]), git.text(["remote", "get-url", "origin"])];
+  const addresses = (await Promise.all(asked)).flatMap((url) => readAddress(url ?? "") ?? []);
+  const origins = addresses.map((address) => ({ ...address, repo: connect(address, variables) }));
+  return origins.find(({ repo }) => repo) ?? origins[0];
+}
