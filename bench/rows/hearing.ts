@@ -52,6 +52,14 @@ export const hearing: Row = async () => {
 
   const [took, least] = [(ruling()?.at ?? 0) - began, CHAIN * CALL_MS + RECORDS * 2 * LATENCY_MS];
   const writes = github.log.slice(from).filter(isWrite).length;
+  const deciding = await github.during(async () => {
+    await github.call("POST", `/repos/${HOME}/issues/${number + 1}/comments`, { body: "/court confirm" });
+    await untilQuiet(github);
+  });
+  // The hearing's board is its issue's body, so the only comments that are edited are the source's.
+  const toSource = deciding.filter(
+    (seen) => isWrite(seen) && new RegExp(`/issues/(comments|${number})\\b`).test(seen.path),
+  );
   return [
     {
       measure: "from `/court debate` to the ruling, three options",
@@ -64,6 +72,11 @@ export const hearing: Row = async () => {
       court: String(writes),
       baseline: `${RECORDS + 1} records`,
       target: { text: `at most ${MOST_WRITES}`, met: writes <= MOST_WRITES },
+    },
+    {
+      measure: "writes to its source when it is confirmed",
+      court: String(toSource.length),
+      target: { text: "1", met: toSource.length === 1 },
     },
     {
       measure: "share of the advocates' prompts that a provider can cache",

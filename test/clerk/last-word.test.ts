@@ -8,10 +8,10 @@ import { teamRepo } from "../support/team.ts";
 
 const DAY = 86_400;
 
-async function start(signoff?: string, { withModel = false } = {}) {
+async function start(signoff?: string, { withModel = false, variables = {} } = {}) {
   freezeDate("2026-03-02T09:00:00Z");
   const model = withModel ? await startCitingModel({ judge: { word: "Replace" } }) : undefined;
-  const court = await startCourt({ ...teamRepo(signoff), variables: model?.env });
+  const court = await startCourt({ ...teamRepo(signoff), variables: { ...model?.env, ...variables } });
   const { github } = court;
   const id = await court.openIssue("owner", { title: "Should we keep our own retry loop?", body: "It spins." });
   const post = async (login, body, number = id) => {
@@ -69,16 +69,15 @@ describe("the answer on a source", () => {
   });
 
   test("follows a sign-off through an override to the decision that supersedes it", async () => {
-    const { court, say, answer, holdBeside } = await start("approvals: 1", { withModel: true });
+    const { id, say, answer, holdBeside } = await start("approvals: 1", { withModel: true });
     const hearing = await holdBeside();
     await say("bob", "/court override Use p-retry because it backs off", hearing);
     expect(await answer()).toMatch(/^✍️ \*\*bob\*\* proposes this instead[\s\S]*p-retry[\s\S]*not final/);
     await say("alice", "/court approve", hearing);
     expect(await answer()).toMatch(/^✍️ Approved by \*\*alice\*\*/);
-    const later = await court.openIssue("owner");
-    await say("owner", `/court propose Use nothing supersedes=${hearing}`, later);
-    await say("alice", "/court approve", later);
-    expect(await answer()).toMatch(new RegExp(`^↪️ This decision is superseded by #${later}`));
+    await say("owner", `/court propose Use nothing supersedes=${hearing}`);
+    await say("alice", `/court approve #${id}`);
+    expect(await answer()).toMatch(new RegExp(`^↪️ This decision is superseded by #${id}`));
   });
 
   test("is edited after a restart if the clerk stopped first", async () => {
@@ -102,9 +101,9 @@ describe("the answer on a source", () => {
 
   test("says why a hearing is stuck, until it goes on", async () => {
     const { court, model, say, holdBeside, replies } = await start(undefined, { withModel: true });
-    await court.restart({ COURT_MODEL_URL: `${model.env.COURT_MODEL_URL}/nowhere` });
+    model.failNext(401);
     const hearing = await holdBeside("What should we do?");
-    expect((await replies()).at(-1)).toMatch(/@owner The hearing in .* is stuck[\s\S]*could not answer: /);
+    expect((await replies()).at(-1)).toMatch(/@owner The hearing in .* is stuck[\s\S]*refused the key/);
     await court.restart();
     await say("owner", "/court retry", hearing);
     expect((await replies()).slice(1)).toEqual([
@@ -311,18 +310,30 @@ test("a named decider without write access proposes, and a proposer who is no de
   expect([(await decision(own)).state, (await decision(replaced)).state]).toEqual(["none", "proposed"]);
 });
 
-test.each([
-  ["3", "Replace it"],
-  ["option 1", "Keep 2 tries"],
-  ["#1", "Keep 2 tries"],
-  ["1", "1"],
-  ["7", undefined],
-])("in a hearing, /court override %s decides %s", async (typed, text) => {
-  const { say, decision } = await start(undefined, { withModel: true });
+test("a named decider's concern counts however many commands they have sent", async () => {
+  const { court, github, id, say, decision } = await start("deciders: [carol]", { variables: { COURT_LIMITS: "on" } });
+  await say("owner", "/court propose Use p-retry");
+  await court.unheard(async () => {
+    const bodies = [...Array(22).fill("/court aside Hm.\n/court aside Hm."), "/court concern No."];
+    for (const body of bodies) await github.call("carol", "POST", `/issues/${id}/comments`, { body });
+  });
+  await court.advance(1);
+  expect((await decision()).signoff.concerns).toHaveLength(1);
+});
+
+test("in a hearing, an override's number is an option's, unless an option is that number", async () => {
+  const { say, decision } = await start("approvals: 1", { withModel: true });
   await say("owner", "/court debate Keep 2 tries vs 1 vs Replace it");
-  const reply = await say("owner", `/court override ${typed} because we know it`);
-  if (text) expect(await decision()).toMatchObject({ state: "overridden", text });
-  else expect(reply).toContain("Say which option");
+  for (const [typed, text] of [
+    ["3", "Replace it"],
+    ["option 1", "Keep 2 tries"],
+    ["#3", "Replace it"],
+    ["1", "1"],
+  ]) {
+    await say("owner", `/court override ${typed} because we know it`);
+    expect((await decision()).text).toBe(text);
+  }
+  expect(await say("owner", "/court override 7 because we know it")).toContain("Say which option");
 });
 
 test.each(["approve cancel", "approve Withdrawn.", "confirm undo", "approve #4 cancel"])("/court %s", (typed) => {

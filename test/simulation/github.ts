@@ -58,6 +58,8 @@ export class GitHub {
   readonly #issues: History[] = [];
   readonly #comments = new Map<number, History>();
   readonly #threads = new Map<number, History[]>();
+  /** Of the issues that are pull requests. */
+  readonly #reviews = new Map<number, unknown[]>();
   readonly labels = new Set<string>();
   readonly git: Git;
   /** When each change was made. A list's ETag is how many of them it shows. */
@@ -115,8 +117,26 @@ export class GitHub {
     return this.#changeComment(user, comment, "created", quietly);
   }
 
-  deleteComment(by: Account, id: number) {
-    this.#changeComment(by, this.#comments.get(id)?.now, "deleted");
+  deleteComment(by: Account, id: number, { quietly = false } = {}) {
+    this.#changeComment(by, this.#comments.get(id)?.now, "deleted", quietly);
+  }
+
+  /** With no webhook. */
+  editComment(by: Account, id: number, body: string) {
+    this.#changeComment(by, { ...this.#comments.get(id)?.now, body }, "edited", true);
+  }
+
+  openPull(user: Account, title: string) {
+    const { number } = this.openIssue(user, { title, body: "" }, { quietly: true });
+    this.#reviews.set(number, []);
+    return this.#changeIssue(user, number, { pull_request: {} }, "opened");
+  }
+
+  addReview(user: Account, number: number, body: string) {
+    const reviews = this.#reviews.get(number) ?? [];
+    const review = { id: reviews.length + 1, user, body, state: "COMMENTED", submitted_at: this.#updated.updated_at };
+    reviews.push(review);
+    return review;
   }
 
   /** Lists show the repo as it was at `listedAt`. One issue or comment, asked for by number, is always current. */
@@ -136,6 +156,9 @@ export class GitHub {
         return found(this.#comments.get(params.comment_id)?.now);
       case "listLabelsForRepo":
         return page([...this.labels], params);
+      case "pulls.listReviews":
+        return page(this.#reviews.get(params.pull_number) ?? [], params);
+      case "pulls.listReviewComments":
       case "listEvents":
         return page([], params);
       case "listForRepo":

@@ -78,6 +78,9 @@ class Hearing {
     }
     const unheard = this.#unheard(debate);
     if (unheard) return unheard;
+    if (debate.lastWord && this.#answers()[0]?.prose.startsWith("✅") === false) {
+      return { invariant: "a source says what was decided", detail: `not on #${this.#source}` };
+    }
     const isAnswered = !this.plan.beside || this.#answers()[0]?.record.key === `answer:${number}`;
     return isAnswered ? undefined : { invariant: "a hearing is answered once", detail: `never on #${this.#source}` };
   }

@@ -46,6 +46,17 @@ function hearingWith(trouble: Partial<Schedule>): Mutation["bait"] {
 
 const STOP_IN_MID_ROUND = hearingWith({ stop: { at: 8, clerk: 0, sec: 5 } });
 
+/** The only approval is in its wait, which ends a second later. */
+function secondThoughts(kind: "edit" | "delete" | "review"): Mutation["bait"] {
+  return {
+    fault: "read lag",
+    sec: 30,
+    seats: "person",
+    signoff: { needed: 1, waitSec: 10, moves: [{ kind: "approve", who: 0, after: 0 }] },
+    afterthoughts: [{ kind, who: 0, after: 8 }],
+  };
+}
+
 /** Each takes one safeguard out of the source. The simulation must notice. */
 export const MUTATIONS: Mutation[] = [
   {
@@ -129,6 +140,27 @@ export const MUTATIONS: Mutation[] = [
         ],
       },
     },
+  },
+  {
+    without: "reading each approval again before a decision is final",
+    file: "src/clerk/comments/grounds.ts",
+    find: ".add(await withdrawnApprovals(context, thread, debate))",
+    replace: "",
+    bait: secondThoughts("edit"),
+  },
+  {
+    without: "dropping an approval whose comment is deleted",
+    file: "src/clerk/comments/grounds.ts",
+    find: "comments.some((comment) => approves(comment, debate))",
+    replace: "comments.some((comment) => !comment || approves(comment, debate))",
+    bait: secondThoughts("delete"),
+  },
+  {
+    without: "reading a pull request's reviews before a decision is final",
+    file: "src/clerk/comments/grounds.ts",
+    find: "await addConcernsInReviews(context, thread, instead);",
+    replace: "",
+    bait: secondThoughts("review"),
   },
   {
     without: "a limit on the age of the registry's reading",

@@ -147,6 +147,11 @@ export const schedules = record({
   modelOutage: sometimes(4, record({ at: second, sec: oneOf(3, 3, 20, 20, 100) })),
   /** A clerk is asked to stop, as by SIGTERM, and stays down for a while. */
   stop: sometimes(4, record({ at: second, clerk: between(0, 5), sec: between(1, 30) })),
+  /** What the deciders do after their moves, of which no webhook tells. */
+  afterthoughts: sometimes(
+    2,
+    listOf(record({ kind: oneOf("edit", "delete", "review"), who: between(0, 2), after: between(0, 14) }), 1, 3),
+  ),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;

@@ -22,11 +22,14 @@ function expectedOf({ needed, waitSec }: SignoffPlan, comments) {
   return { approvals: [...approvals], finalAt: readySince && readySince + waitSec * 1000 };
 }
 
-/** One `/court propose`, which three deciders approve, object to and at last let through. */
+/** One `/court propose` on a pull request, which three deciders approve, object to and at last let through. */
 export class Signoff {
   #number = 0;
   /** The author of each concern that has not been withdrawn. */
   readonly #concerns: (string | undefined)[] = [];
+  /** Each `/court approve`, and when it was edited away or deleted. */
+  readonly #approvals: { id: number; login: string; goneAt?: number }[] = [];
+  readonly #reviews: { anchor: string; at: number }[] = [];
 
   constructor(
     readonly world: World,
@@ -39,7 +42,8 @@ export class Signoff {
 
   async perform() {
     const { world, plan } = this;
-    this.#number = world.github.openIssue(world.person(DECIDERS[0]), { title: "Cups?", body: "" }).number;
+    const { afterthoughts } = world.schedule;
+    this.#number = world.github.openPull(world.person(DECIDERS[0]), "Cups?").number;
     this.#say(DECIDERS[0], "propose Mugs");
     while (!this.#debate) await world.clock.sleep(1_000);
     world.count("sign-off");
@@ -47,6 +51,7 @@ export class Signoff {
       await world.clock.sleep(after * 1000);
       this.#move(kind, DECIDERS[who]);
     }
+    if (afterthoughts) return this.#thinkAgain(afterthoughts);
     for (const author of this.#concerns) if (author) this.#move("resolve", author);
     for (const login of DECIDERS) this.#move("approve", login);
   }
@@ -55,6 +60,7 @@ export class Signoff {
     const { world } = this;
     const signedOff = this.#debate?.lastWord?.signedOff;
     if (!signedOff) return;
+    if (world.schedule.afterthoughts) return this.#checkGrounds(signedOff);
     const expected = expectedOf(
       this.plan,
       world.github.comments(this.#number).filter(({ body }) => body.startsWith("/court")),
@@ -79,6 +85,51 @@ export class Signoff {
     return this.#number ? this.world.truthOf(this.#number).debate : undefined;
   }
 
+  /** Court learns of these only by reading again, so the deciders then go by what it says is missing. */
+  async #thinkAgain(afterthoughts) {
+    const { clock, github } = this.world;
+    for (const { kind, who, after } of afterthoughts) {
+      await clock.sleep(after * 1000);
+      const [login, account] = [DECIDERS[who], this.world.person(DECIDERS[who])];
+      this.world.trace(() => `${login} has an afterthought: ${kind}`);
+      if (kind === "review") {
+        const { id } = github.addReview(account, this.#number, "/court concern Too hot.");
+        this.#reviews.push({ anchor: `pullrequestreview-${id}`, at: clock.now });
+        this.world.count("concern in a review");
+        continue;
+      }
+      for (const approval of this.#approvals.filter((each) => each.login === login && !each.goneAt)) {
+        if (kind === "edit") github.editComment(account, approval.id, "On second thoughts, no.");
+        else github.deleteComment(account, approval.id, { quietly: true });
+        approval.goneAt = clock.now;
+        this.world.count(kind === "edit" ? "approval edited away" : "approval deleted");
+      }
+    }
+    for (let seen: unknown; this.unmet; ) {
+      await clock.sleep(40_000);
+      const { chain, debate } = this.world.truthOf(this.#number);
+      if (seen === chain.links.at(-1)?.record.nonce || !this.unmet) continue;
+      seen = chain.links.at(-1)?.record.nonce;
+      const { open = [], approvals = [] } = debate.snapshot.signoff;
+      for (const { number, byId } of open) this.#say(debate.members[byId].login, `resolve ${number}`);
+      const signed = approvals.map((id) => debate.members[id].login);
+      for (const login of DECIDERS) if (!signed.includes(login)) this.#say(login, "approve");
+    }
+  }
+
+  /** Whatever happened before the decision's own date was there to be read when it was made final. */
+  #checkGrounds({ by, at }) {
+    const { world } = this;
+    const { chain, debate } = world.truthOf(this.#number);
+    const { cursor } = chain.links.find(({ post }) => post.id === debate.lastWord.commentId).record;
+    const standing = this.#approvals.filter(({ id, goneAt = at }) => id <= cursor && goneAt >= at);
+    const gone = by.find(({ login }) => !standing.some((approval) => approval.login === login));
+    if (gone) world.violate("an approval that is gone does not count", gone.login);
+    const isAnswered = (anchor) => debate.concerns.some(({ review, answers }) => review === anchor && answers[0]);
+    const unheard = this.#reviews.find((review) => review.at < at && !isAnswered(review.anchor));
+    if (unheard) world.violate("nothing becomes final over an open concern", unheard.anchor);
+  }
+
   #move(kind: string, login: string) {
     if (kind === "concern") this.#concerns.push(login);
     if (kind !== "resolve") return this.#say(login, kind === "concern" ? "concern Too big." : kind);
@@ -90,6 +141,7 @@ export class Signoff {
 
   #say(login: string, command: string) {
     const { id } = this.world.github.addComment(this.world.person(login), this.#number, `/court ${command}`);
+    if (command === "approve") this.#approvals.push({ id, login });
     this.world.trace(() => `${login} comments ${id} on #${this.#number}: ${command}`);
   }
 }

@@ -1,5 +1,6 @@
 import { unarguedIn } from "../../commands/parse.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
+import { isDecider } from "../../debate/state/signoff.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
@@ -43,7 +44,9 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
   const unargued = comment && unarguedIn(comment.body);
   if (!unargued && request.instructions.every(({ type }) => type === "aside")) return "passed_over";
   const by = await actorOf(context, request.by);
-  const limit = by.maintainer ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
+  // A decider's concern must never be lost to a limit that is meant for strangers.
+  const isTrusted = by.maintainer || (thread.debate !== undefined && isDecider(thread.debate.snapshot, by));
+  const limit = isTrusted ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
   const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(thread, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
 

@@ -6,10 +6,8 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { LockedIssue } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import type { Detours, InIssue } from "./detours.ts";
 import { lastNewsOf, tellSource } from "./tell-source.ts";
-
-/** Runs a task in another issue's queue. */
-export type InIssue = (number: number, task: (issue: LockedIssue) => Promise<void>) => Promise<void>;
 
 /**
  * Carries out what follows from a debate's end: keeping the issue that asked for the hearing up to date, superseding an
@@ -18,14 +16,16 @@ export type InIssue = (number: number, task: (issue: LockedIssue) => Promise<voi
 export class Consequences {
   readonly #context: RepoContext;
   readonly #inIssue: InIssue;
+  readonly #detours: Detours;
   /** Each kind that was done, with the comment that announced the outcome that it was done for. */
   readonly #done = new Set<string>();
   /** The index of the record that this process last told the source of. */
   #toldUpTo: number | undefined;
 
-  constructor(context: RepoContext, inIssue: InIssue) {
+  constructor(context: RepoContext, inIssue: InIssue, detours: Detours) {
     this.#context = context;
     this.#inIssue = inIssue;
+    this.#detours = detours;
   }
 
   /** After a restart only the board says that these were done, so it must not be written before them. */
@@ -63,8 +63,8 @@ export class Consequences {
       return;
     }
     if (consequence.kind === "answer") return this.#answer(consequence.source, issue.thread);
-    if (consequence.kind === "supersede") await this.#supersede(consequence.earlier, debate.number);
-    else await this.#close(issue.thread, debate);
+    if (consequence.kind === "supersede") return this.#supersede(consequence.earlier, debate);
+    await this.#close(issue.thread, debate);
     this.#done.add(nameOf(consequence.kind, debate));
   }
 
@@ -79,12 +79,17 @@ export class Consequences {
     this.#toldUpTo = asOf;
   }
 
-  async #supersede(earlier: number, number: number): Promise<void> {
-    if (!(await this.#context.read(earlier))) return;
-    await this.#inIssue(earlier, async ({ thread, write }) => {
-      const draft = (): Draft => new Draft(thread.debate).apply({ type: "supersede", number });
+  /** A detour, since the earlier hearing then tells its source, which may be this very issue. */
+  async #supersede(earlier: number, debate: IssueDebate): Promise<void> {
+    const name = nameOf("supersede", debate);
+    if (!(await this.#context.read(earlier))) return void this.#done.add(name);
+    const task = async ({ thread, write, catchUp }: LockedIssue): Promise<void> => {
+      const draft = (): Draft => new Draft(thread.debate).apply({ type: "supersede", number: debate.number });
       while (!draft().isEmpty) await write(draft());
-    });
+      this.#done.add(name);
+      await catchUp();
+    };
+    this.#detours.start({ issue: earlier, task });
   }
 
   /** An issue that someone has reopened since the outcome was announced stays open. */

@@ -1,8 +1,11 @@
 import type { Detour } from "../comments/respond.ts";
-import type { InIssue } from "./consequences.ts";
+import type { LockedIssue } from "../moves/writer.ts";
+
+/** Runs a task in another issue's queue. */
+export type InIssue = (number: number, task: (issue: LockedIssue) => Promise<void>) => Promise<void>;
 
 /**
- * Runs what a comment needs done in another issue. It runs outside this issue's queue, since the other issue may be
+ * Runs what one issue needs done in another. It runs outside this issue's queue, since the other issue may be
  * waiting for that queue to post its answer.
  */
 export class Detours {

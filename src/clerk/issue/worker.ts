@@ -11,9 +11,9 @@ import { type LockedIssue, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
 import { BoardSync } from "./board-sync.ts";
-import { Consequences, type InIssue } from "./consequences.ts";
+import { Consequences } from "./consequences.ts";
 import { DEADLINE_SLACK_MS, type Due, nextDeadline, reminderAt } from "./deadlines.ts";
-import { Detours } from "./detours.ts";
+import { Detours, type InIssue } from "./detours.ts";
 import { HouseCalls } from "./house-calls.ts";
 import { type ReconcileDeps, reconcile, recordLastResults, runTask } from "./reconcile.ts";
 
@@ -59,7 +59,8 @@ export class IssueWorker {
   #ended = false;
 
   constructor(context: RepoContext, pool: WorkerPool, number: number, listed?: Issue) {
-    const consequences = new Consequences(context, pool.inIssue);
+    const detours = new Detours(pool.inIssue, () => this.look());
+    const consequences = new Consequences(context, pool.inIssue, detours);
     this.number = number;
     this.#pool = pool;
     this.#listed = listed;
@@ -69,7 +70,7 @@ export class IssueWorker {
       context,
       house,
       consequences,
-      detours: new Detours(pool.inIssue, () => this.look("new")),
+      detours,
       deadline: () => this.#deadline,
       onWritten: (thread, moverId) => {
         if (moverId) this.board.movedBy(moverId);
