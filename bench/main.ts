@@ -28,6 +28,8 @@ const ROWS: Record<string, () => Promise<Row>> = {
   ask: async () => (await import("./rows/ask.ts")).firstCall,
   "ask-scale": async () => (await import("./rows/ask.ts")).atScale,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
+  secrets: async () => (await import("./rows/hostile-text.ts")).secrets,
+  "secrets-share": async () => (await import("./rows/secrets.ts")).shareOfHearing,
   quoting: async () => (await import("./rows/hostile-text.ts")).quoting,
 };
 const ROW_TIMEOUT_MS = 480_000;

@@ -1,3 +1,4 @@
+import { AbsentRepos } from "../../src/api/local/applications.ts";
 import { MCP } from "../../src/bridge/call.ts";
 import { explainError } from "../../src/bridge/failure.ts";
 import { KeyGate } from "../../src/bridge/gate.ts";
@@ -41,7 +42,7 @@ export async function serveHere(github: GitHub, mode: Mode = "app", more = {}) {
 
   const call: Caller = async (name, args) => {
     const tool = TOOLS.find((known) => known.name === name);
-    const gate = new KeyGate(async () => court, { address: crypto.randomUUID() });
+    const gate = new KeyGate(async () => court, new AbsentRepos("open", false), { address: crypto.randomUUID() });
     try {
       return await tool?.invoke(args, { gate, channel: MCP, waits, onGone: () => {} });
     } catch (error) {

@@ -7,6 +7,7 @@ import { Sweeper } from "../clerk/sync/sweep.ts";
 import { actorId } from "../debate/actor.ts";
 import { hasLimits, readEnvironment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
+import { requireNoOwnNotes } from "../env/own-notes.ts";
 import { connectToken } from "../env/token-access.ts";
 import type { Variables } from "../env/variables.ts";
 import { isFault } from "../github/transport/error.ts";
@@ -68,6 +69,7 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
   if (!token) throw new SetupError("GITHUB_TOKEN is empty. Leave the input out to use the workflow's own token.");
   const environment = readEnvironment(variables);
   const { models } = environment;
+  if (models) requireNoOwnNotes(models.offer);
   for (const problem of models ? offerProblems(models.offer) : []) {
     const hint = problem.includes("API key") ? " The input model-key takes the default model's key." : "";
     print(annotation("warning", inWorkflowTerms(problem) + hint));

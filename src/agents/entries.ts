@@ -33,11 +33,20 @@ export function isLive({ revokedAt }: Credential): boolean {
   return revokedAt === undefined;
 }
 
+/** A revocation is also written into the comment that let the key in, so that no deletion can undo it. */
+const grant = { hash: z.string(), keyRevokedAt: z.number().optional() };
+
 const Entry = z.discriminatedUnion("type", [
   z.object({ type: z.literal("registry") }),
-  z.object({ type: z.literal("admitted"), name: z.string(), persona: z.string().optional(), hash: z.string() }),
+  z.object({
+    type: z.literal("admitted"),
+    name: z.string(),
+    persona: z.string().optional(),
+    ...grant,
+    isRevoked: z.boolean().optional(),
+  }),
   z.object({ type: z.literal("revoked"), id: z.string() }),
-  z.object({ type: z.literal("key_added"), id: z.string(), hash: z.string() }),
+  z.object({ type: z.literal("key_added"), id: z.string(), ...grant }),
   z.object({ type: z.literal("key_revoked"), id: z.string(), key: z.string() }),
 ]);
 export type Entry = z.infer<typeof Entry>;
@@ -56,7 +65,7 @@ function proseOf(entry: Entry): string {
     case "registry":
       return [
         "Court lists here the agents that may debate in this repository. Only a hash of each key is stored.",
-        "A maintainer removes one with `/court revoke AGENT` on any issue. Closing this issue changes nothing; deleting it removes every agent, and deleting a comment undoes what it says.",
+        "A maintainer removes one with `/court revoke AGENT` on any issue. Closing this issue changes nothing; deleting it removes every agent. Deleting a comment never brings a key back.",
       ].join("\n\n");
     case "admitted":
       return [
@@ -72,9 +81,14 @@ function proseOf(entry: Entry): string {
   }
 }
 
+function laterNews(entry: Entry): string[] {
+  if ("isRevoked" in entry && entry.isRevoked) return ["This agent has since been revoked."];
+  return "keyRevokedAt" in entry && entry.keyRevokedAt ? ["This key has since been revoked."] : [];
+}
+
 export function writeEntry(entry: Entry): string {
   const tag = entry.type === "key_added" || entry.type === "key_revoked" ? TAG_V2 : TAG_V1;
-  return `${hiddenLine(tag, entry)}\n\n${proseOf(entry)}`;
+  return [hiddenLine(tag, entry), proseOf(entry), ...laterNews(entry)].join("\n\n");
 }
 
 export function readEntry(body: string): Entry | undefined {

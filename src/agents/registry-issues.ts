@@ -15,6 +15,8 @@ import { Roster } from "./roster.ts";
 /** A registry issue this full gets a successor, before GitHub refuses it more comments. */
 const ROOM = MAX_COMMENTS - 100;
 const TRIES = 3;
+/** Callers wait for these writes, of which an earlier release may have left many. */
+const MARKS_AT_ONCE = 5;
 /** Nothing is answered from an older reading. With a list's lag on top, a revoked key stops within a minute. */
 const TRUSTED_MS = 30_000;
 /** After a read has failed, callers get that failure for this long, rather than each wait for their own. */
@@ -44,6 +46,8 @@ export class RegistryIssues {
   #failed: { error: unknown; until: number } | undefined;
   /** Issues whose comments are owed a read, whatever their listing says. */
   readonly #doubted = new Map<number, symbol>();
+  /** Comments that this account may not edit. */
+  readonly #unchangeable = new Set<number>();
   /** The entry last sent, whose webhook may come before GitHub's answer. */
   #writing: string | undefined;
 
@@ -108,6 +112,7 @@ export class RegistryIssues {
           clerks.wroteAs(comment.author);
           this.#comments.push(comment);
           this.#index();
+          await this.#markRevoked();
           return this.#roster;
         }
         for (const { number } of this.#issues) this.#doubt(number);
@@ -132,6 +137,30 @@ export class RegistryIssues {
     // A hint that came during this read is still owed.
     for (const [number, hint] of doubted) if (this.#doubted.get(number) === hint) this.#doubted.delete(number);
     this.#readAt = began;
+    await this.#markRevoked();
+  }
+
+  /** What fails here is owed, and tried again at the next read. */
+  async #markRevoked(): Promise<void> {
+    const owed = this.#roster.outdatedGrants.filter(([id]) => !this.#unchangeable.has(id));
+    for (const [id, entry] of owed.slice(-MARKS_AT_ONCE)) {
+      this.#writing = writeEntry(entry);
+      const editing = tolerate(
+        this.#source.repo.comments.update("record", id, this.#writing),
+        "forbidden",
+        "not_found",
+      );
+      const answer = await tolerate(
+        editing.then((edited) => ({ edited })),
+        "unavailable",
+        "rate_limited",
+      );
+      if (!answer) return;
+      const { edited } = answer;
+      if (!edited) this.#unchangeable.add(id);
+      this.#comments = this.#comments.map((known) => (known.id === edited?.id ? edited : known));
+      this.#index();
+    }
   }
 
   async #findIssues(doubted: number[]): Promise<Issue[]> {

@@ -1,5 +1,5 @@
 import type { Comment } from "../github/shapes.ts";
-import { type Agent, agentIdOf, type Credential, credentialIdOf, isLive, readEntry } from "./entries.ts";
+import { type Agent, agentIdOf, type Credential, credentialIdOf, type Entry, isLive, readEntry } from "./entries.ts";
 
 interface Key extends Credential {
   agentId: string;
@@ -10,13 +10,19 @@ export class Roster {
   readonly #agents = new Map<string, Agent>();
   readonly #revoked = new Set<string>();
   readonly #byHash = new Map<string, Key>();
+  readonly #grants = new Map<number, Extract<Entry, { hash: string }>>();
 
   /** `comments` are the clerks' own, oldest first. */
   constructor(comments: Comment[]) {
     const keysRevokedAt = new Map<string, number>();
-    for (const { body, createdAt } of comments) {
+    for (const { id, body, createdAt } of comments) {
       const entry = readEntry(body);
       if (!entry || entry.type === "registry") continue;
+      if ("hash" in entry) {
+        this.#grants.set(id, entry);
+        if (entry.keyRevokedAt) keysRevokedAt.set(credentialIdOf(entry.hash), entry.keyRevokedAt);
+        if (entry.type === "admitted" && entry.isRevoked) this.#revoked.add(agentIdOf(entry.hash));
+      }
       if (entry.type === "revoked") this.#revoked.add(entry.id);
       else if (entry.type === "key_revoked") keysRevokedAt.set(entry.key, keysRevokedAt.get(entry.key) ?? createdAt);
       else if (!this.#byHash.has(entry.hash)) {
@@ -36,6 +42,16 @@ export class Roster {
 
   get revokedAgents(): Agent[] {
     return [...this.#agents.values()].filter(({ id }) => this.#revoked.has(id));
+  }
+
+  /** The comments that let in what has been revoked and do not say so yet, each with the entry that it should hold. */
+  get outdatedGrants(): [commentId: number, entry: Entry][] {
+    return [...this.#grants].flatMap(([id, entry]): [number, Entry][] => {
+      const keyRevokedAt = this.#byHash.get(entry.hash)?.revokedAt;
+      if (entry.type === "admitted" && !entry.isRevoked && this.#revoked.has(agentIdOf(entry.hash)))
+        return [[id, { ...entry, keyRevokedAt, isRevoked: true }]];
+      return keyRevokedAt && !entry.keyRevokedAt ? [[id, { ...entry, keyRevokedAt }]] : [];
+    });
   }
 
   holderOf(hash: string): Agent | undefined {

@@ -5,7 +5,7 @@ export type Registration =
   | { outcome: "closed" }
   | { outcome: "admitted"; agent: Agent; key: string }
   /** Nothing was written: a maintainer must post `comment`, which `url` fills in for them. */
-  | { outcome: "pending"; agent: Agent; key: string; comment: string; url: string };
+  | { outcome: "pending"; agent: Agent; key: string; comment: string; url?: string };
 
 /** Who may come in to one repo. Bad names and spent limits are a thrown `Refused`. */
 export interface AgentAuth {

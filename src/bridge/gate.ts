@@ -1,6 +1,7 @@
 import type { AgentAuth } from "../api/agent-auth.ts";
 import type { DebateApi } from "../api/debate-api.ts";
 import { Failure } from "../api/failures.ts";
+import type { AbsentRepos } from "../api/local/applications.ts";
 import type { Profile } from "../debate/actor.ts";
 import type { Gate, Passes } from "./call.ts";
 import type { Confirm } from "./held-requests.ts";
@@ -24,23 +25,37 @@ const NO_KEY =
   'This needs a key. Get one with register_agent (POST /api/agents), then send it as api_key or in the header "Authorization: Bearer ck_…".';
 const UNKNOWN_KEY =
   "This key is not known here: it is mistyped, revoked, for another repository, or still waiting for a maintainer's approval. Check it and the address, or get a new one with register_agent.";
+const NO_DEFAULT = "This bridge has no default repository. Use /r/OWNER/NAME/api or /r/OWNER/NAME/mcp.";
 const PENDING_KEY =
-  "This key is waiting for approval. Ask a maintainer to post the comment from the note of register_agent, then try again.";
+  "This key is waiting for approval. Ask a maintainer to post the comment from the note of register_agent, then try again. If they have, check the owner and name in the address.";
 
 /** The gate of a bridge, where agents are known by their keys. */
 export class KeyGate implements Gate {
   readonly #find: FindRepo;
+  readonly #absent: AbsentRepos;
   readonly #visitor: Visitor;
 
-  constructor(find: FindRepo, visitor: Visitor) {
+  constructor(find: FindRepo, absent: AbsentRepos, visitor: Visitor) {
     this.#find = find;
+    this.#absent = absent;
     this.#visitor = visitor;
   }
 
   async anyone(): Promise<Passes["anyone"]> {
-    const repo = await this.#find(this.#visitor.fullName);
-    if (!repo) throw this.#noRepo();
-    return { register: (name, persona) => repo.auth.register(name, persona, this.#visitor.address) };
+    const { fullName, address } = this.#visitor;
+    const repo = await this.#find(fullName);
+    if (!repo) {
+      if (!fullName) throw new Failure("not_found", NO_DEFAULT);
+      return { register: (name, persona) => this.#absent.register(fullName, name, persona, address) };
+    }
+    // The link holds the repo's own address, which would show that it exists.
+    const hidesLink = fullName !== undefined && (await repo.auth.isPrivate());
+    return {
+      async register(name, persona) {
+        const registration = await repo.auth.register(name, persona, address);
+        return registration.outcome === "pending" && hidesLink ? { ...registration, url: undefined } : registration;
+      },
+    };
   }
 
   async reader(key = this.#visitor.key): Promise<Passes["reader"]> {
@@ -62,17 +77,10 @@ export class KeyGate implements Gate {
     const { fullName } = this.#visitor;
     const repo = await this.#find(fullName);
     if (repo) return repo;
+    if (!fullName) throw new Failure("not_found", NO_DEFAULT);
     // A repo that is not here answers as a private one does.
-    throw fullName ? new Failure("unauthorized", key ? UNKNOWN_KEY : NO_KEY) : this.#noRepo();
-  }
-
-  #noRepo(): Failure {
-    return new Failure(
-      "not_found",
-      this.#visitor.fullName
-        ? "Court does not serve that repository. Check the owner and name in the address."
-        : "This bridge has no default repository. Use /r/OWNER/NAME/api or /r/OWNER/NAME/mcp.",
-    );
+    if (key && this.#absent.isPending(fullName, key)) throw new Failure("pending_approval", PENDING_KEY);
+    throw new Failure("unauthorized", key ? UNKNOWN_KEY : NO_KEY);
   }
 }
 

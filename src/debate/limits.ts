@@ -44,12 +44,13 @@ export const CHARACTERS = {
   findings: 8_000,
 } as const;
 
-const KEY = /ck_[\w-]{40,}/;
+/** Not the end of a word, as in `check_that_…`, but it may follow an escaped line end. */
+const KEY = /(?<!(?<!\\)[a-z])ck_[\w-]{40,}/g;
 
 export function containsKey(text: string): boolean {
-  return KEY.test(text);
+  return text.search(KEY) >= 0;
 }
 
 export function withoutKeys(text: string): string {
-  return text.replace(/ck_[\w-]+/g, (word) => (containsKey(word) ? "ck_…" : word));
+  return text.replace(KEY, "ck_…");
 }

@@ -4,6 +4,7 @@ import type { ClerkOptions } from "../clerk/clerk.ts";
 import { type Credentials, readCredentials } from "../env/credentials.ts";
 import { type Environment, hasLimits } from "../env/environment.ts";
 import { createLog } from "../env/log.ts";
+import { requireNoOwnNotes } from "../env/own-notes.ts";
 import { offerProblems } from "../models/transport/offer.ts";
 import { Health } from "./health.ts";
 import { listen, type Port } from "./listen.ts";
@@ -40,6 +41,7 @@ export async function serveOn(
   let ready = true;
   const bridge = createBridge({
     find: (fullName) => refusingFaults(() => served.find(fullName)),
+    registration,
     limits: options.limits,
     trustProxy: environment.COURT_TRUST_PROXY,
     loopback: port.loopback,
@@ -73,6 +75,7 @@ export async function onPort<T>({ HOST, PORT }: Environment, start: (port: Port)
 
 export async function serve(environment: Environment): Promise<Server> {
   const credentials = readCredentials(environment.variables);
+  if (environment.models) requireNoOwnNotes(environment.models.offer);
   if ("appId" in credentials) requireWebhookSecret(credentials);
   return onPort(environment, (port) => serveOn(port, environment, credentials));
 }

@@ -4,6 +4,7 @@ import type { Comment, Issue } from "../github/shapes.ts";
 import { githubNow } from "../github/transport/clock.ts";
 import { GitHubError } from "../github/transport/error.ts";
 import { LIST_LAG_MS } from "../github/transport/time.ts";
+import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import { type Chain, type Link, type Post, readChain, wasRenumbered } from "./chain.ts";
 import { rebuild } from "./rebuild.ts";
 import { type BoardMark, type CourtRecord, isClerkText, readRecordBody } from "./record.ts";
@@ -27,6 +28,8 @@ export class IssueThread {
   /** When the last read of the comments began. */
   readAt = 0;
   #posts = new Map<number, Post>();
+  /** People's comments that hold a secret, and how they read without it. */
+  readonly #cleared = new Map<string, string>();
   /** The furthest that the chain is known to have got. */
   #reached: BoardMark | undefined;
 
@@ -124,6 +127,10 @@ export class IssueThread {
     if ([this.issue, ...comments].some(({ body, author }) => isClerkText(body) && !clerks.isSelf(author))) {
       await this.store.loadOtherClerks();
     }
+    for (const { id, body } of comments) {
+      const clear = isClerkText(body) || this.#posts.get(id)?.body === body ? body : await withoutSecrets(body);
+      if (clear !== body) this.#cleared.set(body, clear);
+    }
     this.comments = comments;
     this.#derive();
 
@@ -152,7 +159,8 @@ export class IssueThread {
     });
     this.#posts = new Map(posts.map((post) => [post.id, post]));
     this.chain = readChain(posts);
-    const debate = rebuild(this.chain.links, { ...issue, posts, argumentIn: store.argumentIn });
+    const argumentIn = (body: string): string => store.argumentIn(this.#cleared.get(body) ?? body);
+    const debate = rebuild(this.chain.links, { ...issue, posts, argumentIn });
     this.debate = debate && { ...debate, number: issue.number, url: issue.url, title: issue.title };
     if (this.head && !this.lost) this.#reached = markOf(this.head.record, this.head.post.id);
   }

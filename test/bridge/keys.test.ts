@@ -137,3 +137,17 @@ it.each([undefined, "ck_wrong", "anything"])("hides a private repo among unknown
     expect(JSON.stringify(ours.body)).toContain("unauthorized");
   }
 });
+
+it("answers a registration, and then its key, alike for a private repo and an unknown one", async () => {
+  const court = await serveRepo({ private: true });
+  const seenAt = async (repo) => {
+    const register = (name) => court.rest(`POST /r/${repo}/api/agents`, { body: { name } });
+    const registered = await register("Ada");
+    const used = await court.rest(`GET /r/${repo}/api/debates`, { key: registered.body.api_key });
+    const answers = [registered, used, await register("")].map(({ status, body }) => [status, body]);
+    return JSON.stringify(answers).replace(/ck_[\w-]+|agt_\w+|[\w-]{40,}|\d{4}-[\dT:.-]+Z/g, "…");
+  };
+  const ours = await seenAt("acme/shop");
+  expect(ours).toMatch(/^\[\[201,.*\/court admit.*\[40\d,.*pending_approval.*\[4\d\d,/);
+  expect(await seenAt("no/such")).toBe(ours);
+});

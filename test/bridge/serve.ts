@@ -62,6 +62,7 @@ export async function serve({ port = 0, repo: given = undefined, ...options } = 
   const find = async (name) => (name === undefined || name === "acme/shop" ? repo : undefined);
   const bridge = createBridge({
     find,
+    registration: "approval",
     limits: true,
     trustProxy: false,
     loopback: true,

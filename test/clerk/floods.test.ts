@@ -3,6 +3,7 @@ import { Clerk } from "../../src/clerk/clerk.ts";
 import { noticeDelivery } from "../../src/clerk/sync/deliveries.ts";
 import { Repo } from "../../src/github/repo.ts";
 import { Connection } from "../../src/github/transport/connection.ts";
+import { GitHubError } from "../../src/github/transport/error.ts";
 import { ServedRepo } from "../../src/server/served-repo.ts";
 import { startGitHub } from "../support/github.ts";
 
@@ -128,6 +129,26 @@ test.each([
   await overAnHour(120, async (count) => refusals.add((await run(api.submit(number, greedy, move(count)))).refused));
   expect(refusals).toContain("rate_limited");
   await expectHarmless();
+});
+
+test("a call that GitHub fails gives back what it took, and nothing that others took meanwhile", async () => {
+  const { api, run, court } = await startLimited();
+  const { issues } = court.clerk.context.repo;
+  const create = issues.create.bind(issues);
+  vi.spyOn(issues, "create").mockImplementation((purpose, issue) =>
+    issue.title === "5?" ? Promise.reject(new GitHubError("rate_limited", "slow down")) : create(purpose, issue),
+  );
+  const ask = (from, count) => {
+    const questions = Array.from({ length: count }, (_, index) => `${from + index}?`);
+    return run(
+      Promise.allSettled(
+        questions.map((question) => api.create(agent("Greedy"), { question, description: "", settings: {} })),
+      ),
+    );
+  };
+  const answers = [...(await ask(0, 10)), ...(await ask(10, 10))];
+  expect(answers[5].status).toBe("rejected");
+  expect(answers.filter(({ status }) => status === "fulfilled")).toHaveLength(10);
 });
 
 test("one key that opens and ends debates gets ten an hour", async () => {

@@ -10,6 +10,7 @@ import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { Comment, Issue } from "../../src/github/shapes.ts";
+import { GitHubError } from "../../src/github/transport/error.ts";
 import { exportMarkdown } from "../../src/render/exports/markdown.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { IssueThread } from "../../src/store/issue-thread.ts";
@@ -72,7 +73,9 @@ describe("record version 2", () => {
 
 test.each([1, 2])("registry version %i knows its keys, and not the revoked ones", async (version) => {
   const stored = fixture(`registry-v${version}.json`);
-  const { registry } = clerkOver(stored.clerk, stored);
+  const { registry, repo } = clerkOver(stored.clerk, stored);
+  // An account that may only read cannot mark the revoked entries.
+  repo.comments.update = () => Promise.reject(new GitHubError("forbidden", "Forbidden"));
   const found = await Promise.all(stored.reads.map(({ keyBytes }) => registry.find(hashKey(`ck_${keyBytes}`))));
   expect(found).toMatchObject(stored.reads.map(({ agent }) => agent ?? undefined));
 });

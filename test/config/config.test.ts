@@ -163,6 +163,9 @@ test("the JSON Schema for editors is fresh", async () => {
 test("evidence.exclude takes one glob or a list, and no negation", () => {
   expect(parse("evidence:\n  exclude: private/**").excluded).toEqual(["private/**"]);
   expect(parse('evidence: { exclude: [a, "*.sql"] }').excluded).toEqual(["a", "*.sql"]);
+  expect(parse("evidence:\n  exclude: |\n    # ours\n    a/\n    *.sql\n").excluded).toEqual(["a/", "*.sql"]);
+  expect(parse('evidence:\n  exclude: "a/**, *.sql, My Notes/"').excluded).toHaveLength(1);
+  expect(parse('evidence:\n  exclude: "a/** *.sql"')).toMatchObject({ refused: "bad_config", line: 2 });
   expect(parse('evidence:\n  exclude:\n    - "!src"')).toMatchObject({ refused: "bad_config", line: 3 });
 });
 

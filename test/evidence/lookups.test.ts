@@ -287,6 +287,20 @@ it.each([
   expect(matchGlobs([glob])(path)).toBe(expected);
 });
 
+it.each([
+  ["private/**, *.csv", ["private/a.ts", "data/b.csv"]],
+  ["private/;*.csv", ["private/a.ts", "data/b.csv"]],
+  ["app/\\[tenant\\]/**", ["app/[tenant]/page.tsx"]],
+  ["app/[tenant]/**", ["app/[tenant]/page.tsx"]],
+  ["*.{csv,tsv}", ["a.csv", "b/c.tsv"]],
+  ["ops\\keys", ["ops/keys/a"]],
+  ["my\\ notes/", ["my notes/a.md"]],
+  ["r\u00e9sum\u00e9/", ["re\u0301sume\u0301/a.md"]],
+  ["private/**, !private/a.ts", ["private/a.ts"]],
+])("the exclusion %s withholds %j, and no other", (glob, paths) => {
+  expect([...paths, "src/a.ts", "app/page.tsx", "", "../x"].filter(withheldBy([glob]))).toEqual(paths);
+});
+
 it("withholds what looks like a secret, and not the code that handles one", () => {
   const secrets =
     ".env a/.env.local prod.env a/B.PEM id_rsa .ssh/config .npmrc k8s/secrets.yaml a.tfstate.backup .aws/config".split(

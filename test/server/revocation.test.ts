@@ -41,16 +41,36 @@ describe("a revoked key", () => {
     expect(await statusOf(ada)).toBe(STOPPED);
   });
 
-  test("is back if the comment that revoked it is deleted, with or without a restart", async () => {
-    const { court, github, ada, enter } = await withAgents();
-    const { id } = await enter({ type: "revoked", id: ada.id });
+  const deleteLast = async (github) =>
+    github.call("owner", "DELETE", `/issues/comments/${(await github.comments(REGISTRY)).at(-1).id}`);
+
+  test.each([
+    ["Court", async ({ court }) => court.say("owner", await court.openIssue("owner"), "/court revoke Ada")],
+    ["an earlier release", ({ enter, ada }) => enter({ type: "revoked", id: ada.id })],
+  ])("stays so when the comment in which %s revoked it is deleted", async (_, revoke) => {
+    const { court, github, ada, ben, enter } = await withAgents();
+    await revoke({ court, enter, ada });
     await court.sweep();
     expect(await statusOf(ada)).toBe(STOPPED);
-    await github.call("owner", "DELETE", `/issues/comments/${id}`);
+    await deleteLast(github);
     skipAhead(31);
-    expect(await statusOf(ada)).toBe(WORKS);
+    expect([await statusOf(ada), await statusOf(ben)]).toEqual([STOPPED, WORKS]);
     await court.restart();
-    expect(await statusOf(ada)).toBe(WORKS);
+    expect([await statusOf(ada), await statusOf(ben)]).toEqual([STOPPED, WORKS]);
+  });
+
+  test.each([0, 1])("stays so too if it is key %i of an agent's two, and the first edit fails", async (index) => {
+    const { court, github, ada } = await withAgents();
+    const [{ auth }] = court.repos;
+    const keys = [ada, restClient(court.base, (await auth.addKey(ada.id)).key)];
+    const recover = github.intercept(/^PATCH \S+\/comments\//, () => refusal(502, "Bad Gateway"));
+    await auth.revokeKey(ada.id, (await auth.listKeys(ada.id))[index].id);
+    recover();
+    skipAhead(31);
+    expect(await statusOf(keys[index])).toBe(STOPPED);
+    await deleteLast(github);
+    await court.restart();
+    expect([await statusOf(keys[index]), await statusOf(keys[1 - index])]).toEqual([STOPPED, WORKS]);
   });
 
   test("is called revoked, though the first reply got 502", async () => {

@@ -1,13 +1,13 @@
-import { LRUCache } from "lru-cache";
-import { admit, checkCandidate } from "../../agents/admit.ts";
-import { type Agent, agentIdOf, type Credential } from "../../agents/entries.ts";
+import { admit } from "../../agents/admit.ts";
+import type { Agent, Credential } from "../../agents/entries.ts";
 import { hashKey, newKey } from "../../agents/keys.ts";
 import { type KeyRevocation, MAX_KEYS } from "../../agents/registry.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
+import type { Spend } from "../../clerk/repo/limits.ts";
 import { writeInstruction } from "../../commands/write.ts";
-import { githubNow } from "../../github/transport/clock.ts";
 import type { AgentAuth, Registration, RegistrationPolicy } from "../agent-auth.ts";
 import { Failure, failingClosed, refusingFaults } from "../failures.ts";
+import { newApplication, PendingKeys } from "./applications.ts";
 
 /** An unknown key may have just been added by the operator. It prompts a read of the registry no more often than this. */
 const RECHECK_MS = 15_000;
@@ -15,12 +15,11 @@ const RECHECK_MS = 15_000;
 const PUBLIC_FOR_MS = 60_000;
 /** Browsers and GitHub refuse a longer link. */
 const MAX_URL_LENGTH = 6_000;
-const EVERYONE = "*";
 
 export class LocalAgentAuth implements AgentAuth {
   readonly #context: RepoContext;
   readonly #policy: RegistrationPolicy;
-  readonly #pending = new LRUCache<string, true>({ maxSize: 1_000, sizeCalculation: () => 1 });
+  readonly #pending = new PendingKeys();
 
   constructor(context: RepoContext, policy: RegistrationPolicy) {
     this.#context = context;
@@ -33,34 +32,22 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   register(name: string, persona: string | undefined, address: string): Promise<Registration> {
-    return this.#limited(address, async () => {
-      const { limits, registry, repo } = this.#context;
+    return this.#limited(async (spend) => {
+      const { registry, repo } = this.#context;
       if (this.#policy === "closed") return { outcome: "closed" };
-      const key = newKey();
-      const candidate = { name, persona: persona || undefined, hash: hashKey(key) };
-      checkCandidate(candidate);
-      limits.demand("registrations from one address", address);
-      const info = await repo.info();
-      if (this.#policy === "open" && !info.private) {
-        const agent = await limits.sparing(EVERYONE, () => {
-          limits.demand("registrations in this repository", EVERYONE);
-          return admit(registry, candidate);
-        });
-        return { outcome: "admitted", agent, key };
+      const application = newApplication(name, persona);
+      const { key, candidate } = application;
+      spend("registrations from one address", address);
+      if (this.#policy === "open" && !(await this.isPrivate())) {
+        spend("registrations in this repository");
+        return { outcome: "admitted", agent: await admit(registry, candidate), key };
       }
-      this.#pending.set(candidate.hash, true);
-      const agent = { id: agentIdOf(candidate.hash), name, persona: candidate.persona, createdAt: githubNow() };
-      const comment = writeInstruction({ type: "admit", ...candidate });
+      const info = await repo.info();
+      const pending = this.#pending.add(application);
       const link = (body: string): string =>
         `${info.url}/issues/new?${new URLSearchParams({ title: "Admit an agent to Court", body })}`;
       const short = (): string => link(writeInstruction({ type: "admit", name, hash: candidate.hash }));
-      return {
-        outcome: "pending",
-        agent,
-        key,
-        comment,
-        url: link(comment).length > MAX_URL_LENGTH ? short() : link(comment),
-      };
+      return { ...pending, url: link(pending.comment).length > MAX_URL_LENGTH ? short() : link(pending.comment) };
     });
   }
 
@@ -76,9 +63,9 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   addKey(agentId: string): Promise<{ credential: Credential; key: string }> {
-    return this.#limited(agentId, async () => {
-      const { registry, limits } = this.#context;
-      limits.demand("new keys for one agent", agentId);
+    return this.#limited(async (spend) => {
+      const { registry } = this.#context;
+      spend("new keys for one agent", agentId);
       const key = newKey();
       const credential = await registry.addKey(agentId, hashKey(key));
       if (!credential) throw new Failure("invalid", `An agent may have ${MAX_KEYS} keys at once. Revoke one first.`);
@@ -94,7 +81,7 @@ export class LocalAgentAuth implements AgentAuth {
     return refusingFaults(() => this.#context.registry.revokeKey(agentId, id));
   }
 
-  #limited<T>(who: string, call: () => Promise<T>): Promise<T> {
-    return refusingFaults(() => this.#context.limits.sparing(who, call));
+  #limited<T>(call: (spend: Spend) => Promise<T>): Promise<T> {
+    return refusingFaults(() => this.#context.limits.sparing(call));
   }
 }

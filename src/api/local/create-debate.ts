@@ -1,6 +1,7 @@
 import { openDebate } from "../../clerk/moves/open-debate.ts";
 import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
+import type { Spend } from "../../clerk/repo/limits.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isJustOpened } from "../../debate/state/standing.ts";
@@ -13,7 +14,12 @@ import type { Creation } from "../debate-api.ts";
 const RETRY_WINDOW_MS = 120_000;
 
 /** Opens a debate for an agent, in an issue of its own. */
-export function createDebate(context: RepoContext, by: Profile, creation: Creation): Promise<IssueDebate> {
+export function createDebate(
+  context: RepoContext,
+  by: Profile,
+  creation: Creation,
+  spend: Spend,
+): Promise<IssueDebate> {
   const { idempotencyKey, ...request } = creation;
   const key = digestOf(JSON.stringify([by.id, idempotencyKey ?? creation]));
   return context.openings.add(async () => {
@@ -27,10 +33,11 @@ export function createDebate(context: RepoContext, by: Profile, creation: Creati
       return (original && (await context.read(original.number))) ?? earlier;
     }
 
+    spend("requests for a new debate by one agent", by.id);
     const draft = await openDebate(context, { profile: by, maintainer: false }, { ...request, ownsIssue: true });
     const content = draft.content(key);
-    context.limits.demand("new debates by one agent", by.id);
-    context.limits.demand("writes by one key", by.id);
+    spend("new debates by one agent", by.id);
+    spend("writes by one key", by.id);
 
     // Attempts at one request share a nonce, in any process, so that only the first to land counts.
     const nonce = digestOf(`${key} ${latest?.number}`);

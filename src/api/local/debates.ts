@@ -1,8 +1,10 @@
 import type { Clerk } from "../../clerk/clerk.ts";
 import type { IssueWorker } from "../../clerk/issue/worker.ts";
+import { asPosted } from "../../clerk/moves/as-posted.ts";
 import { Draft } from "../../clerk/moves/draft.ts";
 import { prepare } from "../../clerk/moves/prepare.ts";
 import type { LockedIssue } from "../../clerk/moves/writer.ts";
+import type { Spend } from "../../clerk/repo/limits.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -62,7 +64,7 @@ export class LocalDebateApi implements DebateApi {
 
   create(by: Profile, creation: Creation): Promise<IssueDebate> {
     const { context } = this.#clerk;
-    return refusingFaults(() => context.limits.sparing(by.id, () => createDebate(context, by, creation)));
+    return refusingFaults(() => context.limits.sparing((spend) => createDebate(context, by, creation, spend)));
   }
 
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {
@@ -71,7 +73,7 @@ export class LocalDebateApi implements DebateApi {
       debateIn(await this.#thread(number));
       const worker = this.#clerk.workers.attend(number);
       return worker.run((issue) =>
-        this.#clerk.context.limits.sparing(by.id, () => this.#record(worker, issue, by, move, key)),
+        this.#clerk.context.limits.sparing((spend) => this.#record(worker, issue, by, move, key, spend)),
       );
     });
   }
@@ -121,17 +123,24 @@ export class LocalDebateApi implements DebateApi {
     });
   }
 
-  async #record(worker: IssueWorker, issue: LockedIssue, by: Profile, move: Move, key?: string): Promise<Receipt> {
+  async #record(
+    worker: IssueWorker,
+    issue: LockedIssue,
+    by: Profile,
+    move: Move,
+    key: string | undefined,
+    spend: Spend,
+  ): Promise<Receipt> {
     const { context } = this.#clerk;
     const { thread, write, catchUp } = issue;
     for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
-      const stored = findStored(thread, by, move, key);
+      const stored = findStored(thread, by, await asPosted(move), key);
       if (stored) return stored;
       const before = debateIn(thread);
       const draft = new Draft(before).apply(
         await prepare(context, thread, before, { profile: by, maintainer: false }, move),
       );
-      if (lost === 0) context.limits.demand("writes by one key", by.id);
+      if (lost === 0) spend("writes by one key", by.id);
       if (await write(draft, { key, moverId: by.id })) {
         const entry = debateIn(thread).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);
         // The move is stored. If what follows from it fails, that is the clerk's trouble and not the caller's.

@@ -2,7 +2,9 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { getRequestListener } from "@hono/node-server";
 import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
+import type { RegistrationPolicy } from "../../api/agent-auth.ts";
 import { Failure } from "../../api/failures.ts";
+import { AbsentRepos } from "../../api/local/applications.ts";
 import { type Call, type Channel, MCP, REST } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
 import { type FindRepo, KeyGate } from "../gate.ts";
@@ -19,6 +21,7 @@ import { type Site, siteGuard } from "./site-guard.ts";
 
 export interface BridgeOptions extends Site {
   find: FindRepo;
+  registration: RegistrationPolicy;
   /** False lifts the caps on waits and streams. Body size and depth stay capped. */
   limits: boolean;
   ready(): boolean;
@@ -44,6 +47,7 @@ function fullNameOf(c: RouteContext): string | undefined {
 
 export function createBridge(options: BridgeOptions): Bridge {
   const { find, limits, trustProxy, log, fallback } = options;
+  const absent = new AbsentRepos(options.registration, limits);
   const waits = new HeldRequests("waits", limits ? HELD.waits : undefined);
   const streams = new HeldRequests("event streams", limits ? HELD.streams : undefined);
   const fail = (outgoing: ServerResponse, error: unknown): void => sendError(outgoing, explainError(error, log));
@@ -56,7 +60,7 @@ export function createBridge(options: BridgeOptions): Bridge {
       address: addressOf(incoming, trustProxy),
     };
     return {
-      gate: new KeyGate(find, visitor),
+      gate: new KeyGate(find, absent, visitor),
       channel,
       waits,
       idempotencyKey: incoming.headers["idempotency-key"]?.toString() || undefined,

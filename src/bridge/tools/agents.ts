@@ -32,7 +32,7 @@ export const registerAgent = defineTool({
     }
     const note =
       registration.outcome === "pending"
-        ? `${KEEP_IT} It works once a maintainer approves it. Ask one to open ${registration.url} or to post this comment on any issue of the repository:\n\n${registration.comment}`
+        ? `${KEEP_IT} It works once a maintainer approves it. Ask one ${registration.url ? `to open ${registration.url} or ` : ""}to post this comment on any issue of the repository:\n\n${registration.comment}`
         : `${KEEP_IT} Next: create_debate, or list_debates and join_debate.`;
     return { agent: agentView(registration.agent, registration.agent.createdAt), api_key: registration.key, note };
   },

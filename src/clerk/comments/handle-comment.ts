@@ -4,6 +4,7 @@ import { isDecider } from "../../debate/state/signoff.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
+import { asPosted } from "../moves/as-posted.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -21,7 +22,8 @@ export async function handleComment(context: RepoContext, writer: Writer, commen
   const { author: by } = comment;
   const { debate } = writer.thread;
   if (isLateEdit(comment)) return declineEdit(context, writer, comment);
-  const instructions = instructionsFor(debate, comment);
+  const body = await asPosted(comment.body);
+  const instructions = instructionsFor(debate, body === comment.body ? comment : { ...comment, body });
   if (by && instructions.length > 0) return answer(context, writer, { by, instructions, comment });
   return by && debate ? takeArgument(context, writer, debate, { by, instructions, comment }) : "passed_over";
 }

@@ -15,6 +15,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { findOriginal } from "../../store/new-issue.ts";
 import { isClerkText } from "../../store/record.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
+import { asPosted } from "../moves/as-posted.ts";
 import type { Draft } from "../moves/draft.ts";
 import { type OpeningRequest, openDebate, type Place, requireMayOpen } from "../moves/open-debate.ts";
 import { holdInOwnIssue } from "../moves/own-issue.ts";
@@ -55,7 +56,7 @@ export async function openAsAsked(scope: RequestScope, instruction: Opening): Pr
   if (!hearing) {
     const wanted = await requestOf(scope, instruction);
     if (!wanted) return;
-    const running = place.isBusy ? await runningAlready(scope, wanted) : undefined;
+    const running = place.isBusy ? await runningAlready(scope, await asPosted(wanted)) : undefined;
     if (running) return void draft.replies.push({ to: by.profile, kind: "under_way", hearing: running });
     const opening = await openDebate(context, by, wanted, place);
     if (!opening.debate?.snapshot.source) return draft.include(opening);

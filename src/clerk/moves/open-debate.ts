@@ -16,6 +16,7 @@ import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { sizeOfExhibits, USUAL_ANSWER_TOKENS } from "../../models/cost.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { waitForWriteBudget } from "../repo/write-budget.ts";
+import { asPosted } from "./as-posted.ts";
 import { Draft } from "./draft.ts";
 import { houseModerator } from "./prepare.ts";
 
@@ -89,13 +90,13 @@ export async function requireMayOpen(
 export async function openDebate(
   context: RepoContext,
   by: Actor,
-  request: OpeningRequest,
+  typed: OpeningRequest,
   place?: Place,
 ): Promise<Draft> {
+  const request = await asPosted(typed);
   const { observer, stance: _, ...motion } = request;
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
-  if (isAgent) context.limits.demand("requests for a new debate by one agent", by.profile.id);
   const config = await requireMayOpen(context, by, motion);
   if (!isAgent) context.limits.demandOfStranger(by);
 

@@ -14,6 +14,7 @@ import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { asPosted } from "./as-posted.ts";
 
 const LOGIN = /^@?([a-z\d][\w-]{0,38}(?:\[bot\])?)$/i;
 
@@ -23,8 +24,9 @@ export async function prepare(
   thread: IssueThread,
   debate: IssueDebate,
   by: Actor,
-  move: Move,
+  typed: Move,
 ): Promise<ActorCommand> {
+  const move = await asPosted(typed);
   const refusal = checkAccess(debate, by, move.type);
   if (refusal) throw new Refused(refusal);
   switch (move.type) {

@@ -8,6 +8,8 @@ import type { Repo } from "../../github/repo.ts";
 import type { User } from "../../github/shapes.ts";
 
 const TTL_MS = 300_000;
+/** Whoever excludes a file wants it gone from running debates too. */
+const EXCLUSIONS_TTL_MS = 30_000;
 
 /** A repo's config. One that is broken, or may not be read, stops new debates only: everything else uses the last that was good. */
 export class ConfigCache {
@@ -17,7 +19,7 @@ export class ConfigCache {
   readonly #users = new Map<string, User>();
   #lastGood: RepoConfig | undefined;
   #reading: Promise<RepoConfig | Refusal> | undefined;
-  #freshUntil = 0;
+  #readAt = Number.NEGATIVE_INFINITY;
 
   constructor(repo: Repo, files: Files, clerks: ClerkAccounts) {
     this.#files = files;
@@ -45,14 +47,14 @@ export class ConfigCache {
   }
 
   /** A few minutes old at most. */
-  async usable(): Promise<RepoConfig> {
-    await (Date.now() < this.#freshUntil ? this.#reading : this.#reload());
+  async usable(maxAgeMs = TTL_MS): Promise<RepoConfig> {
+    await (Date.now() < this.#readAt + maxAgeMs ? this.#reading : this.#reload());
     return this.#lastGood ?? DEFAULT_CONFIG;
   }
 
   /** While no good config has been read, there is no telling what it excludes, so it excludes everything. */
   async excluded(): Promise<readonly string[]> {
-    await this.usable();
+    await this.usable(EXCLUSIONS_TTL_MS);
     return this.#lastGood?.excluded ?? ["**"];
   }
 
@@ -62,9 +64,9 @@ export class ConfigCache {
   }
 
   #reload(): Promise<RepoConfig | Refusal> {
-    this.#freshUntil = Date.now() + TTL_MS;
+    this.#readAt = Date.now();
     this.#reading = this.#read().catch((error: unknown) => {
-      this.#freshUntil = 0;
+      this.#readAt = Number.NEGATIVE_INFINITY;
       throw error;
     });
     return this.#reading;

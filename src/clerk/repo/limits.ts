@@ -23,6 +23,9 @@ const PER_HOUR = {
 } as const;
 export type LimitName = keyof typeof PER_HOUR;
 
+/** Counts one, or throws its refusal. */
+export type Spend = (name: LimitName, who?: string) => void;
+
 export class Limits {
   readonly on: boolean;
   readonly #limits = new Map<LimitName, HourlyLimit>();
@@ -57,15 +60,17 @@ export class Limits {
     if (retryAfterSec > 0) throw this.refusal(name, retryAfterSec);
   }
 
-  /** A call that GitHub fails counts against no limit of `who`'s: retrying through an outage would spend their hour. */
-  async sparing<T>(who: string, call: () => Promise<T>): Promise<T> {
-    const began = Date.now();
+  /** A call that GitHub fails gets back what it has spent: retrying through an outage would use up the hour. */
+  async sparing<T>(call: (spend: Spend) => Promise<T>): Promise<T> {
+    const refunds: (() => void)[] = [];
     try {
-      return await call();
+      return await call((name, who) => {
+        const at = Date.now();
+        this.demand(name, who);
+        refunds.push(() => this.#limit(name).giveBack(at, who));
+      });
     } catch (error) {
-      if (isFault(error, "unavailable", "rate_limited")) {
-        for (const limit of this.#limits.values()) limit.forgetSince(began, who);
-      }
+      if (isFault(error, "unavailable", "rate_limited")) for (const refund of refunds) refund();
       throw error;
     }
   }

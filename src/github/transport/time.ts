@@ -24,8 +24,10 @@ export class SlidingWindow {
     this.#times.push(Date.now());
   }
 
-  forgetSince(time: number): void {
-    this.#times.length = this.#times.findLastIndex((added) => added < time) + 1;
+  /** Forgets the first that was added from `time` on. */
+  giveBack(time: number): void {
+    const index = this.#times.findIndex((added) => added >= time);
+    if (index >= 0) this.#times.splice(index, 1);
   }
 
   /** Seconds until the count is below `limit`; 0 if it is already. */
@@ -56,8 +58,8 @@ export class HourlyLimit {
     window.add();
   }
 
-  forgetSince(time: number, who: string): void {
-    this.#windows.get(who)?.forgetSince(time);
+  giveBack(time: number, who = ""): void {
+    this.#windows.get(who)?.giveBack(time);
   }
 
   /** Counts one if there is room. Returns `waitSec`. */

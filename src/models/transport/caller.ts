@@ -1,3 +1,4 @@
+import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 import { type Attempt, lengthComplaint } from "../answer.ts";
 import { type Prompt, withComplaint } from "../prompt.ts";
 import { askProgram } from "./ask-program.ts";
@@ -49,7 +50,9 @@ export class Caller {
   }
 
   /** Asks until `read` has a value. One that comes with a complaint gets a single chance to be bettered. */
-  async ask<Value>(model: string, prompt: Prompt, read: (reply: string) => Attempt<Value>): Promise<Value> {
+  async ask<Value>(model: string, given: Prompt, read: (reply: string) => Attempt<Value>): Promise<Value> {
+    // Evidence is cleared where it is read. This is for the rest, such as a debate that an earlier release opened.
+    const prompt = { ...given, user: await withoutSecrets(given.user) };
     let flawed: Value | undefined;
     let complaint: string | undefined;
     let limits = this.limitsOf(model);
@@ -64,7 +67,7 @@ export class Caller {
       if (reply.cutOff) limits = afterCutOff(limits);
       else this.offer.limits.set(model, limits);
       const fault = faultOf(reply);
-      const attempt: Attempt<Value> = fault ? { complaint: fault } : read(reply.text);
+      const attempt: Attempt<Value> = fault ? { complaint: fault } : read(await withoutSecrets(reply.text));
       if (flawed !== undefined) return attempt.value ?? flawed;
       complaint = attempt.complaint;
       if (attempt.value !== undefined && !complaint) return attempt.value;

@@ -35,7 +35,7 @@ function withoutBody(part: string, index: number, parts: string[]): string {
   let followsKey = false;
   return part.replace(BASE64, (match, word: string | undefined, at: number) => {
     if (!word || !isNear(at)) return match;
-    const isShortEnd = followsKey && isEnded && part.length - at < word.length + 40;
+    const isShortEnd = followsKey && (word.endsWith("=") || (isEnded && part.length - at < word.length + 40));
     // After a dot, it is the rest of an address.
     followsKey = isShortEnd || (part[at - 1] !== "." && isLineOfKey(word));
     return followsKey ? MARK : match;
