@@ -94,7 +94,7 @@ test("exhibits and citations that are wrong get their mark, and the debate goes 
     (await agent.post(`${path}/messages`, { text })).checks.map(({ result }) => result);
   expect(await check(agents[0], "See src/queue.ts:2 and src/queue.ts:90-99.")).toEqual(["verified", "not_found"]);
   expect(await check(agents[1], 'src/queue.ts says "every job is retried until it succeeds".')).toEqual(["not_found"]);
-  expect((await court.github.comments(id)).at(-2).body).toMatch(/lines exist[\s\S]*not found/);
+  expect((await court.github.comments(id)).at(-2).body).toMatch(/\[src\/queue.ts:2\]\(http[\s\S]*not found/);
   expect((await court.debate(id)).current_round).toBe(2);
 });
 
