@@ -14,6 +14,9 @@ inputs:
     description: An OpenAI-compatible server, ending in /v1.
   model-key:
     description: The model's API key. Pass it from a secret.
+  run:
+    description: Lets advocates run commands in a sandbox, in hearings that people with write access ask for. See docs/runs.md.
+    default: "false"
 
 runs:
   using: node24

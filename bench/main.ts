@@ -27,6 +27,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   ask: async () => (await import("./rows/ask.ts")).firstCall,
   "ask-scale": async () => (await import("./rows/ask.ts")).atScale,
+  runs: async () => (await import("./rows/runs.ts")).runs,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,
   secrets: async () => (await import("./rows/hostile-text.ts")).secrets,
   "secrets-share": async () => (await import("./rows/secrets.ts")).shareOfHearing,

@@ -14,6 +14,7 @@ import { isFault } from "../github/transport/error.ts";
 import { offerProblems } from "../models/transport/offer.ts";
 import { type EventIssue, issueOfEvent } from "./event.ts";
 import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
+import { runPorts } from "./runs.ts";
 import { summarise } from "./summary.ts";
 import { workspacePorts } from "./workspace.ts";
 
@@ -82,9 +83,10 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
     troubles.set(issue, err ? `${message}: ${err.message}` : message);
   };
   const options = { log: { warn: note, error: note }, limits: hasLimits(environment), resident: false, models };
+  const runs = await runPorts(variables);
   const clerk = new Clerk({
     ...options,
-    ports: (github) => ({ venue: "action", ...workspacePorts(variables)(github) }),
+    ports: (github) => ({ venue: "action", ...workspacePorts(variables)(github), ...runs }),
     ...(await connectToken(environment, token)),
   });
   const cancelled = signal ? [signal.aborted || once(signal, "abort")] : [];

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type PlacePorts, stacked } from "../clerk/repo/ports.ts";
 import { DEFAULT_PORT } from "../env/environment.ts";
+import type { Runner } from "../evidence/runs/runner.ts";
 import { Repo } from "../github/repo.ts";
 import { Connection } from "../github/transport/connection.ts";
 import { APP_BOT } from "../local-github/model/accounts.ts";
@@ -37,7 +38,13 @@ export interface Borrowed {
 }
 
 /** A copy of the checkout's issues that carry `label`, so that it runs beside `court local --checkout` and its like. */
-export async function borrowDebates(git: Git, label: string, port: number, origin?: Origin): Promise<Borrowed> {
+export async function borrowDebates(
+  git: Git,
+  label: string,
+  port: number,
+  origin?: Origin,
+  runner?: Runner,
+): Promise<Borrowed> {
   const { fullName, dataFile, seed } = checkoutRepo(git.folder);
   const github = await startLocalGitHub({
     dataFile,
@@ -47,6 +54,6 @@ export async function borrowDebates(git: Git, label: string, port: number, origi
     anyLogin: true,
     pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
   });
-  const ports = stacked(originPorts(git, origin), checkoutPorts(git));
+  const ports = stacked(originPorts(git, origin), checkoutPorts(git, runner));
   return { repo: connectLocal(github, fullName), ports, close: github.close };
 }

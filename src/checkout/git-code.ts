@@ -57,7 +57,9 @@ export class GitCode implements CodeSource {
   async #tree(commit: string): Promise<Listing> {
     const files = await this.#list(commit);
     const entries = files.flatMap(({ path, mode, sha, size }) =>
-      size === undefined ? [] : { path, kind: KINDS[mode] ?? "file", sha, size },
+      size === undefined
+        ? []
+        : { path, kind: KINDS[mode] ?? "file", sha, size, executable: mode === "100755" || undefined },
     );
     return { entries, truncated: false, unfetched: files.length - entries.length };
   }

@@ -8,6 +8,7 @@ import { exitWith, print, tell } from "../env/output.ts";
 function withLocalOptions(command: Command): Command {
   return command
     .option("--checkout [dir]", "serve a git checkout's HEAD, with the debates that `court ask` held there")
+    .option("--run", "with --checkout: let advocates run commands on a copy of it, in a sandbox")
     .option("--data <dir>", "where issues are kept across restarts (default: .court)")
     .option("--no-sample", "do not play the sample debate on the first start")
     .addHelpText("after", "\nIt listens on port 3000. Set PORT for another, or to 0 for any that is free.");
@@ -25,9 +26,19 @@ program
   .option("--option <text>", "an option to argue; give two to five, or none to have them found", collect)
   .option("--context <text>", "constraints and background; files that it names become exhibits")
   .option("--model <model>", "such as cli/claude; may be repeated (default: COURT_MODEL)", collect)
+  .option("--run", "let advocates run commands on a copy of the checkout, in a sandbox (Linux)")
   .option("--json", "print {debate, messages} in place of the ruling")
   .option("--record", "also write the decision record into the checkout, as proposed")
   .action(async (words, options) => (await import("./commands/ask.ts")).runAsk(words.join(" "), options));
+
+program
+  .command("rerun <id> [run]")
+  .description(
+    "repeat a debate's runs, or one, in the sandbox: exit 1 if an exit code differs; finds it as export does",
+  )
+  .option("--at <ref>", "run on this commit, in place of each run's own")
+  .option("--json", "print {runs}")
+  .action(async (id, run, options) => (await import("./commands/rerun.ts")).runRerun(id, run, options));
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")

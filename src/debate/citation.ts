@@ -32,16 +32,24 @@ export interface PackageCitation extends Located {
   lines?: Lines;
 }
 
+export interface RunCitation extends Located {
+  kind: "run";
+  id: string;
+}
+
 /** Something that a text points at, and that code can look at again. */
-export type Citation = FileCitation | IssueCitation | CommitCitation | PackageCitation;
+export type Citation = FileCitation | IssueCitation | CommitCitation | PackageCitation | RunCitation;
 
 const LINK = /^(https?:\/\/[^/]+(?:\/[^/]+){2,4}?)\/(?:(?:blob|tree)\/([^?#]+)|(?:issues|pull)\/(\d{1,9})\b)/;
 const COMMENT = /#(issuecomment-\d+|pullrequestreview-\d+|discussion_r\d+)$/;
 const COMMIT = /^(?:commit:|(https?:\/\/[^/]+(?:\/[^/]+){2})\/commit\/)([\da-f]{4,64})$/i;
 const NUMBER = /^([\w.-]+\/[\w.-]+)?#([1-9]\d{0,8})$/;
+const RUN = /^run:([\da-f]{4,12})$/;
 
 /** Reads one word. What is no other kind is taken for a path, since only the tree can say whether it is one. */
 export function parseCitation(word: string): Citation {
+  const [, id] = RUN.exec(word) ?? [];
+  if (id) return { kind: "run", id };
   const { path, lines } = readPlace(word);
   const [, repo, sha] = COMMIT.exec(word) ?? [];
   if (sha) return { kind: "commit", home: repo, sha: sha.toLowerCase() };
@@ -66,6 +74,8 @@ export function formatCitation(citation: Citation): string {
   switch (citation.kind) {
     case "file":
       return formatPlace(pathOf(citation), citation.lines);
+    case "run":
+      return `run:${citation.id}`;
     case "issue":
       return citation.comment ? commentName(citation.comment) : `#${citation.number}`;
     case "commit":

@@ -3,6 +3,7 @@ import { Profile } from "./actor.ts";
 import { Exhibit, Filing, PinnedCode, Precedent, StoredCheck } from "./evidence.ts";
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
+import { mapTexts, Run, UncitedRun } from "./runs.ts";
 import { Settings } from "./settings.ts";
 import { Shortfall } from "./shortfalls.ts";
 import { SourceIssue, Step } from "./state/snapshot.ts";
@@ -119,6 +120,9 @@ export const DebateEvent = z.discriminatedUnion("type", [
     model: z.string().optional(),
     read: z.array(z.string()).optional(),
     shortfalls: z.array(Shortfall).optional(),
+    /** The runs that it cites, and the others of its turn. */
+    runs: z.array(Run).optional(),
+    uncitedRuns: z.array(UncitedRun).optional(),
     /** A person's own comment, which holds the only copy of the text. */
     source: z.object({ commentId: z.int(), digest: z.string() }).optional(),
   }),
@@ -188,5 +192,6 @@ export type SignoffEvent = Extract<DebateEvent, { postedAt: number }>;
 /** As an event is stored: a long text's only copy is in the visible comment. */
 export function withoutLongTexts(event: DebateEvent): DebateEvent {
   if (event.type === "opened") return { ...event, question: "", description: "" };
+  if (event.type === "argued") return { ...event, text: "", runs: event.runs?.map((run) => mapTexts(run, () => "")) };
   return "speakerId" in event ? { ...event, text: "" } : event;
 }

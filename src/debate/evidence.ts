@@ -56,9 +56,9 @@ export const Check = z.object({
   result: z.enum(["verified", "not_found", "unchecked"]),
 });
 
-/** Where a cited text can be read again. A commit's `name` is its sha. */
+/** Where a cited text can be read again. A commit's `name` is its sha, and a run's its id. */
 const CitedSource = Exhibit.extend({
-  kind: z.enum([...Exhibit.shape.kind.options, "commit", "package"]),
+  kind: z.enum([...Exhibit.shape.kind.options, "commit", "package", "run"]),
   /** An anchor, where the text is one comment. */
   comment: z.string().optional(),
   /** Of a package, with as much of its numbered lines as is `kept`. */
@@ -75,10 +75,18 @@ export function findingOf({
   result,
   quote,
   source,
-}: Check): "quote_found" | "comment_exists" | "commit_exists" | "lines_exist" | "not_found" | "unchecked" {
+}: Check):
+  | "quote_found"
+  | "comment_exists"
+  | "commit_exists"
+  | "run_exists"
+  | "lines_exist"
+  | "not_found"
+  | "unchecked" {
   if (result !== "verified") return result;
   if (quote) return "quote_found";
   if (source?.kind === "commit") return "commit_exists";
+  if (source?.kind === "run") return "run_exists";
   return source?.comment ? "comment_exists" : "lines_exist";
 }
 

@@ -13,6 +13,7 @@ const BASIS_OF: Record<Citation["kind"], Basis> = {
   issue: "discussion",
   commit: "history",
   package: "package",
+  run: "run",
 };
 
 /** One reason of a ruling, with what stands behind it. */

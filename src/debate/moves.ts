@@ -39,7 +39,8 @@ export type ActorCommand = { by: Actor; posted?: Origin } & (
   | { type: "seat"; profile: Profile; role?: Role; stance?: string }
   | { type: "invite"; profile: Profile; role?: Role }
   | { type: "start"; exhibits: Exhibit[]; code?: PinnedCode; houseModerator?: Profile }
-  | (MoveOf<"argue"> & Pick<EventOf<"argued">, "checks" | "source" | "model" | "read" | "shortfalls">)
+  | (MoveOf<"argue"> &
+      Pick<EventOf<"argued">, "checks" | "runs" | "uncitedRuns" | "source" | "model" | "read" | "shortfalls">)
   | (MoveOf<"ask" | "exhibit"> & { exhibits?: Exhibit[] })
 );
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
 import { Clerk } from "../clerk/clerk.ts";
 import type { RepoContext } from "../clerk/repo/context.ts";
+import type { PlacePorts } from "../clerk/repo/ports.ts";
 import { GitHubApp, type Installation } from "../github/app.ts";
 import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
@@ -26,11 +27,11 @@ export async function requireInstallation(app: GitHubApp, fullName: string): Pro
 }
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
-export async function visitRepo(): Promise<RepoContext> {
+export async function visitRepo(ports?: PlacePorts): Promise<RepoContext> {
   const environment = await loadEnvironment();
   const log = createLog(environment.LOG_LEVEL);
   const credentials = readCredentials(environment.variables);
-  const options = { log, limits: hasLimits(environment), resident: false };
+  const options = { log, ports, limits: hasLimits(environment), resident: false };
   if ("token" in credentials)
     return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) }).context;
 

@@ -1,6 +1,8 @@
 import type { Check, CitedText, Exhibit, Investigator, ReadExhibit } from "../debate/evidence.ts";
+import type { Run } from "../debate/runs.ts";
 import type { Venue } from "../debate/shortfalls.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
+import { type Asker, mayCauseRuns } from "../debate/state/runs.ts";
 import { isAmongTrusted } from "../debate/state/seats.ts";
 import type { Snapshot } from "../debate/state/snapshot.ts";
 import { fairShare } from "../text/fitting.ts";
@@ -17,6 +19,9 @@ import { outlineOf } from "./lookups/outline.ts";
 import type { Pinned, PinPlace } from "./pin.ts";
 import { pinExhibits, pinIssue } from "./pin.ts";
 import { type Ports, unlessOutage } from "./ports.ts";
+import { runCodeAt } from "./runs/run-code.ts";
+import type { RunCode } from "./runs/runner.ts";
+import { type RunWatcher, TurnRuns } from "./runs/turn-runs.ts";
 import { excerpt, issueText, Sources } from "./sources.ts";
 
 /** What readers are given of exhibits, in characters. */
@@ -66,8 +71,14 @@ export class Evidence {
   }
 
   /** Never throws: what GitHub does not answer in time is `unchecked`. */
-  check(debate: IssueDebate, speakerId: string, text: string, read?: readonly string[]): Promise<Check[]> {
-    return new CitationCheck(this.#sources, this.#background(debate), debate, speakerId).run(text, read);
+  check(
+    debate: IssueDebate,
+    speakerId: string,
+    text: string,
+    read?: readonly string[],
+    runs?: readonly Run[],
+  ): Promise<Check[]> {
+    return new CitationCheck(this.#sources, this.#background(debate), debate, speakerId, runs).run(text, read);
   }
 
   discussion(debate: IssueDebate): Promise<Said[]> {
@@ -79,7 +90,7 @@ export class Evidence {
   }
 
   /** Undefined where there is no code, or the repo is private and the debate has a key that nobody invited. */
-  async investigator(debate: IssueDebate): Promise<Investigator | undefined> {
+  async investigator(debate: IssueDebate, runs?: TurnRuns): Promise<Investigator | undefined> {
     const sources = this.#sources;
     const { snapshot } = debate;
     if (!snapshot.code || ((await sources.facts()).private && !isAmongTrusted(snapshot))) return undefined;
@@ -94,6 +105,7 @@ export class Evidence {
       packages: await background.packages(),
       issueIndex,
       issueText: issueIndex && ((number) => this.#issueText(debate, number)),
+      runs,
       isOutage: sources.isOutage,
     };
     return new Investigation(around, await outlineOf(revision));
@@ -101,7 +113,18 @@ export class Evidence {
 
   /** Where debates are held, if nothing can be run there. */
   runsOff(): Venue | undefined {
-    return this.#ports.venue;
+    return this.#ports.runner ? undefined : this.#ports.venue;
+  }
+
+  /** For one piece of work. Undefined where runs are off, or whoever asked for the work may cause none. */
+  runsFor(debate: IssueDebate, asker: Asker, watcher: RunWatcher = {}): TurnRuns | undefined {
+    const { runner } = this.#ports;
+    return runner && mayCauseRuns(asker) ? new TurnRuns(this.#sources, runner, debate, watcher) : undefined;
+  }
+
+  /** A commit as a run may see it. */
+  runCode(commit: string): Promise<RunCode> {
+    return runCodeAt(this.#sources, commit);
   }
 
   /** The head of the debate's pull request, if that is no longer its commit. An outage is not worth a verdict's delay. */

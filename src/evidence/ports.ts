@@ -1,5 +1,6 @@
 import type { Venue } from "../debate/shortfalls.ts";
 import type { Lines } from "../text/place.ts";
+import type { Runner } from "./runs/runner.ts";
 
 // All that evidence needs of the world. Whatever is not there, or may not be read, is undefined.
 
@@ -8,6 +9,7 @@ export interface TreeEntry {
   kind: "file" | "link" | "submodule";
   sha: string;
   size: number;
+  executable?: boolean;
 }
 
 /** One file of a diff. A binary or very large one has no patch. */
@@ -145,6 +147,8 @@ export interface InstalledPackage {
   copyOf: string[];
   /** It is only a link: to a `folder` of the repository, or else to somewhere outside. */
   linksTo?: { folder?: string };
+  /** Where on disk the paths of `files` begin. */
+  root: string;
   files: CommitFiles;
 }
 
@@ -226,6 +230,7 @@ export interface Ports extends EvidenceRules {
   issueIndex?: IssueIndex;
   packages?: PackageSource;
   venue: Venue;
+  runner?: Runner;
   /** Whether an error of these calls says that the other side failed, and may answer later. */
   isOutage(error: unknown): boolean;
 }

@@ -21,6 +21,7 @@ export interface GitFile {
   kind: "file" | "link" | "submodule";
   sha: string;
   size: number;
+  executable?: boolean;
 }
 
 /** A commit's files as git holds them. Unlike the contents API, this follows no link. */
@@ -35,7 +36,13 @@ export class GitObjects extends RepoScope {
       .filter(({ type }) => type !== "tree")
       .map(({ path, mode, type, sha, size }): GitFile => {
         const kind = type === "commit" ? "submodule" : mode === LINK_MODE ? "link" : "file";
-        return { path: folder ? `${folder}/${path}` : path, kind, sha, size };
+        return {
+          path: folder ? `${folder}/${path}` : path,
+          kind,
+          sha,
+          size,
+          executable: mode === "100755" || undefined,
+        };
       });
     return { entries, truncated: listed.truncated };
   }

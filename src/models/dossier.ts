@@ -20,6 +20,8 @@ export interface DossierMessage {
   answering?: string;
   text: string;
   checks?: { cited: string; quote?: string; result: string }[];
+  /** Of the runs that its seat made in that turn and does not cite. */
+  exit_codes_of_uncited_runs?: number[];
 }
 
 /** All the outside text that a model is given. */
@@ -85,13 +87,14 @@ export function questionAt(debate: Debate, seq: number | undefined): string | un
 
 export function contentOf(
   debate: Debate,
-  { answers, text, checks }: EntryOf<"argued">,
+  { answers, text, checks, uncitedRuns }: EntryOf<"argued">,
   rewrite: Rewrite,
-): Pick<DossierMessage, "answering" | "text" | "checks"> {
+): Pick<DossierMessage, "answering" | "text" | "checks" | "exit_codes_of_uncited_runs"> {
   const question = questionAt(debate, answers);
   return {
     answering: question && rewrite(question),
     text: rewrite(text),
+    exit_codes_of_uncited_runs: uncitedRuns?.map(({ exitCode }) => exitCode),
     checks: checks?.map((check) => ({
       cited: rewrite(check.cited),
       quote: check.quote && rewrite(check.quote),

@@ -27,6 +27,8 @@ export interface View extends Page {
   now: number;
   /** The comment holds nothing but replies, so the clerk can take its text back. */
   retractable?: boolean;
+  /** It is for a document, from which no text is read back. */
+  isExport?: boolean;
 }
 
 /** GitHub takes 65,536 characters, and the hidden line needs 6,000 of them besides its events. */

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import PQueue from "p-queue";
 import { Copy } from "./copy.ts";
-import { SandboxError } from "./failure.ts";
+import { NoSandbox } from "./failure.ts";
 import { type Ending, launch } from "./launch.ts";
 import { LIMITS, type Limits } from "./limits.ts";
 import { type Installed, interpreterView, packageView } from "./packages.ts";
@@ -45,14 +45,12 @@ export class Sandbox {
   /** The only way to get one. It throws a `SandboxError` unless the sandbox has passed its test. */
   static async open(checkout: string, env = process.env, limits: Partial<Limits> = {}): Promise<Sandbox> {
     if (process.platform !== "linux") {
-      throw new SandboxError("Runs need Linux or WSL, for their sandbox. Use the Action with `run: true` instead.");
+      throw new NoSandbox("Runs need Linux or WSL, for their sandbox. Use the Action with `run: true` instead.");
     }
     const folder = realpathSync(checkout);
     const found = findProgram("bwrap", env, folder);
     if (!found) {
-      throw new SandboxError(
-        "Runs need bubblewrap, and `bwrap` is not on PATH. Run `sudo apt-get install bubblewrap`.",
-      );
+      throw new NoSandbox("Runs need bubblewrap, and `bwrap` is not on PATH. Run `sudo apt-get install bubblewrap`.");
     }
     const system = systemView();
     const view = joinViews(await toolchainView(system, env, folder), system);

@@ -4,6 +4,7 @@ import { checkoutRepo, type FirstCommits, storedRepo } from "../checkout/data-fo
 import type { Git } from "../checkout/git.ts";
 import { PageFiles } from "../checkout/page-files.ts";
 import { checkoutPorts } from "../checkout/ports.ts";
+import { openRunner } from "../checkout/runs/runner.ts";
 import type { Environment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
 import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
@@ -20,6 +21,8 @@ export interface Sample {
 export interface LocalOptions {
   data?: string;
   checkout?: Git;
+  /** Lets advocates run commands on a copy of the checkout. */
+  run?: boolean;
   sample?: Sample;
 }
 
@@ -29,13 +32,14 @@ export interface LocalServer extends Server {
 }
 
 /** The real App and bridge on the embedded GitHub. */
-export function startLocal(given: Environment, { data, checkout, sample }: LocalOptions): Promise<LocalServer> {
+export function startLocal(given: Environment, { data, checkout, run, sample }: LocalOptions): Promise<LocalServer> {
   return onPort(given, async (port) => {
     if (!port.loopback) {
       throw new SetupError(
         "`court local` has no sign-in, so it listens on loopback only. Unset HOST, or use `court serve`.",
       );
     }
+    const runner = run && checkout ? await openRunner(checkout) : undefined;
     const { fullName, dataFile, seed } = checkout
       ? checkoutRepo(checkout.folder, data)
       : storedRepo(data, sample?.repository);
@@ -53,7 +57,7 @@ export function startLocal(given: Environment, { data, checkout, sample }: Local
       const sampleUrl = sample && (await sample.play(github, fullName));
       const server = await serveOn(port, environment, credentials, {
         page: github.page,
-        ports: checkout && checkoutPorts(checkout),
+        ports: checkout && checkoutPorts(checkout, runner),
       });
       github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: credentials.webhookSecret });
       const stop = (): Promise<void> => server.stop().then(() => github.close());

@@ -1,5 +1,6 @@
 import type { DebateEvent, EventOf } from "../debate/events.ts";
 import { emptyHistory, narrate, startClock } from "../debate/evolve.ts";
+import { mapTexts } from "../debate/runs.ts";
 import type { Debate, Gap, History, Origin } from "../debate/state/debate.ts";
 import { digestOf } from "../markdown/hidden-line.ts";
 import { readPassages } from "../markdown/passage.ts";
@@ -37,7 +38,11 @@ function eventsOf(link: Link, title: string): Told[] {
       return [{ ...event, question: text("question") || title, description: text("description") }, origin];
     }
     if (!("speakerId" in event)) return [event, origin];
-    return [{ ...event, text: text("text") }, isEdited(link) ? { ...origin, mark: "edited" } : origin];
+    const runs = event.type === "argued" && event.runs?.map((run) => mapTexts(run, (name) => passages.get(name) ?? ""));
+    return [
+      { ...event, text: text("text"), ...(runs && { runs }) },
+      isEdited(link) ? { ...origin, mark: "edited" } : origin,
+    ];
   });
   told.set(link.post, events);
   return events;

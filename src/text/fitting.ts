@@ -28,3 +28,11 @@ export function linesWithin(lines: string[], room: number): string[] {
 export function numberLines(text: string, first = 1): string[] {
   return text.split("\n").map((line, offset) => `${first + offset}: ${line}`);
 }
+
+/** The start and the end of a text, in at most `room` characters. */
+export function bothEnds(text: string, room: number): string {
+  if (text.length <= room) return text;
+  const gap = "\n[…]\n";
+  const half = Math.max(0, Math.floor((room - gap.length) / 2));
+  return `${text.slice(0, half)}${gap}${text.slice(text.length - half)}`.replace(/\p{Cs}/gu, "");
+}

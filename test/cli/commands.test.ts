@@ -14,6 +14,7 @@ describe("the built CLI", () => {
     const commands = [...stdout.matchAll(/^ {2}([a-z]+)\b.* {2}\w+/gm)].map(([, name]) => name);
     expect(commands).toEqual([
       "ask",
+      "rerun",
       "local",
       "serve",
       "init",

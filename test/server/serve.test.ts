@@ -128,6 +128,7 @@ describe("court doctor", () => {
         "ok    config: none found, so the defaults apply",
         "warn  labels: The label court is missing. `court serve` creates it, and so does the first debate.",
         "ok    quota: N of 5000 requests left this hour",
+        expect.stringMatching(/^ok {4}runs: not available here/),
         "ok    model: small answers",
       ],
     });

@@ -8,6 +8,7 @@ import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf }
 import { roleOf } from "../../debate/state/seats.ts";
 import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
+import { runsView } from "../../render/exports/runs.ts";
 import { assuranceOf, decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
 import { seatViewOf } from "./seats.ts";
 import type {
@@ -129,7 +130,14 @@ function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Parti
       const { supportId, model, read } = entry;
       const checks = entry.checks?.map(({ source: _, ...check }) => check);
       const supportName = supportId && memberOf(debate, supportId).name;
-      return { support_id: supportId, support_name: supportName, checks: unlessEmpty(checks), model, read };
+      return {
+        support_id: supportId,
+        support_name: supportName,
+        checks: unlessEmpty(checks),
+        model,
+        read,
+        ...runsView(entry),
+      };
     }
     case "summarised":
       return { round_summary: { summary: text, ...pointsOf(entry.findings) }, model: entry.findings.method?.models[0] };

@@ -123,6 +123,17 @@ const Verdict = Points.extend({
 });
 export type Verdict = z.infer<typeof Verdict>;
 
+const RunView = z.object({
+  id: z.string(),
+  command: z.string(),
+  files: z.record(z.string(), z.string()),
+  commit: z.string(),
+  exit_code: z.int(),
+  output: z.string(),
+  stopped: optional.describe("The limit that it was stopped at."),
+  replaced: z.array(z.string()).optional().describe("The repository's files that its own replaced."),
+});
+
 export const MessageView = z.object({
   seq: z.int(),
   debate_id: z.string(),
@@ -138,6 +149,8 @@ export const MessageView = z.object({
   verdict: Verdict.optional(),
   mark: z.enum(["edited", "deleted"]).optional().describe("What has happened to the text since it was posted."),
   checks: z.array(Check).optional().describe("What Court found where the text cites or quotes the repository."),
+  runs: z.array(RunView).optional().describe("The commands that Court ran, which the text cites as run:ID."),
+  uncited_exit_codes: z.array(z.int()).optional().describe("Of the other runs of its turn."),
   model: optional.describe("The house model that wrote it."),
   read: z.array(z.string()).optional().describe("The files that this model read."),
   created_at: z.string(),

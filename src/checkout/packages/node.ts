@@ -89,7 +89,7 @@ export async function nodePackages(top: string, nodeModules: string[], tracked: 
       if (isInstalled) waiting.push({ modules: join(folder, "node_modules"), depth: DEPTH.indirect });
       const copyOf = own.filter(([known]) => known === name || known === manifest.name).map(([, home]) => home);
       const linksTo = isInstalled ? undefined : { folder: wayDown(realTop, folder) };
-      return [{ name, version: manifest.version, depth, copyOf, linksTo, files: packageFiles(folder) }];
+      return [{ name, version: manifest.version, depth, copyOf, linksTo, root: folder, files: packageFiles(folder) }];
     };
     packages.push(...(await Promise.all((await packageNamesIn(modules)).map(read))).flat());
   }

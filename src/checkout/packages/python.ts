@@ -37,11 +37,12 @@ export async function pythonPackages(site: string, tracked: string[]): Promise<I
     for (const name of await modulesOf(join(site, info), alias)) {
       const entry = [name, `${name}.py`].find((each) => entries.includes(each));
       if (!entry) continue;
-      const files = entry === name ? packageFiles(join(site, name)) : packageFiles(site, entry);
+      const root = entry === name ? join(site, name) : site;
+      const files = entry === name ? packageFiles(root) : packageFiles(root, entry);
       const linksTo = (await lstat(join(site, entry))).isSymbolicLink() ? {} : undefined;
       // Several distributions may fill one folder, such as google/, and then no one version is the folder's.
       const facts = packages.has(name) ? { version: "various" } : { version, alias };
-      packages.set(name, { name, ...facts, depth: 0, copyOf: homesOf(entry, sources), linksTo, files });
+      packages.set(name, { name, ...facts, depth: 0, copyOf: homesOf(entry, sources), linksTo, root, files });
     }
   }
   return [...packages.values()];

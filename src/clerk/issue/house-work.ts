@@ -30,10 +30,16 @@ export async function doHouseWork(
 ): Promise<Command> {
   const { models, evidence } = context;
   if (!models || !meter) return failed(work, { reason: "not_configured", detail: "COURT_MODEL" });
+  const { ownerId, byStranger } = debate.snapshot;
+  const onRun = (progress: string): void => models.onLookUp?.(work.actorId, [progress]);
+  const runs =
+    work.kind === "turn"
+      ? evidence.runsFor(debate, { id: ownerId, isStranger: byStranger }, { signal, onRun })
+      : undefined;
   const [exhibits, said, investigator, candidates] = await Promise.all([
     evidence.read(debate.exhibits),
     evidence.discussion(debate),
-    work.kind === "turn" || work.kind === "framing" ? evidence.investigator(debate) : undefined,
+    work.kind === "turn" || work.kind === "framing" ? evidence.investigator(debate, runs) : undefined,
     work.kind === "framing" ? context.precedents.candidatesFor(debate) : undefined,
     models.budget.recall(context),
   ]);
@@ -71,7 +77,7 @@ export async function doHouseWork(
   if (move.type === "frame") return move;
   const by = { profile: memberOf(debate, work.actorId), maintainer: false };
   const shortfalls = met.size > 0 ? [...met] : undefined;
-  return move.type === "rule"
-    ? { ...move, by, findings: { ...move.findings, shortfalls } }
-    : { ...move, by, shortfalls, checks: await evidence.check(debate, work.actorId, move.text, move.read) };
+  if (move.type === "rule") return { ...move, by, findings: { ...move.findings, shortfalls } };
+  const checks = await evidence.check(debate, work.actorId, move.text, move.read, runs?.made);
+  return { ...move, by, shortfalls, checks, ...runs?.keptBy(checks) };
 }

@@ -18,7 +18,7 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
 }
 
 /** `cleanText` would take the spaces at its ends too. */
-function harmless(text: string): string {
+export function harmless(text: string): string {
   return cleanText(`.${text}.`).slice(1, -1);
 }
 

@@ -7,6 +7,7 @@ import type { Git } from "../../checkout/git.ts";
 import { holdHearing, type Matter } from "../../checkout/hearing.ts";
 import { findOrigin } from "../../checkout/origin.ts";
 import { ifReachable } from "../../checkout/origin-ports.ts";
+import { openRunner } from "../../checkout/runs/runner.ts";
 import { variablesIn } from "../../checkout/variables.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
@@ -33,6 +34,7 @@ export interface AskOptions {
   model?: string[];
   json?: boolean;
   record?: boolean;
+  run?: boolean;
 }
 
 type WithModels = Environment & { models: HouseModels };
@@ -95,10 +97,11 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   // V8 lets garbage grow to four times what is in use, and a search of a large repository makes that much in seconds.
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
+  const runner = options.run ? await openRunner(checkout) : undefined;
   const environment = await environmentFor(checkout, options.model);
   const origin = await ifReachable(await findOrigin(checkout, process.env), tell);
   // An unfinished debate is the server's to carry on.
-  const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin);
+  const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner);
   const debate = await hear(checkout, place, matterOf(question, options), environment);
 
   const ruling = rulingText(debate, screenOf(process.stdout));

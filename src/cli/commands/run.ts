@@ -1,6 +1,7 @@
 import { openCheckout } from "../../checkout/checkout.ts";
 import { variablesIn } from "../../checkout/variables.ts";
 import { loadEnvironment, readEnvironment } from "../../env/environment.ts";
+import { SetupError } from "../../env/failure.ts";
 import { print } from "../../env/output.ts";
 import { loadVariables } from "../../env/variables.ts";
 import { type Server, serve } from "../../server/serve.ts";
@@ -8,6 +9,7 @@ import { type Server, serve } from "../../server/serve.ts";
 export interface LocalFlags {
   checkout?: string | true;
   data?: string;
+  run?: boolean;
   sample: boolean;
 }
 
@@ -23,15 +25,21 @@ function stopOnSignal(server: Server): void {
   });
 }
 
-export async function runLocal({ checkout: folder, data, sample }: LocalFlags): Promise<void> {
+export async function runLocal({ checkout: folder, data, run, sample }: LocalFlags): Promise<void> {
   const checkout = folder === undefined ? undefined : await openCheckout(folder === true ? "." : folder);
+  if (run && !checkout) throw new SetupError("--run needs a checkout to run things in. Add --checkout.");
   const [{ startLocal }, { SAMPLE }, { welcome }] = await Promise.all([
     import("../../server/local.ts"),
     import("../sample/play.ts"),
     import("../sample/welcome.ts"),
   ]);
   const environment = checkout ? readEnvironment(await variablesIn(checkout)) : await loadEnvironment();
-  const server = await startLocal(environment, { data, checkout, sample: sample && !checkout ? SAMPLE : undefined });
+  const server = await startLocal(environment, {
+    data,
+    checkout,
+    run,
+    sample: sample && !checkout ? SAMPLE : undefined,
+  });
   stopOnSignal(server);
   print(welcome(server, checkout?.folder));
 }

@@ -15,6 +15,7 @@ import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
 import { checkWorkflow, filesIn } from "./checkout-checks.ts";
 import * as checks from "./checks.ts";
 import { checkoutRoot } from "./files.ts";
+import { checkSandbox } from "./sandbox-check.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 
 interface Target {
@@ -109,6 +110,7 @@ export async function examine(
     await check("labels", () => checks.checkLabels(repo));
     await check("quota", () => checks.checkQuota(repo));
   }
+  await check("runs", () => checkSandbox(root, environment.variables));
   if (!offer) await check("model", () => (isForAction ? MODEL_IN_ACTION : NO_MODEL));
   else for (const model of offer.models) await check("model", () => checks.checkModel(offer, model));
   return healthy;

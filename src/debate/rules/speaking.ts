@@ -48,6 +48,8 @@ export function argue(debate: Debate, command: CommandOf<"argue">): Decided {
     answers: step.answers,
     overCap: words > limit ? words : undefined,
     checks: command.checks?.length ? command.checks : undefined,
+    runs: command.runs,
+    uncitedRuns: command.uncitedRuns,
     source: command.source,
     model: command.model,
     read: command.read,

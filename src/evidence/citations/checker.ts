@@ -1,6 +1,7 @@
 import { kindOf } from "../../debate/actor.ts";
 import { type Citation, formatCitation, pathOf } from "../../debate/citation.ts";
 import type { Check } from "../../debate/evidence.ts";
+import type { Run } from "../../debate/runs.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isAmongTrusted } from "../../debate/state/seats.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
@@ -11,6 +12,7 @@ import { CommitCheck } from "./check-commit.ts";
 import { FileCheck } from "./check-file.ts";
 import { IssueCheck } from "./check-issue.ts";
 import { PackageCheck } from "./check-package.ts";
+import { RunCheck } from "./check-run.ts";
 import { type CitationList, type Claimed, findCitations } from "./find.ts";
 import { type CheckScope, type Finding, UNCHECKED } from "./finding.ts";
 import { heldPaths, mayCiteLines } from "./held-paths.ts";
@@ -27,8 +29,15 @@ export class CitationCheck {
   readonly #issues: IssueCheck;
   readonly #commits: CommitCheck;
   readonly #packages: PackageCheck;
+  readonly #runs: RunCheck;
 
-  constructor(sources: Sources, background: Background, debate: IssueDebate, speakerId: string) {
+  constructor(
+    sources: Sources,
+    background: Background,
+    debate: IssueDebate,
+    speakerId: string,
+    runs: readonly Run[] = [],
+  ) {
     const speaker = kindOf(speakerId);
     const isTrusted = speaker !== "agent" && isAmongTrusted(debate.snapshot);
     let facts: Promise<RepoFacts> | undefined;
@@ -41,6 +50,7 @@ export class CitationCheck {
     this.#issues = new IssueCheck(this.#scope);
     this.#commits = new CommitCheck(this.#scope);
     this.#packages = new PackageCheck(this.#scope);
+    this.#runs = new RunCheck(this.#scope, runs);
   }
 
   /** `read` are the files that the speaker has just looked up. */
@@ -78,6 +88,8 @@ export class CitationCheck {
     switch (claim.kind) {
       case "file":
         return this.#files.find(claim);
+      case "run":
+        return this.#runs.find(claim);
       case "issue":
         return this.#issues.find(claim);
       case "commit":
@@ -118,6 +130,7 @@ function asFound(citation: Citation, source: Check["source"]): Citation {
     }
     case "issue":
       return { ...citation, comment: source?.comment ?? citation.comment };
+    case "run":
     case "commit":
       return citation;
     case "package":

@@ -1,12 +1,14 @@
 import type { Check, CitedText } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
+import { runsOf } from "../../debate/state/runs.ts";
 import { numberLines } from "../../text/fitting.ts";
 import type { Background } from "../background.ts";
 import { bothSides } from "../diff.ts";
 import type { Said } from "../discussion.ts";
 import { postsOf } from "../discussion.ts";
 import type { Posting } from "../ports.ts";
+import { describeRun } from "../runs/describe.ts";
 import { excerpt, type Sources } from "../sources.ts";
 import { readCitedCommit } from "./check-commit.ts";
 import { readCitedPackage } from "./check-package.ts";
@@ -36,6 +38,10 @@ export async function readCited(
       const history = await background.history();
       const text = history && (await readCitedCommit(history, name, argued));
       return text ? { text } : undefined;
+    }
+    if (kind === "run") {
+      const run = runsOf(debate).find(({ id }) => id === name);
+      return run && { text: describeRun(run) };
     }
     if (comment) {
       const said = discussion.find(({ anchor }) => anchor === comment);

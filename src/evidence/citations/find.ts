@@ -54,6 +54,8 @@ function isExact(citation: Citation): boolean {
     case "file":
     case "package":
       return citation.lines !== undefined;
+    case "run":
+      return true;
     case "issue":
       return citation.comment !== undefined;
     case "commit":

@@ -96,6 +96,8 @@ interface Setting {
 function readWord(word: string, setting: Setting): Reference | undefined {
   const citation = parseCitation(word);
   switch (citation.kind) {
+    case "run":
+      return { ...citation, sure: true };
     case "issue": {
       const sure = citation.home !== undefined || /\b(?:issue|pr|pull request|see) $/i.test(setting.before);
       return { ...citation, sure };

@@ -4,6 +4,7 @@ import type { Packages } from "../code/packages.ts";
 import type { Revision } from "../code/revision.ts";
 import type { History } from "../history/history.ts";
 import type { IssueIndex } from "../ports.ts";
+import type { TurnRuns } from "../runs/turn-runs.ts";
 import type { Result } from "./result.ts";
 
 export const MAX_INPUT = 200;
@@ -16,6 +17,7 @@ export interface Surroundings {
   history?: History;
   packages?: Packages;
   issueIndex?: IssueIndex;
+  runs?: TurnRuns;
   /** An issue or pull request with its discussion. Undefined if there is none with this number. */
   issueText?(number: number): Promise<string | undefined>;
   isOutage(error: unknown): boolean;

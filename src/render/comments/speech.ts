@@ -12,6 +12,7 @@ import { authorKind, boldName, boldProfile, seatAndName, seatWordsOf } from "../
 import { entryAt, labelled, linkTo, type View, whole } from "../view.ts";
 import { votesCount } from "../votes.ts";
 import { linkCitations } from "./cited-text.ts";
+import { runList } from "./runs.ts";
 
 /** The line that opens a speech: role, name, round, and whether an agent or a house model wrote it. */
 export function byline(view: View, speech: EventOf<"argued" | "summarised">): string {
@@ -47,6 +48,7 @@ export function argument(view: View, argued: EventOf<"argued">): string {
     source && hasTimeToRetract(debate.snapshot, argued.seq) && `<sub>${words.turn.howToRetract}</sub>`,
     checkList(view, listed),
     packageLines(view, argued.checks),
+    runList(view, argued),
     labelled(view, votesCount(view) ? words.terms.vote : words.terms.backs, backed),
     readingLine(view, argued),
   );

@@ -5,6 +5,7 @@ import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { assuranceOf, decisionOf, messageKind, messageText, speakerName } from "../plain.ts";
+import { runsView } from "./runs.ts";
 
 type Line = [type: string, body: object];
 
@@ -99,7 +100,8 @@ function transcriptLine(debate: IssueDebate, entry: Entry | Gap): Line {
   const { speakerId, supportId } = entry.type === "argued" ? entry : {};
   const support = supportId && { support_id: supportId, support_name: memberOf(debate, supportId).name };
   const kind = messageKind(entry);
-  return ["message", { ...place, speaker_id: speakerId, ...speaker, kind, text, ...support, ...stamp }];
+  const runs = entry.type === "argued" && runsView(entry);
+  return ["message", { ...place, speaker_id: speakerId, ...speaker, kind, text, ...support, ...runs, ...stamp }];
 }
 
 function resultOf(debate: IssueDebate, seq: number, findings: Findings): object {

@@ -21,7 +21,7 @@ const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 export function exportMarkdown(debate: IssueDebate): string {
   const { snapshot, transcript, lastWord } = debate;
   const words = catalogueFor(snapshot.settings.language);
-  const view: View = { debate, words, room: UNLIMITED, now: lastWord?.at ?? debate.createdAt };
+  const view: View = { debate, words, room: UNLIMITED, isExport: true, now: lastWord?.at ?? debate.createdAt };
   const seats = seatedIds(snapshot).map((id) =>
     dotted(seatAndName(view, id), authorKind(view, id), inline(view, memberOf(debate, id).stance ?? "")),
   );

@@ -335,6 +335,25 @@ export const en = {
     ready: (owner: string): string => `${owner}, there are enough seats to begin: \`/court start\`.`,
   },
 
+  runs: {
+    command: "Command",
+    file: "File",
+    output: "Output",
+    exitCode: (code: number): string => `exit code ${code}`,
+    onBase: (commit: string): string => `on the base, ${commit}`,
+    stopped: {
+      time: "stopped: too slow",
+      memory: "stopped: too much memory",
+      processes: "stopped: too many processes",
+      disk: "stopped: too many files",
+      output: "stopped: too much output",
+    },
+    replacesFiles: "replaces files of the repository",
+    replaced: (paths: string): string => `The run’s own files took the place of ${paths}.`,
+    otherLock: "This commit’s lock file differs from the one that the packages were installed from.",
+    uncited: (codes: string): string => `Exit codes of this turn’s runs that are not cited: ${codes}.`,
+  },
+
   turn: {
     yours: (who: string): string => `${who}, it is your turn.`,
     reminder: (who: string): string => `${who}, a reminder: the debate is waiting for you.`,
@@ -455,6 +474,7 @@ export const en = {
     failed: "model failed",
     undone: "move undone",
     gap: (n: number): string => count(n, { one: "deleted message", other: "deleted messages" }),
+    run_exists: "run exists",
     lines_exist: "lines exist",
     quote_found: "quote found",
     comment_exists: "comment exists",

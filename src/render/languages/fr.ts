@@ -345,6 +345,25 @@ export const fr: Catalogue = {
     ready: (owner) => `${owner}, il y a assez de participants pour commencer : \`/court start\`.`,
   },
 
+  runs: {
+    command: "Commande",
+    file: "Fichier",
+    output: "Sortie",
+    exitCode: (code) => `code de sortie ${code}`,
+    onBase: (commit) => `sur la base, ${commit}`,
+    stopped: {
+      time: "arrêtée, car trop lente",
+      memory: "arrêtée, car trop de mémoire",
+      processes: "arrêtée, car trop de processus",
+      disk: "arrêtée, car trop de fichiers",
+      output: "arrêtée, car trop de sortie",
+    },
+    replacesFiles: "remplace des fichiers du dépôt",
+    replaced: (paths) => `Les fichiers de l’exécution ont pris la place de ${paths}.`,
+    otherLock: "Le fichier de verrouillage de ce commit diffère de celui des paquets installés.",
+    uncited: (codes) => `Les exécutions non citées de ce tour ont donné les codes de sortie ${codes}.`,
+  },
+
   turn: {
     yours: (who) => `${who}, c’est à vous.`,
     reminder: (who) => `${who}, pour rappel, le débat vous attend.`,
@@ -466,6 +485,7 @@ export const fr: Catalogue = {
     failed: "échec du modèle",
     undone: "étape annulée",
     gap: (n) => count(n, { one: "message supprimé", other: "messages supprimés" }),
+    run_exists: "l’exécution existe",
     lines_exist: "les lignes existent",
     quote_found: "citation trouvée",
     comment_exists: "le commentaire existe",

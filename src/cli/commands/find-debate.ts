@@ -1,0 +1,65 @@
+import { borrowDebates, checkoutWithDebates } from "../../checkout/debates.ts";
+import type { Git } from "../../checkout/git.ts";
+import { GitCode } from "../../checkout/git-code.ts";
+import { variablesIn } from "../../checkout/variables.ts";
+import { Clerk } from "../../clerk/clerk.ts";
+import type { RepoContext } from "../../clerk/repo/context.ts";
+import { Refused } from "../../debate/refusal.ts";
+import type { IssueDebate } from "../../debate/state/debate.ts";
+import { visitRepo } from "../../env/connect.ts";
+import { readEnvironment } from "../../env/environment.ts";
+import { SetupError } from "../../env/failure.ts";
+import { createLog } from "../../env/log.ts";
+import { loadVariables } from "../../env/variables.ts";
+import { tolerate } from "../../github/transport/error.ts";
+import { APP_BOT } from "../../local-github/model/accounts.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
+import { COURT_LABEL } from "../../store/store.ts";
+
+/** With no repository on GitHub named, the debates that were held in this checkout are meant. */
+async function visiting<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
+  const { APP_ID, COURT_REPO } = loadVariables();
+  const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
+  if (!checkout) return work(await visitRepo(clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
+  const { PORT, LOG_LEVEL } = readEnvironment(await variablesIn(checkout));
+  const { close, ...place } = await borrowDebates(checkout, COURT_LABEL, PORT);
+  const options = { identity: { ...APP_BOT }, log: createLog(LOG_LEVEL), limits: false, resident: false };
+  return work(new Clerk({ ...options, ...place }).context).finally(close);
+}
+
+/**
+ * Finds an issue by its number or address. It reads without reconciling, so nothing is written. For an issue on
+ * GitHub, the commits that `clone` has are read from there.
+ */
+export async function withThread<Result>(
+  id: string,
+  work: (thread: IssueThread, context: RepoContext) => Result | Promise<Result>,
+  clone?: Git,
+): Promise<Result> {
+  const [, fullName, number] =
+    /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
+  if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
+  return visiting(async (context) => {
+    const { repo, store } = context;
+    if (fullName && !repo.isNamed(fullName))
+      throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
+    const thread = await tolerate(IssueThread.load(store, Number(number)), "not_found", "gone");
+    if (!thread) {
+      const { fullName: home } = await repo.info();
+      throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
+    }
+    if (thread.chain.newer) throw new Refused({ refused: "newer_record", version: thread.chain.newer });
+    return work(thread, context);
+  }, clone);
+}
+
+export function noDebate({ issue }: IssueThread): SetupError {
+  return new SetupError(
+    `Issue ${issue.number} holds no debate by this account. If another ran it, such as the Action, add that one to \`clerks\` in .github/court.yml.`,
+  );
+}
+
+export function debateIn(thread: IssueThread): IssueDebate {
+  if (!thread.debate) throw noDebate(thread);
+  return thread.debate;
+}

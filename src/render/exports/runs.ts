@@ -1,0 +1,27 @@
+import type { EventOf } from "../../debate/events.ts";
+import type { Run } from "../../debate/runs.ts";
+
+type RunView = Pick<Run, "id" | "command" | "files" | "commit" | "output" | "stopped"> & {
+  exit_code: number;
+  replaced?: string[];
+};
+
+/** An argument's runs, as the API and the JSON export name them. */
+export function runsView({ runs, uncitedRuns }: EventOf<"argued">): {
+  runs?: RunView[];
+  uncited_exit_codes?: number[];
+} {
+  return {
+    runs: runs?.map(({ id, command, files, commit, exitCode, output, stopped, replaced }) => ({
+      id,
+      command,
+      files,
+      commit,
+      exit_code: exitCode,
+      output,
+      stopped,
+      replaced: replaced.length > 0 ? replaced : undefined,
+    })),
+    uncited_exit_codes: uncitedRuns?.map(({ exitCode }) => exitCode),
+  };
+}
