@@ -45,13 +45,13 @@ export const shareOfHearing: Row = async () => {
   const { profile } = await session.post("Profiler.stop");
 
   const inFinder = samplesInFinder(profile);
-  const added = inFinder / (profile.samples.length - inFinder);
+  const idle = profile.nodes.find(({ callFrame }) => callFrame.functionName === "(idle)")?.hitCount ?? 0;
+  const added = inFinder / (profile.samples.length - idle - inFinder);
   const wasCleared = model.requests.some(({ text }) => text.includes('const token = "[secret]"'));
   return [
     {
       measure: "what finding secrets adds to a hearing whose model answers at once",
       court: `${digits(100 * added, 1)}%`,
-      baseline: `${digits((profile.endTime - profile.startTime) / 1000)} ms: the whole hearing`,
       target: { text: "at most 10%", met: wasCleared && added <= MOST_ADDED },
     },
   ];
