@@ -103,6 +103,6 @@ test("a new exclusion holds within half a minute", async () => {
 test("a reply repeats no secret of the command that it answers", async () => {
   const court = await startCourt({ mode: "token" });
   const reply = await court.say("owner", await court.openIssue("owner"), `/court open Is ${TOKEN} safe?`);
-  expect(reply).toContain("[secret]");
+  expect(reply).toContain("Is \\[secret\\] safe?");
   expect(reply).not.toContain(TOKEN);
 });
