@@ -24,7 +24,7 @@ export async function setUpNetwork(variables: Variables): Promise<void> {
   const httpProxy = proxyIn(variables, "HTTP_PROXY");
   const httpsProxy = proxyIn(variables, "HTTPS_PROXY");
   const silenceSec = Number(variables.COURT_MODEL_TIMEOUT_SEC) || 0;
-  // The library takes a tenth of a second to load.
+  // The library is large, and most starts do not need it.
   if (!httpProxy && !httpsProxy && silenceSec <= FETCH_PATIENCE_SEC) return;
   const { EnvHttpProxyAgent, setGlobalDispatcher } = (await import("undici")).default;
   const exempt = inEitherCase(variables, "NO_PROXY");
