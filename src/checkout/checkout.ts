@@ -9,7 +9,7 @@ export async function openCheckout(folder: string): Promise<Git> {
   });
   const git = new Git(resolve(withoutLineEnd(top)));
   if (!(await git.text(askForCommit("HEAD")))) {
-    throw new GitError(`${git.folder} has no commit, and Court reads only committed files. Commit first.`);
+    throw new GitError(`${git.folder} has no commit, and Court reads a checkout from its last one. Commit first.`);
   }
   return git;
 }
@@ -24,10 +24,4 @@ function whyNoCheckout(folder: string, refusal: GitRefusal): GitError {
   return new GitError(
     `${folder} is not in a git checkout. Go to the repository that you mean, or run \`git init\` and commit.`,
   );
-}
-
-/** How many paths differ from `HEAD`, new ones included. */
-export async function countUncommitted(git: Git): Promise<number> {
-  const status = await git.text(["status", "--porcelain", "--untracked-files=normal"]);
-  return status ? status.split("\n").length : 0;
 }

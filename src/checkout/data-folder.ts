@@ -5,6 +5,7 @@ import type { LocalGitHubOptions } from "../local-github/options.ts";
 
 const DATA_FOLDER = ".court";
 const OWNER = "local";
+const WRITABLE_CHECKOUT = "Run Court in a checkout that you can write to.";
 
 /** One repository of the embedded GitHub, and where its issues are kept. */
 export interface LocalRepo {
@@ -33,6 +34,16 @@ export function storedRepo(data: string = DATA_FOLDER, first?: FirstCommits): Lo
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data, "github.jsonl"), seed };
 }
 
+/** The git objects of what Court has pinned, and the user's repository does not hold. */
+export function objectsFolder(root: string): string {
+  return join(root, DATA_FOLDER, "objects");
+}
+
+export function prepareObjectsFolder(root: string): string {
+  for (const folder of [join(root, DATA_FOLDER), objectsFolder(root)]) prepareFolder(folder, WRITABLE_CHECKOUT);
+  return objectsFolder(root);
+}
+
 export function sharingFolder(root: string): string {
   return join(root, DATA_FOLDER, "hearings");
 }
@@ -41,7 +52,7 @@ export function sharingFolder(root: string): string {
 export function checkoutRepo(root: string, data?: string): LocalRepo {
   const home = join(root, DATA_FOLDER);
   const sharing = sharingFolder(root);
-  for (const folder of [home, sharing]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
+  for (const folder of [home, sharing]) prepareFolder(folder, WRITABLE_CHECKOUT);
   if (data) prepareFolder(data, "Give --data a folder that you can write to.");
   const seed = { owner: OWNER, name: "checkout", sharing };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data ?? home, "checkout.jsonl"), seed };

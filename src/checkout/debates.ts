@@ -33,6 +33,8 @@ export function connectLocal(github: LocalGitHub, fullName: string): Repo {
 export interface Borrowed {
   repo: Repo;
   ports: PlacePorts;
+  /** Whether a debate that is opened here is saved for others. It is, until this says otherwise. */
+  setSaving(isOn: boolean): void;
   /** Throws if a debate that was opened here could not be saved. */
   close(): Promise<void>;
 }
@@ -55,5 +57,5 @@ export async function borrowDebates(
     pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
   });
   const ports = stacked(originPorts(git, origin), checkoutPorts(git, runner));
-  return { repo: connectLocal(github, fullName), ports, close: github.close };
+  return { repo: connectLocal(github, fullName), ports, setSaving: github.setSaving, close: github.close };
 }

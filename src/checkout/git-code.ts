@@ -1,10 +1,31 @@
 import type { CodeSource, CommitFiles, FileChange, Listing, TreeEntry } from "../evidence/ports.ts";
 import type { Git } from "./git.ts";
 import { ASK_FOR_SIZES, askForCommit, askForTree, blobsIn, filesIn, type ListedFile, sizesIn } from "./git-output.ts";
+import { AS_FILES, changesIn } from "./history/output.ts";
 
 /** As much as GitHub sends of one file. */
 const MAX_FILE_BYTES = 1024 * 1024;
 const KINDS: Record<string, TreeEntry["kind"]> = { "120000": "link", "160000": "submodule" };
+
+export async function readFileAt(
+  git: Git,
+  commit: string,
+  path: string,
+): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+  const [file] = filesIn((await git.output([...askForTree(commit, "with sizes"), path])).toString());
+  if (file?.path !== path) return undefined;
+  if ((file.size ?? 0) > MAX_FILE_BYTES) return "too_large";
+  return { bytes: await git.output(["cat-file", "blob", file.sha]) };
+}
+
+/** What changed from one commit to another, with nothing withheld. Undefined if git lacks either. */
+export async function diffOf(git: Git, base: string, head: string): Promise<FileChange[] | undefined> {
+  const settings = [`core.bigFileThreshold=${MAX_FILE_BYTES}`, "diff.suppressBlankEmpty=false"];
+  const output = await git
+    .with({ settings })
+    .text(["diff-tree", ...AS_FILES, "--patch", "--end-of-options", base, head]);
+  return output === undefined ? undefined : changesIn(output);
+}
 
 /**
  * What is committed in a git checkout. It reads git's objects and never the work tree, so no filter, attribute or link
@@ -13,14 +34,17 @@ const KINDS: Record<string, TreeEntry["kind"]> = { "120000": "link", "160000": "
 export class GitCode implements CodeSource {
   readonly #git: Git;
   readonly #rest: CodeSource;
+  readonly #tip: string;
 
-  constructor(git: Git, rest: CodeSource) {
+  /** `tip` is what a new debate is about. */
+  constructor(git: Git, rest: CodeSource, tip = "HEAD") {
     this.#git = git;
     this.#rest = rest;
+    this.#tip = tip;
   }
 
   head(): Promise<string | undefined> {
-    return this.#git.text(askForCommit("HEAD"));
+    return this.#git.text(askForCommit(this.#tip));
   }
 
   async commitOf(ref: string): Promise<string | undefined> {
@@ -30,11 +54,8 @@ export class GitCode implements CodeSource {
     return (isSha && (await this.#git.text(askForCommit(ref)))) || this.#rest.commitOf(ref);
   }
 
-  async readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
-    const [file] = filesIn((await this.#git.output([...askForTree("HEAD", "with sizes"), path])).toString());
-    if (file?.path !== path) return undefined;
-    if ((file.size ?? 0) > MAX_FILE_BYTES) return "too_large";
-    return { bytes: await this.#blob(file.sha) };
+  readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
+    return readFileAt(this.#git, this.#tip, path);
   }
 
   async at(commit: string): Promise<CommitFiles> {
@@ -46,8 +67,8 @@ export class GitCode implements CodeSource {
     };
   }
 
-  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined> {
-    return this.#rest.diff(base, head, pull);
+  diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined> {
+    return pull === undefined ? diffOf(this.#git, base, head) : this.#rest.diff(base, head, pull);
   }
 
   #blob(sha: string): Promise<Uint8Array> {

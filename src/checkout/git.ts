@@ -1,7 +1,10 @@
 import { spawn, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { resolve as absolute, delimiter } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { SourceError } from "../evidence/ports.ts";
+import { objectsFolder } from "./data-folder.ts";
 
 /** A partial clone must not fetch what it lacks, a sha must mean its own commit, and `git status` must not rewrite the index. */
 const VARIABLES = { GIT_NO_LAZY_FETCH: "1", GIT_NO_REPLACE_OBJECTS: "1", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
@@ -33,22 +36,38 @@ interface StreamOptions {
   signal?: AbortSignal;
 }
 
-/** Runs git in one folder. */
+interface Setup {
+  variables?: Record<string, string>;
+  /** Each is `name=value`, and overrules the checkout's config. */
+  settings?: string[];
+  /** A further folder of objects to read, in place of Court's own. */
+  alternate?: string;
+}
+
+/** Runs git in one folder. It also sees the objects that Court keeps there. */
 export class Git {
   readonly folder: string;
   /** The last failure, so that work which went on without git's answer can say why. */
   failure: GitError | undefined;
   readonly #silenceMs: number;
+  #setup: Setup = {};
 
   constructor(folder: string, silenceMs: number = SILENCE_MS) {
     this.folder = folder;
     this.#silenceMs = silenceMs;
   }
 
+  /** Another git in the same folder, with this added to its set-up. */
+  with(more: Setup): Git {
+    const git = new Git(this.folder, this.#silenceMs);
+    git.#setup = { ...this.#setup, ...more, variables: { ...this.#setup.variables, ...more.variables } };
+    return git;
+  }
+
   /** What git prints, as it comes. git is stopped if it falls silent, or if the reader leaves early. */
   async *stream(args: string[], input: Input = "", { mayRefuse, signal }: StreamOptions = {}): AsyncGenerator<Buffer> {
     if (signal?.aborted) return;
-    const child = spawn("git", this.#line(args), { env: { ...process.env, ...VARIABLES } });
+    const child = spawn("git", this.#line(args), { env: this.#variables() });
     let stderr = "";
     child.stderr.on("data", (chunk: Buffer) => {
       if (stderr.length < 10 * MAX_COMPLAINT) stderr += chunk.toString();
@@ -97,7 +116,7 @@ export class Git {
     }
   }
 
-  output(args: string[], input?: string): Promise<Buffer> {
+  output(args: string[], input?: Input): Promise<Buffer> {
     return buffer(this.stream(args, input));
   }
 
@@ -114,7 +133,7 @@ export class Git {
   /** For a caller that cannot wait for a promise. Undefined if git says no. */
   outputNow(args: string[]): Buffer | undefined {
     const { stdout, stderr, ...ending } = spawnSync("git", this.#line(args), {
-      env: { ...process.env, ...VARIABLES },
+      env: this.#variables(),
       maxBuffer: Number.POSITIVE_INFINITY,
       timeout: this.#silenceMs,
       killSignal: "SIGKILL",
@@ -125,7 +144,16 @@ export class Git {
   }
 
   #line(args: string[]): string[] {
-    return ["-C", this.folder, ...SETTINGS.flatMap((setting) => ["-c", setting]), ...args];
+    const settings = [...SETTINGS, ...(this.#setup.settings ?? [])];
+    return ["-C", this.folder, ...settings.flatMap((setting) => ["-c", setting]), ...args];
+  }
+
+  #variables(): NodeJS.ProcessEnv {
+    const { variables, alternate = absolute(objectsFolder(this.folder)) } = this.#setup;
+    // In quotes, a path may hold the list's delimiter.
+    const quoted = existsSync(alternate) && `"${alternate.replace(/["\\]/g, "\\$&")}"`;
+    const alternates = [quoted, process.env.GIT_ALTERNATE_OBJECT_DIRECTORIES].filter(Boolean).join(delimiter);
+    return { ...process.env, ...VARIABLES, GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates || undefined, ...variables };
   }
 
   #check(args: string[], { error, status, signal, stderr }: Ending): void {

@@ -5,12 +5,16 @@ import { openDebate } from "../clerk/moves/open-debate.ts";
 import { holdInOwnIssue } from "../clerk/moves/own-issue.ts";
 import type { HouseModels, Log } from "../clerk/repo/context.ts";
 import { personProfile } from "../debate/actor.ts";
+import type { ReadExhibit } from "../debate/evidence.ts";
 import type { Motion } from "../debate/rules/opening.ts";
 import type { AskedSettings } from "../debate/settings.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
 import type { Revision } from "../evidence/code/revision.ts";
 import { APP_BOT, accountNamed } from "../local-github/model/accounts.ts";
 import { DAY_SEC } from "../text/durations.ts";
+import type { Borrowed } from "./debates.ts";
+
+type Place = Pick<ClerkOptions, "repo" | "ports"> & Partial<Pick<Borrowed, "setSaving">>;
 
 export type Matter = Omit<Motion, "settings">;
 
@@ -20,8 +24,8 @@ export interface Hearing {
   log: Log;
   /** Ends the hearing with no decision. */
   signal?: AbortSignal;
-  /** Told of the code that will be heard, before anything is opened or spent. */
-  onCode?(revision: Revision): Promise<void>;
+  /** Told of the code and the exhibits that will be heard, before anything is opened or spent. */
+  onCode?(revision: Revision, exhibits: ReadExhibit[]): void;
   onChange?(debate: IssueDebate): void;
 }
 
@@ -44,7 +48,7 @@ function lacksOnlySomeOpenings({ snapshot: { held, step, round } }: IssueDebate)
 }
 
 /** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
-export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, hearing: Hearing): Promise<IssueDebate> {
+export async function holdHearing({ setSaving, ...place }: Place, hearing: Hearing): Promise<IssueDebate> {
   const { matter, models, log, signal, onCode, onChange } = hearing;
   const clerk = new Clerk({ ...place, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
   const api = new LocalDebateApi(clerk);
@@ -52,11 +56,16 @@ export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, h
     const request = { ...matter, settings: STRAIGHT_THROUGH, ownsIssue: true };
     const draft = await openDebate(clerk.context, { profile: OWNER, maintainer: true }, request);
     const revision = await clerk.context.evidence.latest();
-    if (revision) await onCode?.(revision);
+    if (revision) onCode?.(revision, await clerk.context.evidence.read(draft.requireDebate().exhibits));
+    // One that is stopped before it is framed holds nothing worth listing or carrying on.
+    setSaving?.(false);
     const opened = await holdInOwnIssue(clerk.context, draft, draft.content(), randomUUID());
     const { number } = opened;
     onChange?.(opened);
-    api.watch(number, (debate) => debate && onChange?.(debate));
+    api.watch(number, (debate) => {
+      if (debate?.snapshot.step.kind !== "framing" && !signal?.aborted) setSaving?.(true);
+      if (debate) onChange?.(debate);
+    });
 
     const settled = (): Promise<unknown> => Promise.race([clerk.workers.settle(), untilAborted(signal)]);
     await settled();
@@ -71,6 +80,7 @@ export async function holdHearing(place: Pick<ClerkOptions, "repo" | "ports">, h
       await api.submit(number, OWNER, { type: "exit" });
     }
     await clerk.workers.settle();
+    if (!signal?.aborted) setSaving?.(true);
     return await api.get(number);
   } finally {
     await clerk.stop();

@@ -21,10 +21,13 @@ function collect(value: string, earlier: string[] = []): string[] {
 const program = new Command("court").version(VERSION).description("Structured debates that live in GitHub issues.");
 
 program
-  .command("ask <question...>")
+  .command("ask [question...]")
   .description("hold a hearing about this git checkout, and print the ruling; needs only a model")
   .option("--option <text>", "an option to argue; give two to five, or none to have them found", collect)
   .option("--context <text>", "constraints and background; files that it names become exhibits")
+  .option("--diff [base]", "ask about the change since the merge base with this branch (default: the default branch)")
+  .option("--file <path>", "a text file to read as an exhibit, or - for standard input; may be repeated", collect)
+  .option("--rev <ref>", "read this commit, and nothing uncommitted (default: tracked files as they are on disk)")
   .option("--model <model>", "such as cli/claude; may be repeated (default: COURT_MODEL)", collect)
   .option("--run", "let advocates run commands on a copy of the checkout, in a sandbox (Linux)")
   .option("--json", "print {debate, messages} in place of the ruling")

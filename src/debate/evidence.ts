@@ -14,31 +14,40 @@ const ExhibitProblem = z.enum([
 export type ExhibitProblem = z.infer<typeof ExhibitProblem>;
 
 /** The code that a debate is about. On a pull request, `commit` is its head. */
-export const PinnedCode = z.object({ commit: z.string(), pull: z.int().optional() });
+export const PinnedCode = z.object({
+  commit: z.string(),
+  pull: z.int().optional(),
+  /** `commit` is Court's own, of a checkout's files as they were on disk, and this is the commit that they had changed. */
+  uncommittedOn: z.string().optional(),
+});
 export type PinnedCode = z.infer<typeof PinnedCode>;
 
 /** Something in the repo that the description or the owner names. Its content is not stored. */
 export const Exhibit = z.object({
-  kind: z.enum(["file", "issue", "pull", "folder"]),
-  /** A path, or `#12`. */
+  kind: z.enum(["file", "issue", "pull", "folder", "diff"]),
+  /** A path, `#12`, or `diff` for a checkout's own change. */
   name: z.string(),
   url: z.string().optional(),
   /** The commit that a file, or a pull request's head, is pinned to. */
   commit: z.string().optional(),
-  /** The commit that a pull request's diff starts from. */
+  /** The commit that a diff starts from. */
   base: z.string().optional(),
   lines: z.tuple([z.int(), z.int()]).optional(),
+  /** A file that was handed in with the question. Its commit is Court's own, and holds only such files. */
+  given: z.literal(true).optional(),
+  /** A folder that was named in passing. Readers get the names of its files, and not their text. */
+  listOnly: z.literal(true).optional(),
   /** Why it cannot be read. */
   problem: ExhibitProblem.optional(),
 });
 export type Exhibit = z.infer<typeof Exhibit>;
 
 export function isSameExhibit(a: Exhibit, b: Exhibit): boolean {
-  return a.name === b.name && a.commit === b.commit && String(a.lines) === String(b.lines);
+  return a.name === b.name && a.commit === b.commit && String(a.lines) === String(b.lines) && a.listOnly === b.listOnly;
 }
 
 export function isDiff({ kind }: Pick<Exhibit, "kind">): boolean {
-  return kind === "pull";
+  return kind === "pull" || kind === "diff";
 }
 
 export interface ReadExhibit extends Exhibit {

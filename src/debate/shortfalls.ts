@@ -10,6 +10,8 @@ export const Shortfall = z.enum([
   "fewer_lookups",
   /** A prompt held only part of a diff. */
   "diff_cut",
+  /** A prompt held only part of a file that was handed in with the question. */
+  "file_cut",
   /** A search left out files that may hold text. */
   "files_unsearched",
   /** A model's turn failed. This one is read from the transcript, and not stored. */

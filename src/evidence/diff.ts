@@ -10,17 +10,29 @@ const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 /** Of all patches together. */
 const MAX_CHARACTERS = 512 * 1024;
 
-/** Names every changed file, and then shows the patches, source first. `changes` are those that are shown. */
-export function readDiff(all: FileChange[], isWithheld: PathTest): { text: string; changes: FileChange[] } {
+export interface Diff {
+  text: string;
+  /** Those whose patches are in the text. */
+  changes: FileChange[];
+  /** All that are not withheld. */
+  open: FileChange[];
+  /** A patch was left out for its size. */
+  shortened: boolean;
+}
+
+/** The patches, source first, and then every changed file's name: a reader that is given only the start gets code. */
+export function readDiff(all: FileChange[], isWithheld: PathTest): Diff {
   const open = all
     .filter(({ filename, previous_filename }) => !isWithheld(filename) && !isWithheld(previous_filename ?? filename))
     .sort((a, b) => rankOf(a.filename) - rankOf(b.filename));
   const changes: FileChange[] = [];
   let room = MAX_CHARACTERS;
+  let shortened = false;
   const names = open.map((change) => {
     const { filename, patch } = change;
     if (fileKindOf(filename) === "generated") return `${filename} (lock or generated file, not shown)`;
     if (!patch) return `${filename} (no text changes to show)`;
+    shortened ||= patch.length > room;
     if (patch.length > room) return `${filename} (too large to show)`;
     room -= patch.length;
     changes.push(change);
@@ -30,7 +42,7 @@ export function readDiff(all: FileChange[], isWithheld: PathTest): { text: strin
     `--- a/${previous_filename ?? filename}\n+++ b/${filename}\n${patch}`.replaceAll("\r\n", "\n"),
   );
   const heading = `${counted(all.length, "file")} changed.${withheldNote(all.length - open.length)}`;
-  return { text: [heading, ...names, "", ...patches].join("\n"), changes };
+  return { text: [heading, ...patches, "", "The changed files:", ...names].join("\n"), changes, open, shortened };
 }
 
 /** The text after the change, then the text before it, so that a quote of either reads without the diff's signs. */

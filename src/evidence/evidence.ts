@@ -13,6 +13,7 @@ import { findReferences, listedReferences } from "./citations/references.ts";
 import type { Revision } from "./code/revision.ts";
 import type { Said } from "./discussion.ts";
 import { argumentUrls, readDiscussion, readPosts } from "./discussion.ts";
+import { exhibitLookups } from "./lookups/in-exhibits.ts";
 import { Investigation } from "./lookups/investigation.ts";
 import type { Surroundings } from "./lookups/lookup.ts";
 import { outlineOf } from "./lookups/outline.ts";
@@ -38,8 +39,9 @@ export class Evidence {
   }
 
   /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
-  pin(place: PinPlace, text: string): Promise<Pinned> {
-    return pinExhibits(this.#sources, place, text, findReferences);
+  async pin(place: PinPlace, text: string): Promise<Pinned> {
+    const { code, exhibits } = await pinExhibits(this.#sources, place, text, findReferences);
+    return { code, exhibits: exhibits.map((each) => (each.kind === "folder" ? { ...each, listOnly: true } : each)) };
   }
 
   /** What a list of references names, and no more. */
@@ -106,6 +108,7 @@ export class Evidence {
       issueIndex,
       issueText: issueIndex && ((number) => this.#issueText(debate, number)),
       runs,
+      ...exhibitLookups(sources, debate.exhibits),
       isOutage: sources.isOutage,
     };
     return new Investigation(around, await outlineOf(revision));
@@ -154,8 +157,9 @@ export class Evidence {
 
   async #readWhole(exhibit: Exhibit): Promise<ReadExhibit> {
     try {
-      const { text, problem } = await this.#sources.of(exhibit);
-      return problem ? { ...exhibit, problem } : { ...exhibit, content: excerpt(text, exhibit.lines) };
+      const { text, problem, shortened } = await this.#sources.of(exhibit);
+      if (problem) return { ...exhibit, problem };
+      return { ...exhibit, content: excerpt(text, exhibit.lines), ...(shortened && { shortened }) };
     } catch (error) {
       if (this.#sources.isOutage(error)) return exhibit;
       throw error;

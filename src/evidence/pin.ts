@@ -2,6 +2,7 @@ import { pathOf } from "../debate/citation.ts";
 import type { Exhibit } from "../debate/evidence.ts";
 import { isSameExhibit, type PinnedCode } from "../debate/evidence.ts";
 import { shorten } from "../text/clean.ts";
+import { isEndOf } from "../text/place.ts";
 import { heldPaths, mayNameFiles } from "./citations/held-paths.ts";
 import { type Reference as AnyReference, leavesRepo } from "./citations/references.ts";
 import type { Sources } from "./sources.ts";
@@ -29,6 +30,12 @@ const NAME_LENGTH = 200;
 
 /** A pull request is about the files as it leaves them. */
 async function pinCode(sources: Sources, { issue }: PinPlace): Promise<Pinned> {
+  const { workInHand, tracker } = sources;
+  if (workInHand) {
+    const linked = async (exhibit: Exhibit): Promise<Exhibit> =>
+      exhibit.given ? { ...exhibit, url: await tracker.fileUrl(exhibit.name, exhibit.commit ?? "") } : exhibit;
+    return { code: workInHand.code, exhibits: await Promise.all(workInHand.exhibits.map(linked)) };
+  }
   const diff = issue.isPull ? await pinIssue(sources, issue.number) : undefined;
   const exhibits = diff ? [diff] : [];
   if (diff?.commit) return { code: { commit: diff.commit, pull: issue.number }, exhibits };
@@ -61,12 +68,19 @@ export async function pinExhibits(
   );
   const named = references.filter((each) => each.kind === "file" || each.home || each.number !== issue.number);
   for (const reference of shortlist(named)) {
-    if (exhibits.length === MAX_AT_ONCE) break;
+    if (exhibits.length >= MAX_AT_ONCE) break;
+    if (exhibits.some((exhibit) => isGivenAs(reference, exhibit))) continue;
     const exhibit = await pin(reference);
     if (!isWrongGuess(reference, exhibit) && !exhibits.some((other) => isSameExhibit(other, exhibit)))
       exhibits.push(exhibit);
   }
   return { code, exhibits };
+}
+
+/** A file from outside the checkout goes by its name alone, whatever path the text gives it. */
+function isGivenAs(reference: Reference, { given, name }: Exhibit): boolean {
+  if (!given || reference.kind !== "file" || reference.home) return false;
+  return isEndOf(name, reference.path) || (leavesRepo(reference.path) && isEndOf(reference.path, name));
 }
 
 /** Words that only might be a reference get no mark. With no access to ask, a number or a file's ending is believed. */

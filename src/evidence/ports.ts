@@ -1,3 +1,4 @@
+import type { Exhibit, PinnedCode } from "../debate/evidence.ts";
 import type { Venue } from "../debate/shortfalls.ts";
 import type { Lines } from "../text/place.ts";
 import type { Runner } from "./runs/runner.ts";
@@ -55,8 +56,8 @@ export interface CodeSource {
   /** A file at the head, such as the config. It is asked for by name, so nothing is withheld. */
   readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | "forbidden" | undefined>;
   at(commit: string): Promise<CommitFiles>;
-  /** What the pull request `pull` changed when it ran from `base` to `head`. */
-  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined>;
+  /** What the pull request `pull` changed when it ran from `base` to `head`. A checkout can also compare any two commits. */
+  diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined>;
 }
 
 /** It says nothing of who made it. Times are epoch milliseconds. */
@@ -229,6 +230,8 @@ export interface Ports extends EvidenceRules {
   /** Absent where the team's issues are out of reach. */
   issueIndex?: IssueIndex;
   packages?: PackageSource;
+  /** What a new debate is about, where that was pinned before it was opened. */
+  workInHand?: { code: PinnedCode; exhibits: Exhibit[] };
   venue: Venue;
   runner?: Runner;
   /** Whether an error of these calls says that the other side failed, and may answer later. */

@@ -4,6 +4,7 @@ import type { Citation, FileCitation } from "../debate/citation.ts";
 import type { Exhibit } from "../debate/evidence.ts";
 import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
+import { decodeText } from "../text/decode.ts";
 import { counted, numberLines } from "../text/fitting.ts";
 import type { Lines } from "../text/place.ts";
 import { withoutSecrets } from "../text/secrets/without-secrets.ts";
@@ -12,12 +13,12 @@ import { isNotebook } from "./code/notebook.ts";
 import { withheldBy } from "./code/paths.ts";
 import { Revision } from "./code/revision.ts";
 import type { FileText } from "./code/texts.ts";
-import { readDiff } from "./diff.ts";
+import { type Diff, readDiff } from "./diff.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
 import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
 import { fullSizeOf, RevisionCache } from "./revision-cache.ts";
 
-export type Source = FileText & { changes?: FileChange[] };
+export type Source = FileText & Partial<Omit<Diff, "text">>;
 
 /** Slashes in a branch's name, which a link does not set apart from the path. */
 const MAX_REF_PARTS = 3;
@@ -27,7 +28,8 @@ const FACTS_TTL_MS = 60_000;
 // Both are for the whole process, so that their bounds hold however many repos are served. Sizes are in characters.
 const texts = new LRUCache<string, Source>({
   maxSize: 16_000_000,
-  sizeCalculation: ({ text = "", changes }, key) => key.length + text.length * (changes ? 2 : 1),
+  sizeCalculation: ({ text = "", open = [] }, key) =>
+    open.reduce((size, { patch }) => size + (patch?.length ?? 0), key.length + text.length),
 });
 const revisions = new RevisionCache({ all: 300_000_000, leased: 250_000_000 });
 
@@ -36,6 +38,7 @@ export class Sources {
   readonly code: CodeSource;
   readonly tracker: Tracker;
   readonly isOutage: Ports["isOutage"];
+  readonly workInHand: Ports["workInHand"];
   readonly #ports: Ports;
   readonly #id = randomUUID();
   readonly #opening = new Map<string, Promise<Revision>>();
@@ -46,6 +49,7 @@ export class Sources {
     this.code = ports.code;
     this.tracker = ports.tracker;
     this.isOutage = ports.isOutage;
+    this.workInHand = ports.workInHand;
     this.#ports = ports;
   }
 
@@ -78,11 +82,12 @@ export class Sources {
     return revisions.lease(`${key} ${commit}`, await this.revision(commit).then(fullSizeOf), signal);
   }
 
-  async of({ kind, name, commit = "", base = "", problem }: Exhibit): Promise<Source> {
+  async of({ kind, name, commit = "", base = "", given, listOnly, problem }: Exhibit): Promise<Source> {
     if (problem) return { problem };
-    if (kind === "file" || kind === "folder") return this.#inRevision(name, await this.revision(commit));
+    if (given) return this.#given(name, commit);
+    if (kind === "file" || kind === "folder") return this.#inRevision(name, await this.revision(commit), listOnly);
     const key = await this.#textKey(name, base, commit);
-    const source = texts.get(key) ?? (await this.#fetch(kind, Number(name.slice(1)), commit, base));
+    const source = texts.get(key) ?? (await this.#fetch(kind, name, commit, base));
     texts.set(key, source);
     return source;
   }
@@ -151,19 +156,34 @@ export class Sources {
     return { name: parts.slice(1).join("/") || location };
   }
 
-  async #inRevision(path: string, revision: Revision): Promise<Source> {
+  async #inRevision(path: string, revision: Revision, listOnly = false): Promise<Source> {
     if (revision.isWithheld(path)) return { problem: "withheld" };
     const found = await revision.resolve(path);
-    if (found && "folder" in found) return { text: await folderText(revision, path) };
+    if (found && "folder" in found) return { text: await folderText(revision, path, listOnly) };
     return found && "file" in found && found.file.path === path ? revision.text(found.file) : { problem: "not_found" };
   }
 
-  async #fetch(kind: "issue" | "pull", number: number, commit: string, base: string): Promise<Source> {
+  /** It may be larger than a file of the code, since someone chose it. */
+  async #given(name: string, commit: string): Promise<Source> {
+    const key = await this.#textKey(name, "", commit);
+    const known = texts.get(key);
+    if (known) return known;
+    const revision = await this.revision(commit);
+    const file = revision.tree.file(name);
+    const bytes = file && (await revision.bytes(file));
+    if (!bytes) return { problem: revision.isWithheld(name) ? "withheld" : "not_found" };
+    const source = { text: await withoutSecrets(decodeText(bytes).replaceAll("\r\n", "\n").replace(/\n$/, "")) };
+    texts.set(key, source);
+    return source;
+  }
+
+  async #fetch(kind: "issue" | "pull" | "diff", name: string, commit: string, base: string): Promise<Source> {
+    const number = Number(name.slice(1));
     if (kind === "issue") {
       const issue = await this.issue(number);
       return issue ? { text: issueText(issue) } : { problem: "not_found" };
     }
-    const changes = await this.code.diff(base, commit, number);
+    const changes = await this.code.diff(base, commit, kind === "pull" ? number : undefined);
     return changes
       ? readDiff(await Promise.all(changes.map(withClearPatch)), await this.withheld())
       : { problem: "not_found" };
@@ -178,10 +198,10 @@ export function issueText({ title, body }: IssueText): string {
   return `${cleanLine(title)}\n\n${visibleText(body)}`.trim();
 }
 
-/** Names every file, and shows whole those that fit, source first. */
-async function folderText(revision: Revision, folder: string): Promise<string> {
+/** Names every file and, unless that is all, shows whole those that fit, source first. */
+async function folderText(revision: Revision, folder: string, listOnly: boolean): Promise<string> {
   const files = revision.tree.filesUnder(folder).sort((a, b) => a.rank - b.rank);
-  const heading = `${counted(files.length, "file")}. Those that fit are shown below.${withheldNote(revision.tree.withheldUnder(folder))}`;
+  const heading = `${counted(files.length, "file")}.${listOnly ? "" : " Those that fit are shown below."}${withheldNote(revision.tree.withheldUnder(folder))}`;
   const parts = [
     listing(
       heading,
@@ -190,7 +210,7 @@ async function folderText(revision: Revision, folder: string): Promise<string> {
       "",
     ),
   ];
-  for (const file of files.slice(0, FOLDER.files)) {
+  for (const file of listOnly ? [] : files.slice(0, FOLDER.files)) {
     const room = FOLDER.characters - parts.join("\n\n").length;
     const { text } = file.size < room ? await revision.text(file) : {};
     const shown = text && [`--- ${file.path}`, ...numberLines(text)].join("\n");

@@ -10,7 +10,7 @@ import type { Hub, Scope } from "./model/hub.ts";
 import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
 import { API_PATH, createApi } from "./rest/api.ts";
 import { Handovers } from "./sharing/handovers.ts";
-import { borrow, host } from "./sharing/sharing.ts";
+import { borrow, host, type Loan } from "./sharing/sharing.ts";
 import { Webhooks } from "./webhooks.ts";
 
 export type { LocalGitHubOptions };
@@ -30,6 +30,8 @@ export type LocalGitHub = {
   page: Handler;
   /** The REST API without a socket. Address requests to `url`. */
   fetch: Handler;
+  /** For a borrower: whether the issues that it opens are saved for others. */
+  setSaving(isOn: boolean): void;
   close(): Promise<void>;
 };
 
@@ -40,6 +42,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
 
   const store = new Store(options.borrower ? undefined : options.dataFile);
   const onClose: (() => void)[] = [];
+  const loans: Loan[] = [];
   const server = createServer({ keepAliveTimeout: 60_000 });
   const webhooks = new Webhooks();
   webhooks.target = options.webhook;
@@ -68,7 +71,9 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       if (!sharing) continue;
       const { borrower, dataFile } = options;
       const handovers = new Handovers(sharing);
-      onClose.push(borrower ? borrow(scope, handovers, dataFile, borrower.label) : host(scope, handovers));
+      const loan = borrower && borrow(scope, handovers, dataFile, borrower.label);
+      if (loan) loans.push(loan);
+      onClose.push(loan?.handOver ?? host(scope, handovers));
     }
 
     const rest = createApi(hub);
@@ -91,6 +96,9 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       isDelivering: () => webhooks.isDelivering,
       page,
       fetch: api,
+      setSaving(isOn) {
+        for (const loan of loans) loan.setSaving(isOn);
+      },
       close,
     };
   } catch (error) {

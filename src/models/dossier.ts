@@ -36,6 +36,7 @@ export interface Dossier {
   exhibits?: {
     name: string;
     is_diff?: boolean;
+    given_with_question?: boolean;
     lines?: [number, number];
     problem?: string;
     shortened?: boolean;
@@ -70,9 +71,10 @@ export function background(
     description: rewrite(description) || undefined,
     language: language && rewrite(language),
     precedents: forModels(precedents, rewrite),
-    exhibits: exhibits.map(({ kind, name, lines, problem, shortened, content }) => ({
+    exhibits: exhibits.map(({ kind, name, given, lines, problem, shortened, content }) => ({
       name: rewrite(name),
       is_diff: isDiff({ kind }) || undefined,
+      given_with_question: given,
       lines,
       problem,
       shortened,
@@ -175,6 +177,7 @@ export function fitPrompt(
   const room = caller.promptRoom;
   const exhibits = fitContents(dossier.exhibits ?? [], Math.min(exhibitTokens, room / 4));
   if (exhibits.some((exhibit) => exhibit.is_diff && exhibit.shortened)) onShortfall?.("diff_cut");
+  if (exhibits.some((exhibit) => exhibit.given_with_question && exhibit.shortened)) onShortfall?.("file_cut");
   const cited = fitContents(dossier.cited ?? [], Math.min(CITED_TOKENS, room / 4));
   const promptAt = (length: number): Prompt =>
     write({

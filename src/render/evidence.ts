@@ -72,6 +72,7 @@ export function commitJudged({ debate, words }: View): string {
   if (!pinned || !(pinned.pull || usedCode || debate.exhibits.some(({ commit }) => commit))) return "";
   const short = (commit: string): string => code(commit.replace(/\W/g, "").slice(0, 7));
   const moved = debate.movedHead && `⚠️ ${words.verdict.headMoved(short(debate.movedHead))}`;
+  if (pinned.uncommittedOn) return words.verdict.onDisk(short(pinned.uncommittedOn));
   return sentences(words.verdict.atCommit(short(pinned.commit)), moved);
 }
 

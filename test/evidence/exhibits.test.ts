@@ -97,9 +97,11 @@ describe("pinning", () => {
     expect(pinned.map(({ kind, name, problem = "" }) => `${kind} ${name} ${problem}`.trim()).join(", ")).toBe(expected);
   });
 
-  it("shows a folder's files, and not its secrets", async () => {
+  it("shows a folder's list, its files if it is exhibited, and not its secrets", async () => {
     const { pin, exhibits } = await setUp({}, { "ops/deploy.sh": "make", "ops/.env": "KEY=hunter2" });
-    const [{ content }] = await exhibits.read(await pin("`ops`"));
+    const [inPassing] = await exhibits.read(await pin("the other calls under ops/"));
+    expect(inPassing.content).toBe("1 file. Withheld as secret or excluded: 1 file.\nops/deploy.sh");
+    const [{ content }] = await exhibits.read(await pin("ops", { listed: true }));
     expect(content).toContain("--- ops/deploy.sh\n1: make");
     expect(content).toContain("Withheld as secret or excluded: 1 file");
     expect(content).not.toMatch(/hunter2|\.env/);
@@ -111,8 +113,9 @@ describe("pinning", () => {
     for (const path of ["a.test.ts", "src/new.ts", "deploy/id_rsa"])
       await commitFile(github, path, `in ${path}`, "deps");
     const [{ content }] = await exhibits.read(await pin("", { issue: await repo.issues.get(number) }));
-    expect(content.split("\n\n")[0].split("\n")).toEqual([
-      "4 files changed. Withheld as secret or excluded: 1 file.",
+    expect(content).toMatch(/^4 files changed\. Withheld as secret or excluded: 1 file\.\n--- a\/src\/new\.ts/);
+    expect(content.split("\n\n").at(-1).split("\n")).toEqual([
+      "The changed files:",
       "src/new.ts",
       "a.test.ts",
       "package-lock.json (lock or generated file, not shown)",

@@ -39,7 +39,7 @@ export class GitHubCode implements CodeSource {
     };
   }
 
-  diff(base: string, head: string, pull: number): Promise<FileChange[] | undefined> {
-    return this.#pulls.changes(pull, base, head);
+  async diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined> {
+    return pull === undefined ? undefined : this.#pulls.changes(pull, base, head);
   }
 }

@@ -1,23 +1,24 @@
 import { relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
-import { countUncommitted, openCheckout } from "../../checkout/checkout.ts";
+import { openCheckout } from "../../checkout/checkout.ts";
 import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
-import { holdHearing, type Matter } from "../../checkout/hearing.ts";
+import { type Hearing, holdHearing, type Matter } from "../../checkout/hearing.ts";
 import { findOrigin } from "../../checkout/origin.ts";
 import { ifReachable } from "../../checkout/origin-ports.ts";
 import { openRunner } from "../../checkout/runs/runner.ts";
 import { variablesIn } from "../../checkout/variables.ts";
+import { workPorts } from "../../checkout/work/ports.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
+import { stacked } from "../../clerk/repo/ports.ts";
 import { readMatter } from "../../commands/options.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type Environment, readEnvironment } from "../../env/environment.ts";
-import { isSystemError, SetupError } from "../../env/failure.ts";
+import { describeFailure, isSystemError, SetupError } from "../../env/failure.ts";
 import { exitWith, print, tell } from "../../env/output.ts";
-import type { Revision } from "../../evidence/code/revision.ts";
 import { offerProblems } from "../../models/transport/offer.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
@@ -25,10 +26,11 @@ import { chooseModels } from "../ask/choose-models.ts";
 import { rulingText, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
 import { writeRecord } from "../ask/record.ts";
+import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
 import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
 import { terminalLog } from "../ask/terminal-log.ts";
 
-export interface AskOptions {
+export interface AskOptions extends SubjectOptions {
   option?: string[];
   context?: string;
   model?: string[];
@@ -60,26 +62,37 @@ function abortOnSignal(): AbortSignal {
   return controller.signal;
 }
 
-async function announce(checkout: Git, { commit, unfetched }: Revision, { offer }: HouseModels): Promise<void> {
-  const changes = await countUncommitted(checkout);
-  tell(`Hearing at commit ${commit.slice(0, 7)} of ${checkout.folder}, with ${offer.models.join(", ")}`);
-  if (unfetched > 0) tell(`Warning: this partial clone lacks ${counted(unfetched, "file")}, which will not be seen.`);
-  if (changes > 0)
-    tell(`Warning: only committed files are read, so ${counted(changes, "uncommitted change")} will not be seen.`);
+function announce(checkout: Git, { work, notes }: Subject, { offer }: HouseModels): Hearing["onCode"] {
+  const { commit, uncommittedOn = commit } = work.code;
+  return ({ unfetched }, exhibits) => {
+    tell(`Hearing at commit ${uncommittedOn.slice(0, 7)} of ${checkout.folder}, with ${offer.models.join(", ")}`);
+    if (unfetched > 0) tell(`Warning: this partial clone lacks ${counted(unfetched, "file")}, which will not be seen.`);
+    for (const line of [...notes, ...exhibits.flatMap((exhibit) => exhibitWarning(exhibit) ?? [])]) tell(line);
+  };
 }
 
-async function hear(checkout: Git, place: Borrowed, matter: Matter, environment: WithModels): Promise<IssueDebate> {
+async function hear(
+  checkout: Git,
+  place: Borrowed,
+  subject: Subject,
+  matter: Matter,
+  environment: WithModels,
+): Promise<IssueDebate> {
   const { models } = environment;
   const progress = new Progress(tell, models.offer);
+  const ports = stacked(place.ports, workPorts(checkout, subject.work));
   try {
-    return await holdHearing(place, {
-      matter,
-      models: { ...models, onLookUp: (actorId, lookups) => progress.lookUp(actorId, lookups) },
-      log: terminalLog(environment.LOG_LEVEL),
-      signal: abortOnSignal(),
-      onCode: (revision) => announce(checkout, revision, models),
-      onChange: (debate) => progress.follow(debate),
-    });
+    return await holdHearing(
+      { ...place, ports },
+      {
+        matter,
+        models: { ...models, onLookUp: (actorId, lookups) => progress.lookUp(actorId, lookups) },
+        log: terminalLog(environment.LOG_LEVEL),
+        signal: abortOnSignal(),
+        onCode: announce(checkout, subject, models),
+        onChange: (debate) => progress.follow(debate),
+      },
+    );
   } catch (error) {
     await place.close().catch(whyUnsaved);
     throw error instanceof Refused ? new SetupError(whyRefused(error.refusal)) : error;
@@ -93,16 +106,28 @@ function whyUnsaved(error: unknown): string {
   return `Warning: the hearing could not be saved in .court/ (${error.code}), so keep what was printed. Free some space, or make that folder writable.`;
 }
 
+function warnUnkept(error: unknown): void {
+  tell(`Warning: citations may stop opening after \`git gc\`. ${describeFailure(error)}`);
+}
+
 export async function runAsk(question: string, options: AskOptions): Promise<void> {
   // V8 lets garbage grow to four times what is in use, and a search of a large repository makes that much in seconds.
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
   const runner = options.run ? await openRunner(checkout) : undefined;
-  const environment = await environmentFor(checkout, options.model);
-  const origin = await ifReachable(await findOrigin(checkout, process.env), tell);
+  const taking = takeSubject(checkout, question, options);
+  const reading = environmentFor(checkout, options.model);
+  const finding = findOrigin(checkout, process.env);
+  // They run side by side, and none is left half done when another fails.
+  await Promise.allSettled([taking, reading, finding]);
+  const [subject, environment] = [await taking, await reading];
+  const origin = await ifReachable(await finding, tell);
   // An unfinished debate is the server's to carry on.
   const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner);
-  const debate = await hear(checkout, place, matterOf(question, options), environment);
+  const keeping = subject.work.keep().catch(warnUnkept);
+  const debate = await hear(checkout, place, subject, matterOf(subject.question, options), environment).finally(
+    () => keeping,
+  );
 
   const ruling = rulingText(debate, screenOf(process.stdout));
   if (ruling) tell("");

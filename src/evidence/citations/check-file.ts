@@ -1,6 +1,6 @@
 import { kindOf } from "../../debate/actor.ts";
 import type { FileCitation } from "../../debate/citation.ts";
-import type { CitedSource, Exhibit } from "../../debate/evidence.ts";
+import { type CitedSource, type Exhibit, isDiff } from "../../debate/evidence.ts";
 import { entriesOf } from "../../debate/state/debate.ts";
 import { isEndOf, type Lines } from "../../text/place.ts";
 import { bothSides, linesInPatch } from "../diff.ts";
@@ -68,7 +68,7 @@ export class FileCheck {
   async #inDiffs(
     citation: Claimed<FileCitation>,
   ): Promise<{ name: string; commit?: string; finding?: Finding } | undefined> {
-    for (const pull of this.#scope.debate.exhibits.filter(({ kind }) => kind === "pull")) {
+    for (const pull of this.#scope.debate.exhibits.filter(isDiff)) {
       const { changes = [] } = await this.#scope.sources.of(pull);
       const change = changes.find(({ filename }) => names(citation, filename, pull.commit));
       if (!change) continue;
@@ -85,7 +85,7 @@ export class FileCheck {
 
   async #inRepo(citation: Claimed<FileCitation>, known?: { name: string; commit?: string }): Promise<Finding> {
     const folder = this.#scope.debate.exhibits.find(
-      ({ kind, name }) => kind === "folder" && citation.path.startsWith(`${name}/`),
+      ({ kind, name, listOnly }) => kind === "folder" && !listOnly && citation.path.startsWith(`${name}/`),
     );
     const reachesEverything = await this.#scope.reachesEverything();
     if (!reachesEverything && !folder) return UNCHECKED;

@@ -3,7 +3,7 @@ import type { LookupHelp } from "../../debate/evidence.ts";
 import type { Packages } from "../code/packages.ts";
 import type { Revision } from "../code/revision.ts";
 import type { History } from "../history/history.ts";
-import type { IssueIndex } from "../ports.ts";
+import type { FileChange, IssueIndex } from "../ports.ts";
 import type { TurnRuns } from "../runs/turn-runs.ts";
 import type { Result } from "./result.ts";
 
@@ -20,6 +20,10 @@ export interface Surroundings {
   runs?: TurnRuns;
   /** An issue or pull request with its discussion. Undefined if there is none with this number. */
   issueText?(number: number): Promise<string | undefined>;
+  /** The files of the debate's diffs, less those that are withheld. */
+  changes?(): Promise<FileChange[]>;
+  /** A file that was handed in with the question. Undefined if none has this name. */
+  givenText?(path: string): Promise<string | undefined>;
   isOutage(error: unknown): boolean;
 }
 

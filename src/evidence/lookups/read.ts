@@ -108,8 +108,8 @@ export const read = defineLookup({
   schema: Request,
   example: '{"read": "src/adr.ts", "lines": [200, 240]}',
   usage: '{"read": "PATH", "lines": [FIRST, LAST]}',
-  help: ({ issueText }) =>
-    `"read": a path${issueText ? ', or "#12" for an issue or pull request with its discussion' : ""}. "lines" is optional; ${MAX_LINES} are shown at most.`,
+  help: ({ issueText, givenText }) =>
+    `"read": a path${givenText ? " or an exhibit's name" : ""}${issueText ? ', or "#12" for an issue or pull request with its discussion' : ""}. "lines" is optional; ${MAX_LINES} are shown at most.`,
   needs: ["revision"],
   progress: ({ path, lines }) => `reads ${formatPlace(path, lines)}`,
   start(around) {
@@ -121,6 +121,8 @@ export const read = defineLookup({
           `"read" has no key ${JSON.stringify(shorten(unknownKey, 40))}. Its only other key is "lines": [FIRST, LAST].`,
         );
       }
+      const given = await around.givenText?.(path);
+      if (given !== undefined) return linesOf(path, given, lines);
       if (!/^#\d{1,9}$/.test(path))
         return inCodeOrPackage(around, path, (revision, whole) => readPath(revision, whole, lines));
       if (!issueText) return saying("Issues cannot be read here, for want of a token for the checkout's origin.");

@@ -58,11 +58,18 @@ export function host(scope: Scope, handovers: Handovers): () => void {
   };
 }
 
+export interface Loan {
+  /** While it is off, nothing is saved, and an issue that was never saved is known to nobody else. */
+  setSaving(isOn: boolean): void;
+  /** Throws if the issues cannot be saved. */
+  handOver(): void;
+}
+
 /**
  * Copies the earlier issues that carry `label`. Those that are opened from now on are saved after every
- * write. Returns how to hand them over, which throws if they cannot be saved.
+ * write.
  */
-export function borrow(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): () => void {
+export function borrow(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): Loan {
   const { hub, repo } = scope;
   const hosted = Store.copyOf(dataFile).repo(repo.fullName.toLowerCase());
   const earlier = [
@@ -78,23 +85,33 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
     hub.store.useIdsOf(number);
     return number;
   };
+  let isSaving = true;
   const save = (): void => {
+    if (!isSaving) return;
     for (const issue of repo.data.issues.values()) {
       if (holds.has(issue.number)) handovers.write(wholeOf(repo.data, issue));
     }
   };
-  hub.store.onSave = () => {
+  const tryToSave = (): void => {
     try {
       save();
     } catch {
       // Work that has been paid for goes on in memory. The last save reports the fault, if it lasts.
     }
   };
-  return () => {
-    try {
-      save();
-    } finally {
-      for (const release of holds.values()) release();
-    }
+  hub.store.onSave = tryToSave;
+  return {
+    setSaving(isOn) {
+      const catchesUp = isOn && !isSaving;
+      isSaving = isOn;
+      if (catchesUp) tryToSave();
+    },
+    handOver() {
+      try {
+        save();
+      } finally {
+        for (const release of holds.values()) release();
+      }
+    },
   };
 }

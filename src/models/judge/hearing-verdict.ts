@@ -31,7 +31,7 @@ const NeedsRun = flag("True if running the code would have settled a point that 
 export const HEARING_VERDICT: VerdictForm = {
   schema: (winner, { runsOff }) =>
     runsOff ? HearingVerdict.extend({ winner, needs_run: NeedsRun }) : HearingVerdict.extend({ winner }),
-  reads: isDiff,
+  reads: (exhibit) => isDiff(exhibit) || exhibit.given === true,
   guidance: OPTION_SEATS,
   noWinnerIf: "you follow none of them",
   // An option whose advocate failed may still be the one that the others show to be best.

@@ -312,6 +312,7 @@ export const en = {
   shortfalls: {
     no_lookups: "An advocate could make no look-ups, for want of tokens.",
     fewer_lookups: "An advocate's look-ups were stopped early, for want of tokens.",
+    file_cut: "A file that came with the question was cut to fit, so some of it may not have been seen.",
     diff_cut: "The diff was cut to fit, so some of it may not have been seen.",
     files_unsearched: "Some files were not searched, so a search may have missed something.",
     round_failed: "A model failed in a round, so that turn is missing.",
@@ -499,6 +500,8 @@ export const en = {
         : "Quotes and citations were checked against the transcript.",
     shortened: "The transcript was shortened, evenly for all sides, to fit the model.",
     unchecked: "This is the author's own judgement; Court did not cross-check it.",
+    onDisk: (commit: string): string =>
+      `The code was read as it was on disk: commit ${commit}, with uncommitted changes.`,
     atCommit: (commit: string): string => `The code was read at commit ${commit}.`,
     headMoved: (commit: string): string => `The pull request's head has since moved to ${commit}.`,
     votesDecide: "The votes decided the outcome.",

@@ -322,6 +322,7 @@ export const fr: Catalogue = {
   shortfalls: {
     no_lookups: "Un avocat n’a pu faire aucune recherche, faute de jetons.",
     fewer_lookups: "Les recherches d’un avocat ont été écourtées, faute de jetons.",
+    file_cut: "Un fichier joint à la question a été tronqué : une partie n’a peut-être pas été vue.",
     diff_cut: "Le diff a été tronqué : une partie n’a peut-être pas été vue.",
     files_unsearched: "Certains fichiers n’ont pas été parcourus : une recherche a pu manquer quelque chose.",
     round_failed: "Un modèle a échoué pendant un tour : cette intervention manque.",
@@ -510,6 +511,8 @@ export const fr: Catalogue = {
         : "Les citations ont été vérifiées dans le texte du débat.",
     shortened: "Le débat a été abrégé, à parts égales pour tous, afin de tenir dans le modèle.",
     unchecked: "Ce jugement est celui de son auteur ; Court ne l’a pas contre-vérifié.",
+    onDisk: (commit: string): string =>
+      `Le code a été lu sur le disque, au commit ${commit} avec des modifications non commitées.`,
     atCommit: (commit: string): string => `Le code a été lu au commit ${commit}.`,
     headMoved: (commit: string): string => `La tête de la pull request est depuis passée à ${commit}.`,
     votesDecide: "Les votes ont décidé du résultat.",

@@ -1,0 +1,76 @@
+import type { Git } from "../../checkout/git.ts";
+import { askForCommit } from "../../checkout/git-output.ts";
+import { changedPaths, pinWork, type Work } from "../../checkout/work/work.ts";
+import { isDiff, type ReadExhibit } from "../../debate/evidence.ts";
+import { SetupError } from "../../env/failure.ts";
+import { withheldBy } from "../../evidence/code/paths.ts";
+import { en } from "../../render/languages/en.ts";
+import { counted } from "../../text/fitting.ts";
+import { formatPlace } from "../../text/place.ts";
+import { readGiven } from "./given.ts";
+
+export interface SubjectOptions {
+  diff?: string | true;
+  file?: string[];
+  rev?: string;
+}
+
+/** A question, and the work that it is about. */
+export interface Subject {
+  question: string;
+  work: Work;
+  /** What the user is told of the work when the hearing begins. */
+  notes: string[];
+}
+
+/** In `--diff "QUESTION"`, the question stands where a base would. */
+async function sortOut(git: Git, typed: string, diff: SubjectOptions["diff"]): Promise<[string, string?]> {
+  const value = diff === true ? undefined : diff;
+  if (typed) return [typed, value];
+  if (value && !(await git.text(askForCommit(value)))) return [value];
+  throw new SetupError('There is no question. Add one, as in `court ask "Should we keep our own retry loop?"`.');
+}
+
+async function describeDiff(git: Git, { code, base, withholding }: Work): Promise<string | undefined> {
+  if (!base) return undefined;
+  const paths = await changedPaths(git, base.commit, code.commit);
+  const since = `since the merge base with ${base.name} (${base.commit.slice(0, 7)})`;
+  if (paths.length === 0) {
+    throw new SetupError(`The diff is empty: nothing has changed ${since}. Name another base, or leave out --diff.`);
+  }
+  const withheld = paths.filter(withheldBy(withholding.excluded)).length;
+  if (withheld === paths.length) {
+    throw new SetupError(`Every file that changed ${since} is withheld as secret or excluded. Leave out --diff.`);
+  }
+  return `The diff has ${counted(paths.length, "path")} ${since}${withheld > 0 ? `, ${withheld} of them withheld` : ""}.`;
+}
+
+async function describeUncommitted(git: Git, { code }: Work): Promise<string | undefined> {
+  if (!code.uncommittedOn) return undefined;
+  const { length } = await changedPaths(git, code.uncommittedOn, code.commit);
+  return `Reading ${counted(length, "uncommitted change")} too. With --rev HEAD, only the commit is read.`;
+}
+
+/** Reads and pins all that the flags name. Throws one line with the fix. */
+export async function takeSubject(git: Git, typed: string, { diff, file, rev }: SubjectOptions): Promise<Subject> {
+  const [question, base] = await sortOut(git, typed, diff);
+  const work = await pinWork(git, {
+    rev,
+    diff: diff === undefined ? undefined : { base },
+    files: await readGiven(file),
+  });
+  const notes = [
+    ...(await Promise.all([describeUncommitted(git, work), describeDiff(git, work)])),
+    ...work.leftOut.map((path) => `Warning: the new file ${path} is over 1 MB, and will not be seen.`),
+  ];
+  return { question, work, notes: notes.filter((note) => note !== undefined) };
+}
+
+/** For an exhibit that the models do not get whole. */
+export function exhibitWarning(exhibit: ReadExhibit): string | undefined {
+  const { name, lines, problem, shortened } = exhibit;
+  const what = isDiff(exhibit) && !lines ? "the diff" : formatPlace(name, lines);
+  if (problem)
+    return `Warning: ${formatPlace(name, lines)} cannot be read (${en.marks[problem]}), and will not be seen.`;
+  return shortened ? `Warning: ${what} is cut to fit the prompt. Advocates can look up the rest.` : undefined;
+}
