@@ -31,24 +31,22 @@ async function serveCheckout(root) {
 const lastLine = (text) => text.trimEnd().split("\n").at(-1);
 
 describe("court ask", () => {
-  it("rules from the committed files, tells how it goes, and leaves the checkout as it was", async () => {
+  it("rules from the tracked files, tells how it goes, and leaves the checkout as it was", async () => {
     const { root, ask, prompts } = await setUp();
-    writeFiles(root, { "src/retry.ts": "UNCOMMITTED", "notes.md": "UNCOMMITTED" });
+    writeFiles(root, { "README.md": "ON DISK", "notes.md": "UNTRACKED" });
     const status = git(root, "status", "--porcelain");
     const { code, stdout, stderr } = await ask(["--context", "See notes.md."], join(root, "src"));
 
     expect(code).toBe(0);
     expect(stdout).toContain(`\n- 📄 Code: ${CITED}\n`);
     expect(stdout).not.toMatch(/\*\*|<!--|http:/);
-    expect(stderr).toMatch(/2 uncommitted changes.*Moderator frames.*Advocate 2 reads src\/retry\.ts.*weighs/s);
+    expect(stderr).toMatch(/1 uncommitted change.*Moderator frames.*Advocate 2 reads src\/retry\.ts.*weighs/s);
     expect(lastLine(stderr)).toMatch(/court local --checkout.*:3000\/local\/checkout\/issues\/1$/);
-    expect(prompts()).not.toContain("UNCOMMITTED");
+    expect(prompts()).toContain("ON DISK");
+    expect(prompts()).not.toContain("UNTRACKED");
     expect(git(root, "status", "--porcelain")).toBe(status);
-    expect(readdirSync(join(root, ".court"), { recursive: true })).toEqual([
-      ".gitignore",
-      "hearings",
-      "hearings/1.json",
-    ]);
+    expect(readdirSync(join(root, ".court"))).toEqual([".gitignore", "hearings", "objects"]);
+    expect(readdirSync(join(root, ".court/hearings"))).toEqual(["1.json"]);
   });
 
   it("takes options, context and models, and prints JSON", async () => {

@@ -101,7 +101,9 @@ describe("pinning", () => {
     const { pin, exhibits } = await setUp({}, { "ops/deploy.sh": "make", "ops/.env": "KEY=hunter2" });
     const [inPassing] = await exhibits.read(await pin("the other calls under ops/"));
     expect(inPassing.content).toBe("1 file. Withheld as secret or excluded: 1 file.\nops/deploy.sh");
-    const [{ content }] = await exhibits.read(await pin("ops", { listed: true }));
+    const [{ content }] = await exhibits.read(
+      await exhibits.pinListed({ issue: { number: 2 }, ownerHasAccess: true }, "ops"),
+    );
     expect(content).toContain("--- ops/deploy.sh\n1: make");
     expect(content).toContain("Withheld as secret or excluded: 1 file");
     expect(content).not.toMatch(/hunter2|\.env/);
