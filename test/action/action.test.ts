@@ -166,6 +166,19 @@ describe("a run of the Action", () => {
   });
 });
 
+it("a run that is cancelled in a hearing records what it has spent, and the next goes on", async () => {
+  const [github, model] = [await startGitHub(), await startMockModel()];
+  onTestFinished(() => model.close());
+  const number = await openIssue(github, "/court debate Keep vs Replace");
+  const cancel = new AbortController();
+  void model.holdNext("verdict").arrived.then(() => cancel.abort());
+  await act(github, { variables: model.env, signal: cancel.signal });
+  expect((await github.comments(number)).at(-1).body).toContain("Court is stopping");
+  await act(github, { variables: model.env });
+  expect((await github.comments(number)).at(-1).body).toContain("Ruling");
+  expect(model.requests.filter(({ kind }) => kind === "turn")).toHaveLength(4);
+});
+
 describe("the hourly limits, which no run remembers", () => {
   const variables = { COURT_LIMITS: "on" };
   /** Each types `body` on an issue of its own. Unpaced runs answer the first `answered`, and the rest get a run each. */

@@ -21,10 +21,10 @@ export function runnerFor(github, event = { schedule: "17 * * * *" }) {
 }
 
 /** One run of the Action, in this process. */
-export async function act(github, { event = undefined, variables = {} } = {}) {
+export async function act(github, { event = undefined, variables = {}, signal = undefined } = {}) {
   const runner = runnerFor(github, event);
   const lines = [];
-  await runAction({ ...runner.variables, COURT_LIMITS: "off", ...variables }, (line) => lines.push(line));
+  await runAction({ ...runner.variables, COURT_LIMITS: "off", ...variables }, (line) => lines.push(line), signal);
   return { lines, summary: runner.summary() };
 }
 

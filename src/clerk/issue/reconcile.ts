@@ -69,6 +69,8 @@ export async function runTask<T>(
 export async function recordLastResults(deps: ReconcileDeps, writer: Writer): Promise<void> {
   for (let steps = 0; steps < MAX_STEPS_IN_PLACE && debateToServe(writer); steps += 1) {
     if (await writeModelResult(deps, writer)) continue;
+    // An answer that cannot be recorded yet, as behind a cross-examination, has been paid for all the same.
+    deps.house.stop();
     const { draft, handled } = writer.deferredRecord();
     if (!draft.debate || !deps.house.owesNoticeOfStop(draft.debate)) return;
     if (await writeRecord(deps, writer, { draft: draft.add([{ type: "clerk_stopped" }]), handled })) return;
