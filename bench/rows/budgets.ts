@@ -9,8 +9,8 @@ const HEARINGS = 10;
 /** What this row counted on release 75afa44. */
 const STEPS_BEFORE = 21;
 const REPOS = 20;
-/** About 40 MB. */
-const FILES = 8_000;
+/** About 40 MB. Few and large, so that the time goes on Court and not on packing archives. */
+const FILES = { count: 200, repeats: 40 };
 const SLOW_CALL_MS = 3_000;
 const ENDS = /⚖️ Ruling|so nothing was started|\/court retry|no decision/;
 
@@ -87,7 +87,8 @@ export const greedyHearings: Row = async () => {
 };
 
 export const manyRepos: Row = async () => {
-  const github = await startGitHub({ installations: REPOS, files: generateFiles(FILES) });
+  const files = Object.entries(generateFiles(FILES.count)).map(([path, text]) => [path, text.repeat(FILES.repeats)]);
+  const github = await startGitHub({ installations: REPOS, files: Object.fromEntries(files) });
   const model = await startMockModel({
     async reply(request, usual) {
       await pause(SLOW_CALL_MS);
