@@ -87,7 +87,7 @@ describe("when the provider fails", () => {
       model.failNext(503);
       hold.release();
     });
-    expect(await say(TWO)).toMatch(/tries again by itself in .*minute[\s\S]*\/court retry/);
+    expect(await say(TWO)).toMatch(/tries again by itself in 60 secs[\s\S]*\/court retry/);
     expect(await kindsIn(court, id)).toBe("as");
     await court.advance(65);
     expect(await kindsIn(court, id)).toBe("asaaav");
