@@ -5,6 +5,7 @@ import { TimeSlices } from "../evidence/code/time-slice.ts";
 import { decodeText } from "../text/decode.ts";
 import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { Archive } from "./archive.ts";
+import { markOf } from "./naming.ts";
 import { folderPath, isRecordPath } from "./record-paths.ts";
 
 /** The default branch as it is now. */
@@ -21,7 +22,9 @@ const WORTH_ARCHIVE = { files: 3, bytesPerFile: MAX_BYTES };
 
 /** The records in a folder, in the order of their names: as a rule, oldest first. */
 export async function recordsIn(revision: Revision, folder: string): Promise<TreeFile[]> {
-  const files = await revision.filesUnder(folderPath(folder));
+  const under = await revision.filesUnder(folderPath(folder));
+  // At the root, records lie among all the repository's other documents.
+  const files = folderPath(folder) ? under : under.filter(({ path }) => !path.includes("/") && markOf(path));
   const byName = new Intl.Collator("en", { numeric: true });
   return files
     .filter(({ kind, path, size }) => kind === "file" && size <= MAX_BYTES && isRecordPath(path))

@@ -7,6 +7,7 @@ import { Refused } from "../../debate/refusal.ts";
 import type { Settings } from "../../debate/settings.ts";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { Archive } from "../../decisions/archive.ts";
+import { recordFolder } from "../../decisions/find-folder.ts";
 import { Folder, recordsIn, type Tip } from "../../decisions/folder.ts";
 import { folderPath } from "../../decisions/record-paths.ts";
 import { rank } from "../../decisions/word-index.ts";
@@ -87,11 +88,13 @@ export class Precedents {
 
   /** The settings, with what they would supersede checked and named in full. Throws its refusal. */
   async resolveSuperseded(settings: Settings): Promise<Settings> {
-    const { supersedes: number, supersedesRecord: typed, decisionsPath: folder } = settings;
+    const { supersedes: number, supersedesRecord: typed, decisionsPath } = settings;
     if (number !== undefined && !(await this.#concluded(number)))
       throw new Refused({ refused: "no_such_precedent", number });
     if (typed === undefined) return settings;
 
+    const tip = await this.#tip();
+    const folder = tip ? await recordFolder(tip.revision, decisionsPath) : decisionsPath;
     const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
     if (path === undefined) throw new Refused({ refused: "no_such_record", path: typed, folder });
     const url = this.#archive.debateUrlOf(path);
@@ -174,10 +177,12 @@ export class Precedents {
   }
 
   /** With no folder, the records are forgotten. */
-  #sync(folder: string | undefined, maxFetches: number): Promise<void> {
+  #sync(configured: string | undefined, maxFetches: number): Promise<void> {
     if (this.#syncs.pending === 0) this.#openingsWaitUntil = Date.now() + ON_OPENING.waitMs;
     return this.#syncs.add(async () => {
-      await this.#folder.sync(folder === undefined ? undefined : await this.#tip(), folder ?? "", maxFetches);
+      const tip = await this.#tip();
+      const folder = tip && (await recordFolder(tip.revision, configured));
+      await this.#folder.sync(folder === undefined ? undefined : tip, folder ?? "", maxFetches);
     });
   }
 
