@@ -126,7 +126,7 @@ export type Verdict = z.infer<typeof Verdict>;
 const RunView = z.object({
   id: z.string(),
   command: z.string(),
-  files: z.record(z.string(), z.string()),
+  files: z.looseObject({}).describe("The text of each file that was added, by its path."),
   commit: z.string(),
   exit_code: z.int(),
   output: z.string(),
