@@ -143,8 +143,8 @@ export const schedules = record({
       rivals: between(0, 2),
     }),
   ),
-  /** The hearings' provider fails for longer than a call's own retries last. */
-  modelOutage: sometimes(4, record({ at: second, sec: oneOf(3, 3, 20, 20, 100) })),
+  /** The hearings' provider fails for longer than a call's own retries last. Counted from when they are asked for. */
+  modelOutage: sometimes(3, record({ at: between(0, 20), sec: oneOf(3, 20, 20, 20, 100) })),
   /** A clerk is asked to stop, as by SIGTERM, and stays down for a while. */
   stop: sometimes(4, record({ at: second, clerk: between(0, 5), sec: between(1, 30) })),
   /** What the deciders do after their moves, of which no webhook tells. */

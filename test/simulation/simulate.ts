@@ -90,7 +90,7 @@ function brewStorm(world: World) {
   const { longOutage, floodAt, skewSec, stop, modelOutage } = schedule;
   if (stop) at(stop.at, () => hosts[stop.clerk % hosts.length].terminate(stop.sec));
   if (modelOutage) {
-    at(modelOutage.at, () => {
+    at((schedule.hearing?.at ?? 0) + modelOutage.at, () => {
       world.modelIsDown = true;
       clock.after(modelOutage.sec * 1000, () => (world.modelIsDown = false));
     });
