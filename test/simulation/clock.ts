@@ -2,6 +2,9 @@ import { fetchOver } from "./octokit.ts";
 
 export const EPOCH = Date.UTC(2030, 0, 1);
 
+/** Made once, since every request's timer fires and a new one is slow to make. */
+const TIMED_OUT = new DOMException("The operation timed out", "AbortError");
+
 /** Whoever a timer belongs to. Once it is dead its timers never fire, and so none of its awaits returns. */
 export interface Process {
   dead: boolean;
@@ -55,7 +58,7 @@ export class Clock {
     Date.now = () => this.now + this.skewMs;
     AbortSignal.timeout = (ms) => {
       const timeout = new AbortController();
-      setTimeout(() => timeout.abort(), ms);
+      setTimeout(() => timeout.abort(TIMED_OUT), ms);
       return timeout.signal;
     };
     performance.now = () => this.elapsed;

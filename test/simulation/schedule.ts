@@ -140,7 +140,7 @@ export const schedules = record({
       perDebate: between(50_000, 200_000),
       perRepo: between(70_000, 400_000),
       thinks: oneOf(500, 4_000, 4_000, 9_000),
-      rivals: between(0, 2),
+      rivals: oneOf(0, 0, 1, 2),
     }),
   ),
   /** The hearings' provider fails for longer than a call's own retries last. Counted from when they are asked for. */
