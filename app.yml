@@ -6,6 +6,7 @@ public: false
 default_events:
   - issues
   - issue_comment
+  - pull_request # reminders of the decisions that a change touches
   - repository # renames, and a repo turning private
 
 default_permissions:

@@ -202,7 +202,7 @@ describe("court init", () => {
     expect(seen.manifest).toMatchObject({
       public: false,
       hook_attributes: { url: "https://court.example/api/github/webhooks", active: true },
-      default_events: ["issues", "issue_comment", "repository"],
+      default_events: ["issues", "issue_comment", "pull_request", "repository"],
     });
     const permissions = { issues: "write", metadata: "read", pull_requests: "write", contents: "read" };
     expect(seen.manifest.default_permissions).toEqual(permissions);

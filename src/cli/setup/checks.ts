@@ -78,6 +78,7 @@ export function checkInstallation(installation: Installation): Finding {
   const { permissions, events } = installation;
   const lacking = [
     ...EVENTS.filter((event) => !events.includes(event)).map((event) => `the event ${event} (for prompt answers)`),
+    ...(events.includes("pull_request") ? [] : ["the event pull_request (for prompt reminders of decisions)"]),
     ...(permissions.contents ? [] : ["contents: read (for the config and exhibits)"]),
     ...(permissions.pull_requests === "write" ? [] : ["pull_requests: write (for debates on pull requests)"]),
   ];

@@ -14,6 +14,8 @@ on:
     types: [opened, labeled, closed]
   issue_comment:
     types: [created]
+  pull_request:
+    types: [opened, reopened, synchronize, ready_for_review]
   schedule:
     - cron: "17 */6 * * *" # deadlines, and events that GitHub dropped
   workflow_dispatch:
@@ -21,7 +23,8 @@ permissions: {}
 jobs:
   court:
     if: >-
-      !github.event.issue || contains(github.event.comment.body, '/court') ||
+      (!github.event.issue && github.event_name != 'pull_request') ||
+      contains(github.event.comment.body, '/court') ||
       contains(github.event.comment.body, '@court') ||
       contains(github.event.issue.labels.*.name, 'court:signoff') ||
       (contains(github.event.issue.labels.*.name, 'court') &&
@@ -44,5 +47,19 @@ jobs:
           model: ${expression("vars.COURT_MODEL")}
           model-url: ${expression("vars.COURT_MODEL_URL")}
           model-key: ${expression("secrets.COURT_MODEL_KEY")}
+  remind: # tells a pull request of the decisions that it touches; it needs no model, and runs none of its code
+    if: github.event_name == 'pull_request' && !github.event.pull_request.draft
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    continue-on-error: true # a reminder never blocks a merge
+    concurrency:
+      group: court-remind-${expression("github.event.pull_request.number")}
+      cancel-in-progress: false
+    permissions:
+      contents: read
+      issues: read
+      pull-requests: write
+    steps:
+      - uses: ${action}${mark}
 `;
 }

@@ -9,7 +9,7 @@ export const APP_PERMISSIONS = {
   pull_requests: "write",
   metadata: "read",
 } as const;
-const APP_EVENTS = ["issues", "issue_comment", "label"];
+const APP_EVENTS = ["issues", "issue_comment", "label", "pull_request"];
 /** Accounts and the App are not stored, so they have no date of their own. */
 const ALWAYS = { created_at: "1970-01-01T00:00:00Z", updated_at: "1970-01-01T00:00:00Z" };
 
