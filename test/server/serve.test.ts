@@ -200,6 +200,10 @@ describe("court doctor", () => {
       expect.stringMatching(/^FAIL {2}workflow: .*is not a workflow/),
       expect.stringMatching(/^FAIL {2}config: .*line 2/),
     ]);
+    expect(await inCheckout(ready.replace(/ {2}pull_request:\n.*\n/, ""))).toEqual([
+      true,
+      expect.stringMatching(/^warn {2}workflow: Without the event pull_request/),
+    ]);
     const earlier = ready.replace("*/6", "*").replace(/ *queue:.*\n/, "");
     expect(await inCheckout(earlier)).toEqual([
       true,
@@ -212,6 +216,8 @@ describe("court doctor", () => {
     github.intercept(/\/installation$/, rewriting({ permissions: { issues: "write" }, events: ["issues"] }));
     const { lines } = await doctor(github, "app", { WEBHOOK_SECRET: undefined });
     expect(lines[0]).toMatch(/^FAIL {2}credentials: WEBHOOK_SECRET is not set/);
-    expect(lines[3]).toMatch(/^warn {2}permissions: .*issue_comment.*contents: read.*pull_requests: write/);
+    expect(lines[3]).toMatch(
+      /^warn {2}permissions: .*issue_comment.*event pull_request.*contents: read.*pull_requests: write/,
+    );
   });
 });

@@ -13,7 +13,7 @@ const Job = z.object({
   steps: z.array(z.object({ uses: z.string().optional() })).default([]),
 });
 const Workflow = z.object({
-  on: z.object({ schedule: z.array(z.object({ cron: z.string() })).default([]) }).catch({ schedule: [] }),
+  on: z.looseObject({ schedule: z.array(z.object({ cron: z.string() })).default([]) }).catch({ schedule: [] }),
   jobs: z.record(z.string(), Job),
 });
 
@@ -48,6 +48,7 @@ export function checkWorkflow(root: string): Finding {
     on.schedule.length === 0 && "With no schedule, deadlines wait for the next comment.",
     on.schedule.some(({ cron }) => EVERY_HOUR.test(cron)) &&
       "Its schedule costs a private repo 720 minutes a month or more.",
+    !("pull_request" in on) && "Without the event pull_request, no pull request is reminded of a decision.",
     Object.values(jobs).some(({ concurrency }) => concurrency && concurrency.queue !== "max") &&
       "Without `queue: max`, commenters are told of cancelled runs.",
   ].filter(Boolean);

@@ -55,6 +55,7 @@ jobs:
     concurrency:
       group: court-remind-${expression("github.event.pull_request.number")}
       cancel-in-progress: false
+      queue: max
     permissions:
       contents: read
       issues: read
