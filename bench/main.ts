@@ -23,6 +23,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   caches: async () => (await import("./rows/scale.ts")).caches,
   action: async () => (await import("./rows/action.ts")).idleRun,
   lookups: async () => (await import("./rows/lookups.ts")).lookups,
+  history: async () => (await import("./rows/history.ts")).history,
   precedent: async () => (await import("./rows/precedent.ts")).precedent,
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   ask: async () => (await import("./rows/ask.ts")).firstCall,
