@@ -36,7 +36,10 @@ function longHistory() {
 }
 
 async function seatOn(github, place?: PlacePorts) {
-  const repo = new Repo(new Connection({ baseUrl: github.url, token: github.tokenFor("maintainer"), limits: false }), "acme/big");
+  const repo = new Repo(
+    new Connection({ baseUrl: github.url, token: github.tokenFor("maintainer"), limits: false }),
+    "acme/big",
+  );
   const evidence = new Evidence(portsOf(repo, { excluded: async () => [], allowsHistory: async () => true }, place));
   const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
   /** Each in a turn of its own, so that it gains nothing from an earlier one's requests. */
@@ -52,7 +55,11 @@ async function againstGit(github): Promise<Figure[]> {
   const cases: [string, object, string[]][] = [
     ["`log` of a file", { log: PATH }, ["log", "-30", "--follow", "--", PATH]],
     ["`log` of the repository", { log: "" }, ["log", "-30"]],
-    ["`log` of a file, with `text`", { log: PATH, text: "step200x" }, ["log", "-30", "--follow", "-Sstep200x", "--", PATH]],
+    [
+      "`log` of a file, with `text`",
+      { log: PATH, text: "step200x" },
+      ["log", "-30", "--follow", "-Sstep200x", "--", PATH],
+    ],
     ["`log` of the repository, with `text`", { log: "", text: "step200x" }, ["log", "-30", "-Sstep200x"]],
     ["`blame` of 40 lines", { blame: PATH, lines: [1, 40] }, ["blame", "-L1,40", "HEAD", "--", PATH]],
   ];
@@ -99,6 +106,8 @@ async function requests(github): Promise<Figure> {
 
 export const history: Row = async () => {
   const commits = times(3, (n) => ({ message: `Step ${n}`, files: { [PATH]: `first\n${n}\n` } }));
-  const github = await startLocalGitHub({ repos: [{ owner: "acme", name: "big", files: Object.fromEntries(FILES), commits }] });
+  const github = await startLocalGitHub({
+    repos: [{ owner: "acme", name: "big", files: Object.fromEntries(FILES), commits }],
+  });
   return [...(await againstGit(github)), await requests(github)];
 };

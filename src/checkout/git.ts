@@ -34,6 +34,8 @@ interface StreamOptions {
   mayRefuse?: boolean;
   /** Stops git, and ends the output where it is. */
   signal?: AbortSignal;
+  /** git writes when its buffer is full, and not after each commit, which is much quicker for thousands of them. */
+  inBlocks?: boolean;
 }
 
 interface Setup {
@@ -65,9 +67,14 @@ export class Git {
   }
 
   /** What git prints, as it comes. git is stopped if it falls silent, or if the reader leaves early. */
-  async *stream(args: string[], input: Input = "", { mayRefuse, signal }: StreamOptions = {}): AsyncGenerator<Buffer> {
+  async *stream(
+    args: string[],
+    input: Input = "",
+    { mayRefuse, signal, inBlocks }: StreamOptions = {},
+  ): AsyncGenerator<Buffer> {
     if (signal?.aborted) return;
-    const child = spawn("git", this.#line(args), { env: this.#variables() });
+    const env = { ...this.#variables(), GIT_FLUSH: inBlocks ? "0" : "1" };
+    const child = spawn("git", this.#line(args), { env });
     let stderr = "";
     child.stderr.on("data", (chunk: Buffer) => {
       if (stderr.length < 10 * MAX_COMPLAINT) stderr += chunk.toString();

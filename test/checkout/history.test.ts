@@ -190,6 +190,20 @@ describe("in a checkout", () => {
     expect(await check(`commit:${why}`)).toMatchObject([{ result: "unchecked" }]);
   });
 
+  it("goes on in a partial clone, which lacks old versions of files", async () => {
+    const { folder, why } = shop();
+    git(folder, "config", "uploadpack.allowFilter", "true");
+    const clone = tempFolder();
+    git(clone, "clone", "--quiet", "--filter=blob:none", `file://${folder}`, ".");
+    git(clone, "remote", "set-url", "origin", join(clone, "gone"));
+    const checkout = new Git(clone);
+    const { lookUp } = await seatIn(clone, { place: checkoutPorts(checkout) });
+    expect(await lookUp({ log: "", text: "sleep" })).toContain("Older commits could not be read");
+    expect(await lookUp({ blame: "README.md" })).toContain('Try "log"');
+    expect(await lookUp({ show: why })).toMatch(/The bank bans[\s\S]*partial clone/);
+    expect(checkout.failure).toBeUndefined();
+  });
+
   it("stops a slow log, and says how far back it looked", async () => {
     const { folder, why, moved } = shop();
     const { lookUp } = await seatIn(folder);

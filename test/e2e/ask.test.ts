@@ -49,6 +49,27 @@ describe("court ask", () => {
     expect(readdirSync(join(root, ".court/hearings"))).toEqual(["1.json"]);
   });
 
+  it("rules on a commit and a package's lines, which the page then shows", async () => {
+    const reply = ({ kind, results, user }, usual) => {
+      if (kind !== "turn" || !user.includes("This is round 1")) return usual;
+      if (results.length === 0) return { lookups: [{ log: "src/retry.ts" }, { read: "pkg:ms/index.js" }] };
+      const [sha] = /^[\da-f]{10}/m.exec(results.join("\n"));
+      return { ...usual, argument: `It came with commit:${sha}, and "It never waits" (pkg:ms/index.js:1).` };
+    };
+    const { root, ask, prompts } = await setUp({}, { reply });
+    writeFiles(root, {
+      "node_modules/ms/package.json": '{"version": "2.1.3"}',
+      "node_modules/ms/index.js": "// It never waits.",
+    });
+    expect(await ask()).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("reads the history of src/retry.ts"),
+    });
+    expect(prompts()).toMatch(/\(version 2\.1\.3\)\W+n?1: \/\/ It never waits/);
+    const page = await (await fetch(`${(await serveCheckout(root)).url}/local/checkout/issues/1`)).text();
+    expect(page).toMatch(/\/commit\/\w{40}">commit:.*<summary><code>pkg:ms\/index\.js:1 \(2\.1\.3\)/s);
+  });
+
   it("takes options, context and models, and prints JSON", async () => {
     const { ask } = await setUp();
     const flags = ["--option", "a vs b", "--option", "pace=guided", "--context", "Node 20.", "--json"];

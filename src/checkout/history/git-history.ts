@@ -123,14 +123,17 @@ class GitHistory implements CommitHistory {
   #walk({ path, isFolder, text, limit }: LogQuery, signal: AbortSignal): AsyncIterable<Buffer> {
     const git = this.#git;
     const scope = [...(isFolder ? [] : ["--follow"]), "--", ...(path ? [literal(path)] : [])];
-    const options = { mayRefuse: true, signal };
+    const options = { mayRefuse: true, signal, inBlocks: isFolder && text !== undefined };
     if (text === undefined) {
       return git.stream(["log", ...AS_COMMITS, `--max-count=${limit}`, "--root", this.#tip, ...scope], "", options);
     }
     // A match will be checked against them, and they are read meanwhile.
     void this.#renamesSince(undefined);
     // `git log -S` prints only what matches, so a search that is stopped could not say how far it came.
-    const commits = git.stream(["rev-list", "--no-merges", this.#tip, "--"], "", options);
+    const candidates = isFolder
+      ? ["rev-list", "--no-merges", this.#tip, "--"]
+      : ["log", "--format=%H", "--no-show-signature", "--root", this.#tip, ...scope];
+    const commits = git.stream(candidates, "", options);
     const search = ["--stdin", "--always", "--root", "--patch", WHOLE_FILE, `-S${text}`];
     return git.stream(["diff-tree", ...search, ...AS_COMMITS, ...AS_FILES, ...scope], commits, options);
   }

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { LRUCache } from "lru-cache";
 import type {
   Commit,
@@ -31,11 +32,13 @@ export class GitHubHistory implements CommitHistory {
   }
 
   async *log({ path, isFolder, limit }: LogQuery, signal: AbortSignal): AsyncGenerator<Commit> {
+    const stopped = once(signal, "abort").then(() => undefined);
     let place: { tip: string; path: string } | undefined = { tip: this.#tip, path };
-    for (let names = 0; place && names <= MAX_RENAMES_FOLLOWED && !signal.aborted; names += 1) {
-      const commits: RepoCommit[] = await this.#commits.list(place.tip, place.path, limit);
+    for (let names = 0; place && names <= MAX_RENAMES_FOLLOWED; names += 1) {
+      const commits: RepoCommit[] =
+        (await Promise.race([this.#commits.list(place.tip, place.path, limit), stopped])) ?? [];
       yield* commits;
-      place = isFolder ? undefined : await this.#before(place.path, commits.at(-1));
+      place = isFolder ? undefined : await Promise.race([this.#before(place.path, commits.at(-1)), stopped]);
     }
   }
 

@@ -132,10 +132,9 @@ export const RULING = {
       evidence: ["src/checkout.js:11-13", "src/queue.js:11-14"],
     },
     { text: "The jobs that must not be lost are a tenth of the peak load.", evidence: ["docs/capacity.md:5-8"] },
-    { text: "A reconciler cannot see a lost refund, as its own advocate conceded.", evidence: ["src/refunds.js:5-7"] },
     {
-      text: "Repeated jobs have shipped orders twice before, so the warehouse call must change first.",
-      evidence: [`commit:${SHA}`],
+      text: "A reconciler repeats jobs, which has shipped orders twice before, and it cannot see a lost refund.",
+      evidence: [`commit:${SHA}`, "src/refunds.js:5-7"],
     },
   ],
   confidence: 0.8,

@@ -2,6 +2,7 @@ import type { CommitCitation } from "../../debate/citation.ts";
 import { bothSides } from "../diff.ts";
 import type { History } from "../history/history.ts";
 import { commitText } from "../history/wording.ts";
+import type { FileChange } from "../ports.ts";
 import type { Claimed } from "./find.ts";
 import { type CheckScope, type Finding, NOT_FOUND, UNCHECKED } from "./finding.ts";
 import { holdsQuote } from "./quotes.ts";
@@ -38,12 +39,18 @@ export class CommitCheck {
   }
 }
 
-/** A cited commit's message and diff. The files that the arguments name come first, since a large diff is cut. */
-export async function readCitedCommit(history: History, sha: string, argued: string): Promise<string | undefined> {
+/** A cited commit's message and diff. The file that is quoted and those that the arguments name come first, since a large diff is cut. */
+export async function readCitedCommit(
+  history: History,
+  sha: string,
+  argued: string,
+  quote?: string,
+): Promise<string | undefined> {
   const commit = await history.find(sha);
   if (typeof commit === "string") return undefined;
   const diff = await history.diff(commit);
-  const isNamed = (path: string): number => Number(argued.includes(path));
-  diff?.changes.sort((a, b) => isNamed(b.filename) - isNamed(a.filename));
+  const weightOf = ({ filename, patch }: FileChange): number =>
+    quote && holdsQuote(bothSides(patch ?? ""), quote) ? 2 : Number(argued.includes(filename));
+  diff?.changes.sort((a, b) => weightOf(b) - weightOf(a));
   return commitText(commit, diff, FOR_JUDGE);
 }

@@ -36,7 +36,7 @@ export async function readCited(
     if (kind === "package") return { text: await readCitedPackage(await background.packages(), source) };
     if (kind === "commit") {
       const history = await background.history();
-      const text = history && (await readCitedCommit(history, name, argued));
+      const text = history && (await readCitedCommit(history, name, argued, quote));
       return text ? { text } : undefined;
     }
     if (kind === "run") {

@@ -64,7 +64,8 @@ export class History {
     for await (const found of this.#source.log({ ...query, limit: MAX_LOGGED }, signal)) {
       if (found === "lacking") return { commits, end: "lacking", reached };
       reached = found;
-      if (text === undefined || (await this.#changesText(found.changes ?? [], text)))
+      const { changes = [] } = found;
+      if (text === undefined || (changes.length > 0 && (await this.#changesText(changes, text))))
         commits.push(await cleared(found));
       if (commits.length === MAX_LOGGED) return { commits, end: "full", reached };
     }

@@ -33,7 +33,9 @@ export async function targetOf(revision: Revision, given: string): Promise<Targe
 }
 
 function endOf({ end, reached }: Log, { isShallow }: History): string {
-  const back = reached ? `It looked back to ${dayOf(reached.madeAt)} (${shortSha(reached.sha)})` : "It got nowhere";
+  const back = reached
+    ? `It looked back to ${dayOf(reached.madeAt)} (${shortSha(reached.sha)})`
+    : "It had listed no commit";
   switch (end) {
     case "full":
       return `These are the newest ${MAX_LOGGED}.`;
