@@ -44,7 +44,7 @@ async function seatOn(github, place?: PlacePorts) {
   const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
   /** Each in a turn of its own, so that it gains nothing from an earlier one's requests. */
   return async (lookup: object) => {
-    const investigator = await evidence.investigator({ snapshot: { code } } as never);
+    const investigator = await evidence.investigator({ snapshot: { code }, exhibits: [] } as never);
     return () => investigator.step([lookup]).run(24_000, () => true);
   };
 }

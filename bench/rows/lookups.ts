@@ -59,7 +59,7 @@ export async function serveFiles(count: number, kind: "code" | "records" = "code
     const evidence = new Evidence(portsOf(connect(), { excluded: async () => [], allowsHistory: async () => true }));
     const { code } = await evidence.pin({ issue: { number: 1, isPull: false }, ownerHasAccess: true }, "");
     return async () => {
-      const investigator = await evidence.investigator({ snapshot: { code } } as never);
+      const investigator = await evidence.investigator({ snapshot: { code }, exhibits: [] } as never);
       return (...lookups: object[]) => investigator.step(lookups).run(24_000, () => true);
     };
   };

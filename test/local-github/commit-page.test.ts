@@ -18,7 +18,9 @@ it("the sample's ruling cites a commit, which the page opens", async () => {
   const hearing = await pageAt(await SAMPLE.play(github, "local/debates"));
   expect(hearing).not.toMatch(/❌|❔/);
   const [, url] = /shipped orders twice before.*?href="([^"]+\/commit\/\w+)"/s.exec(hearing);
-  expect(await pageAt(url)).toMatch(/Stop repeating jobs.*shipped 12 orders twice.*"added">\+ +\/\/ Popping/s);
+  expect(await pageAt(new URL(url, github.url))).toMatch(
+    /Stop repeating jobs.*shipped 12 orders twice.*"added">\+ +\/\/ Popping/s,
+  );
 });
 
 it("a checkout's commit is shown as text, and an unknown one is not found", async () => {
