@@ -112,6 +112,8 @@ function inHand(writer: Writer): number | undefined {
 async function recordRestart(deps: ReconcileDeps, writer: Writer): Promise<void> {
   const { thread } = writer;
   await deps.house.takeOver(thread, async (killed) => {
+    // Counting the tokens reads the other debates, which can show this one to be a copy. A record would revive it.
+    if (deps.context.index.isTwin(thread.issue.number)) return retireTwin(thread);
     await writeRecord(deps, writer, { draft: new Draft(thread.debate).add([{ type: "clerk_restarted", killed }]) });
   });
 }
