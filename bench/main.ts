@@ -27,6 +27,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   precedent: async () => (await import("./rows/precedent.ts")).precedent,
   "lookups-scale": async () => (await import("./rows/lookups.ts")).atTenTimesTheFiles,
   ask: async () => (await import("./rows/ask.ts")).firstCall,
+  "work-tree": async () => (await import("./rows/ask.ts")).workTree,
   "ask-scale": async () => (await import("./rows/ask.ts")).atScale,
   runs: async () => (await import("./rows/runs.ts")).runs,
   parser: async () => (await import("./rows/hostile-text.ts")).parser,

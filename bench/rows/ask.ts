@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -10,8 +10,9 @@ import { inRelease, RELEASE } from "../rig/release.ts";
 import { digits, median, type Row } from "../row.ts";
 
 const FILES = 10_000;
+const CHANGED = 100;
 const RUNS = 5;
-const ALLOWED = { firstCallMs: 800, shareOfRelease: 0.4, megabytes: 400 };
+const ALLOWED = { firstCallMs: 800, shareOfRelease: 0.4, megabytes: 400, workTreeMs: 500 };
 const MAIN = "dist/cli/main.js";
 /** A hearing's comments take some tens of kilobytes. The paths of the files alone would take ten times that. */
 const DEBATE_BYTES = 100_000;
@@ -43,12 +44,12 @@ async function setUp(files: number) {
   const peakFile = join(EMPTY_FOLDER, "peak");
   const options = { cwd: checkout, env: { PATH: process.env.PATH, PEAK_FILE: peakFile, ...model.env } };
 
-  const ask = async (main: string) => {
+  const ask = async (main: string, ...flags: string[]) => {
     rmSync(join(checkout, ".court"), { recursive: true, force: true });
     const { arrived, release } = model.holdNext();
     release();
     const args = ["--import", inProject("bench/servers/peak-memory.mjs"), main, "ask", "Should we keep the ledger?"];
-    const [first, whole] = await Promise.all([timed(() => arrived), timed(() => node(args, options))]);
+    const [first, whole] = await Promise.all([timed(() => arrived), timed(() => node([...args, ...flags], options))]);
     const found = model.requests.splice(0).map(({ text }) => /of (\d+) files? searched/.exec(text)?.[1]);
     const searched = Math.min(...found.filter(Boolean).map(Number));
     return { first, whole, searched, megabytes: Number(readFileSync(peakFile, "utf8")) / 1_000 };
@@ -85,6 +86,29 @@ export const firstCall: Row = async () => {
       court: `${digits(kept / 1_000)} kB`,
       target: { text: "only the debate: under 100 kB", met: kept < DEBATE_BYTES },
     },
+  ];
+};
+
+export const workTree: Row = async () => {
+  const { checkout, ask } = await setUp(FILES);
+  const paths = execFileSync("git", ["ls-files"], { cwd: checkout, encoding: "utf8" }).trim().split("\n");
+  for (const path of paths.filter((_, index) => index % (FILES / CHANGED) === 0)) {
+    appendFileSync(join(checkout, path), "\n// Changed.\n");
+  }
+  const first = async (...flags: string[]) => (await ask(inProject(MAIN), ...flags)).first;
+  const runs = [];
+  for (let run = 0; run < RUNS; run += 1) {
+    runs.push({ committed: await first("--rev", "HEAD"), onDisk: await first(), diff: await first("--diff") });
+  }
+  const added = (side: string) => median(runs.map((run) => run[side] - run.committed));
+  return [
+    {
+      measure: `what reading the work tree adds before the first model call, ${CHANGED} of ${digits(FILES)} files changed`,
+      court: `${digits(added("onDisk"))} ms`,
+      baseline: `${digits(median(runs.map(({ committed }) => committed)))} ms in all with \`--rev HEAD\``,
+      target: { text: "at most 0.5 s", met: added("onDisk") <= ALLOWED.workTreeMs },
+    },
+    { measure: "the same with `--diff`", court: `${digits(added("diff"))} ms` },
   ];
 };
 

@@ -34,9 +34,9 @@ export const Exhibit = z.object({
   base: z.string().optional(),
   lines: z.tuple([z.int(), z.int()]).optional(),
   /** A file that was handed in with the question. Its commit is Court's own, and holds only such files. */
-  given: z.literal(true).optional(),
+  given: z.boolean().optional(),
   /** A folder that was named in passing. Readers get the names of its files, and not their text. */
-  listOnly: z.literal(true).optional(),
+  listOnly: z.boolean().optional(),
   /** Why it cannot be read. */
   problem: ExhibitProblem.optional(),
 });
