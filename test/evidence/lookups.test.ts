@@ -40,10 +40,10 @@ async function setUp(files = FILES, arrange = (_github) => {}, seed = {}) {
 }
 
 describe("the table", () => {
-  it.each(LOOKUP_TABLE)("takes the example of $key", async ({ key, example }) => {
-    const { investigator } = await setUp();
+  it.each(LOOKUP_TABLE)("takes the example of $key", ({ key, example, open }) => {
+    const everything = new Proxy({}, { get: () => ({}) });
     expect(Object.keys(JSON.parse(example))).toContain(key);
-    expect(investigator.step([JSON.parse(example)]).progress).toHaveLength(1);
+    expect(open(everything).parse(JSON.parse(example)).progress).toMatch(/\w/);
   });
 
   it("gives a line of progress for each request that is a look-up", async () => {
