@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { comment, openIssue, runnerFor } from "../action/runner.ts";
 import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
+import { registerOverRest } from "../support/agents.ts";
 import { checkoutOf, commit, withGit, writeFiles } from "../support/checkout.ts";
 import { openPull } from "../support/commits.ts";
 import { shop, startGitHub } from "../support/github.ts";
@@ -69,6 +70,17 @@ describe("court ask --run and court rerun", () => {
     expect((await run(["rerun", "1", "--at", "nowhere"], { cwd })).stderr).toContain('no commit "nowhere"');
   });
 
+  it("compare uncommitted work with its base, and repeat that after the work has gone", async () => {
+    const cwd = checkoutOf({ ...CODE, ...installed("1.0.0") });
+    writeFiles(cwd, { "sum.js": sum("-") });
+    const model = await startCitingModel({ reply: running([[CHECK, { ...CHECK, at: "base" }]]) });
+    const asked = await run([...ASK, "--run", "--json", "--diff", "HEAD"], { cwd, env: model.env });
+    expect(runsIn(JSON.parse(asked.stdout).messages).map(({ output }) => output)).toEqual(["2", "6"]);
+    writeFiles(cwd, { "sum.js": sum("+") });
+    const repeated = await run(["rerun", "1", "--json"], { cwd });
+    expect(JSON.parse(repeated.stdout).runs.map(({ again }) => again.output)).toEqual(["2", "6"]);
+  });
+
   it("run nothing unless asked, and spend nothing without a sandbox", async () => {
     const cwd = checkoutOf(CODE);
     writeFiles(cwd, { ".env": "COURT_RUN=true\nINPUT_RUN=true\n" });
@@ -96,6 +108,25 @@ describe("court ask --run and court rerun", () => {
     expect((await asking.stop("SIGINT")).stderr).not.toContain("ran run:");
     await expect.poll(isRunning).toBe(false);
   });
+});
+
+it("court local --checkout --run offers runs to a person's hearing, and none to a key's", async () => {
+  const model = await startCitingModel({ reply: running([[CHECK]]) });
+  const cwd = checkoutOf({ ...CODE, ...installed("1.0.0") });
+  const server = await launch(["local", "--checkout", "--run"], { cwd, env: { ...model.env, PORT: "0" } });
+  const url = await server.printed(/(http:\/\/127\.0\.0\.1:\d+)\D/);
+
+  const agent = await registerOverRest(() => url, "agent");
+  await agent.post("/debates", { question: "Is it right?", format: "hearing" });
+  await expect.poll(() => model.requests.at(-1)?.kind, { timeout: 60_000 }).toBe("verdict");
+  expect(model.requests.some(({ system }) => system.includes('{"read"'))).toBe(true);
+  expect(offered(model)).toBe(false);
+
+  const body = new URLSearchParams({ as: "maintainer", title: "Sum", body: "/court debate Right vs Wrong" });
+  await fetch(`${url}/local/checkout/issues/new`, { method: "POST", body });
+  await expect
+    .poll(() => model.requests.map(({ text }) => text).join(), { timeout: 60_000 })
+    .toMatch(/run:\w+ on commit \w+: exit code 0/);
 });
 
 it("court doctor tests the sandbox, and names the fix", async () => {
