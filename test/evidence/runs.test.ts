@@ -5,11 +5,13 @@ import { messagesAfter } from "../../src/bridge/views/debate.ts";
 import { openCheckout } from "../../src/checkout/checkout.ts";
 import { borrowDebates } from "../../src/checkout/debates.ts";
 import { holdHearing } from "../../src/checkout/hearing.ts";
+import { installedFor } from "../../src/checkout/runs/installed.ts";
 import { mayCauseRuns } from "../../src/debate/state/runs.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { parseNodes } from "../../src/markdown/parse.ts";
 import { exportMarkdown } from "../../src/render/exports/markdown.ts";
-import { checkoutOf, commit } from "../support/checkout.ts";
+import { tempFolder } from "../cli/process.ts";
+import { checkoutOf, commit, writeFiles } from "../support/checkout.ts";
 import { startCitingModel } from "../support/hearing.ts";
 import { running } from "../support/running.ts";
 
@@ -132,6 +134,18 @@ test("the copy has the committed bytes, modes and links, with nothing withheld a
     ["logo.png", "file", "\0\xff\r\n"],
     ["test.sh", "program", "true"],
   ]);
+});
+
+test("no folder of the user's passes for installed packages", async () => {
+  const top = tempFolder();
+  writeFiles(top, { "a/node_modules/x": "", "private/node_modules/x": "" });
+  symlinkSync(tempFolder(), join(top, "node_modules"));
+  const nodeModules = ["node_modules", "a/node_modules", "private/node_modules"];
+  const locations = { nodeModules, python: { folder: top, sitePackages: [] } };
+  expect(await installedFor(top, locations, [], (path) => path.startsWith("private/"))).toMatchObject({
+    nodeModules: [join(top, "a/node_modules")],
+    venv: undefined,
+  });
 });
 
 test("only a person with write access causes runs", () => {

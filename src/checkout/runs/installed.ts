@@ -7,6 +7,7 @@ import { withheldBy } from "../../evidence/code/paths.ts";
 import type { InstalledPackage } from "../../evidence/ports.ts";
 import type { RunFile } from "../../evidence/runs/runner.ts";
 import type { Installed } from "../../sandbox/packages.ts";
+import { isWithin } from "../../sandbox/view.ts";
 import { decodeText } from "../../text/decode.ts";
 import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 import type { PackageLocations } from "../packages/locations.ts";
@@ -60,12 +61,15 @@ export async function installedFor(
   packages: InstalledPackage[],
   isWithheld: PathTest,
 ): Promise<Installed> {
-  const open = nodeModules.filter(
-    (folder) => !isWithheld(posix.join(folder, "../package.json")) || folder === "node_modules",
-  );
-  const folders = open.map((folder) => join(top, folder));
+  const folders = nodeModules
+    .filter((folder) => folder === "node_modules" || !isWithheld(posix.join(folder, "../package.json")))
+    .map((folder) => join(top, folder))
+    // A repository can commit a link of that name, which leads to any folder of the user's.
+    .filter((folder) => realpathSync(folder).endsWith("/node_modules"));
   const real = new Map(folders.map((folder) => [folder, realpathSync(folder)]));
-  const roots = [...folders, ...(python ? [python.folder] : [])];
+  // An environment that was made at the top of the checkout shares its lib and bin with the work tree.
+  const venv = python && !isWithin(realpathSync(python.folder), top) ? python.folder : undefined;
+  const roots = venv ? [...folders, venv] : folders;
   const [unfit, looksSecret] = [await unfitCopies(packages, isWithheld), withheldBy([])];
   const isHidden = (path: string): boolean => {
     // From the root, since a virtual environment may well be called .env.
@@ -73,5 +77,5 @@ export async function installedFor(
     const inside = path.slice(root.length);
     return looksSecret(inside) || unfit.has((real.get(root) ?? root) + inside);
   };
-  return { nodeModules: folders, venv: python?.folder, isHidden };
+  return { nodeModules: folders, venv, isHidden };
 }
