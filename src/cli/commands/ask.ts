@@ -62,9 +62,25 @@ function abortOnSignal(): AbortSignal {
   return controller.signal;
 }
 
+async function openPlace(checkout: Git, options: AskOptions): Promise<{ place: Borrowed; environment: WithModels }> {
+  const runner = options.run ? await openRunner(checkout) : undefined;
+  const [environment, found] = await Promise.all([
+    environmentFor(checkout, options.model),
+    findOrigin(checkout, process.env),
+  ]);
+  const origin = await ifReachable(found, tell);
+  // An unfinished debate is the server's to carry on.
+  return { place: await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner), environment };
+}
+
 function announce(checkout: Git, { work, notes }: Subject, { offer }: HouseModels): Hearing["onCode"] {
   const { commit, uncommittedOn = commit } = work.code;
   return ({ unfetched }, exhibits) => {
+    if (exhibits.some(({ kind, content }) => kind === "diff" && content === undefined)) {
+      throw new SetupError(
+        "git cannot make the diff. In a partial clone, run `git diff` on that base once, which fetches its files.",
+      );
+    }
     tell(`Hearing at commit ${uncommittedOn.slice(0, 7)} of ${checkout.folder}, with ${offer.models.join(", ")}`);
     if (unfetched > 0) tell(`Warning: this partial clone lacks ${counted(unfetched, "file")}, which will not be seen.`);
     for (const line of [...notes, ...exhibits.flatMap((exhibit) => exhibitWarning(exhibit) ?? [])]) tell(line);
@@ -114,25 +130,18 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   // V8 lets garbage grow to four times what is in use, and a search of a large repository makes that much in seconds.
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
-  const runner = options.run ? await openRunner(checkout) : undefined;
   const taking = takeSubject(checkout, question, options);
-  const reading = environmentFor(checkout, options.model);
-  const finding = findOrigin(checkout, process.env);
-  // They run side by side, and none is left half done when another fails.
-  await Promise.allSettled([taking, reading, finding]);
-  const [subject, environment] = [await taking, await reading];
-  const origin = await ifReachable(await finding, tell);
-  // An unfinished debate is the server's to carry on.
-  const place = await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner);
-  const keeping = subject.work.keep().catch(warnUnkept);
-  const debate = await hear(checkout, place, subject, matterOf(subject.question, options), environment).finally(
-    () => keeping,
-  );
+  const opening = openPlace(checkout, options);
+  // git works while Court starts, and neither is left half done when the other fails.
+  await Promise.allSettled([taking, opening]);
+  const [subject, { place, environment }] = [await taking, await opening];
+  const debate = await hear(checkout, place, subject, matterOf(subject.question, options), environment);
 
   const ruling = rulingText(debate, screenOf(process.stdout));
   if (ruling) tell("");
   if (options.json) print(jsonForTerminal({ debate: debateView(debate), messages: messagesAfter(debate) }));
   else if (ruling) print(ruling);
+  await subject.work.keep().catch(warnUnkept);
   const unsaved = await place.close().catch(whyUnsaved);
   if (!ruling) throw checkout.failure ?? new SetupError(whyNoRuling(debate, environment.models.offer));
 
