@@ -1,3 +1,4 @@
+import { looseWordsIn } from "../commands/loose-words.ts";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { isUnderWay } from "../clerk/repo/debate-index.ts";
@@ -36,7 +37,8 @@ export function issueOfEvent(path: string | undefined): EventIssue | undefined {
   const labels = issue.labels.map((label) => label.toLowerCase());
   const isUnfinished = labels.includes(COURT_LABEL) && isUnderWay(labels);
   const { fromForm, instructions } = parseIssue("", issue.body ?? null);
-  const asks = comment ? parseComment(comment.body ?? "").length > 0 : fromForm || instructions.length > 0;
+  const said = comment?.body ?? "";
+  const asks = comment ? parseComment(said).length > 0 || looseWordsIn(said, []) : fromForm || instructions.length > 0;
   const outsideAsker = labels.includes(COURT_LABEL) ? undefined : (comment ?? issue).user?.id;
   return isUnfinished || asks ? { number: issue.number, outsideAsker } : undefined;
 }

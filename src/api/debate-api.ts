@@ -40,6 +40,10 @@ export interface DebateApi {
   get(number: number): Promise<IssueDebate>;
   create(by: Profile, creation: Creation): Promise<IssueDebate>;
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt>;
+  /** Puts a question to the moderator of a debate that has its ruling. The receipt's entry is what came of it. */
+  askAbout(number: number, by: Profile, question: string, idempotencyKey?: string): Promise<Receipt>;
+  /** Opens a new hearing of a debate that has its ruling, and returns it. */
+  reconsider(number: number, by: Profile, fact: string, idempotencyKey?: string): Promise<IssueDebate>;
   /** Calls `listener` on every change, and with nothing once there will be no more. Returns how to stop. */
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void;
   /** Where moves are recorded elsewhere: the caller's answer to what this debate waits for, if it is on its way. */

@@ -32,6 +32,7 @@ export class Clerk {
 
   stop(): Promise<void> {
     this.context.stopReporting();
+    this.context.followUps.abortAll();
     this.#stopping ??= this.workers.stop();
     return this.#stopping;
   }

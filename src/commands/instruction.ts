@@ -21,7 +21,10 @@ export function isChoosing(instruction: Instruction): instruction is ChoosingIns
 
 /** What a command line asks for. An argument is not one: it is the comment itself. */
 export type Instruction =
-  | Exclude<Move, { type: "argue" | Choosing }>
+  | Exclude<Move, { type: "argue" | "ask" | Choosing }>
+  /** After the ruling nobody is named, so the question is all that was `typed`. */
+  | (Extract<Move, { type: "ask" }> & { typed?: string })
+  | { type: "reconsider"; text: string }
   | ChoosingInstruction
   | ({ type: "open"; question?: string; description?: string; stance?: string; observer?: boolean } & Opens)
   | ({ type: "duel"; proponent: string; opponent: string } & Opens)
@@ -43,6 +46,8 @@ export type Mistake =
   | { kind: "unknown_command"; typed: string; suggestion: string }
   /** It asks for a debate in other words. `text` is outside text: what to put after `/court debate`. */
   | { kind: "use_debate"; text: string }
+  /** Words for Court that are no command, once there is a ruling. `text` is outside text. */
+  | { kind: "loose_words"; text: string }
   | { kind: "wrong_usage"; usage: string }
   | { kind: "unknown_key"; key: string; keys: string[] }
   /** `allowed` needs no translation: words to type, and ranges such as `1–10` or `30s–14d`. */

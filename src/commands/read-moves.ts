@@ -35,7 +35,10 @@ export function readAsk(text: string): Reading {
   const { names, rest } = takeSeatNames(text.replace(/^(les deux|оба|обоим|обоих)(?=\s)/i, "both"));
   const question = readText(rest);
   const [who, ...others] = names;
-  return who && question ? { type: "ask", who, text: question, ...(others.length > 0 && { others }) } : undefined;
+  const typed = readText(text);
+  if (who && question) return { type: "ask", who, text: question, ...(others.length > 0 && { others }), typed };
+  const isQuestion = takeQuoted(text) !== undefined || /[\p{L}\p{N}].*[?？]$/su.test(text);
+  return typed && isQuestion ? { type: "ask", who: "", text: typed } : undefined;
 }
 
 export function readDecision(text: string): { text: string; reason?: string } {
@@ -54,7 +57,7 @@ export function readOverride(typed: string): Reading {
 }
 
 /** A leading `#N`, which names one of an issue's decisions. */
-function takeDecision(text: string): { decision?: number; rest: string } {
+export function takeDecision(text: string): { decision?: number; rest: string } {
   const [whole = "", digits] = /^#([1-9]\d{0,8})(?:[.!,:]|\s+[-–—])?(?=\s|$)/.exec(text.trim()) ?? [];
   return { decision: digits ? Number(digits) : undefined, rest: text.trim().slice(whole.length).trim() };
 }

@@ -49,7 +49,7 @@ interface Steering {
 export type Writable =
   | Exclude<Move, { type: "argue" | ChoosingInstruction["type"] }>
   | ChoosingInstruction
-  | InstructionOf<"open" | "admit">;
+  | InstructionOf<"open" | "admit" | "reconsider">;
 
 type Row<Name> = Syntax &
   (Name extends Writable["type"] ? Writing<Writable & { type: Name }> : unknown) &
@@ -127,11 +127,11 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
   retract: { ...bare("retract"), steer: false },
   next: bare("next", "n"),
   ask: {
-    usage: "/court ask WHO|both QUESTION",
+    usage: "/court ask [WHO|both] QUESTION",
     aliases: ["q", "question"],
     read: readAsk,
     continues: true,
-    write: ({ who, others = [], text }) => [[who, ...others].map(asWord).join(" and "), asText(text)],
+    write: ({ who, others = [], text }) => [who && [who, ...others].map(asWord).join(" and "), asText(text)],
     steer: ({ who, text }) => ({ type: "ask", who: who(), text }),
   },
   exhibit: {
@@ -158,6 +158,12 @@ export const COMMAND_TABLE: { [Name in CommandName]: Row<Name> } = {
     continues: true,
     write: (given) => [chosen(given), asText(given.text), "because", asText(given.reason)],
     steer: ({ text, reason }) => ({ type: "override", text, reason }),
+  },
+  reconsider: {
+    usage: "/court reconsider NEW FACT",
+    read: (text) => ({ type: "reconsider", text: isEnd(text) ? "" : readText(text) }),
+    continues: true,
+    write: ({ text }) => [asText(text)],
   },
   approve: { ...lastWord("approve"), steer: false },
   unapprove: { ...lastWord("unapprove"), steer: false },

@@ -41,6 +41,13 @@ export function checkAccess(debate: Debate, by: Actor, action: Move["type"]): Re
   return checkActor(debate, by, action) ?? checkMoment(debate.snapshot, action);
 }
 
+/** Whether `by` could override the outcome, or could have before it became final. */
+export function couldOverride(debate: Debate, by: Actor): boolean {
+  const { outcome } = debate.snapshot;
+  const snapshot: Snapshot = { ...debate.snapshot, outcome: outcome && { ...outcome, state: "proposed" } };
+  return checkActor({ ...debate, snapshot }, by, "override") === undefined;
+}
+
 /** The rules: what a command does to a debate at a moment, or why it is refused. */
 export function decide(debate: Debate, command: Command, now: number): Decided {
   if (!("by" in command)) return decideForClerk(debate, command, now);

@@ -6,7 +6,7 @@ import { Findings } from "./ruling.ts";
 import { mapTexts, Run, UncitedRun } from "./runs.ts";
 import { Settings } from "./settings.ts";
 import { Shortfall } from "./shortfalls.ts";
-import { SourceIssue, Step } from "./state/snapshot.ts";
+import { Follows, SourceIssue, Step } from "./state/snapshot.ts";
 
 export const ModelFailure = z.object({
   reason: z.enum([
@@ -49,8 +49,31 @@ export const Framing = z.object({
 });
 export type Framing = z.infer<typeof Framing>;
 
+/** An earlier decision as it stood when a new hearing of it was asked for. */
+export const EarlierDecision = z.object({
+  url: z.string(),
+  decision: z.string(),
+  /** The option that it chose, if it was one of them. */
+  option: z.string().optional(),
+  reasons: z.array(z.object({ text: z.string(), evidence: z.array(z.string()) })),
+  /** Of one that was only proposed: from when concerns in a pull request's reviews counted against it. */
+  openSince: z.number().optional(),
+});
+export type EarlierDecision = z.infer<typeof EarlierDecision>;
+
 const message = { seq: z.int(), round: z.int() };
 const speech = { ...message, speakerId: z.string(), turnId: z.string(), text: z.string() };
+
+/** A question after the ruling. `tokens` count against whoever asked, and `request` tells a repeat from a new one. */
+const followUp = {
+  ...message,
+  by: Profile,
+  byStranger: z.boolean().optional(),
+  request: z.string(),
+  question: z.string(),
+  moderator: Profile,
+  tokens: z.int(),
+};
 
 /** `postedAt` is the date of the comment that made the move. */
 const signed = { by: Profile, postedAt: z.number() };
@@ -78,6 +101,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
     source: SourceIssue.optional(),
     byStranger: z.boolean().optional(),
     deciders: z.array(Profile).optional(),
+    follows: Follows.optional(),
+    earlier: EarlierDecision.optional(),
   }),
   event("joined", {
     profile: Profile,
@@ -137,6 +162,19 @@ export const DebateEvent = z.discriminatedUnion("type", [
   }),
   event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
   event("asked", { ...message, by: Profile, seatIds: z.array(z.string()), text: z.string() }),
+  event("answered", {
+    ...followUp,
+    speakerId: z.string(),
+    text: z.string(),
+    /** The moderator holds that the question deserves a new hearing. */
+    needsHearing: z.boolean().optional(),
+    checks: z.array(StoredCheck).optional(),
+    model: z.string(),
+    read: z.array(z.string()).optional(),
+    runs: z.array(Run).optional(),
+    uncitedRuns: z.array(UncitedRun).optional(),
+  }),
+  event("answer_failed", { ...followUp, failure: ModelFailure }),
   event("skipped", { ...message, actorId: z.string(), reason: z.enum(["deadline", "skipped"]) }),
   /** The argument `of` leaves the transcript. */
   event("retracted", { ...message, actorId: z.string(), of: z.int() }),
@@ -164,7 +202,9 @@ export const DebateEvent = z.discriminatedUnion("type", [
   /** With `because`, it is Court that found the approval gone. */
   event("unapproved", { ...signed, because: z.enum(["edited", "deleted"]).optional() }),
   /** `review` is the anchor of the review, or of its comment, that raised it. */
-  event("concern_raised", { ...signed, number: z.int(), text: z.string(), review: z.string().optional() }),
+  event("concern_raised", { ...signed, number: z.int(), text: z.string(), review: z.string().optional(),
+    /** Its number in the hearing that this one follows. */
+ carried: z.int().optional() }),
   /** It stays `open` where this is only the first of two deciders to set it aside. */
   event("concern_answered", { ...signed, number: z.int(), state: z.enum(CONCERN_STATES), note: z.string().optional() }),
   event("settled", {
@@ -178,7 +218,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
     reason: z.string().optional(),
   }),
   event("filed", { filing: Filing }),
-  event("superseded", { by: z.int() }),
+  /** `replaced` where it was only proposed, and now never becomes a decision. */
+  event("superseded", { by: z.int(), replaced: z.boolean().optional() }),
 ]);
 export type DebateEvent = z.infer<typeof DebateEvent>;
 
@@ -187,11 +228,17 @@ export type EventOf<Type extends DebateEvent["type"]> = Extract<DebateEvent, { t
 /** The events that take a place in the transcript. `tallied` is the verdict from the record. */
 export type MessageEvent = Extract<DebateEvent, { seq: number }>;
 
+export type FollowUpEvent = EventOf<"answered" | "answer_failed">;
+
 export type SignoffEvent = Extract<DebateEvent, { postedAt: number }>;
 
 /** As an event is stored: a long text's only copy is in the visible comment. */
 export function withoutLongTexts(event: DebateEvent): DebateEvent {
   if (event.type === "opened") return { ...event, question: "", description: "" };
-  if (event.type === "argued") return { ...event, text: "", runs: event.runs?.map((run) => mapTexts(run, () => "")) };
+  if (event.type === "answer_failed") return { ...event, question: "" };
+  if (event.type === "argued" || event.type === "answered") {
+    const runs = event.runs?.map((run) => mapTexts(run, () => ""));
+    return { ...event, text: "", runs, ...("question" in event && { question: "" }) };
+  }
   return "speakerId" in event ? { ...event, text: "" } : event;
 }

@@ -8,13 +8,14 @@ import type { Snapshot, Step } from "./state/snapshot.ts";
 
 const NEW_ROUND = { queue: [], spoken: false, modelFailed: false, summarised: false, agreed: false };
 
-function firstSnapshot({ settings, owner, ownsIssue, source, byStranger }: EventOf<"opened">): Snapshot {
+function firstSnapshot({ settings, owner, ownsIssue, source, byStranger, follows }: EventOf<"opened">): Snapshot {
   return {
     settings,
     ownerId: owner.id,
     ownsIssue,
     byStranger,
     source,
+    ...(follows && { follows }),
     seats: [],
     invited: [],
     step: { kind: "joining" },
@@ -147,6 +148,8 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "framed":
     case "clerk_stopped":
     case "clerk_restarted":
+    case "answered":
+    case "answer_failed":
       return snapshot;
     case "brought_forward":
       return bringForward(snapshot, event.seatId);
@@ -214,7 +217,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
     case "filed":
       return inOutcome({ filed: true });
     case "superseded":
-      return inOutcome({ supersededBy: event.by });
+      return inOutcome({ supersededBy: event.by, ...(event.replaced && { final: true }) });
   }
 }
 
@@ -228,17 +231,19 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
   if ("seq" in event) {
     const kept =
       event.type === "retracted" ? history.transcript.filter(({ seq }) => seq !== event.of) : history.transcript;
-    return { ...history, transcript: [...kept, { ...event, ...origin }] };
+    const members = "moderator" in event ? knowing(event.moderator) : history.members;
+    return { ...history, members, transcript: [...kept, { ...event, ...origin }] };
   }
   switch (event.type) {
     case "opened": {
-      const { question, description, precedents, choices } = event;
+      const { question, description, precedents, choices, earlier } = event;
       return {
         ...history,
         question,
         description,
         precedents,
         namedOptions: choices,
+        ...(earlier && { earlier }),
         createdAt: origin.at,
         members: { ...knowing(...(event.deciders ?? [])), [event.owner.id]: event.owner },
       };

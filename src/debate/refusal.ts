@@ -54,6 +54,9 @@ export type Refusal =
   | { refused: "not_a_turn"; because: "paused" | "late" | "early" | "out_of_turn" | "no_command" }
   | { refused: "nothing_to_confirm" }
   | { refused: "already_decided" }
+  | { refused: "no_ruling" }
+  | { refused: "no_new_fact" }
+  | { refused: "one_question" }
   | { refused: "concern_open"; numbers: number[] }
   | { refused: "early_approval" }
   | { refused: "already_approved" }

@@ -57,6 +57,8 @@ export const Findings = z.object({
   /** One for each reason. Read them through `groundsOf`. */
   grounds: z.array(StoredGround).optional(),
   wouldChange: z.string().optional(),
+  /** Of a new hearing, where the earlier decision was none of the options. Read it through `bearingOf`. */
+  upholds: z.boolean().optional(),
   nextSteps: z.array(z.string()).optional(),
   method: Judging.optional(),
   shortfalls: z.array(Shortfall).optional(),

@@ -31,6 +31,7 @@ export interface Dossier {
   as_asked?: string;
   description?: string;
   language?: string;
+  earlier_ruling?: { note: string; decision: string; reasons: { text: string; evidence: string[] }[] };
   precedents?: DossierPrecedent[];
   repository?: Outline;
   exhibits?: {
@@ -51,6 +52,10 @@ export interface Dossier {
   cited?: { cited: string; by_someone_with_write_access?: boolean; shortened?: boolean; content?: string }[];
   /** The question that a debater must answer now. */
   cross_examination?: string;
+  /** These three are for a question after the ruling. */
+  outcome?: object;
+  earlier_questions?: { question: string; answer: string }[];
+  follow_up?: string;
 }
 
 export type Rewrite = (text: string) => string;
@@ -58,9 +63,11 @@ export type Rewrite = (text: string) => string;
 const EXHIBIT_TOKENS = 16_000;
 const CITED_TOKENS = 24_000;
 const SHORTEST_CUT = 200;
+const HEARD_AGAIN =
+  'This question was decided before, and is heard again because of the new fact that "description" begins with. Test that fact, and whether these reasons still hold. Their evidence was cited at an earlier commit. The earlier ruling does not bind.';
 
 export function background(
-  { question, framing, description, precedents, snapshot }: Debate,
+  { question, framing, description, precedents, earlier, snapshot }: Debate,
   exhibits: ReadExhibit[],
   rewrite: Rewrite,
 ): Omit<Dossier, "seats" | "messages"> {
@@ -70,6 +77,11 @@ export function background(
     as_asked: framing && framing.question !== question ? rewrite(question) : undefined,
     description: rewrite(description) || undefined,
     language: language && rewrite(language),
+    earlier_ruling: earlier && {
+      note: HEARD_AGAIN,
+      decision: rewrite(earlier.decision),
+      reasons: earlier.reasons.map(({ text, evidence }) => ({ text: rewrite(text), evidence: evidence.map(rewrite) })),
+    },
     precedents: forModels(precedents, rewrite),
     exhibits: exhibits.map(({ kind, name, given, lines, problem, shortened, content }) => ({
       name: rewrite(name),

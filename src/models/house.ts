@@ -1,6 +1,7 @@
+import { answerFollowUp, type ModeratorAnswer } from "./judge/follow-up.ts";
 import type { ModelFailure } from "../debate/events.ts";
 import type { FramingResult, MoveOf } from "../debate/moves.ts";
-import { type Debate, memberOf } from "../debate/state/debate.ts";
+import { type Debate, type Member, memberOf } from "../debate/state/debate.ts";
 import type { HouseWork } from "../debate/state/pending-work.ts";
 import type { Assignment, Materials, TokenShare } from "./assignment.ts";
 import { colleaguesOf, modelOf } from "./casting.ts";
@@ -39,21 +40,42 @@ async function moveFor(work: HouseWork, assignment: Assignment, offer: ModelOffe
   return giveVerdict(assignment, colleaguesOf(offer, debate, assignment.model));
 }
 
-/** Does a house seat's work. It throws only what is no fault of the model's, and `tokens` counts failed tries too. */
-export async function performWork(offer: ModelOffer, job: Job): Promise<Performance> {
-  const { debate, work, materials, tokensLeft, share } = job;
-  const member = memberOf(debate, work.actorId);
+/** It throws only what is no fault of the model's, and `tokens` counts failed tries too. */
+async function perform<Result extends object>(
+  offer: ModelOffer,
+  { debate, materials, tokensLeft, share, account, signal }: Omit<Job, "work">,
+  member: Member,
+  task: (assignment: Assignment) => Promise<Result>,
+): Promise<{ tokens: number } & (Result | { failure: ModelFailure })> {
   const model = modelOf(offer, debate, member.id);
-  const caller = new Caller(offer, job.account, job.signal);
+  const caller = new Caller(offer, account, signal);
   for (let shortenings = 0; ; shortenings += 1) {
     try {
-      const move = await moveFor(work, { ...materials, debate, member, model, caller, tokensLeft, share }, offer);
-      return { move: { ...move, turnId: work.turnId }, tokens: caller.tokens };
+      const result = await task({ ...materials, debate, member, model, caller, tokensLeft, share });
+      return { ...result, tokens: caller.tokens };
     } catch (error) {
       if (error instanceof ContextOverflow && shortenings < MAX_SHORTENINGS) continue;
-      if (!(error instanceof ModelError || job.signal.aborted)) throw error;
+      if (!(error instanceof ModelError || signal.aborted)) throw error;
       const failure: ModelFailure = error instanceof ModelError ? error.failure : { reason: "unavailable", model };
       return { failure, tokens: caller.tokens };
     }
   }
+}
+
+/** Does a house seat's work. */
+export function performWork(offer: ModelOffer, job: Job): Promise<Performance> {
+  const { debate, work } = job;
+  return perform(offer, job, memberOf(debate, work.actorId), async (assignment) => ({
+    move: { ...(await moveFor(work, assignment, offer)), turnId: work.turnId },
+  }));
+}
+
+/** Has the moderator answer a question about a debate that is over. */
+export function performFollowUp(
+  offer: ModelOffer,
+  job: Omit<Job, "work">,
+  moderator: Member,
+  question: string,
+): Promise<ModeratorAnswer | { failure: ModelFailure }> {
+  return perform(offer, job, moderator, (assignment) => answerFollowUp(assignment, question));
 }

@@ -30,6 +30,8 @@ interface Layout {
   afterSeating?(view: View, events: DebateEvent[]): string;
   /** The round, as the line that opens a speech names it. */
   roundLabel(view: View, round: number): string;
+  /** The comment with the ruling ends by saying how to question it. */
+  offersAnsweringBack?: true;
   /** Whether an event has no text of its own in a comment with events of these `types`. */
   leavesOut?(type: EventType, types: EventType[]): boolean;
   /** Whether a comment with events of these `types` need not say who is next. */
@@ -56,6 +58,7 @@ const LAYOUTS: Record<Format["layoutKind"], Layout> = {
     commandsBeforeStart: ["option", "join", "exhibit", "start"],
     afterSeating: changedOptions,
     roundLabel: roundName,
+    offersAnsweringBack: true,
     leavesOut(type, types) {
       if (type === "joined") return types.includes("opened") || types.includes("framed");
       // Each argument names its round. Only a start needs the banner, having nothing else to say.

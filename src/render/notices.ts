@@ -15,7 +15,7 @@ export interface Telling {
 
 export type Notice = EventOf<"skipped" | "retracted" | "model_failed" | "ended" | "undone">;
 
-function failureText({ words, name, show }: Telling, failed: EventOf<"model_failed">): string {
+function failureText({ words, name, show }: Telling, failed: Pick<EventOf<"model_failed">, "actorId" | "failure" | "retryAfterSec">): string {
   const { actorId, failure, retryAfterSec } = failed;
   const fixes: Partial<Record<typeof failure.reason, string>> = words.notices.fixes;
   const facts = joined(", ", failure.model, failure.detail);
@@ -24,7 +24,7 @@ function failureText({ words, name, show }: Telling, failed: EventOf<"model_fail
   return sentences(words.notices.modelFailed(name(actorId), why), fixes[failure.reason], again);
 }
 
-export function noticeText(telling: Telling, notice: Notice): string {
+export function noticeText(telling: Telling, notice: Notice | EventOf<"answer_failed">): string {
   const { notices } = telling.words;
   switch (notice.type) {
     case "skipped":
@@ -33,6 +33,8 @@ export function noticeText(telling: Telling, notice: Notice): string {
       return notices.retracted(telling.name(notice.actorId));
     case "model_failed":
       return failureText(telling, notice);
+    case "answer_failed":
+      return sentences(failureText(telling, { ...notice, actorId: notice.moderator.id }), telling.words.answering.askAgain);
     case "ended":
       return sentences(
         notice.needs && telling.words.hearing.needs(telling.show(notice.needs)),

@@ -12,7 +12,7 @@ import { catalogueFor } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";
 import { noticeText, type Telling, voteOutcome } from "./notices.ts";
 
-export type MessageKind = "argument" | "summary" | "verdict" | "system";
+export type MessageKind = "argument" | "summary" | "verdict" | "answer" | "system";
 
 export interface Decision {
   state: (typeof DECISION_STATES)[number];
@@ -28,6 +28,7 @@ const KINDS: Partial<Record<(Entry | Gap)["type"], MessageKind>> = {
   summarised: "summary",
   ruled: "verdict",
   tallied: "verdict",
+  answered: "answer",
 };
 
 function plainly(debate: IssueDebate): Telling {

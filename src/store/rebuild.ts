@@ -37,10 +37,11 @@ function eventsOf(link: Link, title: string): Told[] {
     if (event.type === "opened") {
       return [{ ...event, question: text("question") || title, description: text("description") }, origin];
     }
+    if (event.type === "answer_failed") return [{ ...event, question: text("question") }, origin];
     if (!("speakerId" in event)) return [event, origin];
-    const runs = event.type === "argued" && event.runs?.map((run) => mapTexts(run, (name) => passages.get(name) ?? ""));
+    const runs = "runs" in event && event.runs?.map((run) => mapTexts(run, (name) => passages.get(name) ?? ""));
     return [
-      { ...event, text: text("text"), ...(runs && { runs }) },
+      { ...event, text: text("text"), ...(runs && { runs }), ...("question" in event && { question: text("question") }) },
       isEdited(link) ? { ...origin, mark: "edited" } : origin,
     ];
   });

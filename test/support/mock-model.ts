@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 export function readPrompt(system, user, ...later) {
   const schema = JSON.parse(system.slice(system.lastIndexOf("\n") + 1));
   const debate = JSON.parse(/<debate>\n(.*)\n<\/debate>/s.exec(user)?.[1] ?? "");
-  const kinds = { argument: "turn", summary: "summary", turns_on: "framing", decision: "verdict" };
+  const kinds = { argument: "turn", summary: "summary", turns_on: "framing", decision: "verdict", answer: "answer" };
   const kind = kinds[Object.keys(kinds).find((field) => schema.properties[field])];
   const results = later.filter((_, index) => index % 2 === 1);
   return { kind, schema, debate, system, user, results, text: [system, user, ...later].join("\n") };
@@ -44,6 +44,7 @@ export function answerTo(request, { judge, support, consensus = false }: Record<
       : `In round ${round}, ${me.name} argues for ${me.stance ?? "the simplest plan"}.`;
     return { argument, support: support ?? me.seat };
   }
+  if (kind === "answer") return { answer: `It was weighed: ${debate.follow_up}`, needs_new_hearing: false };
   if (kind === "framing") {
     const options = (debate.named_options ?? ["Keep it", "Replace it"]).map((text) => ({
       text,

@@ -55,7 +55,7 @@ function recordAnswering(thread: IssueThread, commentId: number): Link | undefin
   if (link && link.record.cursor > commentId) {
     throw new Failure("invalid", "The clerk passed over your comment. Call wait_for_turn to see where things stand.");
   }
-  if (link?.record.events.length === 0) throw refusalIn(link);
+  if (link?.record.events.length === 0 && !link.record.hearings) throw refusalIn(link);
   return link;
 }
 
@@ -64,6 +64,11 @@ export function answerToCommand(thread: IssueThread, commentId: number): Receipt
   if (!link) return undefined;
   const debate = recordedDebateIn(thread);
   return { debate, entry: firstMessageOf(debate, link.post.id) };
+}
+
+/** The number of the hearing that a comment opened. */
+export function hearingOpenedBy(thread: IssueThread, commentId: number): number | undefined {
+  return recordAnswering(thread, commentId)?.record.hearings?.[0];
 }
 
 export function answerToArgument(thread: IssueThread, commentId: number, turnId: string): Receipt | undefined {

@@ -1,3 +1,6 @@
+import { writeInstruction } from "../../commands/write.ts";
+import { type Refusal, Refused } from "../../debate/refusal.ts";
+import { checkFact, checkQuestion, hasRuling } from "../../debate/rules/answering-back.ts";
 import PQueue from "p-queue";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
@@ -14,7 +17,7 @@ import { COURT_LABEL } from "../../store/store.ts";
 import type { Creation, DebateApi, ListFilter, PendingMove, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
 import { discussionOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
-import { answerToArgument, answerToCommand, answerToOpening, recordedDebateIn, silenceNote } from "./answers.ts";
+import { answerToArgument, answerToCommand, answerToOpening, hearingOpenedBy, recordedDebateIn, silenceNote } from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
 import type { AccountReader } from "./reader.ts";
@@ -105,6 +108,16 @@ export class AccountDebateApi implements DebateApi {
     });
   }
 
+  askAbout(number: number, _: Profile, question: string): Promise<Receipt> {
+    return this.#answerBack(number, "ask", question, (debate) => checkQuestion(debate, question), answerToCommand);
+  }
+
+  async reconsider(number: number, _: Profile, fact: string): Promise<IssueDebate> {
+    const check = (debate: IssueDebate): Refusal | undefined =>
+      hasRuling(debate) ? checkFact(fact) : { refused: "no_ruling" };
+    return this.get(await this.#answerBack(number, "reconsider", fact, check, hearingOpenedBy));
+  }
+
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void {
     let timer: NodeJS.Timeout | undefined;
     let told: IssueDebate | undefined;
@@ -141,6 +154,31 @@ export class AccountDebateApi implements DebateApi {
 
   search(query: string): Promise<FoundDecision[]> {
     return refusingFaults(() => this.#reader.context.precedents.search(query));
+  }
+
+  #answerBack<T>(
+    number: number,
+    type: "ask" | "reconsider",
+    words: string,
+    check: (debate: IssueDebate) => Refusal | undefined,
+    answerIn: (thread: IssueThread, commentId: number) => T | undefined,
+  ): Promise<T> {
+    return refusingFaults(async () => {
+      const { url, comment } = await this.#posts.add(async () => {
+        const thread = await this.#reader.threadOf(number);
+        const debate = recordedDebateIn(thread);
+        const refusal = check(debate);
+        if (refusal || !thread) throw new Refused(refusal ?? { refused: "not_a_debate" });
+        // The issue may point to other hearings, so the command says which it means.
+        const text = thread.hearings.length > 0 ? `#${number} ${words}` : words;
+        const body = writeInstruction(type === "ask" ? { type, who: "", text } : { type, text });
+        return { url: debate.url, comment: await this.#outbox.comment(thread, body, "command") };
+      });
+      const answer = await this.#awaitAnswer(number, (thread) => answerIn(thread, comment.id));
+      if (answer) return answer;
+      const note = "Your comment is posted. Call get_debate later to read what came of it.";
+      throw new Pending(commentUrl(url, comment.id), `${note} ${silenceNote(comment.createdAt)}`);
+    });
   }
 
   async #actor(profile: Profile): Promise<Actor> {

@@ -1,4 +1,5 @@
-import { openDebate } from "../../clerk/moves/open-debate.ts";
+import { latestOf, rehearingOf } from "../../clerk/moves/rehearing.ts";
+import { type OpeningRequest, openDebate } from "../../clerk/moves/open-debate.ts";
 import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import type { Spend } from "../../clerk/repo/limits.ts";
@@ -22,10 +23,40 @@ export function createDebate(
 ): Promise<IssueDebate> {
   const { idempotencyKey, ...request } = creation;
   const key = digestOf(JSON.stringify([by.id, idempotencyKey ?? creation]));
+  const isRetry = ({ snapshot, createdAt }: IssueDebate): boolean =>
+    isJustOpened(snapshot) && createdAt > githubNow() - RETRY_WINDOW_MS;
+  const wanted = async (): Promise<OpeningRequest> => ({ ...request, ownsIssue: true });
+  return openOnce(context, by, { key, idempotencyKey, isRetry, wanted }, spend);
+}
+
+/** Opens a new hearing for an agent. The same fact is never heard twice, unless its hearing came to nothing. */
+export function reconsiderDebate(
+  context: RepoContext,
+  by: Profile,
+  { debate, fact, idempotencyKey }: { debate: IssueDebate; fact: string; idempotencyKey?: string },
+  spend: Spend,
+): Promise<IssueDebate> {
+  const key = digestOf(JSON.stringify([by.id, "reconsider", debate.number, idempotencyKey ?? fact]));
+  const isRetry = ({ snapshot }: IssueDebate): boolean => snapshot.outcome?.state !== "none";
+  const wanted = async (): Promise<OpeningRequest> =>
+    rehearingOf(await latestOf(context, debate), { profile: by, maintainer: false }, fact);
+  return openOnce(context, by, { key, idempotencyKey, isRetry, wanted }, spend);
+}
+
+interface Attempt {
+  key: string;
+  idempotencyKey: string | undefined;
+  /** Whether, with no Idempotency-Key, the same request means the debate that it opened before. */
+  isRetry(earlier: IssueDebate): boolean;
+  wanted(): Promise<OpeningRequest>;
+}
+
+function openOnce(context: RepoContext, by: Profile, attempt: Attempt, spend: Spend): Promise<IssueDebate> {
+  const { key, idempotencyKey, isRetry, wanted } = attempt;
   return context.openings.add(async () => {
     const latest = context.index.all().find((listed) => listed.key === key && !context.index.isTwin(listed.number));
     const earlier = latest && (await context.read(latest.number));
-    const isFresh = earlier && isJustOpened(earlier.snapshot) && earlier.createdAt > githubNow() - RETRY_WINDOW_MS;
+    const isFresh = earlier && isRetry(earlier);
     if (earlier && (idempotencyKey || isFresh)) {
       // This clerk may have heard of a late copy before the issue that it copies.
       const { nonce, number } = latest;
@@ -34,7 +65,7 @@ export function createDebate(
     }
 
     spend("requests for a new debate by one agent", by.id);
-    const draft = await openDebate(context, { profile: by, maintainer: false }, { ...request, ownsIssue: true });
+    const draft = await openDebate(context, { profile: by, maintainer: false }, await wanted());
     const content = draft.content(key);
     spend("new debates by one agent", by.id);
     spend("writes by one key", by.id);

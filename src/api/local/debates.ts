@@ -1,3 +1,4 @@
+import { askAbout } from "./ask-about.ts";
 import type { Clerk } from "../../clerk/clerk.ts";
 import type { IssueWorker } from "../../clerk/issue/worker.ts";
 import { asPosted } from "../../clerk/moves/as-posted.ts";
@@ -17,7 +18,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { Failure, refusingFaults } from "../failures.ts";
 import { debateIn, discussionOf, firstMessageOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
-import { createDebate } from "./create-debate.ts";
+import { createDebate, reconsiderDebate } from "./create-debate.ts";
 
 const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
@@ -76,6 +77,19 @@ export class LocalDebateApi implements DebateApi {
         this.#clerk.context.limits.sparing((spend) => this.#record(worker, issue, by, move, key, spend)),
       );
     });
+  }
+
+  askAbout(number: number, profile: Profile, question: string, idempotencyKey?: string): Promise<Receipt> {
+    const by = { profile, maintainer: false };
+    return refusingFaults(async () => askAbout(this.#clerk, await this.get(number), by, question, idempotencyKey));
+  }
+
+  async reconsider(number: number, by: Profile, fact: string, idempotencyKey?: string): Promise<IssueDebate> {
+    const { context } = this.#clerk;
+    const debate = await this.get(number);
+    return refusingFaults(() =>
+      context.limits.sparing((spend) => reconsiderDebate(context, by, { debate, fact, idempotencyKey }, spend)),
+    );
   }
 
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void {

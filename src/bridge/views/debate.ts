@@ -1,3 +1,5 @@
+import { bearingOf } from "../../debate/rules/answering-back.ts";
+import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { githubNow } from "../../api/clock.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion } from "../../debate/evidence.ts";
@@ -92,6 +94,8 @@ export function debateView(debate: IssueDebate): DebateView {
     options: seatViewOf(snapshot).options?.(debate),
     framing: debate.framing && { question: debate.framing.question, turns_on: debate.framing.turnsOn },
     source: snapshot.source && String(snapshot.source.number),
+    follows: snapshot.follows?.number?.toString(),
+    superseded_by: snapshot.outcome?.supersededBy?.toString(),
     votes: methodOf(snapshot).seatsVote ? unlessEmpty(votesOf(debate)) : undefined,
     decision: decision && { ...decision, signoff: hasSignoff(snapshot) ? signoffView(debate) : undefined },
     exhibits: unlessEmpty(debate.exhibits.map((exhibit, index) => ({ number: index + 1, ...exhibit }))),
@@ -119,7 +123,7 @@ function verdictView(debate: IssueDebate, text: string, findings: Findings): Ver
   const evidence = findings.grounds?.flatMap((grounds, index) =>
     checksCiting(debate, grounds.cited).map(({ cited, url }) => ({ reason: index + 1, cited, url })),
   );
-  const outlook = { would_change: findings.wouldChange, next_steps: findings.nextSteps };
+  const outlook = { bearing: bearingOf(debate, findings), would_change: findings.wouldChange, next_steps: findings.nextSteps };
   const ruling = { winner_agent_id: winnerId, reasons, evidence, confidence, dissent, conditions, ...outlook, sides };
   return { final_answer: text, ...pointsOf(findings), ...ruling, ...assuranceOf(debate, findings) };
 }
@@ -141,8 +145,18 @@ function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Parti
     }
     case "summarised":
       return { round_summary: { summary: text, ...pointsOf(entry.findings) }, model: entry.findings.method?.models[0] };
-    case "ruled":
-      return { verdict: verdictView(debate, text, entry.findings), model: entry.findings.method?.models[0] };
+    case "ruled": {
+      const verdict = verdictView(debate, text, entry.findings);
+      const lead = verdict.bearing && catalogueFor(debate.snapshot.settings.language).answering.bearings[verdict.bearing];
+      return { text: lead ? `${lead} ${text}` : text, verdict, model: entry.findings.method?.models[0] };
+    }
+    case "answered": {
+      const { question, needsHearing, model, read } = entry;
+      const checks = unlessEmpty(entry.checks?.map(({ source: _, ...check }) => check));
+      return { question, needs_new_hearing: needsHearing, checks, model, read, ...runsView(entry) };
+    }
+    case "answer_failed":
+      return { question: entry.question };
     case "tallied":
       return {
         verdict: verdictView(debate, text, { ...NO_FINDINGS, consensus: entry.consensus, winnerId: entry.winnerId }),

@@ -68,6 +68,8 @@ export const DebateView = z.object({
   options: z.array(z.object({ number: z.int(), text: z.string(), agent_id: z.string() })).optional(),
   framing: z.object({ question: z.string(), turns_on: z.array(z.string()) }).optional(),
   source: optional.describe("The issue or pull request that a hearing was asked for in."),
+  follows: optional.describe("The debate that this hearing hears again."),
+  superseded_by: optional.describe("The debate that has taken its place."),
   votes: z
     .array(
       z.object({ agent_id: z.string(), agent_name: z.string(), supports_id: z.string(), supports_name: z.string() }),
@@ -115,6 +117,7 @@ const Verdict = Points.extend({
     .array(z.object({ reason: z.int(), cited: z.string(), url: optional }))
     .optional()
     .describe("reason counts from 1."),
+  bearing: z.enum(["upholds", "changes", "undecided"]).optional().describe("On the ruling that it hears again."),
   would_change: optional,
   next_steps: z.array(z.string()).optional(),
   sides: z
@@ -141,8 +144,10 @@ export const MessageView = z.object({
   round: z.int(),
   speaker_id: optional,
   speaker_name: z.string(),
-  kind: z.enum(["argument", "summary", "verdict", "system"]),
+  kind: z.enum(["argument", "summary", "verdict", "answer", "system"]),
   text: z.string(),
+  question: optional.describe("What an answer answers."),
+  needs_new_hearing: z.boolean().optional(),
   support_id: optional,
   support_name: optional,
   round_summary: Points.extend({ summary: z.string() }).optional(),

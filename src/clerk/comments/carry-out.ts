@@ -1,3 +1,5 @@
+import { askAfterRuling, reconsider } from "./answer-back.ts";
+import { COMMAND_TABLE } from "../../commands/table.ts";
 import { admit, revoke } from "../../agents/admit.ts";
 import { type Instruction, type InstructionOf, isChoosing } from "../../commands/instruction.ts";
 import type { Actor } from "../../debate/actor.ts";
@@ -13,9 +15,14 @@ import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
 import { type Detour, originOf } from "./respond.ts";
 import { decisionsOn, wasUnsettled } from "./which-decision.ts";
 
+const CROSS_EXAMINATION = COMMAND_TABLE.ask.usage.replace(/[[\]]/g, "");
+
 /** Adds what one command line comes to: events, or a reply. Throws its refusal. */
 export async function carryOut(scope: RequestScope, instruction: Instruction): Promise<Detour | undefined> {
   if (isChoosing(instruction)) return sayLastWord(scope, instruction);
+  const { debate } = scope.draft;
+  const isOver = debate ? debate.snapshot.outcome !== undefined : scope.thread.hearings.length > 0;
+  if (instruction.type === "ask" && isOver) return askAfterRuling(scope, instruction);
   await carryOutHere(scope, instruction);
   if (instruction.type === "concern" && scope.draft.debate) await nameOtherDecisions(scope);
   return undefined;
@@ -72,6 +79,12 @@ async function carryOutHere(scope: RequestScope, instruction: Instruction): Prom
       draft.replies.push({ to, kind: "revoked", agent });
       return;
     }
+    case "reconsider":
+      return reconsider(scope, instruction);
+    case "ask":
+      if (instruction.who || !draft.debate) return move(scope, instruction);
+      draft.replies.push({ to, kind: "mistake", mistake: { kind: "wrong_usage", usage: CROSS_EXAMINATION } });
+      return;
     case "open":
     case "propose":
       return openAsAsked(scope, instruction);

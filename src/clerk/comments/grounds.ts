@@ -1,3 +1,4 @@
+import { concernsToCarry } from "../moves/rehearing.ts";
 import { isChoosing } from "../../commands/instruction.ts";
 import { parseComment } from "../../commands/parse.ts";
 import { COMMAND_TABLE } from "../../commands/table.ts";
@@ -36,6 +37,7 @@ export async function whatStopsIt(context: RepoContext, thread: IssueThread, dra
     if (!approves(await context.repo.comments.find(event.commentId), debate)) throw listIsBehind();
   }
   const instead = new Draft(debate).add(await withdrawnApprovals(context, thread, debate));
+  instead.add(await concernsToCarry(context, debate));
   await addConcernsInReviews(context, thread, instead);
   return instead.isEmpty ? undefined : instead;
 }
@@ -89,12 +91,13 @@ function approves(comment: Comment | undefined, { number }: IssueDebate): boolea
 
 /** The reviews are those of the pull request that holds the debate, or that its hearing was asked for in. */
 async function addConcernsInReviews(context: RepoContext, { issue }: IssueThread, draft: Draft): Promise<void> {
-  const { snapshot, concerns, createdAt } = draft.requireDebate();
+  const { snapshot, concerns, createdAt, earlier } = draft.requireDebate();
   const { github, at } = context.repo;
-  const pull = [issue, snapshot.source].find((place) => place?.isPull);
+  const reheard = snapshot.follows && snapshot.code?.pull ? { number: snapshot.code.pull, isPull: true } : undefined;
+  const pull = [issue, snapshot.source, reheard].find((place) => place?.isPull);
   const reviews = pull ? await new Pulls(github, at).reviews(pull.number, "required") : [];
   for (const { anchor, author, body, createdAt: postedAt } of reviews) {
-    const isNew = postedAt >= createdAt && !concerns.some(({ review }) => review === anchor);
+    const isNew = postedAt >= (earlier?.openSince ?? createdAt) && !concerns.some(({ review }) => review === anchor);
     const text = isNew && concernIn(body);
     if (!author || !text) continue;
     const command = { type: "concern", text, by: await actorOf(context, author) } as const;

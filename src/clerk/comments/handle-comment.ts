@@ -1,3 +1,4 @@
+import { withLooseWords } from "./answer-back.ts";
 import { unarguedIn } from "../../commands/parse.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import { isDecider } from "../../debate/state/signoff.ts";
@@ -23,7 +24,8 @@ export async function handleComment(context: RepoContext, writer: Writer, commen
   const { debate } = writer.thread;
   if (isLateEdit(comment)) return declineEdit(context, writer, comment);
   const body = await asPosted(comment.body);
-  const instructions = instructionsFor(debate, body === comment.body ? comment : { ...comment, body });
+  const cleared = body === comment.body ? comment : { ...comment, body };
+  const instructions = await withLooseWords(context, writer.thread, cleared, instructionsFor(debate, cleared));
   if (by && instructions.length > 0) return answer(context, writer, { by, instructions, comment });
   return by && debate ? takeArgument(context, writer, debate, { by, instructions, comment }) : "passed_over";
 }

@@ -42,19 +42,30 @@ const HEARINGS_COMPARED = 5;
 
 /** Opens a debate in this issue or, for a hearing beside a busy one, in an issue of its own. */
 export async function openAsAsked(scope: RequestScope, instruction: Opening): Promise<void> {
-  const { context, thread, draft, by, request } = scope;
+  const { thread, draft } = scope;
   const place = placeOf(scope);
   const movesOut = place.isBusy && instruction.settings.format === "hearing";
   if (draft.debate && !movesOut) throw new Refused({ refused: "already_a_debate" });
   if (thread.issue.closed && !movesOut) throw new Refused({ refused: "issue_closed" });
 
+  await openOnce(scope, place, asStored(instruction), () => requestOf(scope, instruction));
+}
+
+/** Opens what `wantedBy` gives, unless an earlier attempt at the request for `asked` has. */
+export async function openOnce(
+  scope: RequestScope,
+  place: Place,
+  asked: object,
+  wantedBy: () => Promise<OpeningRequest | undefined>,
+): Promise<void> {
+  const { context, thread, draft, by, request } = scope;
   // Every clerk, in any process, gives this request's issue the same nonce.
   const nonce = digestOf(
-    JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, asStored(instruction)]),
+    JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, asked]),
   );
   let hearing = place.isBusy ? await findHearing(scope, nonce) : undefined;
   if (!hearing) {
-    const wanted = await requestOf(scope, instruction);
+    const wanted = await wantedBy();
     if (!wanted) return;
     const running = place.isBusy ? await runningAlready(scope, await asPosted(wanted)) : undefined;
     if (running) return void draft.replies.push({ to: by.profile, kind: "under_way", hearing: running });
@@ -72,7 +83,7 @@ function asStored(instruction: Opening): object {
 }
 
 /** Only what came before the request counts, so that a clerk that reads it late decides alike. */
-function placeOf({ thread: { issue, comments }, draft, request }: RequestScope): Place {
+export function placeOf({ thread: { issue, comments }, draft, request }: RequestScope): Place {
   const isEarlier = ({ id }: Comment): boolean =>
     id < (request.comment?.id ?? (request.withTheIssue ? 0 : Number.POSITIVE_INFINITY));
   const byPeople = comments.filter((comment) => isEarlier(comment) && isByPerson(comment));

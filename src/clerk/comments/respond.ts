@@ -57,9 +57,9 @@ function mayReply({ repo, limits }: RepoContext, thread: IssueThread, by: Actor)
   );
 }
 
-/** A bare reply, a new debate, or a move in someone else's before it starts. */
+/** A bare reply, a new debate, a question after the ruling, or a move in someone else's before it starts. */
 function isRationed({ isOwed, events, replies, purpose, debate }: Draft, by: Actor): boolean {
-  const opens = events.some(({ type }) => type === "opened") || replies.some(({ kind }) => kind === "hearing_opened");
+  const opens = events.some((event) => "question" in event) || replies.some(({ kind }) => kind === "hearing_opened");
   const joins = purpose === "opening" && debate?.snapshot.ownerId !== by.profile.id;
   return !by.maintainer && (!isOwed || opens || joins);
 }

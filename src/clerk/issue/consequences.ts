@@ -1,3 +1,5 @@
+import type { DebateEvent } from "../../debate/events.ts";
+import { giveWay } from "../../debate/rules/answering-back.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type Consequence, consequencesOf } from "../../debate/state/pending-work.ts";
 import { fileDecision } from "../../decisions/filing.ts";
@@ -30,7 +32,34 @@ export class Consequences {
 
   /** After a restart only the board says that these were done, so it must not be written before them. */
   holdBackBoard(thread: IssueThread): boolean {
-    return this.#owed(thread).some(({ kind }) => kind !== "file");
+    return this.#toReplace(thread) !== undefined || this.#owed(thread).some(({ kind }) => kind !== "file");
+  }
+
+  /** Has the debate that this hearing follows give way to it, as far as it must. Returns whether that was owed. */
+  async replaceEarlier(own: IssueThread): Promise<boolean> {
+    const earlier = this.#toReplace(own);
+    const { debate } = own;
+    if (!earlier || !debate) return false;
+    const done = (): void => void this.#done.add(nameOf("replace", debate));
+    const task = async ({ thread, write, catchUp }: LockedIssue): Promise<void> => {
+      // What was said there comes first: a concern, or the approval that makes it final.
+      await thread.refresh("new");
+      await catchUp();
+      const events = (): DebateEvent[] => (thread.debate && !thread.chain.newer ? giveWay(thread.debate, debate) : []);
+      while (events().length > 0) await write(new Draft(thread.debate).add(events()));
+      done();
+      await catchUp();
+    };
+    if (await this.#context.read(earlier)) this.#detours.start({ issue: earlier, task });
+    else done();
+    return true;
+  }
+
+  #toReplace({ debate, boardHost }: IssueThread): number | undefined {
+    const { follows, outcome } = debate?.snapshot ?? {};
+    if (!debate || !follows?.replaces || !outcome || outcome.state === "none") return undefined;
+    const isOnBoard = boardHost?.board?.mark?.outcome?.state === outcome.state;
+    return isOnBoard || this.#done.has(nameOf("replace", debate)) ? undefined : follows.number;
   }
 
   /** Returns whether anything was owed. One that fails does not keep the others waiting. */
@@ -102,6 +131,6 @@ export class Consequences {
   }
 }
 
-function nameOf(kind: Consequence["kind"], { lastWord }: IssueDebate): string {
+function nameOf(kind: Consequence["kind"] | "replace", { lastWord }: IssueDebate): string {
   return `${kind} ${lastWord?.commentId}`;
 }

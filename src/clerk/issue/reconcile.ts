@@ -1,3 +1,4 @@
+import { concernsToCarry } from "../moves/rehearing.ts";
 import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
@@ -123,6 +124,8 @@ async function takeStep(deps: ReconcileDeps, writer: Writer): Promise<boolean> {
   const { context, consequences, deadline } = deps;
   const { thread, nextComment: comment } = writer;
   if (deps.detours.running) return false;
+  // Before any comment is handled, so that a ruling and the one that it replaces cannot both become final.
+  if (await consequences.replaceEarlier(thread)) return true;
   if (await dropWithdrawnApprovals(deps, writer)) return true;
   const draft = thread.debate && dueDraft(thread, thread.debate, deadline(), comment);
   if (writer.hasDeferred && (comment || (draft && !draft.isEmpty))) {
@@ -180,6 +183,9 @@ async function completeDraft({ context, house }: ReconcileDeps, draft: Draft): P
   // A conclusion that needs no judge is written at once, rather than announced.
   const needsNoJudge = draft.debate && pendingWork(draft.debate.snapshot)?.kind === "conclude";
   if (needsNoJudge && draft.onlyHandsOff) draft.apply({ type: "conclude" });
+  if (draft.debate && draft.events.some(({ type }) => type === "ruled")) {
+    draft.add(await concernsToCarry(context, draft.debate));
+  }
   // With no waiting time, the approval that completes a sign-off also makes it final.
   const hasNoWait = draft.debate && signoffRulesOf(draft.debate.snapshot).waitSec === 0;
   if (hasNoWait && draft.events.length > 0) draft.apply({ type: "finalise" });

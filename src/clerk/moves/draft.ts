@@ -13,7 +13,7 @@ import { type Reply, renderReplies } from "../../render/comments/reply.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import type { Content } from "../../store/append.ts";
 
-const OF_HEARINGS: Reply["kind"][] = ["hearing_opened", "hearing_answer", "hearing_stuck"];
+const OF_HEARINGS: Reply["kind"][] = ["hearing_opened", "hearing_answer", "hearing_stuck", "answered_elsewhere"];
 
 /** A record in the making: what one or more commands come to, before anything is written. */
 export class Draft {

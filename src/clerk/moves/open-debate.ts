@@ -27,6 +27,8 @@ export interface OpeningRequest extends Motion {
   /** The owner takes no seat. Where it is not given, the repo's config decides. */
   observer?: boolean;
   stance?: string;
+  /** The pull request that it is about, unless it is asked for in another. */
+  pull?: number;
 }
 
 /** The issue that a debate is asked for in. */
@@ -65,8 +67,7 @@ const STARTS: Record<Format["startKind"], Start> = {
       if (stance) throw new Refused({ refused: "fixed_by_format", field: "stance", format });
     },
     sourceOf: ({ isBusy, issue }) => (isBusy ? { number: issue.number, isPull: issue.isPull } : undefined),
-    firstMove: async ({ context, opened, place }) =>
-      context.isClerk ? prepareHearing(context, opened, place) : undefined,
+    firstMove: async (beginning) => (beginning.context.isClerk ? prepareHearing(beginning) : undefined),
   },
 };
 
@@ -94,7 +95,7 @@ export async function openDebate(
   place?: Place,
 ): Promise<Draft> {
   const request = await asPosted(typed);
-  const { observer, stance: _, ...motion } = request;
+  const { observer, stance: _, pull: __, ...motion } = request;
   demandWriteBudget(context, by);
   const isAgent = kindOf(by.profile.id) === "agent";
   const config = await requireMayOpen(context, by, motion);
@@ -130,15 +131,14 @@ export async function openDebate(
 
 /** Pins a hearing's code, reserves its tokens and seats its moderator, unless there is no model or no budget to hold it. */
 async function prepareHearing(
-  context: RepoContext,
-  opened: EventOf<"opened">,
-  place: Place | undefined,
-): Promise<Command> {
+{ context, opened, place, request: { pull } }: Beginning): Promise<Command> {
   const { models, evidence, repo } = context;
   const { owner, description } = opened;
   const moderator = await houseModerator(context);
   if (!models || !moderator) throw new Refused({ refused: "no_model" });
-  const where = { issue: place?.issue ?? { number: 0, isPull: false }, ownerHasAccess: kindOf(owner.id) === "person" };
+  const askedIn = place?.issue ?? { number: 0, isPull: false };
+  const issue = pull && !askedIn.isPull ? { number: pull, isPull: true } : askedIn;
+  const where = { issue, ownerHasAccess: kindOf(owner.id) === "person" };
   const [pinned] = await Promise.all([evidence.pin(where, description), models.budget.recall(context)]);
 
   const size = {
@@ -146,11 +146,11 @@ async function prepareHearing(
     discussion: Math.min(place?.discussion ?? 0, DISCUSSION.whole) / CHARACTERS_PER_TOKEN,
     answer: Math.min(USUAL_ANSWER_TOKENS, models.offer.maxOutputTokens ?? USUAL_ANSWER_TOKENS),
   };
-  models.budget.admit(repo.fullName, where.issue.number, initialState(opened, { commentId: 0, at: githubNow() }), size);
+  models.budget.admit(repo.fullName, askedIn.number, initialState(opened, { commentId: 0, at: githubNow() }), size);
   return { type: "convene", moderator, ...pinned };
 }
 
-function demandWriteBudget(context: RepoContext, by: Actor): void {
+export function demandWriteBudget(context: RepoContext, by: Actor): void {
   const retryAfterSec = waitForWriteBudget(context);
   if (retryAfterSec <= 0) return;
   // With no budget even for the refusal, a person's command waits rather than go unanswered.

@@ -1,3 +1,5 @@
+import type { FollowUp } from "../../debate/rules/answering-back.ts";
+import { KeptCalls } from "./kept-calls.ts";
 import PQueue from "p-queue";
 import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
@@ -66,6 +68,7 @@ export class RepoContext {
   readonly threads: ThreadSource;
   /** New debates are opened one at a time, so that a retry finds the first attempt. */
   readonly openings = new PQueue({ concurrency: 1 });
+  readonly followUps = new KeptCalls<FollowUp>();
   #log: Log | undefined;
 
   constructor({ repo, clerks, log, limits, isClerk, models, ports: place }: ContextOptions, threads: ThreadSource) {

@@ -5,7 +5,7 @@ import type { FoundDecision, Precedent } from "../../debate/evidence.ts";
 import { supportingRuling } from "../../debate/methods/ruling-weight.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { Settings } from "../../debate/settings.ts";
-import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
+import { type IssueDebate, questionOf, verdictOf } from "../../debate/state/debate.ts";
 import { Archive } from "../../decisions/archive.ts";
 import { recordFolder } from "../../decisions/find-folder.ts";
 import { Folder, recordsIn, type Tip } from "../../decisions/folder.ts";
@@ -76,7 +76,7 @@ export class Precedents {
       decision: decision.text,
       reasons: reasonsOf(debate),
       state: supersededBy ? "superseded" : decision.state,
-      date: new Date(debate.lastWord?.at ?? debate.transcript.at(-1)?.at ?? debate.createdAt).toISOString(),
+      date: new Date(debate.lastWord?.at ?? (verdictOf(debate) ?? debate.proposal)?.at ?? debate.createdAt).toISOString(),
       supersededBy,
       supersedesRecord: takesEffect ? snapshot.settings.supersedesRecord : undefined,
     });

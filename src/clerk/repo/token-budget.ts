@@ -90,8 +90,12 @@ export class TokenBudget {
       for (const { record, post } of thread.chain.links) {
         const { ownerId = "", byStranger } = record.snapshot ?? {};
         const spender = { repo: from.repo.fullName, debate: number, ownerId, byStranger };
-        for (const event of record.events)
+        for (const event of record.events) {
           if (event.type === "spent") this.charge(spender, event.tokens, post.createdAt);
+          if (!("question" in event && "tokens" in event)) continue;
+          const asker = { ...spender, ownerId: event.by.id, byStranger: event.byStranger };
+          this.charge(asker, event.tokens, post.createdAt);
+        }
       }
     }
   }

@@ -1,3 +1,4 @@
+import { looseWordsIn } from "../../commands/loose-words.ts";
 import { actorId } from "../../debate/actor.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { Comment, Issue, User } from "../../github/shapes.ts";
@@ -35,7 +36,8 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const worker = clerk.workers.get(number);
   const known = worker?.thread?.comments.find((other) => other.id === id);
   const isRecord = isRecordText(body);
-  const forCourt = isRecord || instructionsIn(comment).length > 0 || (worker !== undefined && mentionsVote(comment));
+  const isAddressed = instructionsIn(comment).length > 0 || looseWordsIn(body, []) !== undefined;
+  const forCourt = isRecord || isAddressed || (worker !== undefined && mentionsVote(comment));
   const wasForCourt = known && (isClerkText(known.body) || instructionsIn(known).length > 0);
   const matters = forCourt || holdsSeat(worker?.thread, author) || wasForCourt;
 

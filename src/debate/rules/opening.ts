@@ -1,13 +1,13 @@
 import { DAY_SEC } from "../../text/durations.ts";
 import { type ActorKind, kindOf, type Profile, withoutPersona } from "../actor.ts";
-import type { EventOf } from "../events.ts";
+import type { EarlierDecision, EventOf } from "../events.ts";
 import type { Precedent } from "../evidence.ts";
 import type { FormatName } from "../formats.ts";
 import { FORMATS } from "../formats.ts";
 import { CHARACTERS, LOOKUPS } from "../limits.ts";
 import { isRefusal, type Refusal } from "../refusal.ts";
 import type { AskedSettings, RepoRules, Settings } from "../settings.ts";
-import type { SourceIssue } from "../state/snapshot.ts";
+import type { Follows, SourceIssue } from "../state/snapshot.ts";
 import { checkOptions } from "./options.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
 
@@ -19,6 +19,9 @@ export interface Motion {
   options?: string[];
   /** A decision that goes straight to its sign-off. */
   proposal?: { text: string; reason?: string };
+  /** Both are given for a new hearing of an earlier decision. */
+  follows?: Follows;
+  earlier?: EarlierDecision;
 }
 
 export interface Opening extends Motion {

@@ -1,5 +1,5 @@
 import type { Profile } from "../actor.ts";
-import type { EventOf, Framing, MessageEvent } from "../events.ts";
+import type { EarlierDecision, EventOf, Framing, MessageEvent } from "../events.ts";
 import type { Check, Exhibit, Filing, Precedent } from "../evidence.ts";
 import type { Role } from "../formats.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -51,6 +51,8 @@ export interface History {
   /** The options that a hearing's owner named. */
   namedOptions?: string[];
   framing?: Framing;
+  /** What this hearing hears again. */
+  earlier?: EarlierDecision;
   /** The latest that a person put up. */
   proposal?: EventOf<"proposed"> & Origin;
   concerns: Concern[];

@@ -14,7 +14,7 @@ export function mayCauseRuns({ id, isStranger }: Asker): boolean {
   return kindOf(id) === "person" && !isStranger;
 }
 
-/** The runs that a debate's arguments hold, in order. One whose command was edited away is gone. */
+/** The runs that a debate's arguments and answers hold, in order. One whose command was edited away is gone. */
 export function runsOf(history: History): Run[] {
-  return entriesOf(history, "argued").flatMap(({ runs = [] }) => runs.filter(({ command }) => command));
+  return [...entriesOf(history, "argued"), ...entriesOf(history, "answered")].flatMap(({ runs = [] }) => runs.filter(({ command }) => command));
 }

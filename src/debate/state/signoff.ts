@@ -34,7 +34,7 @@ export function hasSignoff({ settings, signoff }: Snapshot): boolean {
 }
 
 export function awaitsSignoff(snapshot: Snapshot): boolean {
-  return snapshot.outcome?.state === "proposed" && hasSignoff(snapshot);
+  return snapshot.outcome?.state === "proposed" && !snapshot.outcome.final && hasSignoff(snapshot);
 }
 
 /** When the decision becomes final, unless someone stops it. In epoch milliseconds. */

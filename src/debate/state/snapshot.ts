@@ -23,6 +23,15 @@ export type Seat = z.infer<typeof Seat>;
 export const SourceIssue = z.object({ number: z.int(), isPull: z.boolean() });
 export type SourceIssue = z.infer<typeof SourceIssue>;
 
+/** The decision that a hearing hears again. */
+export const Follows = z.object({
+  /** Absent for a record that no debate left. */
+  number: z.int().optional(),
+  /** Whoever asked could have overridden it. Otherwise this hearing is only linked to it. */
+  replaces: z.boolean(),
+});
+export type Follows = z.infer<typeof Follows>;
+
 const OpenConcern = z.object({
   number: z.int(),
   byId: z.string(),
@@ -68,6 +77,7 @@ export const Snapshot = z.object({
   /** The owner is a person without write access. */
   byStranger: z.boolean().optional(),
   source: SourceIssue.optional(),
+  follows: Follows.optional(),
   seats: z.array(Seat),
   moderatorId: z.string().optional(),
   invited: z.array(z.string()),

@@ -86,6 +86,11 @@ export class Store {
     this.#nextId = Math.max(this.#nextId, FIRST_ID + issue * IDS_PER_ISSUE);
   }
 
+  /** Goes on with ids that are at least `gap` beyond any that this store, or `other`, has seen. */
+  skipIds(other: Store, gap: number): void {
+    this.#nextId = Math.max(this.#nextId, other.#nextId) + gap;
+  }
+
   newId(): number {
     return this.#nextId++;
   }

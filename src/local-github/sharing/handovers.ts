@@ -1,3 +1,4 @@
+import { Additions, isAddition } from "./additions.ts";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -18,10 +19,12 @@ const fileSchema = wholeIssueSchema.extend({ format: z.literal(FORMAT) });
  * and holds it until it is done, so that no server carries the same debate on beside it.
  */
 export class Handovers {
+  readonly additions: Additions;
   readonly #folder: string;
 
   constructor(folder: string) {
     this.#folder = folder;
+    this.additions = new Additions(folder);
   }
 
   /** The numbers that have been claimed, lowest first. */
@@ -80,11 +83,11 @@ export class Handovers {
   }
 
   /** Returns how to stop. */
-  watch(listener: (number: number) => void): () => void {
-    const watcher = fs.watch(
-      this.#folder,
-      (_, name) => [NAME, HOLD].some((form) => form.test(name ?? "")) && listener(Number.parseInt(name ?? "", 10)),
-    );
+  watch(listener: (number: number) => void, onAddition: () => void): () => void {
+    const watcher = fs.watch(this.#folder, (_, name) => {
+      if (isAddition(name ?? "")) onAddition();
+      else if ([NAME, HOLD].some((form) => form.test(name ?? ""))) listener(Number.parseInt(name ?? "", 10));
+    });
     watcher.on("error", () => watcher.close());
     return () => watcher.close();
   }

@@ -1,4 +1,6 @@
-import type { Issue, Label, WholeIssue } from "../data/rows.ts";
+import { randomInt } from "node:crypto";
+import type { Addition } from "./additions.ts";
+import type { Comment, Issue, Label, WholeIssue } from "../data/rows.ts";
 import { type RepoData, Store } from "../data/store.ts";
 import type { Scope } from "../model/hub.ts";
 import { findLabel } from "../model/labels.ts";
@@ -6,6 +8,8 @@ import type { Handovers } from "./handovers.ts";
 
 /** A borrower that is killed tells nobody. */
 const RECHECK_MS = 2_000;
+/** A comment on an earlier issue has no range of ids of its own, so it keeps clear of those that others give out meanwhile. */
+const ID_GAP = { least: 1_000, most: 5_000 };
 
 // A repository has at most one host, which holds its data file, and any number of borrowers.
 
@@ -28,6 +32,21 @@ function takeIn({ hub, repo }: Scope, { issue, labels, comments, events }: Whole
   return taken;
 }
 
+function lastCommentOf(data: RepoData, number: number): number {
+  return [...data.thread(number).comments.keys()].at(-1) ?? 0;
+}
+
+/** Returns the comments that were new. An issue that has moved on meanwhile keeps its own body and labels. */
+function takeInAddition(scope: Scope, { after, ...whole }: Addition): Comment[] {
+  const { data } = scope.repo;
+  const own = data.issues.get(whole.issue.number);
+  const comments = whole.comments.filter(({ id }) => !data.comments.has(id));
+  if (!own || comments.length === 0) return [];
+  const hasMovedOn = lastCommentOf(data, own.number) !== after;
+  takeIn(scope, { ...(hasMovedOn ? wholeOf(data, own) : whole), comments, events: [] });
+  return comments;
+}
+
 /** Takes in the issues that borrowers have left, and from now on those that they leave. Returns how to stop. */
 export function host(scope: Scope, handovers: Handovers): () => void {
   const { hub, repo } = scope;
@@ -41,16 +60,29 @@ export function host(scope: Scope, handovers: Handovers): () => void {
     const issue = takeIn(scope, handovers.read(number) ?? whole);
     hub.announce(scope, issue.author, { event: "issues", action: "opened", issue });
   };
-  const tryToReceive = (number: number): void => {
+  const receiveAdditions = (): void => {
+    for (const addition of handovers.additions.all()) {
+      const { number } = addition.issue;
+      if (!repo.data.issues.has(number)) continue;
+      for (const comment of takeInAddition(scope, addition)) {
+        const issue = repo.data.issues.get(number) ?? addition.issue;
+        hub.announce(scope, comment.author, { event: "issue_comment", action: "created", issue, comment });
+      }
+      handovers.additions.remove(addition);
+    }
+  };
+  const tryToReceive = (number?: number): void => {
     try {
-      receive(number);
+      if (number !== undefined) receive(number);
+      receiveAdditions();
     } catch {
       // A file that was deleted or damaged must not stop the server. The next start reports a damaged one.
     }
   };
   repo.nextNumber = () => handovers.claimAbove(highestIn(repo.data));
   for (const number of handovers.numbers()) receive(number);
-  const unwatch = handovers.watch(tryToReceive);
+  receiveAdditions();
+  const unwatch = handovers.watch(tryToReceive, tryToReceive);
   const timer = setInterval(() => [...awaited].map(tryToReceive), RECHECK_MS).unref();
   return () => {
     unwatch();
@@ -67,16 +99,30 @@ export interface Loan {
 
 /**
  * Copies the earlier issues that carry `label`. Those that are opened from now on are saved after every
- * write.
+ * write, and comments on the earlier ones at the end.
  */
 export function borrow(scope: Scope, handovers: Handovers, dataFile: string | undefined, label: string): Loan {
   const { hub, repo } = scope;
-  const hosted = Store.copyOf(dataFile).repo(repo.fullName.toLowerCase());
+  // Read first: the host removes an addition only once its own file has it.
+  const additions = handovers.additions.all();
+  const copy = Store.copyOf(dataFile);
+  const hosted = copy.repo(repo.fullName.toLowerCase());
   const earlier = [
     ...[...hosted.issues.values()].map((issue) => wholeOf(hosted, issue)),
     ...handovers.numbers().flatMap((number) => (hosted.issues.has(number) ? [] : (handovers.read(number) ?? []))),
   ];
   for (const whole of earlier) if (whole.labels.some(({ name }) => name === label)) takeIn(scope, whole);
+  for (const addition of additions) takeInAddition(scope, addition);
+  hub.store.skipIds(copy, randomInt(ID_GAP.least, ID_GAP.most));
+  const lent = new Map([...repo.data.issues.keys()].map((number) => [number, lastCommentOf(repo.data, number)]));
+  const saveAdditions = (): void => {
+    for (const [number, after] of lent) {
+      const issue = repo.data.issues.get(number);
+      if (!issue || lastCommentOf(repo.data, number) === after) continue;
+      const whole = wholeOf(repo.data, issue);
+      handovers.additions.write({ ...whole, after, comments: whole.comments.filter(({ id }) => id > after), events: [] });
+    }
+  };
 
   const holds = new Map<number, () => void>();
   repo.nextNumber = () => {
@@ -109,6 +155,7 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
     handOver() {
       try {
         save();
+        saveAdditions();
       } finally {
         for (const release of holds.values()) release();
       }

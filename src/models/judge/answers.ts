@@ -96,6 +96,7 @@ export type VerdictAnswer = Omit<z.infer<typeof Verdict>, "sides"> & {
   would_change?: string;
   next_steps?: string[];
   needs_run?: boolean;
+  upholds?: boolean;
 };
 
 /** `winners` are the values that it may take. */

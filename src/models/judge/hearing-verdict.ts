@@ -27,10 +27,15 @@ const HearingVerdict = Verdict.extend({
 
 const NeedsRun = flag("True if running the code would have settled a point that the decision rests on.").optional();
 
+const Upholds = flag('True if your decision is in substance that of "earlier_ruling".').optional();
+
 /** The verdict on a hearing's options. `hearingRuling` in `render/comments/hearing.ts` shows it. */
 export const HEARING_VERDICT: VerdictForm = {
-  schema: (winner, { runsOff }) =>
-    runsOff ? HearingVerdict.extend({ winner, needs_run: NeedsRun }) : HearingVerdict.extend({ winner }),
+  schema(winner, { runsOff, debate: { earlier } }) {
+    const plain = HearingVerdict.extend({ winner });
+    const asked = runsOff ? plain.extend({ needs_run: NeedsRun }) : plain;
+    return earlier && !earlier.option ? asked.extend({ upholds: Upholds }) : asked;
+  },
   reads: (exhibit) => isDiff(exhibit) || exhibit.given === true,
   guidance: OPTION_SEATS,
   noWinnerIf: "you follow none of them",
@@ -42,6 +47,7 @@ export const HEARING_VERDICT: VerdictForm = {
   needsRun: (answer) => answer.needs_run ?? answer.reasons.some(({ recalled }) => recalled),
   ownFindings: (answer, checker) => ({
     wouldChange: checker.prose(answer.would_change ?? "", LENGTH.paragraph) || undefined,
+    upholds: answer.upholds,
     nextSteps: answer.next_steps && checker.list(answer.next_steps, LENGTH.line, NEXT_STEPS),
   }),
   // Someone is waiting for a hearing. Both passes end before either's failure counts, so that all tokens are known.

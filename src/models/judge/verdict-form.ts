@@ -1,14 +1,14 @@
 import type { z } from "zod";
 import type { Exhibit } from "../../debate/evidence.ts";
 import type { Findings } from "../../debate/ruling.ts";
-import type { Materials } from "../assignment.ts";
+import type { Assignment } from "../assignment.ts";
 import type { VerdictAnswer } from "./answers.ts";
 import type { BlindReading } from "./blind-reading.ts";
 import type { Checker } from "./checker.ts";
 
 /** What a house judge is asked for, and how its answer is taken. */
 export interface VerdictForm {
-  schema(winner: z.ZodType<string>, materials: Materials): z.ZodType<VerdictAnswer>;
+  schema(winner: z.ZodType<string>, assignment: Assignment): z.ZodType<VerdictAnswer>;
   /** Whether the judge gets an exhibit whole, or only what the arguments cite of it. */
   reads(exhibit: Exhibit): boolean;
   /** What the judge must know about the seats. */

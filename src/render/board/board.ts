@@ -75,7 +75,7 @@ function roundLine(view: View, round: number, entries: (Entry | Gap)[]): string 
 }
 
 function roundList(view: View): string {
-  const entries = view.debate.transcript.filter((entry) => entry.type !== "ended");
+  const entries = view.debate.transcript.filter((entry) => entry.type !== "ended" && !("question" in entry));
   const rounds = [...new Set(entries.map((entry) => entry.round))];
   return bullets(
     rounds.map((round) =>

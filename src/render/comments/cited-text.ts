@@ -23,7 +23,7 @@ function isWrittenAs({ cited }: Check, word: string): boolean {
 /** An argument's text with the citations that were found as links, and the checks that are left to list. */
 export function linkCitations(
   view: View,
-  { text, checks = [] }: EventOf<"argued">,
+  { text, checks = [] }: EventOf<"argued" | "answered">,
 ): { passage?: string; listed?: Check[] } {
   const passage = whole(view, "text", text);
   if (checks.length === 0 || !view.room.extras) return { passage, listed: checks };

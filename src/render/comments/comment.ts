@@ -1,3 +1,4 @@
+import { followUpText, offerLines } from "./answering-back.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -101,6 +102,9 @@ function eventText(view: View, event: DebateEvent, decisionRecord: string | unde
       return crossExamination(view, event);
     case "ruled":
       return ruling(view, event);
+    case "answered":
+    case "answer_failed":
+      return followUpText(view, event);
     case "tallied":
       return verdictFromRecord(view, event);
     case "skipped":
@@ -150,6 +154,7 @@ function comment(view: View, { events, replies, decisionRecord }: CommentInput):
     next ? paragraphs(ruledOff && "---", next) : types.at(-1) === "asked" && view.words.turn.answerLater,
     !next && events.some((event) => "postedAt" in event) && awaitsSignoff(view.debate.snapshot) && standing(view),
     !types.includes("opened") && types.some((type) => SEATING.has(type)) && layout.afterSeating?.(view, events),
+    types.includes("ruled") && layout.offersAnsweringBack && offerLines(view),
     replyList(view, replies),
   );
 }

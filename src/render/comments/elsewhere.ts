@@ -1,3 +1,5 @@
+import type { FollowUpEvent } from "../../debate/events.ts";
+import { followUpText } from "./answering-back.ts";
 import type { ChoosingInstruction } from "../../commands/instruction.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
@@ -10,7 +12,13 @@ import { refusalText } from "./refusal.ts";
 
 // Replies on an issue that holds or points to more than one decision.
 
-export type Choosing = ChoosingInstruction["type"];
+export type Choosing = ChoosingInstruction["type"] | "ask" | "reconsider";
+
+const ARGUMENTS: Partial<Record<Choosing, string>> = {
+  override: " DECISION because REASON",
+  ask: " QUESTION",
+  reconsider: " NEW FACT",
+};
 
 function viewOf({ words, room }: Page, debate: IssueDebate): View {
   return { words, room, debate, now: debate.createdAt };
@@ -22,7 +30,7 @@ export function linkToIssue({ number, url }: Pick<IssueDebate, "number" | "url">
 
 /** The command as it is typed to choose one decision. */
 export function commandFor(command: Choosing, number: number): string {
-  return code(`/court ${command} #${number}${command === "override" ? " DECISION because REASON" : ""}`);
+  return code(`/court ${command} #${number}${ARGUMENTS[command] ?? ""}`);
 }
 
 export function whichDecision(page: Page, command: Choosing, among: IssueDebate[], asked?: number): string {
@@ -39,6 +47,11 @@ export function whichDecision(page: Page, command: Choosing, among: IssueDebate[
     bullets(lines),
     asked !== undefined && command === "override" && choosing.quoteIt,
   );
+}
+
+/** The answer to a question, in the issue where it was asked. */
+export function answerElsewhere(page: Page, hearing: IssueDebate, followUp: FollowUpEvent): string {
+  return followUpText(viewOf(page, hearing), followUp, linkToIssue(hearing));
 }
 
 /** What became of a command that was meant for a hearing in another issue. */

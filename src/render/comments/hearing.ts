@@ -1,3 +1,4 @@
+import { bearingLine } from "./answering-back.ts";
 import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { advocateNumberOf } from "../../debate/personas.ts";
@@ -92,6 +93,7 @@ export function hearingRuling(view: View, { speakerId, text, findings }: EventOf
   );
   return paragraphs(
     `#### ⚖️ ${dotted(terms.ruling, method?.readings && verdict.tooClose, kindOf(speakerId) !== "house" && nameOf(view, speakerId))}`,
+    bearingLine(view, findings),
     inline(view, questionOf(debate), 300),
     withHeadline(whole(view, "text", text)),
     rulingBody(view, findings),

@@ -1,3 +1,4 @@
+import { looseWordsText } from "./answering-back.ts";
 import type { Mistake } from "../../commands/instruction.ts";
 import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
@@ -87,6 +88,8 @@ export function refusalText(page: Page | View, refusal: Refusal): string {
   if ("debate" in page && page.debate.snapshot.outcome && BEFORE_VERDICT.includes(refusal.refused)) {
     return refusals.wrong_status({ refused: "wrong_status", action: "rule", status: "concluded" });
   }
+  const successor = "debate" in page && page.debate.snapshot.outcome?.supersededBy;
+  if (successor && refusal.refused === "already_decided") return page.words.answering.goTo(`#${successor}`);
   const namesDecision = "debate" in page && OF_APPROVALS.includes(refusal.refused);
   return paragraphs(word(refusals, printable(page, refusal)), namesDecision && decisionLine(page));
 }
@@ -99,6 +102,8 @@ export function mistakeText(page: Page, mistake: Mistake): string {
       return replies.unknownCommand(show(mistake.typed), code(mistake.suggestion));
     case "use_debate":
       return paragraphs(replies.useDebate, codeBlock("text", `/court debate ${withoutKeys(mistake.text)}`));
+    case "loose_words":
+      return looseWordsText(page, mistake.text);
     case "wrong_usage":
       return replies.wrongUsage(code(mistake.usage));
     case "unknown_key":

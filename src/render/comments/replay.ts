@@ -13,7 +13,7 @@ import { byline, crossExamination } from "./speech.ts";
 /** Characters that the speeches of a replay share evenly. */
 const SHARED_LENGTH = 40_000;
 
-type Replayed = Exclude<Entry | Gap, { type: "ruled" | "tallied" }>;
+type Replayed = Exclude<Entry | Gap, { type: "ruled" | "tallied" | "answered" | "answer_failed" }>;
 
 export function copyName(seq: number): string {
   return `copy-${seq}`;
@@ -44,7 +44,7 @@ function replayed(view: View, entry: Replayed, share: number): string {
 export function replay(view: View, round: number): string {
   const { debate, words, room } = view;
   const entries = debate.transcript.filter(
-    (entry): entry is Replayed => entry.round === round && entry.type !== "ruled" && entry.type !== "tallied",
+    (entry): entry is Replayed => entry.round === round && entry.type !== "ruled" && entry.type !== "tallied" && !("question" in entry),
   );
   if (entries.length === 0) return words.replies.nothingSaid;
   const share = Math.min(Math.floor(SHARED_LENGTH / Math.min(entries.length, room.items || 1)), room.characters * 2);

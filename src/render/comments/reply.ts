@@ -1,3 +1,4 @@
+import type { FollowUpEvent } from "../../debate/events.ts";
 import type { CommandName, Mistake } from "../../commands/instruction.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import type { Profile } from "../../debate/actor.ts";
@@ -16,7 +17,7 @@ import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
-import { type Choosing, commandFor, linkToIssue, passedOn, whichDecision } from "./elsewhere.ts";
+import { answerElsewhere, type Choosing, commandFor, linkToIssue, passedOn, whichDecision } from "./elsewhere.ts";
 import { mistakeText, refusalText } from "./refusal.ts";
 import { replay } from "./replay.ts";
 import { hearingAnswer, hearingStuck } from "./source-answer.ts";
@@ -34,6 +35,7 @@ export type Reply = { to: Profile } & (
   /** `asked` is a number that names none of them. */
   | { kind: "which_decision"; command: Choosing; among: IssueDebate[]; asked?: number }
   | { kind: "passed_on"; hearing: IssueDebate; refusal?: Refusal }
+  | { kind: "answered_elsewhere"; hearing: IssueDebate; followUp: FollowUpEvent }
   | { kind: "concern_here"; others: IssueDebate[] }
   | { kind: "edit_not_run"; url: string }
   | { kind: "admitted" | "revoked"; agent: { id: string; name: string } }
@@ -48,10 +50,10 @@ const USEFUL: Record<Exclude<Step["kind"], "joining"> | "no_debate", CommandName
   summary: ["status", "rule", "skip", "decide"],
   menu: ["next", "ask", "exhibit", "decide", "replay", "exit"],
   verdict: ["status", "rule", "skip"],
-  over: ["status", "replay"],
+  over: ["status", "ask", "reconsider", "replay"],
 };
 
-const NEED_A_MODEL: CommandName[] = ["debate", "duel", "seat", "option", "retry"];
+const NEED_A_MODEL: CommandName[] = ["debate", "duel", "seat", "option", "retry", "reconsider"];
 
 function help({ words: { replies }, room }: Page, useful: CommandName[], hasModel: boolean): string {
   const offered = COMMANDS.filter(({ name }) => hasModel || !NEED_A_MODEL.includes(name));
@@ -71,7 +73,7 @@ function usefulIn(view: View): CommandName[] {
   if (snapshot.step.kind === "joining") return layoutOf(view).commandsBeforeStart;
   if (awaitsSignoff(snapshot)) return ["approve", "unapprove", "concern", "resolve", "override", "exit"];
   if (snapshot.outcome?.final === false)
-    return [...(canBeAccepted(debate) ? ["confirm" as const] : []), "override", "replay", "exit"];
+    return [...(canBeAccepted(debate) ? ["confirm" as const] : []), "override", "ask", "reconsider", "replay", "exit"];
   const isLastMenu = snapshot.step.kind === "menu" && verdictIsNext(snapshot);
   return USEFUL[snapshot.step.kind].filter((name) => !(isLastMenu && name === "decide"));
 }
@@ -123,6 +125,8 @@ function replyText(page: Page | View, reply: Reply): string {
       return sentences(to, whichDecision(page, reply.command, reply.among, reply.asked));
     case "passed_on":
       return sentences(to, passedOn(page, reply.hearing, reply.refusal));
+    case "answered_elsewhere":
+      return answerElsewhere(page, reply.hearing, reply.followUp);
     case "concern_here":
       return sentences(to, page.words.choosing.concernHere(page.words.and(reply.others.map(linkToIssue))));
     case "edit_not_run":

@@ -41,7 +41,7 @@ function foldedRun({ words, room, isExport }: View, run: Run): string {
 }
 
 /** The runs that an argument cites, and the exit codes of its turn's others. */
-export function runList(view: View, { runs = [], uncitedRuns = [] }: EventOf<"argued">): string {
+export function runList(view: View, { runs = [], uncitedRuns = [] }: EventOf<"argued" | "answered">): string {
   const codes = uncitedRuns.map(({ exitCode }) => exitCode).join(", ");
   return paragraphs(
     ...runs.map((run) => foldedRun(view, run)),

@@ -1,3 +1,4 @@
+import { bearingLine, offerLines } from "./answering-back.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { entriesOf, type IssueDebate, questionOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
 import { standingProposal } from "../../debate/state/signoff.ts";
@@ -46,6 +47,7 @@ function lead(view: View): string {
 function rulingHead(view: View, { text, findings }: EventOf<"ruled">): string {
   const { debate, words } = view;
   return paragraphs(
+    bearingLine(view, findings),
     withHeadline(excerpt(view, text)),
     rulingBody(view, findings, IN_ANSWER.reason),
     labelled(view, words.terms.conditions, findings.conditions && inline(view, findings.conditions, IN_ANSWER.reason)),
@@ -74,7 +76,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
   }
   if (!own) {
     const readOn = outcome?.final ? words.source.readDecision : words.hearing.readRuling;
-    return paragraphs(lead(view), heading(view), ruling && rulingHead(view, ruling), readOn(where));
+    return paragraphs(lead(view), heading(view), ruling && rulingHead(view, ruling), readOn(where), offerLines(view));
   }
   return paragraphs(
     lead(view),

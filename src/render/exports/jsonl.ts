@@ -98,6 +98,10 @@ function transcriptLine(debate: IssueDebate, entry: Entry | Gap): Line {
     return [type, { ...place, ...speaker, text, result, ...stamp }];
   }
   const { speakerId, supportId } = entry.type === "argued" ? entry : {};
+  if (entry.type === "answered") {
+    const { speakerId: speaker_id, question } = entry;
+    return ["message", { ...place, speaker_id, ...speaker, kind: "answer", text, question, ...runsView(entry), ...stamp }];
+  }
   const support = supportId && { support_id: supportId, support_name: memberOf(debate, supportId).name };
   const kind = messageKind(entry);
   const runs = entry.type === "argued" && runsView(entry);

@@ -1,3 +1,4 @@
+import { followUpText } from "../comments/answering-back.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
@@ -57,6 +58,10 @@ function message(view: View, entry: Entry | Gap): string {
       return ruling(view, entry);
     case "tallied":
       return verdictFromRecord(view, entry);
+    case "answered":
+    case "answer_failed":
+      // It has two passages, the question and the answer.
+      return followUpText(view, entry).replace(PASSAGE_MARKER, "");
     case "asked":
       return crossExamination(view, entry);
     default:

@@ -7,7 +7,7 @@ type RunView = Pick<Run, "id" | "command" | "files" | "commit" | "output" | "sto
 };
 
 /** An argument's runs, as the API and the JSON export name them. */
-export function runsView({ runs, uncitedRuns }: EventOf<"argued">): {
+export function runsView({ runs, uncitedRuns }: EventOf<"argued" | "answered">): {
   runs?: RunView[];
   uncited_exit_codes?: number[];
 } {

@@ -101,7 +101,7 @@ const refusals: Wording<string> = {
   wrong_status: (facts) =>
     ({
       not_started: "The debate has not started. The owner starts it with `/court start`.",
-      over: "The debate is over. `/court status` shows the outcome, and what is left to do; a new debate needs a new issue.",
+      over: "The debate is over. `/court status` shows the outcome, and what is left to do. After a ruling, `/court ask QUESTION` questions it, and `/court reconsider NEW FACT` has it heard again.",
       seats_fixed: "The debate has started, so its seats are fixed. `/court status` shows where things stand.",
       no_verdict: "There is no verdict yet. `/court decide` calls for it.",
       preparing: "The seats are still preparing. The owner can cut that short with `/court skip`.",
@@ -135,7 +135,11 @@ const refusals: Wording<string> = {
   nothing_to_skip: () => "Nobody is due to speak. Go on with `/court next`.",
   nothing_to_confirm: () =>
     "There is no decision to accept: none was proposed, or the outcome is a tie or too close to call. Give your own with `/court override DECISION because REASON`, or end with `/court exit`.",
-  already_decided: () => "The outcome is final. To revisit it, use `/court open supersedes=NUMBER` on a new issue.",
+  already_decided: () => "The outcome is final. To revisit it, use `/court reconsider NEW FACT`.",
+  no_ruling: () => "There is no ruling here to ask about or reconsider. `/court debate QUESTION` starts a hearing.",
+  no_new_fact: () =>
+    "What did the hearing not know? Give the new fact, as in `/court reconsider our users stream 20-minute uploads`.",
+  one_question: () => "Each question needs a comment of its own. Post this one again.",
   already_joined: ({ name }) =>
     `There is already a seat for ${name}. To change it, use \`/court leave\` or \`/court remove WHO\` first.`,
   full: ({ role, limit }) =>
@@ -146,7 +150,7 @@ const refusals: Wording<string> = {
     "A vote counts only inside an argument. On your turn, add the line `/court support WHO` to it.",
   not_a_debate: () =>
     "There is no debate here. Start one with `/court debate QUESTION`, or with `/court open` for people and agents.",
-  already_a_debate: () => "This issue already holds a debate. See it with `/court status`, or open a new issue.",
+  already_a_debate: () => "This issue already holds a debate. See it with `/court status`, or start a hearing beside it with `/court debate QUESTION`.",
   issue_closed: () => "This issue is closed. Reopen it, then send the command again.",
   newer_record: ({ version }) =>
     `A newer Court wrote this debate (record version ${version}), so this one leaves it alone. Update Court to go on.`,
@@ -545,6 +549,26 @@ export const en = {
     superseded: (issue: string): string => `This decision is superseded by ${issue}.`,
   },
 
+  answering: {
+    offerAsk: (command: string): string => `To question this ruling: ${command}`,
+    offerReconsider: (command: string): string => `If it missed something: ${command}`,
+    asked: (who: string): string => `${who} asked`,
+    answer: "The moderator's answer",
+    changesNothing: "An answer changes no decision.",
+    needsHearing: (command: string): string =>
+      `This deserves a new hearing, since an answer changes no decision. Ask for one with ${command}.`,
+    askAgain: "Ask again for another try.",
+    bearings: {
+      upholds: "This upholds the earlier ruling.",
+      changes: "This changes the earlier ruling.",
+      undecided: "This neither upholds nor changes the earlier ruling.",
+    },
+    onlyLinked: "It replaces nothing, because whoever asked for it could not have overridden that one.",
+    goTo: (later: string): string => `That did nothing: ${later} has taken this ruling's place. Post your command there.`,
+    toAsk: "That is no command, so nothing was done. For an answer from the moderator, post:",
+    toReconsider: "If it is a new fact, and the question should be heard again, post:",
+  },
+
   choosing: {
     several: "That did nothing, because it could mean more than one decision. Choose one:",
     noSuch: (n: number): string => `That did nothing, because issue ${n} is none of the decisions here. Choose one:`,
@@ -696,7 +720,7 @@ export const en = {
       aside: "comment on your turn without arguing",
       retract: "take your argument back, until the next seat speaks",
       next: "go to the next round, or to the ruling",
-      ask: "cross-examine",
+      ask: "cross-examine; after the ruling, ask the moderator, with no WHO",
       decide: "go to the ruling now",
       exhibit: "add a file, folder or issue as evidence",
       replay: "read a round again",
@@ -705,6 +729,7 @@ export const en = {
       confirm: "accept the verdict",
       override: "decide otherwise",
       propose: "put a decision up for sign-off, with no debate",
+      reconsider: "hear the question again, in the light of a new fact",
       approve: "sign the proposed decision (deciders)",
       unapprove: "take your approval back",
       concern: "object; nothing becomes final until it is resolved (deciders)",

@@ -109,7 +109,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   wrong_status: (facts) =>
     ({
       not_started: "Le débat n’a pas commencé. Son responsable le lance avec `/court start`.",
-      over: "Le débat est terminé. `/court status` en donne l’issue et ce qu’il reste à faire ; pour un autre débat, ouvrez un nouveau ticket.",
+      over: "Le débat est terminé. `/court status` en donne l’issue et ce qu’il reste à faire ; après un verdict, `/court ask QUESTION` l’interroge et `/court reconsider NEW FACT` le fait rejuger.",
       seats_fixed: `Le débat a commencé : les sièges sont fixés. ${SEE_STATUS}`,
       no_verdict: "Il n’y a pas encore de verdict. `/court decide` le demande.",
       preparing: "La préparation est en cours. Le responsable peut l’écourter avec `/court skip`.",
@@ -144,7 +144,11 @@ const refusals: Catalogue["replies"]["refusals"] = {
   nothing_to_confirm: () =>
     "Il n’y a pas de décision à accepter : aucune n’a été proposée, ou le résultat est à égalité ou trop serré. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
   already_decided: () =>
-    "L’issue du débat est définitive. Pour y revenir, utilisez `/court open supersedes=NUMBER` dans un nouveau ticket.",
+    "L’issue du débat est définitive. Pour y revenir, utilisez `/court reconsider NEW FACT`.",
+  no_ruling: () => "Il n’y a ici aucun verdict à interroger ni à rejuger. `/court debate QUESTION` lance une audience.",
+  no_new_fact: () =>
+    "Qu’ignorait l’audience ? Donnez le fait nouveau, comme dans `/court reconsider nos envois durent 20 minutes`.",
+  one_question: () => "Chaque question demande son propre commentaire. Publiez celle-ci à nouveau.",
   already_joined: ({ name }) =>
     `${name} siège déjà. Pour changer de siège, commencez par \`/court leave\` ou \`/court remove WHO\`.`,
   full: ({ role, limit }) =>
@@ -156,7 +160,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   not_a_debate: () =>
     "Il n’y a pas de débat ici. Ouvrez-en un avec `/court debate QUESTION`, ou avec `/court open` pour des personnes et des agents.",
   already_a_debate: () =>
-    "Ce ticket contient déjà un débat. Consultez-le avec `/court status`, ou ouvrez un nouveau ticket.",
+    "Ce ticket contient déjà un débat. Consultez-le avec `/court status`, ou lancez une audience à côté avec `/court debate QUESTION`.",
   issue_closed: () => "Ce ticket est fermé. Rouvrez-le, puis renvoyez la commande.",
   newer_record: ({ version }) =>
     `Ce débat vient d’une version plus récente de Court (format ${version}), et celle-ci n’y touche pas. Mettez Court à jour pour continuer.`,
@@ -556,6 +560,26 @@ export const fr: Catalogue = {
     superseded: (issue) => `Cette décision est remplacée par ${issue}.`,
   },
 
+  answering: {
+    offerAsk: (command) => `Pour interroger ce jugement : ${command}`,
+    offerReconsider: (command) => `S’il a manqué quelque chose : ${command}`,
+    asked: (who) => `Question de ${who}`,
+    answer: "Réponse du modérateur",
+    changesNothing: "Une réponse ne change aucune décision.",
+    needsHearing: (command) =>
+      `Cela mérite une nouvelle audience, car une réponse ne change aucune décision. Demandez-la avec ${command}.`,
+    askAgain: "Reposez la question pour réessayer.",
+    bearings: {
+      upholds: "Ce jugement confirme le précédent.",
+      changes: "Ce jugement modifie le précédent.",
+      undecided: "Ce jugement ne confirme ni ne modifie le précédent.",
+    },
+    onlyLinked: "Il ne remplace rien, car la personne qui l’a demandé n’aurait pas pu passer outre au précédent.",
+    goTo: (later) => `Cela n’a aucun effet : ${later} a remplacé ce jugement. Publiez-y votre commande.`,
+    toAsk: "Ce n’est pas une commande, rien n’a donc été fait. Pour une réponse du modérateur, publiez :",
+    toReconsider: "Si c’est un fait nouveau et qu’il faut rejuger la question, publiez :",
+  },
+
   choosing: {
     several: "Cela n’a eu aucun effet, car plusieurs décisions peuvent être visées. Choisissez :",
     noSuch: (n) => `Cela n’a eu aucun effet, car l’issue ${n} n’est aucune des décisions d’ici. Choisissez :`,
@@ -704,7 +728,7 @@ export const fr: Catalogue = {
       aside: "commenter pendant votre tour sans argumenter",
       retract: "retirer votre argument, tant que le siège suivant n’a pas parlé",
       next: "passer à la manche suivante, ou au verdict",
-      ask: "poser une question",
+      ask: "poser une question ; après le verdict, au modérateur, sans WHO",
       decide: "passer au verdict tout de suite",
       exhibit: "verser un fichier, un dossier ou un ticket au débat",
       replay: "relire une manche",
@@ -713,6 +737,7 @@ export const fr: Catalogue = {
       confirm: "accepter le verdict",
       override: "décider autrement",
       propose: "soumettre une décision à validation, sans débat",
+      reconsider: "rejuger la question à la lumière d’un fait nouveau",
       approve: "approuver la décision proposée (décideurs)",
       unapprove: "retirer votre approbation",
       concern: "émettre une réserve ; rien n’est définitif tant qu’elle est ouverte (décideurs)",
