@@ -1,8 +1,8 @@
-import { looseWordsIn } from "../commands/loose-words.ts";
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { isUnderWay } from "../clerk/repo/debate-index.ts";
 import { parseIssue } from "../commands/form.ts";
+import { looseWordsIn } from "../commands/loose-words.ts";
 import { parseComment } from "../commands/parse.ts";
 import { LabelName } from "../github/shapes.ts";
 import { COURT_LABEL } from "../store/store.ts";

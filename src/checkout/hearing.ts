@@ -3,8 +3,8 @@ import { LocalDebateApi } from "../api/local/debates.ts";
 import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
 import { openDebate } from "../clerk/moves/open-debate.ts";
 import { holdInOwnIssue } from "../clerk/moves/own-issue.ts";
-import type { HouseModels, Log } from "../clerk/repo/context.ts";
-import { personProfile } from "../debate/actor.ts";
+import type { HouseModels, Log, RepoContext } from "../clerk/repo/context.ts";
+import { type Actor, personProfile } from "../debate/actor.ts";
 import type { ReadExhibit } from "../debate/evidence.ts";
 import type { Motion } from "../debate/rules/opening.ts";
 import type { AskedSettings } from "../debate/settings.ts";
@@ -14,12 +14,12 @@ import { APP_BOT, accountNamed } from "../local-github/model/accounts.ts";
 import { DAY_SEC } from "../text/durations.ts";
 import type { Borrowed } from "./debates.ts";
 
-type Place = Pick<ClerkOptions, "repo" | "ports"> & Partial<Pick<Borrowed, "setSaving">>;
+export type Place = Pick<ClerkOptions, "repo" | "ports"> & Partial<Pick<Borrowed, "setSaving">>;
 
-export type Matter = Omit<Motion, "settings">;
+export type Matter = Omit<Motion, "settings"> & Partial<Pick<Motion, "settings">>;
 
 export interface Hearing {
-  matter: Matter;
+  matter: Matter | ((context: RepoContext) => Promise<Matter>);
   models: HouseModels | undefined;
   log: Log;
   /** Ends the hearing with no decision. */
@@ -31,6 +31,7 @@ export interface Hearing {
 
 /** The page's first user, so that whoever opens it later has the last word. */
 const OWNER = personProfile(accountNamed("maintainer"));
+export const USER: Actor = { profile: OWNER, maintainer: true };
 /** Whatever the repository's config says, there is nobody here to wait for. */
 const STRAIGHT_THROUGH: AskedSettings = {
   format: "hearing",
@@ -53,8 +54,9 @@ export async function holdHearing({ setSaving, ...place }: Place, hearing: Heari
   const clerk = new Clerk({ ...place, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
   const api = new LocalDebateApi(clerk);
   try {
-    const request = { ...matter, settings: STRAIGHT_THROUGH, ownsIssue: true };
-    const draft = await openDebate(clerk.context, { profile: OWNER, maintainer: true }, request);
+    const asked = typeof matter === "function" ? await matter(clerk.context) : matter;
+    const request = { ...asked, settings: { ...asked.settings, ...STRAIGHT_THROUGH }, ownsIssue: true };
+    const draft = await openDebate(clerk.context, USER, request);
     const revision = await clerk.context.evidence.latest();
     if (revision) onCode?.(revision, await clerk.context.evidence.read(draft.requireDebate().exhibits));
     // One that is stopped before it is framed holds nothing worth listing or carrying on.

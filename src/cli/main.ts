@@ -28,6 +28,17 @@ program
   .option("--diff [base]", "ask about the change since the merge base with this branch (default: the default branch)")
   .option("--file <path>", "a text file to read as an exhibit, or - for standard input; may be repeated", collect)
   .option("--rev <ref>", "read this commit, and nothing uncommitted (default: tracked files as they are on disk)")
+  .addOption(
+    new Option(
+      "--about <id>",
+      "put the question to the moderator of that earlier hearing, and hold no new one",
+    ).conflicts(["reconsider", "option", "context", "diff", "file", "rev", "record"]),
+  )
+  .addOption(
+    new Option("--reconsider <id>", "hear that hearing's question again; the words are the new fact").conflicts([
+      "option",
+    ]),
+  )
   .option("--model <model>", "such as cli/claude; may be repeated (default: COURT_MODEL)", collect)
   .option("--run", "let advocates run commands on a copy of the checkout, in a sandbox (Linux)")
   .option("--json", "print {debate, messages} in place of the ruling")

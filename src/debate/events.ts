@@ -202,9 +202,14 @@ export const DebateEvent = z.discriminatedUnion("type", [
   /** With `because`, it is Court that found the approval gone. */
   event("unapproved", { ...signed, because: z.enum(["edited", "deleted"]).optional() }),
   /** `review` is the anchor of the review, or of its comment, that raised it. */
-  event("concern_raised", { ...signed, number: z.int(), text: z.string(), review: z.string().optional(),
+  event("concern_raised", {
+    ...signed,
+    number: z.int(),
+    text: z.string(),
+    review: z.string().optional(),
     /** Its number in the hearing that this one follows. */
- carried: z.int().optional() }),
+    carried: z.int().optional(),
+  }),
   /** It stays `open` where this is only the first of two deciders to set it aside. */
   event("concern_answered", { ...signed, number: z.int(), state: z.enum(CONCERN_STATES), note: z.string().optional() }),
   event("settled", {

@@ -1,4 +1,3 @@
-import { answerFollowUp, type ModeratorAnswer } from "./judge/follow-up.ts";
 import type { ModelFailure } from "../debate/events.ts";
 import type { FramingResult, MoveOf } from "../debate/moves.ts";
 import { type Debate, type Member, memberOf } from "../debate/state/debate.ts";
@@ -7,6 +6,7 @@ import type { Assignment, Materials, TokenShare } from "./assignment.ts";
 import { colleaguesOf, modelOf } from "./casting.ts";
 import type { HouseTurn } from "./debater/turn.ts";
 import { takeTurn } from "./debater/turn.ts";
+import { answerFollowUp, type ModeratorAnswer } from "./judge/follow-up.ts";
 import { frameHearing } from "./judge/framing.ts";
 import { sumUp } from "./judge/summary.ts";
 import { giveVerdict } from "./judge/verdict.ts";

@@ -189,8 +189,12 @@ const EXPLANATIONS: Wording<Explanation> = {
     wrongStatus(
       'No decision was proposed, or the outcome is a tie. Give one with steer_debate and action "override", or use "exit".',
     ),
-  already_decided: () => wrongStatus('The outcome is final. To revisit it, call steer_debate with action "reconsider" and the new fact as text.'),
-  no_ruling: () => wrongStatus("There is no ruling to ask about or reconsider. If the debate is under way, call wait_for_turn."),
+  already_decided: () =>
+    wrongStatus(
+      'The outcome is final. To revisit it, call steer_debate with action "reconsider" and the new fact as text.',
+    ),
+  no_ruling: () =>
+    wrongStatus("There is no ruling to ask about or reconsider. If the debate is under way, call wait_for_turn."),
   no_new_fact: () => invalid("text must give the new fact: what the hearing did not know. Send it again with text."),
   one_question: () => invalid("Send one question at a time."),
   concern_open: ({ numbers }) =>

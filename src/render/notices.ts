@@ -15,7 +15,10 @@ export interface Telling {
 
 export type Notice = EventOf<"skipped" | "retracted" | "model_failed" | "ended" | "undone">;
 
-function failureText({ words, name, show }: Telling, failed: Pick<EventOf<"model_failed">, "actorId" | "failure" | "retryAfterSec">): string {
+function failureText(
+  { words, name, show }: Telling,
+  failed: Pick<EventOf<"model_failed">, "actorId" | "failure" | "retryAfterSec">,
+): string {
   const { actorId, failure, retryAfterSec } = failed;
   const fixes: Partial<Record<typeof failure.reason, string>> = words.notices.fixes;
   const facts = joined(", ", failure.model, failure.detail);
@@ -34,7 +37,10 @@ export function noticeText(telling: Telling, notice: Notice | EventOf<"answer_fa
     case "model_failed":
       return failureText(telling, notice);
     case "answer_failed":
-      return sentences(failureText(telling, { ...notice, actorId: notice.moderator.id }), telling.words.answering.askAgain);
+      return sentences(
+        failureText(telling, { ...notice, actorId: notice.moderator.id }),
+        telling.words.answering.askAgain,
+      );
     case "ended":
       return sentences(
         notice.needs && telling.words.hearing.needs(telling.show(notice.needs)),

@@ -41,7 +41,12 @@ function eventsOf(link: Link, title: string): Told[] {
     if (!("speakerId" in event)) return [event, origin];
     const runs = "runs" in event && event.runs?.map((run) => mapTexts(run, (name) => passages.get(name) ?? ""));
     return [
-      { ...event, text: text("text"), ...(runs && { runs }), ...("question" in event && { question: text("question") }) },
+      {
+        ...event,
+        text: text("text"),
+        ...(runs && { runs }),
+        ...("question" in event && { question: text("question") }),
+      },
       isEdited(link) ? { ...origin, mark: "edited" } : origin,
     ];
   });

@@ -66,6 +66,8 @@ describe("commands", () => {
     ["/court invite @Ada.", { type: "invite", who: "Ada" }],
     ["/court remove ‘Ada’s agent’", { type: "remove", who: "Ada’s agent" }],
     ["/court revoke Deep Thought", { type: "revoke", who: "Deep Thought" }],
+    ["/court ask why?", { type: "ask", who: "", text: "why?" }],
+    ["/court reconsider They stream.\nFor hours.", { type: "reconsider", text: "They stream.\nFor hours." }],
     ["/court q both Why?", { type: "ask", who: "both", text: "Why?" }],
     [
       "/court ask « Deep Thought », why?\r\n\r\nAnd when?",
@@ -125,7 +127,7 @@ describe("commands", () => {
     ['/court option add "TEXT"', { type: "option", change: "add", text: "TEXT" }],
     ["/court join a|b testing", { type: "join", stance: "a|b testing" }],
   ])("%j", (body, instruction) => {
-    expect(parseComment(body)).toEqual([instruction]);
+    expect(parseComment(body).map(({ typed: _, ...read }) => read)).toEqual([instruction]);
   });
 
   test("several commands run in order, and a question runs to the next", () => {
@@ -364,7 +366,7 @@ describe("an argument", () => {
 test.each(Object.entries(HISTORIES))("email history is dropped: %s", (_, history) => {
   const mail = history.includes(">\n") && !/\n\/court/.test(history) ? history : `${history}\n> ${FOOTER}`;
   expect(parseArgument(`My view.\n\n${mail}`)).toEqual({ text: "My view." });
-  expect(parseComment(`/court ask 1 Why?\n\n${mail}`)).toEqual([{ type: "ask", who: "1", text: "Why?" }]);
+  expect(parseComment(`/court ask 1 Why?\n\n${mail}`)).toEqual([{ type: "ask", who: "1", text: "Why?", typed: "1 Why?" }]);
 });
 
 test("no comment crashes a parser or yields more than ten commands and a hint", () => {

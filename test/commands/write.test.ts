@@ -55,6 +55,7 @@ const instruction = fc.oneof(
   of("seat", { persona: line }, { role, stance: text }),
   of("invite", { who: line }, { role }),
   of("remove", { who: line }),
+  of("reconsider", { text }),
   of("ask", { who: line, text }, { others: fc.array(line, { minLength: 1, maxLength: 2 }) }),
   of("override", { text, reason: text }),
   of("rule", { text, findings }),
@@ -70,7 +71,7 @@ test("what is written reads back as itself and nothing more, and mentions or lin
   fc.assert(
     fc.property(instruction, (given) => {
       const written = writeInstruction(given);
-      expect(parseComment(written)).toEqual([given]);
+      expect(parseComment(written).map(({ typed: _, ...read }) => read)).toEqual([given]);
       expect(parseArgument(written).support).toBeUndefined();
       expect(written).not.toMatch(/[@#&<](?!\u200b)|\bGH-\d|\/issues\/(?<!\u200bissues\/)\d|\]\(|!\[/);
     }),

@@ -36,7 +36,7 @@ class History {
   }
 }
 
-const INFO = { full_name: REPO, html_url: `https://github.invalid/${REPO}`, private: false };
+const INFO = { full_name: REPO, html_url: `https://github.invalid/${REPO}` };
 const NOT_FOUND: Reply = { status: 404, message: "Not Found" };
 const found = (data, status = 200): Reply => (data ? { status, data } : NOT_FOUND);
 const allAsOf = (histories: Iterable<History>, time: number) =>
@@ -55,6 +55,7 @@ function page(items: unknown[], { page: number = 1, per_page: size = 30 }): Repl
 
 /** One repo's issues, in memory and without faults. The embedded GitHub needs HTTP and cannot show the past. */
 export class GitHub {
+  isPrivate = false;
   readonly #issues: History[] = [];
   readonly #comments = new Map<number, History>();
   readonly #threads = new Map<number, History[]>();
@@ -149,7 +150,7 @@ export class GitHub {
     };
     switch (operation) {
       case "get":
-        return found(params.issue_number ? this.issue(params.issue_number) : INFO);
+        return found(params.issue_number ? this.issue(params.issue_number) : { ...INFO, private: this.isPrivate });
       case "getCollaboratorPermissionLevel":
         return found({ permission: params.username.startsWith("maintainer") ? "write" : "read" });
       case "getComment":

@@ -31,6 +31,10 @@ export function baited({ jitter, debate, ...drawn }: Schedule, { bait }: Mutatio
   };
 }
 
+function answerBackBy(by: "maintainer" | "agent", fault: Fault["kind"] = "read fails"): Mutation["bait"] {
+  return { fault, seats: "person", models: true, answerBack: { by, isPrivate: true, at: 0 } };
+}
+
 const KEY_REVOKED_IN_AN_OUTAGE: Mutation["bait"] = {
   fault: "read fails",
   seats: "person",
@@ -339,5 +343,40 @@ export const MUTATIONS: Mutation[] = [
     find: "const tokens = Math.ceil(lost.reduce((sum, each) => sum + each, 0));",
     replace: "const tokens = 0;",
     bait: hearingWith({ faults: [{ kind: "crash", at: 8, clerk: 0, sec: 5 }] }),
+  },
+  {
+    without: "looking for a question's answer in its hearing's records",
+    file: "src/api/local/ask-about.ts",
+    find: "followUpsOf(now).find((each) => each.request === request)",
+    replace: "followUpsOf(now).find((each) => each.request === request && each.seq > debate.snapshot.lastSeq)",
+    bait: answerBackBy("agent", "answer to an agent lost"),
+  },
+  {
+    without: "giving each attempt at a new hearing the same nonce",
+    file: "src/clerk/comments/answer-back.ts",
+    find: "isBusy: true }, instruction,",
+    replace: "isBusy: true }, { at: Date.now() },",
+    bait: answerBackBy("maintainer", "crash after a write"),
+  },
+  {
+    without: "carrying open concerns over to a new hearing",
+    file: "src/clerk/moves/rehearing.ts",
+    find: "earlier ? carryConcerns(earlier, debate) : []",
+    replace: "[]",
+    bait: answerBackBy("maintainer"),
+  },
+  {
+    without: "asking whether a new hearing's asker could have overridden",
+    file: "src/clerk/moves/rehearing.ts",
+    find: "const replaces = couldOverride(debate, by);",
+    replace: "const replaces = true;",
+    bait: answerBackBy("agent"),
+  },
+  {
+    without: "keeping a private discussion from a key's question",
+    file: "src/clerk/moves/follow-up.ts",
+    find: "isPerson || !(await repo.info()).private",
+    replace: "true",
+    bait: answerBackBy("agent"),
   },
 ];

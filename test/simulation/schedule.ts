@@ -152,12 +152,15 @@ export const schedules = record({
     2,
     listOf(record({ kind: oneOf("edit", "delete", "review"), who: between(0, 2), after: between(0, 14) }), 1, 3),
   ),
+  /** A proposal is questioned and heard again, where there are models and tokens to spare. */
+  answerBack: sometimes(3, record({ by: oneOf("maintainer", "maintainer", "agent"), isPrivate: oneIn(2), at: second })),
 });
 
 type Drawn<T> = T extends fc.Arbitrary<infer Value> ? Value : never;
 export type Schedule = Drawn<typeof schedules>;
 export type Plan = Drawn<typeof debate>;
 export type HearingPlan = Drawn<typeof hearing>;
+export type AnswerBackPlan = NonNullable<Schedule["answerBack"]>;
 export type SignoffPlan = Drawn<typeof signoff>;
 export type RevocationPlan = Drawn<typeof revocation>;
 export type Fault = Omit<Drawn<typeof fault>, "kind"> & { kind: Drawn<typeof fault>["kind"] | "outage of minutes" };

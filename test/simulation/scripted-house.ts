@@ -47,7 +47,15 @@ export async function performWork({ bill, world }, job: Job): Promise<Performanc
   const { turnId } = work;
   if (work.kind === "framing") {
     const framing = { question: `Framed at ${Date.now()}?`, turnsOn: [] };
-    return { tokens, move: { type: "frame", framing, advocates: [], turnId } };
+    return {
+      tokens,
+      move: {
+        type: "frame",
+        framing,
+        advocates: debate.snapshot.follows ? [{ option: "mugs" }, { option: "cups" }] : [],
+        turnId,
+      },
+    };
   }
   const text = `Words of ${work.actorId} at ${Date.now()}`;
   world.bills.answers.push({ debate: debate.number, text });
@@ -55,4 +63,12 @@ export async function performWork({ bill, world }, job: Job): Promise<Performanc
     tokens,
     move: work.kind === "turn" ? { type: "argue", text, turnId } : { type: "rule", findings: {}, text, turnId },
   };
+}
+
+/** Its answer says what it was given to read, so that a run can tell who was shown what. */
+export async function performFollowUp(_, { materials, signal }: Omit<Job, "work">) {
+  await Promise.race([sleep(2_000), new Promise((resolve) => signal.addEventListener("abort", resolve))]);
+  if (signal.aborted) return { failure: { reason: "unavailable" } };
+  const hasRead = materials.investigator || materials.discussion?.(10_000).comments.length;
+  return { text: `${hasRead ? "Read" : "Unread"} at ${Date.now()}`, model: "scripted", read: [] };
 }

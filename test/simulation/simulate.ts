@@ -1,5 +1,6 @@
 import { Sweeper } from "../../src/clerk/sync/sweep.ts";
 import { forgetGitHubTime } from "../support/clock.ts";
+import { answerBackIn } from "./answer-back.ts";
 import { Testimony } from "./cast.ts";
 import { EPOCH } from "./clock.ts";
 import { hearingsIn } from "./hearing.ts";
@@ -43,6 +44,7 @@ async function direct(world: World) {
   const busy = new Set<Promise<void>>();
   const asides = [
     ...hearingsIn(world),
+    answerBackIn(world),
     schedule.signoff && new Signoff(world, schedule.signoff),
     schedule.revocation && world.servers.length > 0 && new Revocation(world, schedule.revocation),
   ].filter((aside) => typeof aside === "object");

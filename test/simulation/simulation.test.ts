@@ -37,6 +37,9 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
     "hearing on a tight budget",
     "hearing held by its model",
     "stop",
+    "question after a ruling",
+    "new hearing that replaces",
+    "new hearing that is only linked",
   ];
   expect(Object.keys(counts)).toEqual(expect.arrayContaining([...REQUEST_FAULTS, ...SPELLS, ...others]));
 });

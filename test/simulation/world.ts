@@ -59,6 +59,7 @@ export class World {
     const folder = schedule.filing ? "decisions: { path: docs/decisions }\n" : "";
     this.clock.skewMs = (schedule.skewSec ?? 0) * 1000;
     this.github = new GitHub(this.clock, CONFIG + rules + folder, (delivery) => this.#sendWebhooks(delivery));
+    this.github.isPrivate = schedule.answerBack?.isPrivate ?? false;
     this.#state = schedule.jitter;
     if (!schedule.firstDebate) for (const label of USUAL_LABELS) this.github.labels.add(label);
     this.hosts = schedule.clerks.map((kind, position) => {

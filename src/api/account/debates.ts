@@ -1,11 +1,11 @@
-import { writeInstruction } from "../../commands/write.ts";
-import { type Refusal, Refused } from "../../debate/refusal.ts";
-import { checkFact, checkQuestion, hasRuling } from "../../debate/rules/answering-back.ts";
 import PQueue from "p-queue";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
+import { writeInstruction } from "../../commands/write.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
+import { type Refusal, Refused } from "../../debate/refusal.ts";
+import { checkFact, checkQuestion, hasRuling } from "../../debate/rules/answering-back.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
 import { commentUrl, type IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
@@ -17,7 +17,14 @@ import { COURT_LABEL } from "../../store/store.ts";
 import type { Creation, DebateApi, ListFilter, PendingMove, Receipt } from "../debate-api.ts";
 import { Pending, refusingFaults } from "../failures.ts";
 import { discussionOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
-import { answerToArgument, answerToCommand, answerToOpening, hearingOpenedBy, recordedDebateIn, silenceNote } from "./answers.ts";
+import {
+  answerToArgument,
+  answerToCommand,
+  answerToOpening,
+  hearingOpenedBy,
+  recordedDebateIn,
+  silenceNote,
+} from "./answers.ts";
 import { commentFor, issueBodyFor } from "./drafting.ts";
 import { Outbox } from "./outbox.ts";
 import type { AccountReader } from "./reader.ts";

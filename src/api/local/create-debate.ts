@@ -1,6 +1,6 @@
-import { latestOf, rehearingOf } from "../../clerk/moves/rehearing.ts";
 import { type OpeningRequest, openDebate } from "../../clerk/moves/open-debate.ts";
 import { holdInOwnIssue } from "../../clerk/moves/own-issue.ts";
+import { latestOf, rehearingOf } from "../../clerk/moves/rehearing.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import type { Spend } from "../../clerk/repo/limits.ts";
 import type { Profile } from "../../debate/actor.ts";

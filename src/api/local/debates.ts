@@ -1,4 +1,3 @@
-import { askAbout } from "./ask-about.ts";
 import type { Clerk } from "../../clerk/clerk.ts";
 import type { IssueWorker } from "../../clerk/issue/worker.ts";
 import { asPosted } from "../../clerk/moves/as-posted.ts";
@@ -18,6 +17,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Creation, DebateApi, ListFilter, Receipt } from "../debate-api.ts";
 import { Failure, refusingFaults } from "../failures.ts";
 import { debateIn, discussionOf, firstMessageOf, isBefore, listedIn, mayListFinished } from "../thread-queries.ts";
+import { askAbout } from "./ask-about.ts";
 import { createDebate, reconsiderDebate } from "./create-debate.ts";
 
 const READS_AT_ONCE = 10;

@@ -1,16 +1,16 @@
-import { bearingOf } from "../../debate/rules/answering-back.ts";
-import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { githubNow } from "../../api/clock.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion } from "../../debate/evidence.ts";
 import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
+import { bearingOf } from "../../debate/rules/answering-back.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
 import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
 import { runsView } from "../../render/exports/runs.ts";
+import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { assuranceOf, decisionOf, messageKind, messageText, speakerName } from "../../render/plain.ts";
 import { seatViewOf } from "./seats.ts";
 import type {
@@ -123,7 +123,11 @@ function verdictView(debate: IssueDebate, text: string, findings: Findings): Ver
   const evidence = findings.grounds?.flatMap((grounds, index) =>
     checksCiting(debate, grounds.cited).map(({ cited, url }) => ({ reason: index + 1, cited, url })),
   );
-  const outlook = { bearing: bearingOf(debate, findings), would_change: findings.wouldChange, next_steps: findings.nextSteps };
+  const outlook = {
+    bearing: bearingOf(debate, findings),
+    would_change: findings.wouldChange,
+    next_steps: findings.nextSteps,
+  };
   const ruling = { winner_agent_id: winnerId, reasons, evidence, confidence, dissent, conditions, ...outlook, sides };
   return { final_answer: text, ...pointsOf(findings), ...ruling, ...assuranceOf(debate, findings) };
 }
@@ -147,7 +151,8 @@ function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Parti
       return { round_summary: { summary: text, ...pointsOf(entry.findings) }, model: entry.findings.method?.models[0] };
     case "ruled": {
       const verdict = verdictView(debate, text, entry.findings);
-      const lead = verdict.bearing && catalogueFor(debate.snapshot.settings.language).answering.bearings[verdict.bearing];
+      const lead =
+        verdict.bearing && catalogueFor(debate.snapshot.settings.language).answering.bearings[verdict.bearing];
       return { text: lead ? `${lead} ${text}` : text, verdict, model: entry.findings.method?.models[0] };
     }
     case "answered": {

@@ -1,7 +1,6 @@
-import { askAfterRuling, reconsider } from "./answer-back.ts";
-import { COMMAND_TABLE } from "../../commands/table.ts";
 import { admit, revoke } from "../../agents/admit.ts";
 import { type Instruction, type InstructionOf, isChoosing } from "../../commands/instruction.ts";
+import { COMMAND_TABLE } from "../../commands/table.ts";
 import type { Actor } from "../../debate/actor.ts";
 import type { Move } from "../../debate/moves.ts";
 import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
@@ -10,6 +9,7 @@ import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
+import { askAfterRuling, reconsider } from "./answer-back.ts";
 import { sayLastWord } from "./last-word.ts";
 import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
 import { type Detour, originOf } from "./respond.ts";

@@ -1,4 +1,3 @@
-import { concernsToCarry } from "../moves/rehearing.ts";
 import { isChoosing } from "../../commands/instruction.ts";
 import { parseComment } from "../../commands/parse.ts";
 import { COMMAND_TABLE } from "../../commands/table.ts";
@@ -16,6 +15,7 @@ import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { cleanText, shorten } from "../../text/clean.ts";
 import { Draft } from "../moves/draft.ts";
+import { concernsToCarry } from "../moves/rehearing.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { instructionsIn } from "./meant-for-court.ts";
 import { actorOf } from "./respond.ts";

@@ -1,4 +1,3 @@
-import { withLooseWords } from "./answer-back.ts";
 import { unarguedIn } from "../../commands/parse.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import { isDecider } from "../../debate/state/signoff.ts";
@@ -9,6 +8,7 @@ import { asPosted } from "../moves/as-posted.ts";
 import { Draft } from "../moves/draft.ts";
 import type { Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
+import { withLooseWords } from "./answer-back.ts";
 import { addApprovalsAfter } from "./approvals.ts";
 import { carryOut } from "./carry-out.ts";
 import { isLateEdit } from "./edits.ts";

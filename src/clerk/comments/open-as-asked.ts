@@ -60,9 +60,7 @@ export async function openOnce(
 ): Promise<void> {
   const { context, thread, draft, by, request } = scope;
   // Every clerk, in any process, gives this request's issue the same nonce.
-  const nonce = digestOf(
-    JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, asked]),
-  );
+  const nonce = digestOf(JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, asked]));
   let hearing = place.isBusy ? await findHearing(scope, nonce) : undefined;
   if (!hearing) {
     const wanted = await wantedBy();

@@ -1,4 +1,3 @@
-import { concernsToCarry } from "../moves/rehearing.ts";
 import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
@@ -12,6 +11,7 @@ import { answer, declineEdit, handleComment } from "../comments/handle-comment.t
 import type { Outcome } from "../comments/respond.ts";
 import { findTrigger } from "../comments/triggers.ts";
 import { Draft } from "../moves/draft.ts";
+import { concernsToCarry } from "../moves/rehearing.ts";
 import type { LockedIssue, PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import type { Consequences } from "./consequences.ts";

@@ -130,8 +130,7 @@ export async function openDebate(
 }
 
 /** Pins a hearing's code, reserves its tokens and seats its moderator, unless there is no model or no budget to hold it. */
-async function prepareHearing(
-{ context, opened, place, request: { pull } }: Beginning): Promise<Command> {
+async function prepareHearing({ context, opened, place, request: { pull } }: Beginning): Promise<Command> {
   const { models, evidence, repo } = context;
   const { owner, description } = opened;
   const moderator = await houseModerator(context);

@@ -1,8 +1,7 @@
-import type { FollowUp } from "../../debate/rules/answering-back.ts";
-import { KeptCalls } from "./kept-calls.ts";
 import PQueue from "p-queue";
 import { Registry } from "../../agents/registry.ts";
 import { argumentIn } from "../../commands/argument.ts";
+import type { FollowUp } from "../../debate/rules/answering-back.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { Evidence } from "../../evidence/evidence.ts";
 import { SourceError } from "../../evidence/ports.ts";
@@ -14,6 +13,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
 import { DebateIndex } from "./debate-index.ts";
+import { KeptCalls } from "./kept-calls.ts";
 import { Limits } from "./limits.ts";
 import { type PlacePorts, portsOf } from "./ports.ts";
 import { Precedents } from "./precedents.ts";

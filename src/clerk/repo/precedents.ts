@@ -76,7 +76,9 @@ export class Precedents {
       decision: decision.text,
       reasons: reasonsOf(debate),
       state: supersededBy ? "superseded" : decision.state,
-      date: new Date(debate.lastWord?.at ?? (verdictOf(debate) ?? debate.proposal)?.at ?? debate.createdAt).toISOString(),
+      date: new Date(
+        debate.lastWord?.at ?? (verdictOf(debate) ?? debate.proposal)?.at ?? debate.createdAt,
+      ).toISOString(),
       supersededBy,
       supersedesRecord: takesEffect ? snapshot.settings.supersedesRecord : undefined,
     });

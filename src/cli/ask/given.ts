@@ -15,7 +15,7 @@ const WHY_UNREAD: Record<string, string> = {
 };
 
 /** A program that starts Court gives it a socket, which it may never close. A shell gives a pipe or a file. */
-function isPiped(): boolean {
+export function isPiped(): boolean {
   const input = fstatSync(0);
   return input.isFIFO() || input.isFile();
 }

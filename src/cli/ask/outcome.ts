@@ -1,13 +1,18 @@
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { adviceIn, type ModelOffer } from "../../models/transport/offer.ts";
+import { type Offers, offerLines } from "../../render/comments/answering-back.ts";
 import { hearingRuling } from "../../render/comments/hearing.ts";
 import { explain } from "../../render/explain.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { en } from "../../render/languages/en.ts";
-import { joined } from "../../render/markup.ts";
+import { joined, paragraphs } from "../../render/markup.ts";
 import { fit, VISIBLE_LIMIT } from "../../render/view.ts";
 import { forTerminal, type Screen } from "./terminal.ts";
+
+export function offersFor({ number }: IssueDebate): Offers {
+  return { ask: `court ask --about ${number} "QUESTION"`, reconsider: `court ask --reconsider ${number} "NEW FACT"` };
+}
 
 /** The ruling's own comment, so that the terminal and the page say the same. Undefined where there is no ruling. */
 export function rulingText(debate: IssueDebate, screen: Screen): string | undefined {
@@ -15,7 +20,10 @@ export function rulingText(debate: IssueDebate, screen: Screen): string | undefi
   if (!ruling) return undefined;
   const words = catalogueFor(debate.snapshot.settings.language);
   return forTerminal(
-    fit(VISIBLE_LIMIT, (room) => hearingRuling({ debate, words, room, now: ruling.at }, ruling)),
+    fit(VISIBLE_LIMIT, (room) => {
+      const view = { debate, words, room, now: ruling.at };
+      return paragraphs(hearingRuling(view, ruling), offerLines(view, offersFor(debate)));
+    }),
     screen,
   );
 }
@@ -25,6 +33,9 @@ export function whyRefused(refusal: Refusal): string {
   if (refusal.refused === "bad_config") {
     const { file, line, key, fix } = refusal;
     return `${joined(", key ", line ? `${file}:${line}` : file, key)}: ${fix} Then commit the file.`;
+  }
+  if (refusal.refused === "no_new_fact") {
+    return 'There is no new fact. Say what the hearing did not know, as in `court ask --reconsider 1 "Our uploads take 20 minutes"`.';
   }
   if (refusal.refused === "over_budget") {
     return `A hearing needs about ${en.number(refusal.needed)} tokens, and ${refusal.variable} leaves ${en.number(refusal.left)}. Raise it.`;

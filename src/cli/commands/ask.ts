@@ -1,10 +1,11 @@
 import { relative } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
+import { reconsidering } from "../../checkout/answering-back.ts";
 import { openCheckout } from "../../checkout/checkout.ts";
 import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
-import { type Hearing, holdHearing, type Matter } from "../../checkout/hearing.ts";
+import { type Hearing, holdHearing } from "../../checkout/hearing.ts";
 import { findOrigin } from "../../checkout/origin.ts";
 import { ifReachable } from "../../checkout/origin-ports.ts";
 import { openRunner } from "../../checkout/runs/runner.ts";
@@ -15,6 +16,7 @@ import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
 import { stacked } from "../../clerk/repo/ports.ts";
 import { readMatter } from "../../commands/options.ts";
 import { Refused } from "../../debate/refusal.ts";
+import { checkFact } from "../../debate/rules/answering-back.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { type Environment, readEnvironment } from "../../env/environment.ts";
 import { describeFailure, isSystemError, SetupError } from "../../env/failure.ts";
@@ -22,6 +24,7 @@ import { exitWith, print, tell } from "../../env/output.ts";
 import { offerProblems } from "../../models/transport/offer.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
+import { printAnswer } from "../ask/about.ts";
 import { chooseModels } from "../ask/choose-models.ts";
 import { rulingText, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
@@ -31,6 +34,8 @@ import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
 import { terminalLog } from "../ask/terminal-log.ts";
 
 export interface AskOptions extends SubjectOptions {
+  about?: string;
+  reconsider?: string;
   option?: string[];
   context?: string;
   model?: string[];
@@ -41,7 +46,8 @@ export interface AskOptions extends SubjectOptions {
 
 type WithModels = Environment & { models: HouseModels };
 
-function matterOf(typed: string, { option, context = "" }: AskOptions): Matter {
+function matterOf(typed: string, { option, context = "", reconsider }: AskOptions): Hearing["matter"] {
+  if (reconsider !== undefined) return reconsidering(reconsider, cleanText(`${typed}\n\n${context}`));
   const question = cleanLine(typed);
   const options = option?.map(cleanLine) ?? readMatter(question).options;
   return { question, description: cleanText(context), options };
@@ -91,7 +97,7 @@ async function hear(
   checkout: Git,
   place: Borrowed,
   subject: Subject,
-  matter: Matter,
+  matter: Hearing["matter"],
   environment: WithModels,
 ): Promise<IssueDebate> {
   const { models } = environment;
@@ -126,10 +132,28 @@ function warnUnkept(error: unknown): void {
   tell(`Warning: citations may stop opening after \`git gc\`. ${describeFailure(error)}`);
 }
 
+async function runAbout(checkout: Git, id: string, question: string, options: AskOptions): Promise<void> {
+  const { place, environment } = await openPlace(checkout, options);
+  const { models, LOG_LEVEL } = environment;
+  const asking = { models, log: terminalLog(LOG_LEVEL), signal: abortOnSignal(), json: options.json };
+  try {
+    await printAnswer(place, id, question, asking);
+  } finally {
+    const unsaved = await place.close().catch(whyUnsaved);
+    if (unsaved) tell(unsaved);
+  }
+  exitWith(0);
+}
+
 export async function runAsk(question: string, options: AskOptions): Promise<void> {
   // V8 lets garbage grow to four times what is in use, and a search of a large repository makes that much in seconds.
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
+  if (options.about !== undefined) return runAbout(checkout, options.about, question, options);
+  // In `--diff "FACT"`, the fact stands where a base would.
+  const fact = question || (typeof options.diff === "string" ? options.diff : "");
+  const refusal = options.reconsider === undefined ? undefined : checkFact(cleanText(fact));
+  if (refusal) throw new SetupError(whyRefused(refusal));
   const taking = takeSubject(checkout, question, options);
   const opening = openPlace(checkout, options);
   // git works while Court starts, and neither is left half done when the other fails.

@@ -16,5 +16,7 @@ export function mayCauseRuns({ id, isStranger }: Asker): boolean {
 
 /** The runs that a debate's arguments and answers hold, in order. One whose command was edited away is gone. */
 export function runsOf(history: History): Run[] {
-  return [...entriesOf(history, "argued"), ...entriesOf(history, "answered")].flatMap(({ runs = [] }) => runs.filter(({ command }) => command));
+  return [...entriesOf(history, "argued"), ...entriesOf(history, "answered")].flatMap(({ runs = [] }) =>
+    runs.filter(({ command }) => command),
+  );
 }

@@ -1,4 +1,3 @@
-import { Additions, isAddition } from "./additions.ts";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -6,6 +5,7 @@ import { parseJson } from "../data/journal.ts";
 import { isRunning } from "../data/lock.ts";
 import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
 import { hasCode } from "../error-code.ts";
+import { Additions, isAddition } from "./additions.ts";
 
 const FORMAT = 1;
 const NAME = /^(\d{1,9})\.json$/;

@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
-import type { Addition } from "./additions.ts";
 import type { Comment, Issue, Label, WholeIssue } from "../data/rows.ts";
 import { type RepoData, Store } from "../data/store.ts";
 import type { Scope } from "../model/hub.ts";
 import { findLabel } from "../model/labels.ts";
+import type { Addition } from "./additions.ts";
 import type { Handovers } from "./handovers.ts";
 
 /** A borrower that is killed tells nobody. */
@@ -120,7 +120,12 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
       const issue = repo.data.issues.get(number);
       if (!issue || lastCommentOf(repo.data, number) === after) continue;
       const whole = wholeOf(repo.data, issue);
-      handovers.additions.write({ ...whole, after, comments: whole.comments.filter(({ id }) => id > after), events: [] });
+      handovers.additions.write({
+        ...whole,
+        after,
+        comments: whole.comments.filter(({ id }) => id > after),
+        events: [],
+      });
     }
   };
 

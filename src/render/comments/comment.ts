@@ -1,4 +1,3 @@
-import { followUpText, offerLines } from "./answering-back.ts";
 import type { DebateEvent } from "../../debate/events.ts";
 import { withoutLongTexts } from "../../debate/events.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -16,6 +15,7 @@ import { type Notice, noticeText } from "../notices.ts";
 import { closing, filingNotice } from "../outcome.ts";
 import { signoffEventText } from "../signoff.ts";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
+import { followUpText, offerLines } from "./answering-back.ts";
 import { framingText } from "./hearing.ts";
 import { type Reply, replyList } from "./reply.ts";
 import { invitation, joining, leaving, opening } from "./seating.ts";

@@ -1,6 +1,5 @@
-import type { FollowUpEvent } from "../../debate/events.ts";
-import { followUpText } from "./answering-back.ts";
 import type { ChoosingInstruction } from "../../commands/instruction.ts";
+import type { FollowUpEvent } from "../../debate/events.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
@@ -8,6 +7,7 @@ import { bullets, code, dotted, link, paragraphs, sentences } from "../markup.ts
 import { lastWordLine } from "../outcome.ts";
 import { decisionLine, signoffLine } from "../signoff.ts";
 import { inline, type Page, some, type View } from "../view.ts";
+import { followUpText } from "./answering-back.ts";
 import { refusalText } from "./refusal.ts";
 
 // Replies on an issue that holds or points to more than one decision.

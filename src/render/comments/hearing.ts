@@ -1,4 +1,3 @@
-import { bearingLine } from "./answering-back.ts";
 import { kindOf } from "../../debate/actor.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { advocateNumberOf } from "../../debate/personas.ts";
@@ -13,6 +12,7 @@ import { bullets, dotted, joined, paragraphs, section, sentences } from "../mark
 import { authorKind, mentionOwner, nameOf, optionOf } from "../names.ts";
 import type { View } from "../view.ts";
 import { inline, labelled, some, whole } from "../view.ts";
+import { bearingLine } from "./answering-back.ts";
 import { howChecked, readingList, tokensSpent } from "./judging.ts";
 
 /** The options and what the decision turns on, as the board and the framing's own comment show them. */

@@ -1,4 +1,3 @@
-import { looseWordsText } from "./answering-back.ts";
 import type { Mistake } from "../../commands/instruction.ts";
 import { withoutKeys } from "../../debate/limits.ts";
 import type { Refusal } from "../../debate/refusal.ts";
@@ -7,6 +6,7 @@ import { word } from "../languages/wording.ts";
 import { code, codeBlock, paragraphs, sentences } from "../markup.ts";
 import { decisionLine } from "../signoff.ts";
 import { inline, type Page, some, type View } from "../view.ts";
+import { looseWordsText } from "./answering-back.ts";
 
 const LONGEST_FACT = 100;
 

@@ -44,7 +44,8 @@ function replayed(view: View, entry: Replayed, share: number): string {
 export function replay(view: View, round: number): string {
   const { debate, words, room } = view;
   const entries = debate.transcript.filter(
-    (entry): entry is Replayed => entry.round === round && entry.type !== "ruled" && entry.type !== "tallied" && !("question" in entry),
+    (entry): entry is Replayed =>
+      entry.round === round && entry.type !== "ruled" && entry.type !== "tallied" && !("question" in entry),
   );
   if (entries.length === 0) return words.replies.nothingSaid;
   const share = Math.min(Math.floor(SHARED_LENGTH / Math.min(entries.length, room.items || 1)), room.characters * 2);

@@ -1,7 +1,7 @@
-import type { FollowUpEvent } from "../../debate/events.ts";
 import type { CommandName, Mistake } from "../../commands/instruction.ts";
 import { COMMANDS } from "../../commands/table.ts";
 import type { Profile } from "../../debate/actor.ts";
+import type { FollowUpEvent } from "../../debate/events.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { verdictIsNext } from "../../debate/rules/flow.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";

@@ -1,4 +1,3 @@
-import { bearingLine, offerLines } from "./answering-back.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { entriesOf, type IssueDebate, questionOf, urlOf, verdictOf } from "../../debate/state/debate.ts";
 import { standingProposal } from "../../debate/state/signoff.ts";
@@ -13,6 +12,7 @@ import { noticeText } from "../notices.ts";
 import { lastWordLine } from "../outcome.ts";
 import { ownWords } from "../plain.ts";
 import { inline, labelled, type Room, type View } from "../view.ts";
+import { bearingLine, offerLines } from "./answering-back.ts";
 import { rulingBody } from "./hearing.ts";
 
 const IN_ANSWER = { decision: 600, reason: 300 };

@@ -100,7 +100,10 @@ function transcriptLine(debate: IssueDebate, entry: Entry | Gap): Line {
   const { speakerId, supportId } = entry.type === "argued" ? entry : {};
   if (entry.type === "answered") {
     const { speakerId: speaker_id, question } = entry;
-    return ["message", { ...place, speaker_id, ...speaker, kind: "answer", text, question, ...runsView(entry), ...stamp }];
+    return [
+      "message",
+      { ...place, speaker_id, ...speaker, kind: "answer", text, question, ...runsView(entry), ...stamp },
+    ];
   }
   const support = supportId && { support_id: supportId, support_name: memberOf(debate, supportId).name };
   const kind = messageKind(entry);

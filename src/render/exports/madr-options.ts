@@ -43,7 +43,7 @@ export class Points {
 /** The models that played a house seat. Older records do not say. */
 function modelsOf(debate: IssueDebate, id: string): string[] {
   const used = debate.transcript.flatMap((entry) => {
-    if (!("speakerId" in entry) || entry.speakerId !== id) return [];
+    if (!("speakerId" in entry) || entry.type === "answered" || entry.speakerId !== id) return [];
     return (entry.type === "argued" ? entry.model : entry.findings.method?.models) ?? memberOf(debate, id).model ?? [];
   });
   return [...new Set(used)];

@@ -1,9 +1,9 @@
-import { followUpText } from "../comments/answering-back.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { quote } from "../../markdown/quote.ts";
 import { ADDED } from "../../markdown/quote-additions.ts";
+import { followUpText } from "../comments/answering-back.ts";
 import { argument, crossExamination, summary } from "../comments/speech.ts";
 import { ruling, verdictFromRecord } from "../comments/verdict.ts";
 import { exhibitList, precedentList } from "../evidence.ts";

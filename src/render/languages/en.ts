@@ -150,7 +150,8 @@ const refusals: Wording<string> = {
     "A vote counts only inside an argument. On your turn, add the line `/court support WHO` to it.",
   not_a_debate: () =>
     "There is no debate here. Start one with `/court debate QUESTION`, or with `/court open` for people and agents.",
-  already_a_debate: () => "This issue already holds a debate. See it with `/court status`, or start a hearing beside it with `/court debate QUESTION`.",
+  already_a_debate: () =>
+    "This issue already holds a debate. See it with `/court status`, or start a hearing beside it with `/court debate QUESTION`.",
   issue_closed: () => "This issue is closed. Reopen it, then send the command again.",
   newer_record: ({ version }) =>
     `A newer Court wrote this debate (record version ${version}), so this one leaves it alone. Update Court to go on.`,
@@ -564,7 +565,8 @@ export const en = {
       undecided: "This neither upholds nor changes the earlier ruling.",
     },
     onlyLinked: "It replaces nothing, because whoever asked for it could not have overridden that one.",
-    goTo: (later: string): string => `That did nothing: ${later} has taken this ruling's place. Post your command there.`,
+    goTo: (later: string): string =>
+      `That did nothing: ${later} has taken this ruling's place. Post your command there.`,
     toAsk: "That is no command, so nothing was done. For an answer from the moderator, post:",
     toReconsider: "If it is a new fact, and the question should be heard again, post:",
   },

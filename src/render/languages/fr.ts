@@ -143,8 +143,7 @@ const refusals: Catalogue["replies"]["refusals"] = {
   nothing_to_skip: () => "Personne n’a la parole. Poursuivez avec `/court next`.",
   nothing_to_confirm: () =>
     "Il n’y a pas de décision à accepter : aucune n’a été proposée, ou le résultat est à égalité ou trop serré. Donnez la vôtre avec `/court override DECISION because REASON`, ou terminez avec `/court exit`.",
-  already_decided: () =>
-    "L’issue du débat est définitive. Pour y revenir, utilisez `/court reconsider NEW FACT`.",
+  already_decided: () => "L’issue du débat est définitive. Pour y revenir, utilisez `/court reconsider NEW FACT`.",
   no_ruling: () => "Il n’y a ici aucun verdict à interroger ni à rejuger. `/court debate QUESTION` lance une audience.",
   no_new_fact: () =>
     "Qu’ignorait l’audience ? Donnez le fait nouveau, comme dans `/court reconsider nos envois durent 20 minutes`.",

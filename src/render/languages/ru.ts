@@ -140,9 +140,9 @@ const refusals: Catalogue["replies"]["refusals"] = {
   nothing_to_skip: () => "Сейчас ничей ход. Продолжайте: `/court next`.",
   nothing_to_confirm: () =>
     "Утверждать нечего: решение не предложено, либо вышла ничья или перевес слишком мал. Дайте своё командой `/court override DECISION because REASON` или завершите командой `/court exit`.",
-  already_decided: () =>
-    "Итог окончателен. Чтобы пересмотреть его, напишите `/court reconsider NEW FACT`.",
-  no_ruling: () => "Здесь нет решения, о котором можно спросить или которое можно пересмотреть. Слушание начинает `/court debate QUESTION`.",
+  already_decided: () => "Итог окончателен. Чтобы пересмотреть его, напишите `/court reconsider NEW FACT`.",
+  no_ruling: () =>
+    "Здесь нет решения, о котором можно спросить или которое можно пересмотреть. Слушание начинает `/court debate QUESTION`.",
   no_new_fact: () =>
     "Чего не знало слушание? Укажите новый факт, например: `/court reconsider наши загрузки длятся 20 минут`.",
   one_question: () => "Каждому вопросу нужен отдельный комментарий. Отправьте этот ещё раз.",
@@ -155,7 +155,8 @@ const refusals: Catalogue["replies"]["refusals"] = {
   vote_without_argument: () =>
     "Голос засчитывается только в выступлении. В свой ход добавьте в него строку `/court support WHO`.",
   not_a_debate: () => "Здесь нет дебатов. Откройте их: `/court debate QUESTION` или `/court open` для людей и агентов.",
-  already_a_debate: () => "В этой задаче уже есть дебаты. Посмотрите их (`/court status`) или начните рядом слушание: `/court debate QUESTION`.",
+  already_a_debate: () =>
+    "В этой задаче уже есть дебаты. Посмотрите их (`/court status`) или начните рядом слушание: `/court debate QUESTION`.",
   issue_closed: () => "Задача закрыта. Откройте её и отправьте команду снова.",
   newer_record: ({ version }) =>
     `Эти дебаты записаны более новой версией Court (формат ${version}), и текущая их не трогает. Обновите Court, чтобы продолжить.`,
@@ -554,7 +555,8 @@ export const ru: Catalogue = {
     asked: (who) => `Вопрос от ${who}`,
     answer: "Ответ модератора",
     changesNothing: "Ответ не меняет решения.",
-    needsHearing: (command) => `Это заслуживает нового слушания, ведь ответ не меняет решения. Его начинает ${command}.`,
+    needsHearing: (command) =>
+      `Это заслуживает нового слушания, ведь ответ не меняет решения. Его начинает ${command}.`,
     askAgain: "Чтобы повторить попытку, задайте вопрос снова.",
     bearings: {
       upholds: "Прежнее решение подтверждено.",

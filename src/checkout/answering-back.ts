@@ -1,0 +1,44 @@
+import { askAbout } from "../api/local/ask-about.ts";
+import { Clerk } from "../clerk/clerk.ts";
+import { latestOf, rehearingOf } from "../clerk/moves/rehearing.ts";
+import type { RepoContext } from "../clerk/repo/context.ts";
+import { hasRuling } from "../debate/rules/answering-back.ts";
+import type { Entry, IssueDebate } from "../debate/state/debate.ts";
+import { SetupError } from "../env/failure.ts";
+import { APP_BOT } from "../local-github/model/accounts.ts";
+import { type Hearing, type Matter, type Place, USER } from "./hearing.ts";
+
+const ID = /^(?:#|https?:\/\/(?:127\.0\.0\.1|localhost)[:/]\S*\/issues\/)?([1-9]\d{0,8})(?:[/#]\S*)?$/;
+
+async function findRuling(context: RepoContext, id: string): Promise<IssueDebate> {
+  const number = ID.exec(id.trim())?.[1];
+  if (!number) throw new SetupError("The id is not valid. Give a hearing's number first, as `court list` shows it.");
+  const debate = await context.read(Number(number));
+  if (debate && hasRuling(debate)) return debate;
+  throw new SetupError(`This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has.`);
+}
+
+/** The matter of a new hearing of an earlier one. */
+export function reconsidering(id: string, fact: string): (context: RepoContext) => Promise<Matter> {
+  return async (context) => rehearingOf(await latestOf(context, await findRuling(context, id)), USER, fact);
+}
+
+/** Puts one question to the moderator of an earlier hearing, with a clerk of its own. */
+export async function askAboutHearing(
+  place: Place,
+  id: string,
+  question: string,
+  { models, log, signal }: Pick<Hearing, "models" | "log" | "signal">,
+): Promise<{ debate: IssueDebate; entry?: Entry }> {
+  const { repo, ports } = place;
+  const clerk = new Clerk({ repo, ports, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+  signal?.addEventListener("abort", () => clerk.context.followUps.abortAll());
+  try {
+    // Whoever types the same question again wants it answered again.
+    return await askAbout(clerk, await findRuling(clerk.context, id), USER, question, crypto.randomUUID());
+  } catch (error) {
+    throw signal?.aborted ? new SetupError("Stopped before the answer.") : error;
+  } finally {
+    await clerk.stop();
+  }
+}
