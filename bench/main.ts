@@ -9,6 +9,7 @@ const ROWS: Record<string, () => Promise<Row>> = {
   "slow-writes": async () => (await import("./rows/writes.ts")).atOneMoveAMinute,
   "wall-time": async () => (await import("./rows/latency.ts")).wallTime,
   hearing: async () => (await import("./rows/hearing.ts")).hearing,
+  "follow-up": async () => (await import("./rows/follow-up.ts")).followUp,
   uncontested: async () => (await import("./rows/uncontested.ts")).uncontested,
   "greedy-hearings": async () => (await import("./rows/budgets.ts")).greedyHearings,
   "many-repos": async () => (await import("./rows/budgets.ts")).manyRepos,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { restClient } from "../support/agents.ts";
 import { openPull } from "../support/commits.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
 import { isWrite, shop } from "../support/github.ts";
@@ -93,7 +94,9 @@ describe("a question after the ruling", () => {
 
   test("gives a key nothing of a private repository that the hearing's owner could read", async () => {
     const { court, id, say, asked } = await start({ beside: true, repo: { private: true } });
-    const agent = await court.agent("Ada");
+    const { api_key, note } = await court.reader.post("/agents", { name: "Ada" });
+    await say("owner", id, /^\/court admit .*/m.exec(note)[0]);
+    const agent = restClient(court.base, api_key);
     const ask = () => agent.post(`/debates/${id}/steer`, { action: "ask", text: "What does it say?" });
     expect((await ask()).answer).toMatchObject({ kind: "answer", text: "It was weighed: What does it say?" });
     await ask();
@@ -153,9 +156,10 @@ describe("a new hearing", () => {
     expect((await court.debate(id + 1)).decision.state).toBe("confirmed");
     const agent = await court.agent("Ada");
     const reconsider = () => agent.post(`/debates/${id}/steer`, { action: "reconsider", text: FACT });
-    expect(await reconsider()).toMatchObject({ id: String(id + 2), follows: String(id) });
+    const opened = await reconsider();
+    expect(opened.follows).toBe(String(id));
     await court.settle();
-    expect((await reconsider()).id).toBe(String(id + 2));
+    expect((await reconsider()).id).toBe(opened.id);
     expect((await court.debate(id)).superseded_by).toBeUndefined();
   });
 

@@ -135,7 +135,7 @@ describe("commands", () => {
       parseComment("/court join\n\n/court ask 1 Why?\nWhen?\n/court start\nthen\n/court aside hm\n/court exit"),
     ).toEqual([
       { type: "join" },
-      { type: "ask", who: "1", text: "Why?\nWhen?" },
+      { type: "ask", who: "1", text: "Why?\nWhen?", typed: "1 Why?\nWhen?" },
       { type: "start" },
       { type: "aside" },
       { type: "exit" },
@@ -366,7 +366,9 @@ describe("an argument", () => {
 test.each(Object.entries(HISTORIES))("email history is dropped: %s", (_, history) => {
   const mail = history.includes(">\n") && !/\n\/court/.test(history) ? history : `${history}\n> ${FOOTER}`;
   expect(parseArgument(`My view.\n\n${mail}`)).toEqual({ text: "My view." });
-  expect(parseComment(`/court ask 1 Why?\n\n${mail}`)).toEqual([{ type: "ask", who: "1", text: "Why?", typed: "1 Why?" }]);
+  expect(parseComment(`/court ask 1 Why?\n\n${mail}`)).toEqual([
+    { type: "ask", who: "1", text: "Why?", typed: "1 Why?" },
+  ]);
 });
 
 test("no comment crashes a parser or yields more than ten commands and a hint", () => {

@@ -1,4 +1,5 @@
 import type { CommandName, Instruction } from "../../commands/instruction.ts";
+import { looseWordsIn } from "../../commands/loose-words.ts";
 import { parseComment, unaddressedIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { checkAccess } from "../../debate/decide.ts";
@@ -54,6 +55,12 @@ export function instructionsIn(comment: Comment): Instruction[] {
   const instructions = parsed.get(comment) ?? (mayHoldCommands(comment) ? parseComment(comment.body) : []);
   parsed.set(comment, instructions);
   return instructions;
+}
+
+/** Whether a comment speaks to Court, with a command or in plain words. */
+export function isAddressed(comment: Comment): boolean {
+  const hasLooseWords = mayHoldCommands(comment) && looseWordsIn(comment.body, []) !== undefined;
+  return hasLooseWords || instructionsIn(comment).length > 0;
 }
 
 /** As `instructionsIn`, and while a debate lasts also the hint for a command that lacks `/court`. */

@@ -6,7 +6,7 @@ import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import { type Depth, IssueThread } from "../../store/issue-thread.ts";
-import { instructionsIn } from "../comments/meant-for-court.ts";
+import { isAddressed } from "../comments/meant-for-court.ts";
 import { type LockedIssue, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Alarm } from "./alarm.ts";
@@ -22,7 +22,7 @@ const MAX_BACKOFF_MS = 900_000;
 const REREAD_MS = 4_000;
 
 function hasNewCommand({ comments, cursor }: IssueThread): boolean {
-  return comments.some((comment) => comment.id > cursor && instructionsIn(comment).length > 0);
+  return comments.some((comment) => comment.id > cursor && isAddressed(comment));
 }
 
 /** What a worker may ask of the set that it belongs to. */

@@ -1,4 +1,3 @@
-import { looseWordsIn } from "../../commands/loose-words.ts";
 import { actorId } from "../../debate/actor.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { Comment, Issue, User } from "../../github/shapes.ts";
@@ -7,7 +6,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText, isRecordText } from "../../store/record.ts";
 import { COURT_LABEL } from "../../store/store.ts";
 import type { Clerk } from "../clerk.ts";
-import { instructionsIn } from "../comments/meant-for-court.ts";
+import { instructionsIn, isAddressed } from "../comments/meant-for-court.ts";
 import { mentionsVote } from "../comments/take-argument.ts";
 import { instructionsInBody } from "../comments/triggers.ts";
 import { isUnderWay } from "../repo/debate-index.ts";
@@ -36,8 +35,7 @@ export function noticeComment(clerk: Clerk, comment: Comment, change: "written" 
   const worker = clerk.workers.get(number);
   const known = worker?.thread?.comments.find((other) => other.id === id);
   const isRecord = isRecordText(body);
-  const isAddressed = instructionsIn(comment).length > 0 || looseWordsIn(body, []) !== undefined;
-  const forCourt = isRecord || isAddressed || (worker !== undefined && mentionsVote(comment));
+  const forCourt = isRecord || isAddressed(comment) || (worker !== undefined && mentionsVote(comment));
   const wasForCourt = known && (isClerkText(known.body) || instructionsIn(known).length > 0);
   const matters = forCourt || holdsSeat(worker?.thread, author) || wasForCourt;
 
