@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { postComment } from "../../src/github/post-comment.ts";
+import { writeReminder } from "../../src/store/reminder.ts";
 import { restClient } from "../support/agents.ts";
-import { openPull } from "../support/commits.ts";
+import { commitFile, openPull } from "../support/commits.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
 import { isWrite, shop } from "../support/github.ts";
 import { FILES, startCitingModel } from "../support/hearing.ts";
@@ -195,4 +197,32 @@ test("loose words get one reply with both lines, once there is a ruling", async 
   }
   expect(await say("owner", id, "/court confrim")).toContain("/court confirm");
   expect(await say("owner", await court.openIssue("owner"), "@court you missed our uploads")).toBe("");
+});
+
+test("a pull request has a decision that it was reminded of heard again, with its diff", async () => {
+  const { court, github, model, id, say } = await start();
+  await say("owner", id, "/court confirm");
+  const { number } = await openPull(github, "fix", "src/retry.ts", "// Backs off.\n");
+  const remind = async (pull, decisions) => {
+    await court.settle();
+    const { repo } = court.clerk.context;
+    for (const { id } of await github.comments(pull)) await github.call("owner", "DELETE", `/issues/comments/${id}`);
+    await postComment(repo, "reply", pull, writeReminder(decisions, "It touches these."));
+  };
+  const path = "docs/adr/0001-no backoff.md";
+  await commitFile(github, path, "# Do not back off\n\n## Status\n\nAccepted\n\n## Decision\n\nRetry at once.\n");
+  await remind(number, [{ number: id }, { path }]);
+  const choice = await say("owner", number, "/court reconsider");
+  expect(choice).toContain(`\`/court reconsider #${id} NEW FACT\``);
+  expect(choice).toContain(`\`/court reconsider "${path}" NEW FACT\``);
+
+  model.requests.length = 0;
+  await say("owner", number, `/court reconsider #${id}`);
+  expect(await court.debate(number + 1)).toMatchObject({ follows: String(id), exhibits: [{ name: `#${number}` }] });
+  expect(model.requests.at(-1).text).toContain("Backs off.");
+
+  model.options.reply = ({ kind }, usual) => (kind === "verdict" ? { ...usual, upholds: true } : usual);
+  expect(await say("owner", number, `/court reconsider "${path}" ${FACT}`)).toContain("This upholds");
+  expect(model.requests.at(-1).debate.earlier_ruling.decision).toContain("Retry at once.");
+  expect((await court.debate(number + 2)).precedents[0]).toMatchObject({ title: "Do not back off", challenged: true });
 });

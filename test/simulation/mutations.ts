@@ -353,9 +353,9 @@ export const MUTATIONS: Mutation[] = [
   },
   {
     without: "giving each attempt at a new hearing the same nonce",
-    file: "src/clerk/comments/answer-back.ts",
-    find: "isBusy: true }, instruction,",
-    replace: "isBusy: true }, { at: Date.now() },",
+    file: "src/clerk/comments/reconsider.ts",
+    find: "place, instruction,",
+    replace: "place, { at: Date.now() },",
     bait: answerBackBy("maintainer", "crash after a write"),
   },
   {

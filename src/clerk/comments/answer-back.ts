@@ -11,11 +11,10 @@ import { digestOf } from "../../markdown/hidden-line.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import { askModerator } from "../moves/follow-up.ts";
-import { latestOf, rehearingOf } from "../moves/rehearing.ts";
 import type { LockedIssue } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { mayHoldCommands } from "./meant-for-court.ts";
-import { openOnce, placeOf, type RequestScope } from "./open-as-asked.ts";
+import type { RequestScope } from "./open-as-asked.ts";
 import type { Detour } from "./respond.ts";
 import { chooseDecision, decisionsOn } from "./which-decision.ts";
 
@@ -29,7 +28,7 @@ interface Meant {
  * The ruling that a command is about. Undefined, with its reply in the draft, where that is not clear. A leading `#N`
  * that names none of the decisions is the start of a sentence.
  */
-function rulingMeant(
+export function rulingMeant(
   { draft, by }: RequestScope,
   command: "ask" | "reconsider",
   typed: string,
@@ -83,15 +82,6 @@ export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"
     }
   };
   return { issue: debate.number, task };
-}
-
-/** The new hearing always has an issue of its own, and this one is its source. */
-export async function reconsider(scope: RequestScope, instruction: InstructionOf<"reconsider">): Promise<void> {
-  const { context, thread, draft, by } = scope;
-  await openOnce(scope, { ...placeOf(scope), isBusy: true }, instruction, async () => {
-    const meant = rulingMeant(scope, "reconsider", instruction.text, await decisionsOn(context, thread, draft.debate));
-    return meant && rehearingOf(await latestOf(context, meant.debate), by, meant.text);
-  });
 }
 
 /** Once there is a ruling, plain words for Court are a mistake whose reply gives both commands. */

@@ -9,9 +9,10 @@ import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
-import { askAfterRuling, reconsider } from "./answer-back.ts";
+import { askAfterRuling } from "./answer-back.ts";
 import { sayLastWord } from "./last-word.ts";
 import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
+import { reconsider } from "./reconsider.ts";
 import { type Detour, originOf } from "./respond.ts";
 import { decisionsOn, wasUnsettled } from "./which-decision.ts";
 

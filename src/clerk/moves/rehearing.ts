@@ -83,6 +83,28 @@ export function rehearingOf(debate: IssueDebate, by: Actor, fact: string): Openi
   };
 }
 
+/** The same for a record that no debate left. It has no options, so the moderator finds them. */
+export async function rehearingOfRecord(
+  context: RepoContext,
+  path: string,
+  by: Actor,
+  fact: string,
+): Promise<OpeningRequest> {
+  const refusal = checkFact(fact);
+  if (refusal) throw new Refused(refusal);
+  const { title, url, decision, reasons } = await context.precedents.recordAt(path);
+  const { deciders = [] } = (await context.config.rulesOf(await context.config.current())).signoff ?? {};
+  const replaces = deciders.length > 0 ? deciders.some(({ id }) => id === by.profile.id) : by.maintainer;
+  return {
+    question: title,
+    description: `${fact}\n\n${url}`,
+    settings: { format: "hearing", supersedes: replaces ? path : undefined },
+    follows: { replaces },
+    earlier: { url, decision, reasons: reasons ? [{ text: reasons, evidence: [] }] : [] },
+    ownsIssue: true,
+  };
+}
+
 /** The open concerns of the ruling that this hearing replaces, less those that it has taken over. */
 export async function concernsToCarry(context: RepoContext, debate: IssueDebate): Promise<DebateEvent[]> {
   const { number, replaces } = debate.snapshot.follows ?? {};

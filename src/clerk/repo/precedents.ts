@@ -108,6 +108,17 @@ export class Precedents {
     };
   }
 
+  /** A record of the default branch, with its reasons. Throws its refusal. */
+  async recordAt(typed: string): Promise<Precedent> {
+    const { decisionsPath } = (await this.#past.config.current()).rules;
+    const tip = await this.#tip();
+    const folder = tip ? await recordFolder(tip.revision, decisionsPath) : decisionsPath;
+    const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
+    const record = path && this.#archive.related(path, "", path).find(({ challenged }) => challenged);
+    if (!record) throw new Refused({ refused: "no_such_record", path: typed, folder });
+    return record;
+  }
+
   async relatedTo({ question, description, settings }: EventOf<"opened">): Promise<Precedent[]> {
     await this.#readNear(question, settings);
     return this.#archive.related(question, description, settings.supersedesRecord ?? settings.supersedes);

@@ -33,7 +33,17 @@ export function commandFor(command: Choosing, number: number): string {
   return code(`/court ${command} #${number}${ARGUMENTS[command] ?? ""}`);
 }
 
-export function whichDecision(page: Page, command: Choosing, among: IssueDebate[], asked?: number): string {
+function commandForRecord(page: Page, command: Choosing, path: string): string {
+  return inline(page, `\`/court ${command} ${/\s/.test(path) ? `"${path}"` : path}${ARGUMENTS[command] ?? ""}\``);
+}
+
+export function whichDecision(
+  page: Page,
+  command: Choosing,
+  among: IssueDebate[],
+  asked?: number,
+  records: string[] = [],
+): string {
   const { choosing } = page.words;
   const lines = some(page, among, (debate) =>
     dotted(
@@ -44,7 +54,7 @@ export function whichDecision(page: Page, command: Choosing, among: IssueDebate[
   );
   return paragraphs(
     asked === undefined ? choosing.several : choosing.noSuch(asked),
-    bullets(lines),
+    bullets([...lines, ...some(page, records, (path) => commandForRecord(page, command, path))]),
     asked !== undefined && command === "override" && choosing.quoteIt,
   );
 }

@@ -32,8 +32,8 @@ export type Reply = { to: Profile } & (
   | { kind: "replay"; round: number }
   | { kind: "hearing_opened" | "hearing_answer" | "hearing_stuck"; hearing: IssueDebate }
   | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url">; command?: Choosing }
-  /** `asked` is a number that names none of them. */
-  | { kind: "which_decision"; command: Choosing; among: IssueDebate[]; asked?: number }
+  /** `asked` is a number that names none of them. `records` are the paths of decisions that have no debate. */
+  | { kind: "which_decision"; command: Choosing; among: IssueDebate[]; asked?: number; records?: string[] }
   | { kind: "passed_on"; hearing: IssueDebate; refusal?: Refusal }
   | { kind: "answered_elsewhere"; hearing: IssueDebate; followUp: FollowUpEvent }
   | { kind: "concern_here"; others: IssueDebate[] }
@@ -122,7 +122,7 @@ function replyText(page: Page | View, reply: Reply): string {
     case "hearing_stuck":
       return hearingStuck(reply.hearing, page.room);
     case "which_decision":
-      return sentences(to, whichDecision(page, reply.command, reply.among, reply.asked));
+      return sentences(to, whichDecision(page, reply.command, reply.among, reply.asked, reply.records));
     case "passed_on":
       return sentences(to, passedOn(page, reply.hearing, reply.refusal));
     case "answered_elsewhere":

@@ -558,6 +558,7 @@ export const en = {
     changesNothing: "An answer changes no decision.",
     needsHearing: (command: string): string =>
       `This deserves a new hearing, since an answer changes no decision. Ask for one with ${command}.`,
+    changeIsFact: (pull: string): string => `Pull request ${pull} changes code that this decision rests on.`,
     askAgain: "Ask again for another try.",
     bearings: {
       upholds: "This upholds the earlier ruling.",

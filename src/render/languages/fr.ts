@@ -567,6 +567,7 @@ export const fr: Catalogue = {
     changesNothing: "Une réponse ne change aucune décision.",
     needsHearing: (command) =>
       `Cela mérite une nouvelle audience, car une réponse ne change aucune décision. Demandez-la avec ${command}.`,
+    changeIsFact: (pull) => `La pull request ${pull} modifie du code sur lequel repose cette décision.`,
     askAgain: "Reposez la question pour réessayer.",
     bearings: {
       upholds: "Ce jugement confirme le précédent.",
