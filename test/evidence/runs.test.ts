@@ -8,6 +8,7 @@ import { holdHearing } from "../../src/checkout/hearing.ts";
 import { installedFor } from "../../src/checkout/runs/installed.ts";
 import { mayCauseRuns } from "../../src/debate/state/runs.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
+import { perform } from "../../src/evidence/runs/perform.ts";
 import { parseNodes } from "../../src/markdown/parse.ts";
 import { exportMarkdown } from "../../src/render/exports/markdown.ts";
 import { tempFolder } from "../cli/process.ts";
@@ -105,7 +106,6 @@ test("what readers could not be shown as it ran is not run, and the turn goes on
     [{ run: " " }, "is empty"],
     [{ run: "x", files: { a: "x".repeat(3_999) } }, "4001 characters, and the limit is 4000"],
     [{ run: "echo \u202e" }, "could not see"],
-    [{ run: "x", files: { a: TOKEN } }, "looks like a key"],
     [{ run: "x", at: "base" }, "has no base"],
     [{ run: "x", at: "main" }, "This is no look-up"],
   ];
@@ -113,6 +113,10 @@ test("what readers could not be shown as it ran is not run, and the turn goes on
   for (const [, why] of refused) expect(results).toContain(why);
   expect(jobs).toEqual([]);
   expect(argued.text).toContain("I ran it");
+});
+
+test("a secret that would be hidden from readers does not run", async () => {
+  await expect(perform(undefined, undefined, { command: "x", files: { a: TOKEN } })).rejects.toThrow("like a key");
 });
 
 test("the copy has the committed bytes, modes and links, with nothing withheld and no secret", async () => {
