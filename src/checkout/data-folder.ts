@@ -44,6 +44,14 @@ export function prepareObjectsFolder(root: string): string {
   return objectsFolder(root);
 }
 
+/** What Court remembers of the records that it has written in the work tree. */
+export function notesFolder(root: string): string {
+  const home = join(root, DATA_FOLDER);
+  const notes = join(home, "records");
+  for (const folder of [home, notes]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
+  return notes;
+}
+
 export function sharingFolder(root: string): string {
   return join(root, DATA_FOLDER, "hearings");
 }

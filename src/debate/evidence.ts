@@ -70,6 +70,8 @@ const CitedSource = Exhibit.extend({
   kind: z.enum([...Exhibit.shape.kind.options, "commit", "package", "run"]),
   /** An anchor, where the text is one comment. */
   comment: z.string().optional(),
+  /** The login of whoever wrote that comment. */
+  author: z.string().optional(),
   /** Of a package, with as much of its numbered lines as is `kept`. */
   version: z.string().optional(),
   kept: z.string().optional(),
@@ -194,6 +196,11 @@ export interface FoundDecision {
 /** Where a decision record went: a pull request, or a comment and the reason for that. */
 export const Filing = z.union([
   z.object({ path: z.string(), url: z.string() }),
-  z.object({ path: z.string(), because: z.enum(["agent_owner", "no_write_access", "no_permission"]) }),
+  z.object({
+    path: z.string(),
+    because: z.enum(["agent_owner", "no_write_access", "no_permission", "actions_setting"]),
+    /** The record is on a branch, and this is the page where a person can open its pull request. */
+    compareUrl: z.string().optional(),
+  }),
 ]);
 export type Filing = z.infer<typeof Filing>;

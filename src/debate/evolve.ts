@@ -265,8 +265,10 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       return { ...history, movedHead: event.commit };
     case "framed":
       return { ...history, framing: event.framing, precedents: event.precedents ?? history.precedents };
-    case "proposed":
-      return { ...history, proposal: { ...event, ...origin } };
+    case "proposed": {
+      const earlier = history.proposal && { earlierProposals: [...(history.earlierProposals ?? []), history.proposal] };
+      return { ...history, ...earlier, proposal: { ...event, ...origin } };
+    }
     case "approved":
       return { ...history, members: knowing(event.by) };
     case "concern_raised": {

@@ -11,6 +11,8 @@ import { WordIndex, type Words } from "./word-index.ts";
 export interface PastDebate {
   debateId: number;
   url: string;
+  /** What its record calls it, where that is not its address. */
+  name?: string;
   question: string;
   decision: string;
   state: string;
@@ -194,10 +196,12 @@ export class Archive {
   #decision(id: DecisionId): Decision | undefined {
     if (typeof id === "number") {
       const debate = this.#debates.get(id);
-      return debate && { debate, record: this.#records.get(this.recordOf(debate.url) ?? "") };
+      const path = debate && (this.recordOf(debate.name ?? debate.url) ?? this.recordOf(debate.url));
+      return debate && { debate, record: this.#records.get(path ?? "") };
     }
     const record = this.#records.get(id);
-    return record && { record, debate: [...this.#debates.values()].find(({ url }) => url === record.debateUrl) };
+    const isItsOwn = ({ url, name = url }: PastDebate): boolean => [url, name].includes(record?.debateUrl ?? "");
+    return record && { record, debate: [...this.#debates.values()].find(isItsOwn) };
   }
 
   /** A number counts only where no name or address is found, and a folder with its own count means its own. */
@@ -248,7 +252,9 @@ export class Archive {
     const filed = record && read(record);
     const { question = "", decision: text = "", date } = debate ?? filed ?? {};
     const states = [debate?.state, filed?.state].flatMap((state) => state ?? []);
-    const stated = states.find((state) => !stands(state)) ?? states[0] ?? "";
+    // One of the two may not have heard yet that the other was accepted.
+    const settled = states.filter((state) => state !== "proposed");
+    const stated = settled.find((state) => !stands(state)) ?? settled[0] ?? states[0] ?? "";
     const successor = this.#successorOf(decision);
     const isUnmarked = successor && !isReplaced(standingOf(stated));
     return {

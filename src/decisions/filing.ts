@@ -3,16 +3,17 @@ import PQueue from "p-queue";
 import { kindOf } from "../debate/actor.ts";
 import type { Filing } from "../debate/evidence.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
-import { questionOf } from "../debate/state/debate.ts";
 import { Contents } from "../github/contents.ts";
 import { type Pull, Pulls } from "../github/pulls.ts";
 import type { Repo } from "../github/repo.ts";
 import { GitHubError, isFault } from "../github/transport/error.ts";
-import { decisionRecord } from "../render/exports/madr.ts";
+import { debateNumberIn, type Whereabouts } from "../render/exports/local-links.ts";
+import { decisionRecord, recordDate } from "../render/exports/madr.ts";
+import { decisionTitle } from "../render/exports/madr-title.ts";
 import { sentences } from "../render/markup.ts";
 import { decodeText } from "../text/decode.ts";
 import { isNamedFor, markOf, numberOf, recordName } from "./naming.ts";
-import { glanceAt, readRecord } from "./reading/read-record.ts";
+import { glanceAt } from "./reading/read-record.ts";
 import { folderPath, isRecordPath } from "./record-paths.ts";
 import { supersedeRecord } from "./supersede-record.ts";
 
@@ -23,6 +24,8 @@ const ABOUT_A_RECORD = /(?<![a-z])(?:m?adrs?|rfcs?|decisions?)(?![a-z])/i;
 const NAMESAKES = 3;
 /** A branch, the record, the one that it supersedes, and the pull request. */
 const WRITES = 4;
+/** A repository's default, which no permission in the workflow overrides. */
+const ACTIONS_MAY_NOT = /not permitted to create or approve pull requests/i;
 const HAS_PULL = /pull request already exists/i;
 
 /** Court's own newest hold its highest numbers. Then come those that sound like a record, and then the newest. */
@@ -40,10 +43,15 @@ const queues = new WeakMap<Repo, PQueue>();
  * Opens the pull request that adds a debate's decision record and marks the one at `superseded`, or says why not.
  * Each step looks before it writes, so after a thrown GitHubError or a crash it is safe to call again.
  */
-export function fileDecision(repo: Repo, debate: IssueDebate, superseded?: string): Promise<Filing> {
+export function fileDecision(
+  repo: Repo,
+  debate: IssueDebate,
+  superseded?: string,
+  where?: Whereabouts,
+): Promise<Filing> {
   const queue = queues.get(repo) ?? new PQueue({ concurrency: 1 });
   queues.set(repo, queue);
-  return queue.add(() => new Filer(repo, debate, superseded).file());
+  return queue.add(() => new Filer(repo, debate, superseded, where).file());
 }
 
 class Filer {
@@ -54,8 +62,9 @@ class Filer {
   readonly #folder: string;
   readonly #branch: string;
   readonly #superseded: string | undefined;
+  readonly #where: Whereabouts | undefined;
 
-  constructor(repo: Repo, debate: IssueDebate, superseded: string | undefined) {
+  constructor(repo: Repo, debate: IssueDebate, superseded: string | undefined, where: Whereabouts | undefined) {
     const { decisionsPath } = debate.snapshot.settings;
     if (decisionsPath === undefined) throw new Error(`Debate ${debate.number} has no decision folder`);
     this.#repo = repo;
@@ -65,6 +74,7 @@ class Filer {
     this.#folder = folderPath(decisionsPath);
     this.#branch = BRANCH + debate.number;
     this.#superseded = superseded;
+    this.#where = where;
   }
 
   async file(): Promise<Filing> {
@@ -109,22 +119,46 @@ class Filer {
     const title = sentences("Add decision record", markOf(path), `from debate ${number}`);
     const body = `Records the decision of the debate in #${number}. Edit the file as you like before merging.`;
 
-    if (!tip) {
-      const start = await this.#contents.tipOf(base);
-      if (!start) return undefined;
-      await this.#contents.createBranch("reply", branch, start);
+    const start = tip ?? (await this.#contents.tipOf(base));
+    if (!start) return undefined;
+    if (!tip) await this.#contents.createBranch("reply", branch, start);
+    if (!committed && !(await this.#commit(start, path, title))) return this.#propose(base);
+    if (this.#superseded) await this.#supersede(branch, this.#superseded, path);
+    else await this.#supersedeUnmerged(path);
+    try {
+      return { path, url: (await this.#pulls.create("reply", { head: branch, base, title, body })).url };
+    } catch (error) {
+      if (!isFault(error, "forbidden")) throw error;
+      const range = `${base}...${branch}`.split("/").map(encodeURIComponent).join("/");
+      const compareUrl = `${(await this.#repo.info()).url}/compare/${range}?expand=1`;
+      return { path, because: ACTIONS_MAY_NOT.test(error.message) ? "actions_setting" : "no_permission", compareUrl };
     }
-    if (!committed) {
-      const bytes = Buffer.from(decisionRecord(this.#debate));
-      await this.#contents.putFile("reply", { branch, path, bytes, message: title });
-    }
-    if (this.#superseded) await this.#supersede(this.#superseded, path);
-    return { path, url: (await this.#pulls.create("reply", { head: branch, base, title, body })).url };
+  }
+
+  /** False if another process has added the record since `tip`, under another number. The later one takes its own back. */
+  async #commit(tip: string, path: string, message: string): Promise<boolean> {
+    const branch = this.#branch;
+    const bytes = Buffer.from(decisionRecord(this.#debate, this.#where));
+    const { parent = tip, sha } = await this.#contents.putFile("reply", { branch, path, bytes, message });
+    if (parent === tip || !(await this.#ownRecord(parent))) return true;
+    await this.#contents.deleteFile("reply", { branch, path, sha, message: "Remove a second copy of the record" });
+    return false;
+  }
+
+  /** The earlier record may still be waiting on its own branch, and must not be merged as accepted. */
+  async #supersedeUnmerged(successor: string): Promise<void> {
+    const { supersedes: number } = this.#debate.snapshot.settings;
+    const tip = number && (await this.#contents.tipOf(BRANCH + number));
+    if (!tip) return;
+    const paths = (await this.#names(tip)).filter(isRecordPath);
+    const merged = new Set(await this.#names((await this.#repo.info()).defaultBranch));
+    const added = paths.filter((path) => !merged.has(path)).slice(-NAMESAKES);
+    const path = await this.#recordOf(number, added, tip);
+    if (path) await this.#supersede(BRANCH + number, path, successor);
   }
 
   /** A record that has gone since the debate opened needs no mark. */
-  async #supersede(path: string, successor: string): Promise<void> {
-    const branch = this.#branch;
+  async #supersede(branch: string, path: string, successor: string): Promise<void> {
     const old = await this.#contents.file(path, branch);
     const bytes = old && supersedeRecord(path, old.bytes, successor);
     if (!bytes || bytes.equals(old.bytes)) return;
@@ -132,14 +166,19 @@ class Filer {
     await this.#contents.putFile("reply", { branch, path, bytes, message, sha: old.sha });
   }
 
-  /** It has the debate's title in its name or, if it has no words or someone has changed them, the highest number. */
+  /** It has the decision's title in its name or, if it has no words or someone has changed them, the highest number. */
   async #ownRecord(commit: string): Promise<string | undefined> {
     const records = (await this.#names(commit)).filter(isRecordPath);
     const byNumber = records.sort((a, b) => (numberOf(a) ?? 0) - (numberOf(b) ?? 0));
-    const namesakes = byNumber.filter((path) => isNamedFor(path, questionOf(this.#debate))).slice(-NAMESAKES);
-    for (const path of new Set([...namesakes.reverse(), ...byNumber.slice(-1)])) {
+    const title = decisionTitle(this.#debate);
+    const namesakes = byNumber.filter((path) => isNamedFor(path, title)).slice(-NAMESAKES);
+    return this.#recordOf(this.#debate.number, [...namesakes.reverse(), ...byNumber.slice(-1)], commit);
+  }
+
+  async #recordOf(debate: number, paths: string[], commit: string): Promise<string | undefined> {
+    for (const path of new Set(paths)) {
       const file = await this.#contents.file(path, commit);
-      if (file && glanceAt(path, decodeText(file.bytes)).debateUrl?.endsWith(`/${this.#debate.number}`)) return path;
+      if (file && debateNumberIn(glanceAt(path, decodeText(file.bytes)).debateUrl) === debate) return path;
     }
     return undefined;
   }
@@ -149,9 +188,10 @@ class Filer {
     // Another clerk may have just opened this debate's own, and must have given it the same name.
     const pulls = likeliest((await this.#pulls.open()).filter(({ branch }) => branch !== this.#branch));
     const proposed = await Promise.all(pulls.map(({ head }) => this.#names(head)));
-    // The name bears the date that the record itself gives.
-    const { date = "" } = readRecord("record.md", decisionRecord(this.#debate));
-    return posix.join(this.#folder, recordName(merged, questionOf(this.#debate), date, [...new Set(proposed.flat())]));
+    const name = recordName(merged, decisionTitle(this.#debate), recordDate(this.#debate), [
+      ...new Set(proposed.flat()),
+    ]);
+    return posix.join(this.#folder, name);
   }
 
   async #names(ref: string): Promise<string[]> {

@@ -99,6 +99,12 @@ export function recordName(existing: string[], title: string, date: string, prop
   return `${free}.md`;
 }
 
+/** The path of a record whose title has changed. It keeps its number. */
+export function renamedFor(path: string, before: string, after: string): string {
+  const end = new RegExp(`${slugOf(before).replaceAll("-", "[-_]")}(?=\\.md$)`, "u");
+  return path.replace(end, (slug) => slugOf(after).replaceAll("-", slug.includes("_") ? "_" : "-"));
+}
+
 export function isNamedFor(path: string, title: string): boolean {
   return stemOf(path).replaceAll("_", "-").includes(slugOf(title));
 }
@@ -118,8 +124,8 @@ export function wordsOf(path: string): string {
   return (takeApart(stemOf(path)).slug || stemOf(path)).replace(/[-_]/g, " ");
 }
 
-export function slugOf(question: string): string {
-  const plain = question
+export function slugOf(title: string): string {
+  const plain = title
     .normalize("NFKD")
     .replace(/(?<=\p{Script=Latin})\p{M}+|['’]/gu, "")
     .normalize("NFC");

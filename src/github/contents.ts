@@ -5,6 +5,10 @@ import { tolerate } from "./transport/error.ts";
 import type { Purpose } from "./transport/pacer.ts";
 
 const Commit = z.object({ sha: z.string() });
+const Written = z.object({
+  content: z.object({ sha: z.string() }),
+  commit: z.object({ parents: z.array(Commit).default([]) }),
+});
 const Ref = z.object({ object: Commit });
 
 const FolderEntry = z.object({ type: z.string(), path: z.string(), sha: z.string() });
@@ -51,15 +55,23 @@ export class Contents extends RepoScope {
     );
   }
 
-  /** `sha` is that of the file which it replaces. */
+  /** `sha` is that of the file which it replaces. Returns the commit that the branch was at, and the new file's sha. */
   async putFile(
     purpose: Purpose,
     file: { branch: string; path: string; bytes: Buffer; message: string; sha?: string },
-  ): Promise<void> {
+  ): Promise<{ parent?: string; sha: string }> {
     const { bytes, ...commit } = file;
-    await this.github.write(purpose, Anything, (rest) =>
+    const written = await this.github.write(purpose, Written, (rest) =>
       rest.repos.createOrUpdateFileContents({ ...this.at, ...commit, content: bytes.toString("base64") }),
     );
+    return { parent: written.commit.parents[0]?.sha, sha: written.content.sha };
+  }
+
+  async deleteFile(
+    purpose: Purpose,
+    file: { branch: string; path: string; message: string; sha: string },
+  ): Promise<void> {
+    await this.github.write(purpose, Anything, (rest) => rest.repos.deleteFile({ ...this.at, ...file }));
   }
 
   async #complete(listed: FolderEntry[], path: string, ref: string): Promise<FolderEntry[]> {

@@ -132,10 +132,12 @@ export function filingNotice(view: View, { filing }: EventOf<"filed">, record: s
   const { words, room } = view;
   const path = inline(view, filing.path, 200);
   if ("url" in filing) return `📄 ${words.outcome.filed(link(path, filing.url))}`;
+  const why = words.outcome.notFiled[filing.because];
+  if (filing.compareUrl) return sentences("📄", why, words.outcome.openByHand(link(path, filing.compareUrl)));
   // A record is long, and of no use in pieces: it is cut only as far as the comment demands.
   const shown = record && shorten(record, room.characters * 30);
   return paragraphs(
-    sentences("📄", words.outcome.notFiled[filing.because], words.outcome.fileByHand(path)),
+    sentences("📄", why, words.outcome.fileByHand(path)),
     fold(words.terms.record, shown && codeBlock("markdown", shown)),
   );
 }

@@ -102,6 +102,13 @@ export function ownWords(debate: IssueDebate): Pick<Decision, "text" | "reason">
   return { text, reason };
 }
 
+/** What people put up and was not decided, oldest first. */
+export function setAsideProposals(debate: IssueDebate): EventOf<"proposed">[] {
+  const { earlierProposals = [], proposal } = debate;
+  const decided = decisionOf(debate)?.text;
+  return [...earlierProposals, ...(proposal ? [proposal] : [])].filter(({ text }) => text && text !== decided);
+}
+
 export function decisionOf(debate: IssueDebate): Decision | undefined {
   const state = debate.snapshot.outcome?.state;
   if (!state) return undefined;

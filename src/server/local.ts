@@ -4,6 +4,7 @@ import { checkoutRepo, type FirstCommits, storedRepo } from "../checkout/data-fo
 import type { Git } from "../checkout/git.ts";
 import { PageFiles } from "../checkout/page-files.ts";
 import { checkoutPorts } from "../checkout/ports.ts";
+import { CheckoutRecords } from "../checkout/records/records.ts";
 import { openRunner } from "../checkout/runs/runner.ts";
 import type { Environment } from "../env/environment.ts";
 import { SetupError } from "../env/failure.ts";
@@ -58,6 +59,7 @@ export function startLocal(given: Environment, { data, checkout, run, sample }: 
       const server = await serveOn(port, environment, credentials, {
         page: github.page,
         ports: checkout && checkoutPorts(checkout, runner),
+        records: checkout && new CheckoutRecords(checkout),
       });
       github.setWebhook({ url: `${port.url}${WEBHOOK_PATH}`, secret: credentials.webhookSecret });
       const stop = (): Promise<void> => server.stop().then(() => github.close());

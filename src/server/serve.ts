@@ -17,7 +17,7 @@ export interface Server extends Pick<ServedRepos, "repos" | "allOpen"> {
   stop(): Promise<void>;
 }
 
-interface LocalParts extends Pick<ClerkOptions, "ports"> {
+interface LocalParts extends Pick<ClerkOptions, "ports" | "records"> {
   /** Answers whatever the bridge does not. */
   page?: (request: Request) => Response | Promise<Response>;
 }
@@ -27,13 +27,13 @@ export async function serveOn(
   port: Port,
   environment: Environment,
   credentials: Credentials,
-  { page, ports }: LocalParts = {},
+  { page, ports, records }: LocalParts = {},
 ): Promise<Server> {
   const { models, COURT_REGISTRATION: registration = "approval", COURT_URL: publicUrl } = environment;
   const log = createLog(environment.LOG_LEVEL);
   for (const problem of models ? offerProblems(models.offer) : []) log.warn(problem);
   const health = new Health(log);
-  const options = { log: health, models, ports, registration, limits: hasLimits(environment) };
+  const options = { log: health, models, ports, records, registration, limits: hasLimits(environment) };
   const served = await ("token" in credentials
     ? asToken(environment, credentials.token, options)
     : asApp(environment, credentials, options, log));

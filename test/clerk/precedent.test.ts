@@ -78,10 +78,10 @@ describe("superseding", () => {
     expect(asked("turn").at(-1).debate.precedents[0].reasons).toContain(verdict.reasons[0]);
     await say("/court confirm", "owner", second);
     await mergeNewest(github);
-    expect(await fileOnMain(github, path)).toContain('status: "superseded by 0007-tea-or-coffee.md"');
+    expect(await fileOnMain(github, path)).toContain('status: "superseded by 0007-follow-architect-tea.md"');
 
     const third = await court.openIssue("owner", { title: "Water?", body: "" });
-    const board = await say("/court open supersedes=0007-tea-or-coffee.md", "owner", third);
+    const board = await say("/court open supersedes=0007-follow-architect-tea.md", "owner", third);
     expect(board).toMatch(
       new RegExp(`Would supersede.*#${second}, [^]*The decision in question[^]*Tea or coffee[^]*Why`),
     );

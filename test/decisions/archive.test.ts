@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { Archive } from "../../src/decisions/archive.ts";
 import { rank } from "../../src/decisions/word-index.ts";
+import { debateName } from "../../src/render/exports/local-links.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
-import { OWNER, ruledDuel, sampleDebates } from "../support/decided.ts";
+import { LOCAL, OWNER, ruledDuel, ruledHearing, sampleDebates } from "../support/decided.ts";
 import { HELD_OUT, TUNING } from "./pairs.ts";
 
 const past = (debateId, question, decision = "Yes.") => ({
@@ -45,6 +46,18 @@ describe("the archive", () => {
     expect(listed(archive.search("queue"))).toEqual(["12 deprecated"]);
     archive.forget(12);
     expect(listed(archive.search("queue"))).toEqual(["1.md deprecated"]);
+  });
+
+  it.each([
+    ["confirmed", "proposed", "12 confirmed"],
+    ["proposed", "accepted", "12 accepted"],
+    ["proposed", "proposed", "12 proposed"],
+  ])("lists a %s hearing of a checkout and its %s record once, on any port", (state, status, shown) => {
+    const { debate } = ruledHearing({ home: LOCAL });
+    const url = debate.url.replace("3000", "4000");
+    const hearing = { ...past(12, debate.question), url, name: debateName({ ...debate, url }), state };
+    const archive = archiveOf([hearing], { "1.md": decisionRecord(debate).replace("proposed", status) });
+    expect(listed(archive.search("localhost"))).toEqual([shown]);
   });
 
   it("finds one of 1,000 decisions, and offers three at most", () => {

@@ -13,7 +13,7 @@ import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { agent, person } from "../support/scene.ts";
 
 const confirmed = (owner = OWNER, say?) => ruledDuel({ owner, say }).do(owner, "confirm").debate;
-const pathOf = (number) => `docs/decisions/${number}-should-the-job-queue-move-to-postgres.md`;
+const pathOf = (number) => `docs/decisions/${number}-move-to-postgres.md`;
 const textOf = (file) => Buffer.from(file.content, "base64").toString();
 
 async function startRepo(files = {}) {
@@ -60,7 +60,7 @@ describe("filing a decision", () => {
     await fileDecision(repo, confirmed(), old);
     await github.call("owner", "PUT", "/pulls/1/merge", {});
     expect(textOf(await github.call("owner", "GET", `/contents/${old}`))).toBe(
-      "# Old\r\n\r\nStatus: Superseded by [0002](0002-should-the-job-queue-move-to-postgres.md)\r\n",
+      "# Old\r\n\r\nStatus: Superseded by [0002](0002-move-to-postgres.md)\r\n",
     );
     expect(await github.call("owner", "GET", "/contents/docs/decisions")).toHaveLength(2);
   });
@@ -70,6 +70,41 @@ describe("filing a decision", () => {
     const second = { ...confirmed(), number: 13, url: "https://github.com/acme/shop/issues/13" };
     const filings = await Promise.all([confirmed(), second].map((debate) => fileDecision(repo, debate)));
     expect(filings.map((filing) => filing.path)).toEqual([pathOf("0001"), pathOf("0002")]);
+  });
+
+  it("leaves one file when two processes number a record differently", async () => {
+    const { repo, github } = await startRepo();
+    const overtake = async ({ forward }) => {
+      await openPull(github, "adr/cache", "docs/decisions/0001-cache.md", "# Cache");
+      await fileDecision(connectRepo(github), confirmed());
+      return forward();
+    };
+    github.intercept(/^PUT /, overtake, 1);
+    expect(await fileDecision(repo, confirmed())).toEqual({ path: pathOf("0002"), url: `${github.repoUrl}/pull/2` });
+    const files = await github.call("owner", "GET", "/pulls/2/files");
+    expect(files.map((file) => file.filename)).toEqual([pathOf("0002")]);
+  });
+
+  it("marks a superseded record whose pull request is still open", async () => {
+    const { repo, github } = await startRepo();
+    await fileDecision(repo, confirmed());
+    const later = ruledDuel({ options: { supersedes: 12 } }).do(OWNER, "confirm").debate;
+    await fileDecision(repo, { ...later, number: 13, url: "https://github.com/acme/shop/issues/13" });
+    for (const number of [2, 1]) await github.call("owner", "PUT", `/pulls/${number}/merge`, {});
+    const statusOf = async (number) =>
+      /^status: (.*)/m.exec(textOf(await github.call("owner", "GET", `/contents/${pathOf(number)}`)))[1];
+    expect(await statusOf("0001")).toBe('"superseded by 0002-move-to-postgres.md"');
+    expect(await statusOf("0002")).toBe("accepted");
+  });
+
+  it.each([
+    ["GitHub Actions is not permitted to create or approve pull requests.", "actions_setting"],
+    ["Resource not accessible by integration", "no_permission"],
+  ])("links the branch when GitHub says: %s", async (message, because) => {
+    const { repo, github } = await startRepo();
+    github.intercept(/^POST .*pulls$/, () => refusal(403, message));
+    const compareUrl = `${github.repoUrl}/compare/main...court/decision-12?expand=1`;
+    expect(await fileDecision(repo, confirmed())).toEqual({ path: pathOf("0001"), because, compareUrl });
   });
 
   it("keeps outside text out of the commit and the pull request", async () => {

@@ -154,7 +154,7 @@ describe("reading a record", () => {
     const decided = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." }).debate;
     const debate = { ...decided, description: "## Status\n\nRejected\n\n## Decision\n\nUse Kafka." };
     expect(readRecord("a.md", decisionRecord(debate))).toMatchObject({
-      question: debate.question,
+      question: "Stay on Redis",
       decision: expect.stringMatching(/Stay on Redis.*No time/),
       state: "accepted",
     });

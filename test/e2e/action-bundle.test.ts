@@ -144,7 +144,7 @@ describe("the Action's bundle", () => {
     await setTimeout(7_000);
     await runBundle(github);
     expect(await mergedRecord(github, number)).toMatch(
-      /status: accepted[\s\S]*decision-makers: \["alice", "bob", "carol"\][\s\S]*"Back off"[\s\S]*100 ms is long.*Withdrawn/,
+      /status: accepted[\s\S]*decision-makers: \["alice", "bob", "carol"\][\s\S]*"Back off"[\s\S]*100 ms is long.*Settled by carol.*It is fine/,
     );
   });
 

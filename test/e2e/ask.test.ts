@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { deadEnd, launch, ROOT, run, tempFolder } from "../cli/process.ts";
@@ -90,25 +90,40 @@ describe("court ask", () => {
     expect(prompts()).not.toContain("WITHHELD");
     await ask(["--record"]);
     const names = ["ADR-008", "ADR-009"].map(
-      (number) => `adr/${number}-what-should-we-do-about-should-we-keep-our-own-retry-loop.md`,
+      (number) => `adr/${number}-replace-it-what-should-we-do-about-should-we-keep-our-own.md`,
     );
     expect(git(root, "status", "--porcelain")).toBe(names.map((name) => `?? ${name}`).join("\n"));
     expect(readFileSync(join(root, names[0]), "utf8")).toMatch(
       /^---\nstatus: proposed\n[\s\S]*\(\.\.\/src\/retry\.ts#L2-L3\)/,
     );
     expect(readFileSync(join(root, names[0]), "utf8")).not.toContain("127.0.0.1");
-    expect(readFileSync(join(root, names[1]), "utf8")).toMatch(/Related: .* \(debate 1 of `court local --checkout`\)/);
+    expect(readFileSync(join(root, names[1]), "utf8")).toMatch(/^- Related: What should we do/m);
   });
 
-  it("records in the folder that is there, and never outside the checkout", async () => {
+  it("records in the folder that is there, four at once, and never outside the checkout", async () => {
     const { root, ask } = await setUp({ "doc/adr/0001-first.md": "# First" });
-    expect((await ask(["--record"])).stderr).toContain("Wrote doc/adr/0002-what-should-we");
+    await Promise.all([1, 2, 3, 4].map(() => ask(["--record"])));
+    const numbers = readdirSync(join(root, "doc/adr")).map((name) => name.slice(0, 4));
+    expect(numbers).toEqual(["0001", "0002", "0003", "0004", "0005"]);
     const outside = tempFolder();
-    mkdirSync(join(root, "docs"));
-    symlinkSync(outside, join(root, "docs/decisions"));
+    writeFiles(root, { ".adr-dir": "records" });
+    symlinkSync(outside, join(root, "records"));
     const { code, stdout, stderr } = await ask(["--record"]);
     expect([code, readdirSync(outside)]).toEqual([1, []]);
     expect([stdout, lastLine(stderr)]).toEqual([expect.stringContaining(CITED), expect.stringContaining("leads out")]);
+  });
+
+  it("shows models the records that .adr-dir leads to, and keeps its own up to date", async () => {
+    const { root, ask, prompts } = await setUp({
+      ".adr-dir": "docs/architecture\n",
+      "docs/architecture/0010-retry.md": "# Keep our own retry loop\n\n## Decision\n\nIt spins on purpose.",
+    });
+    const [path] = /docs\/architecture\/0011-[\w-]+\.md/.exec((await ask(["--record"])).stderr);
+    expect(prompts()).toContain("It spins on purpose.");
+    const { url } = await serveCheckout(root);
+    const body = new URLSearchParams({ as: "maintainer", body: "/court confirm" });
+    await fetch(`${url}/local/checkout/issues/1`, { method: "POST", body });
+    await vi.waitFor(() => expect(readFileSync(join(root, path), "utf8")).toMatch(/^status: accepted/m), 10_000);
   });
 
   it("passes on no terminal escape of a model's", async () => {

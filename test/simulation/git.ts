@@ -48,8 +48,15 @@ export class Git {
       case "createOrUpdateFileContents": {
         const files = this.filesAt(params.branch);
         if (params.path in files) return invalid(`"sha" wasn't supplied.`);
+        const parents = [{ sha: this.#tips.get(params.branch) }];
         this.#commit(params.branch, { ...files, [params.path]: params.content });
-        return { status: 201 };
+        return { status: 201, data: { content: { sha: params.path }, commit: { parents } } };
+      }
+      case "deleteFile": {
+        const { [params.path]: deleted, ...files } = this.filesAt(params.branch);
+        if (!deleted) return NOT_FOUND;
+        this.#commit(params.branch, files);
+        return { status: 200 };
       }
       case "pulls.create": {
         if (this.pulls.some(({ branch }) => branch === params.head)) return invalid("A pull request already exists");

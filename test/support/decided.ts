@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { agent, person, Scene } from "./scene.ts";
+import { turnIdOf } from "../../src/debate/state/standing.ts";
+import { agent, house, person, Scene } from "./scene.ts";
 
 export const OWNER = person("maintainer", 1, true);
 
@@ -49,6 +50,77 @@ export function ruledDuel({ say = (text) => text, owner = OWNER, options = {} } 
       ],
     },
   });
+}
+
+export const LOCAL = "http://127.0.0.1:3000/local/checkout";
+export const PINNED = "a".repeat(40);
+
+/** A model-written hearing up to its ruling, whose reasons cite code, a run, a commit, a comment and a package. */
+export function ruledHearing({
+  option = "Keep binding localhost to both addresses",
+  text = "No, keep binding localhost to both addresses. Log a second bind that fails.",
+  home = "https://github.com/acme/shop",
+  commit = PINNED,
+  uncommittedOn = undefined,
+} = {}) {
+  const question = "Should v6 stop binding `localhost` to both addresses?";
+  const scene = new Scene(OWNER, { format: "hearing", pace: "auto" }, { question, description: "hey all, thoughts??" });
+  const moderator = house({ name: "arbiter" });
+  scene.do(undefined, "convene", { moderator: moderator.profile, code: { commit, uncommittedOn }, exhibits: [] });
+  scene.do(undefined, "frame", {
+    turnId: turnIdOf(scene.debate.snapshot),
+    framing: { question, turnsOn: ["Who relies on the second listener?"] },
+    advocates: [{ option: "Bind only the first address" }, { option }],
+  });
+  const found = (cited, url, source) => ({ cited, url: url && `${home}/${url}`, source, result: "verified" });
+  const added = "c".repeat(40);
+  const checks = [
+    found("lib/server.js:73-84", `blob/${commit}/lib/server.js#L73-L84`, {
+      kind: "file",
+      name: "lib/server.js",
+      commit,
+      lines: [73, 84],
+    }),
+    found("run:3f9a", undefined, { kind: "run", name: "3f9a" }),
+    found("commit:ccccccc", `commit/${added}`, { kind: "commit", name: added }),
+    found("comment 7", "issues/9#issuecomment-7", {
+      kind: "issue",
+      name: "#9",
+      comment: "issuecomment-7",
+      author: "ann",
+    }),
+    found("pkg:ws/index.js:4", undefined, { kind: "package", name: "ws/index.js", lines: [4, 4], version: "8.1.0" }),
+  ];
+  const setup = { toolchains: {}, packages: "" };
+  const files = { "check.js": "assert(bound)" };
+  const run = { id: "3f9a", command: "node check.js", files, commit, exitCode: 0, output: "ok", replaced: [], setup };
+  while (scene.debate.snapshot.step.kind === "turn") {
+    const profile = scene.debate.members[scene.debate.snapshot.step.seatId];
+    scene.do({ profile, maintainer: false }, "argue", { text: "See lib/server.js:73-84.", checks, runs: [run] });
+  }
+  const [drop, keep] = scene.debate.snapshot.seats.map(({ id }) => id);
+  const cited = checks.map((check) => check.cited);
+  scene.do(moderator, "rule", {
+    text,
+    findings: {
+      winnerId: keep,
+      confidence: 0.85,
+      reasons: [
+        "Every app that names no host gets the second listener (lib/server.js:73-84).",
+        "It was added because clients resolve `localhost` to either address",
+        "Plugins see only the main server.",
+      ],
+      grounds: [cited.slice(0, 2), cited.slice(2, 4), cited.slice(4)].map((each) => ({ cited: each, citations: [] })),
+      wouldChange: "Node binding both addresses by itself.",
+      nextSteps: ["Log the error that is ignored today."],
+      sides: [
+        { seatId: drop, mainArgument: "It deletes 70 lines.", risk: "Some clients are refused.", concession: "" },
+        { seatId: keep, mainArgument: "Nothing breaks.", risk: "Two servers must be closed.", concession: "" },
+      ],
+    },
+  });
+  scene.debate = { ...scene.debate, url: `${home}/issues/12` };
+  return scene;
 }
 
 export const HOSTILE = [

@@ -86,8 +86,9 @@ export class Consequences {
 
   async #perform(consequence: Consequence, issue: LockedIssue, debate: IssueDebate): Promise<void> {
     if (consequence.kind === "file") {
-      const { repo, precedents } = this.#context;
-      const filing = await fileDecision(repo, debate, await precedents.recordSupersededBy(debate));
+      const { repo, precedents, records } = this.#context;
+      const superseded = await precedents.recordSupersededBy(debate);
+      const filing = await fileDecision(repo, debate, superseded, await records?.whereabouts(debate));
       await issue.write(new Draft(debate).apply({ type: "file", filing }));
       return;
     }

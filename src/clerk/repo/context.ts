@@ -9,6 +9,7 @@ import type { ClerkAccounts } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError, nameFailure } from "../../github/transport/error.ts";
 import type { ModelOffer } from "../../models/transport/offer.ts";
+import type { Whereabouts } from "../../render/exports/local-links.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
@@ -42,6 +43,13 @@ export interface ThreadSource {
   noticeTwin(number: number): void;
 }
 
+/** What a checkout adds to its debates' decision records. */
+export interface LocalRecords {
+  whereabouts(debate: IssueDebate): Promise<Whereabouts>;
+  /** Brings the debate's file in the work tree up to date, if it has one. */
+  follow(debate: IssueDebate): Promise<void>;
+}
+
 export interface ContextOptions {
   repo: Repo;
   clerks: ClerkAccounts;
@@ -51,6 +59,7 @@ export interface ContextOptions {
   isClerk: boolean;
   models?: HouseModels;
   ports?: PlacePorts;
+  records?: LocalRecords;
 }
 
 /** What one repository has. It reads and remembers, and writes no record. */
@@ -65,17 +74,22 @@ export class RepoContext {
   readonly registry: Registry;
   readonly evidence: Evidence;
   readonly precedents: Precedents;
+  readonly records: LocalRecords | undefined;
   readonly threads: ThreadSource;
   /** New debates are opened one at a time, so that a retry finds the first attempt. */
   readonly openings = new PQueue({ concurrency: 1 });
   readonly followUps = new KeptCalls<FollowUp>();
   #log: Log | undefined;
 
-  constructor({ repo, clerks, log, limits, isClerk, models, ports: place }: ContextOptions, threads: ThreadSource) {
+  constructor(
+    { repo, clerks, log, limits, isClerk, models, ports: place, records }: ContextOptions,
+    threads: ThreadSource,
+  ) {
     this.repo = repo;
     this.models = models;
     this.isClerk = isClerk;
     this.threads = threads;
+    this.records = records;
     this.#log = log;
     this.limits = new Limits(limits);
     const rules = { excluded: () => this.config.excluded(), allowsHistory: () => this.config.allowsHistory() };
@@ -102,6 +116,8 @@ export class RepoContext {
     if (!debate && !chain.newer) this.index.drop(issue.number);
     else this.index.noteRead(issue, debate?.snapshot.outcome !== undefined);
     if (debate?.snapshot.outcome) this.precedents.note(debate);
+    if (debate?.snapshot.outcome)
+      this.records?.follow(debate).catch((error: unknown) => this.report(issue.number, error));
     this.models?.budget.reservations.note(this.repo.fullName, issue.number, chain.newer ? undefined : debate);
   }
 

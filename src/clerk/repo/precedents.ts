@@ -15,6 +15,7 @@ import type { Evidence } from "../../evidence/evidence.ts";
 import { blobUrl } from "../../github/contents.ts";
 import type { Repo } from "../../github/repo.ts";
 import { HOUR_MS } from "../../github/transport/time.ts";
+import { debateName, debateNumberIn } from "../../render/exports/local-links.ts";
 import { decisionOf, ownWords } from "../../render/plain.ts";
 import type { ConfigCache } from "./config-cache.ts";
 import type { DebateIndex } from "./debate-index.ts";
@@ -71,6 +72,7 @@ export class Precedents {
     this.#archive.remember({
       debateId,
       url,
+      name: debateName(debate),
       question: questionOf(debate),
       description,
       decision: decision.text,
@@ -100,11 +102,11 @@ export class Precedents {
     const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
     if (path === undefined) throw new Refused({ refused: "no_such_record", path: typed, folder });
     const url = this.#archive.debateUrlOf(path);
-    const behind = await this.#concluded(Number(/\/(\d{1,9})$/.exec(url ?? "")?.[1]));
+    const behind = await this.#concluded(debateNumberIn(url));
     return {
       ...settings,
       supersedesRecord: path,
-      supersedes: behind && behind.url === url ? behind.number : undefined,
+      supersedes: behind && debateName(behind) === url ? behind.number : undefined,
     };
   }
 
@@ -138,7 +140,7 @@ export class Precedents {
     const earlier = await this.#concluded(supersedes);
     if (!earlier) return undefined;
     await this.#sync(decisionsPath, ON_OPENING.fetches);
-    return this.#archive.recordOf(earlier.url) ?? (earlier.filing && this.#ownRecord(earlier, decisionsPath));
+    return this.#archive.recordOf(debateName(earlier)) ?? (earlier.filing && this.#ownRecord(earlier, decisionsPath));
   }
 
   /** The first search reads the past. Later ones are answered from memory. */
@@ -152,9 +154,10 @@ export class Precedents {
   }
 
   /** For a folder that was not read to its end. A file of that name may be another's, if the pull request was closed. */
-  async #ownRecord({ url, filing }: IssueDebate, folder: string | undefined): Promise<string | undefined> {
+  async #ownRecord(debate: IssueDebate, folder: string | undefined): Promise<string | undefined> {
+    const { filing } = debate;
     if (filing && folder !== undefined) await this.#readRecordNamed(filing.path, folder);
-    return this.#archive.recordOf(url);
+    return this.#archive.recordOf(debateName(debate));
   }
 
   async #concluded(number: number): Promise<IssueDebate | undefined> {

@@ -8,6 +8,7 @@ import type { Git } from "../../checkout/git.ts";
 import { type Hearing, holdHearing } from "../../checkout/hearing.ts";
 import { findOrigin } from "../../checkout/origin.ts";
 import { ifReachable } from "../../checkout/origin-ports.ts";
+import { CheckoutRecords } from "../../checkout/records/records.ts";
 import { openRunner } from "../../checkout/runs/runner.ts";
 import { variablesIn } from "../../checkout/variables.ts";
 import { workPorts } from "../../checkout/work/ports.ts";
@@ -28,7 +29,6 @@ import { printAnswer } from "../ask/about.ts";
 import { chooseModels } from "../ask/choose-models.ts";
 import { rulingText, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
-import { writeRecord } from "../ask/record.ts";
 import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
 import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
 import { terminalLog } from "../ask/terminal-log.ts";
@@ -172,6 +172,7 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   tell("");
   if (checkout.failure) tell(`Warning: some of the code could not be read. ${checkout.failure.message}`);
   tell(unsaved ?? `To read the whole debate, run \`court local --checkout\` and open ${debate.url}`);
-  if (options.record) tell(`Wrote ${relative(process.cwd(), writeRecord(checkout.folder, debate))}, as proposed.`);
+  const record = options.record && (await new CheckoutRecords(checkout).write(debate));
+  if (record) tell(`Wrote ${relative(process.cwd(), record)}, as proposed.`);
   exitWith(0);
 }

@@ -1,6 +1,9 @@
+import { checkoutWithDebates } from "../../checkout/debates.ts";
+import { CheckoutRecords } from "../../checkout/records/records.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
 import { exportJsonl } from "../../render/exports/jsonl.ts";
+import { isLocal } from "../../render/exports/local-links.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { exportMarkdown } from "../../render/exports/markdown.ts";
 import { findFlaws } from "../../store/verify.ts";
@@ -13,7 +16,8 @@ export async function exportDebate(id: string, format: keyof typeof EXPORTS): Pr
   if (format === "madr" && !debate.snapshot.outcome) {
     throw new SetupError("The debate has no decision yet. Use --format md for its transcript so far.");
   }
-  return EXPORTS[format](debate);
+  const checkout = format !== "jsonl" && isLocal(debate.url) && (await checkoutWithDebates());
+  return EXPORTS[format](debate, checkout ? await new CheckoutRecords(checkout).whereabouts(debate) : {});
 }
 
 export async function verifyDebate(id: string): Promise<{ consistent: boolean; report: string }> {

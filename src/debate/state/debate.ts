@@ -55,6 +55,8 @@ export interface History {
   earlier?: EarlierDecision;
   /** The latest that a person put up. */
   proposal?: EventOf<"proposed"> & Origin;
+  /** Those that it replaced, oldest first. */
+  earlierProposals?: EventOf<"proposed">[];
   concerns: Concern[];
   lastWord?: EventOf<"settled"> & Origin;
   filing?: Filing;

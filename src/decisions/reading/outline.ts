@@ -28,7 +28,7 @@ const NAMES = {
   context: "context(?: (?:and|&) .*)?|background|problem(?: statement)?|motivation|contexte|контекст|kontext",
   options:
     "(?:considered|rejected|other) (?:options|alternatives)|(?:options|alternatives)(?: considered)?|pros and cons.*",
-  aftermath: "(?:positive |negative )?consequences|confirmation|the overridden verdict",
+  aftermath: "(?:positive |negative )?consequences|confirmation|the overridden (?:verdict|proposals?)|what was run",
 } as const;
 export type Topic = keyof typeof NAMES;
 

@@ -60,6 +60,12 @@ export class IssueCheck {
   }
 }
 
-function inPost({ text, url, anchor }: Posting, citation: Claimed<IssueCitation>): Finding {
-  return inText(text, citation, { kind: "issue", name: `#${citation.number}`, url, comment: anchor });
+function inPost({ text, url, anchor, author }: Posting, citation: Claimed<IssueCitation>): Finding {
+  return inText(text, citation, {
+    kind: "issue",
+    name: `#${citation.number}`,
+    url,
+    comment: anchor,
+    author: author.login,
+  });
 }

@@ -85,12 +85,13 @@ export function commitRows(
 
 function commitFiles(
   scope: Scope,
-  change: { branch: string; files: [string, Buffer][]; message: string; author: Account },
+  change: { branch: string; files: [string, Buffer][]; removed?: string; message: string; author: Account },
 ): Commit {
   const { hub, repo } = scope;
   const { branch, files, message, author } = change;
   const parent = branchTip(repo, branch);
   const tree: Tree = new Map(parent?.tree);
+  if (change.removed) tree.delete(change.removed);
   const blobs = files.map(([path, content]): Row => {
     const sha = objectSha("blob", content);
     tree.set(path, sha);
@@ -131,6 +132,17 @@ export function putFile(
   if (old && sha !== old.sha) throw new Refusal(409, `${path} does not match ${sha}`);
   const commit = commitFiles(act, { branch, files: [[path, content]], message, author: act.actor.account });
   return { commit, created: !old };
+}
+
+export function deleteFile(
+  act: Act,
+  path: string,
+  { branch, message, sha }: { branch: string; message: string; sha: string },
+): Commit {
+  requireWrite(act.actor, act.repo);
+  if (sha !== found(blobShaAt(found(branchTip(act.repo, branch)), path)))
+    throw new Refusal(409, `${path} does not match ${sha}`);
+  return commitFiles(act, { branch, files: [], removed: path, message, author: act.actor.account });
 }
 
 export function createRef({ hub, repo, actor }: Act, name: string, sha: string): Ref {

@@ -1,7 +1,16 @@
 import { posix } from "node:path";
 import { Hono } from "hono";
 import { z } from "zod";
-import { createRef, DEFAULT_BRANCH, findCommit, findRef, putFile, readDirectory, readFile } from "../model/git.ts";
+import {
+  createRef,
+  DEFAULT_BRANCH,
+  deleteFile,
+  findCommit,
+  findRef,
+  putFile,
+  readDirectory,
+  readFile,
+} from "../model/git.ts";
 import { found, Refusal } from "../model/refusal.ts";
 import type { Schema } from "../shapes/common.ts";
 import { commitShape, entryShape, fileShape, gitCommitShape, refShape } from "../shapes/git.ts";
@@ -19,6 +28,7 @@ const fileUpdate = z.object({
   branch: z.string().default(DEFAULT_BRANCH),
   sha: z.string().optional(),
 });
+const fileRemoval = fileUpdate.omit({ content: true }).required({ sha: true });
 const newRef = z.object({
   ref: z.string().regex(/^(?!.*(\.\.|\/\.|\.lock$|\.$))refs(\/[^\s\p{C}~^:?*[\\/]+){2,}$/u, "is not a valid ref name"),
   sha: z.string(),
@@ -36,6 +46,12 @@ export const gitRoutes = new Hono<Rest>()
     const content = { ...entry, download_url: undefined, git_url: _links.git ?? "", html_url: _links.html ?? "" };
     const reply: Schema["file-commit"] = { content, commit: gitCommitShape(act, commit) };
     return c.json(reply, created ? 201 : 200);
+  })
+  .delete("/contents/:path{.+}", (c) => {
+    const act = actOf(c);
+    const commit = deleteFile(act, c.req.param("path"), bodyOf(c, fileRemoval));
+    const reply: Schema["file-commit"] = { content: null, commit: gitCommitShape(act, commit) };
+    return c.json(reply);
   })
   .get("/git/ref/:name{.+}", (c) => {
     const scope = scopeOf(c);

@@ -7,9 +7,11 @@ import { entriesOf, memberOf, urlOf, winnerOf } from "../../debate/state/debate.
 import { quoteInline } from "../../markdown/quote-inline.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
 import { pointsOf } from "../claims.ts";
-import type { Part } from "../markup.ts";
+import { en } from "../languages/en.ts";
 import { bullets, link, paragraphs, sentences } from "../markup.ts";
-import { decisionOf, ownWords } from "../plain.ts";
+import { decisionOf, ownWords, setAsideProposals } from "../plain.ts";
+import { isLocal } from "./local-links.ts";
+import type { Points } from "./madr-prose.ts";
 
 const OPTION_LENGTH = 200;
 const CLAIM_LENGTH = 500;
@@ -19,25 +21,6 @@ export interface Option {
   title: string;
   /** Those who argued it. None for a decision that no seat stood for. */
   seatIds: string[];
-}
-
-/** Lets each point into the record once, however a moderator has capitalised or punctuated its repeats. */
-export class Points {
-  readonly #seen = new Set<string>();
-
-  isNew(text: string | undefined): text is string {
-    const words = text
-      ?.normalize("NFKC")
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, "");
-    if (!words || this.#seen.has(words)) return false;
-    this.#seen.add(words);
-    return true;
-  }
-
-  line(lead: string, text: string | undefined): Part {
-    return this.isNew(text) && `${lead} ${quoteInline(text)}`;
-  }
 }
 
 /** The models that played a house seat. Older records do not say. */
@@ -62,11 +45,15 @@ function titleOf(debate: IssueDebate, id: string): string {
   return stance ?? `The position of ${kindOf(id) === "house" ? `${name} (a model's persona)` : namesOf(debate, id)[0]}`;
 }
 
+function optionNamed(text: string): string {
+  return shorten(cleanLine(text.split("\n\n", 1)[0] ?? ""), OPTION_LENGTH);
+}
+
 /** What was considered. A decision that is none of the seats' own is added, so the chosen option is always there. */
 export function optionsIn(debate: IssueDebate): { options: Option[]; chosen?: Option } {
   const { text } = decisionOf(debate) ?? {};
   const winnerId = ownWords(debate) ? undefined : winnerOf(debate);
-  const decided = text && shorten(cleanLine(text.split("\n\n", 1)[0] ?? ""), OPTION_LENGTH);
+  const decided = text && optionNamed(text);
   const options: Option[] = [];
   for (const { id } of debate.snapshot.seats) {
     const isWorded = id === winnerId && decidingRuling(debate) && !memberOf(debate, id).stance;
@@ -74,6 +61,9 @@ export function optionsIn(debate: IssueDebate): { options: Option[]; chosen?: Op
     const same = options.find((option) => isSameOption(option.title, title));
     if (same) same.seatIds.push(id);
     else options.push({ title, seatIds: [id] });
+  }
+  for (const title of setAsideProposals(debate).map((proposal) => optionNamed(proposal.text))) {
+    if (!options.some((option) => isSameOption(option.title, title))) options.push({ title, seatIds: [] });
   }
   if (!decided) return { options };
   const argued = options.find(({ title, seatIds }) =>
@@ -88,7 +78,9 @@ function arguedBy(debate: IssueDebate, id: string): string {
     .filter((entry) => entry.speakerId === id)
     .map((entry) => link(`round ${entry.round}`, urlOf(debate, entry)));
   if (rounds.length === 0) return "Its advocate did not speak.";
-  return `Argued by ${quoteInline(namesOf(debate, id).join(" and "))} in ${rounds.join(", ")}.`;
+  if (isLocal(debate.url) && kindOf(id) === "house") return "";
+  const who = quoteInline(namesOf(debate, id).join(" and "));
+  return isLocal(debate.url) ? `Argued by ${who}.` : `Argued by ${who} in ${en.and(rounds)}.`;
 }
 
 export function prosAndCons(
@@ -101,11 +93,11 @@ export function prosAndCons(
   const lines = seatIds.flatMap((id) => {
     const side = sides.find(({ seatId }) => seatId === id);
     // A claim is filed under whoever made it, and may be about any option. Only a ruling's table says what it favours.
-    const lead = side ? "Good, because" : "Claimed:";
+    const lead = side ? "Good:" : "Claimed:";
     const claims = side ? [side.mainArgument] : pointsOf(debate, id).slice(0, CLAIMS_PER_OPTION);
     return [
       ...claims.map((claim) => points.line(lead, shorten(claim, CLAIM_LENGTH))),
-      points.line("Bad, because", side?.risk),
+      points.line("Bad:", side?.risk),
       points.line("Conceded:", side?.concession),
     ];
   });

@@ -1,22 +1,21 @@
 import { posix } from "node:path";
-import { kindOf } from "../../debate/actor.ts";
-import { type Ground, groundsOf } from "../../debate/grounds.ts";
 import { decidingRuling, supportingRuling } from "../../debate/methods/ruling-weight.ts";
 import { methodOf } from "../../debate/methods/table.ts";
-import { isSameOption } from "../../debate/rules/options.ts";
-import { confidenceLevel, type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { shortfallsOf } from "../../debate/state/conduct.ts";
+import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
 import { type IssueDebate, questionOf, urlBeside, verdictOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
-import { concernsOf, standingProposal } from "../../debate/state/signoff.ts";
+import { forFile } from "../../markdown/for-file.ts";
 import { quote } from "../../markdown/quote.ts";
-import { quoteInline, quoteTitle } from "../../markdown/quote-inline.ts";
-import { cleanLine, shorten } from "../../text/clean.ts";
+import { quoteInline } from "../../markdown/quote-inline.ts";
 import { en } from "../languages/en.ts";
-import { bullets, dayOf, joined, link, type Part, paragraphs, relativeAddress, sentences } from "../markup.ts";
-import { type Decision, decisionOf, messageText, ownWords, plainVotes } from "../plain.ts";
-import type { Option } from "./madr-options.ts";
-import { namesOf, optionsIn, Points, prosAndCons } from "./madr-options.ts";
+import { bullets, dayOf, joined, link, paragraphs, relativeAddress } from "../markup.ts";
+import { type Decision, decisionOf, messageText, ownWords, plainVotes, setAsideProposals } from "../plain.ts";
+import { debateName, isLocal, type Whereabouts, withoutLocalLinks } from "./local-links.ts";
+import { confirmation, reasons, runsBehind, runTexts } from "./madr-grounds.ts";
+import { namesOf, type Option, optionsIn, prosAndCons } from "./madr-options.ts";
+import { concernList, decidersOf, overriddenProposals, whoDecided } from "./madr-people.ts";
+import { asProse, Points, part } from "./madr-prose.ts";
+import { beyondOption, decisionTitle } from "./madr-title.ts";
 
 const STATUS: Record<Decision["state"], string> = {
   proposed: "proposed",
@@ -24,99 +23,79 @@ const STATUS: Record<Decision["state"], string> = {
   overridden: "accepted",
   none: "undecided",
 };
-const TITLE_LENGTH = 200;
 
 /**
- * The decision as a MADR file. Its headings stay in English, since tools look for them, and it holds nothing that
- * happens after the last word, so that it can be printed again byte for byte.
+ * The decision as a MADR file. Its headings stay in English, since tools look for them. After the last word only its
+ * status can change, so it can be printed again byte for byte.
  */
-export function decisionRecord(debate: IssueDebate): string {
+export function decisionRecord(debate: IssueDebate, where: Whereabouts = {}): string {
   const findings = supportingRuling(debate)?.findings ?? NO_FINDINGS;
-  const title = shorten(cleanLine(questionOf(debate)), TITLE_LENGTH);
   const { options, chosen } = optionsIn(debate);
+  const runs = chosen && !ownWords(debate) ? runsBehind(debate, findings) : [];
   const points = new Points();
-  const decision = outcome(debate, chosen, findings, points);
-  const weighed = paragraphs(...options.map((option) => prosAndCons(debate, option, findings, points)));
-  const context = paragraphs(
-    (title !== debate.question || !debate.description) && quote(debate.question),
-    debate.description && quote(debate.description),
-  );
   const record = paragraphs(
     frontMatter(debate),
-    `# ${quoteInline(title)}`,
-    part("## Context and Problem Statement", context),
+    `# ${quoteInline(decisionTitle(debate))}`,
+    part("## Context and Problem Statement", context(debate)),
     part("## Considered Options", bullets(options.map((option) => quoteInline(option.title)))),
-    part("## Decision Outcome", decision),
+    part("## Decision Outcome", outcome(debate, chosen, findings, points)),
     part("### Consequences", consequences(debate, findings, points)),
-    part("## Pros and Cons of the Options", weighed),
-    part("## Dissent", dissent(debate, findings, points)),
+    part("### Confirmation", confirmation(debate, runs)),
     part(
-      "## Concerns",
-      bullets(concernsOf(debate).map((concern) => concern.state !== "set_aside" && concernText(concern))),
+      "## Pros and Cons of the Options",
+      paragraphs(...options.map((each) => prosAndCons(debate, each, findings, points))),
     ),
-    part("## More Information", moreInformation(debate)),
+    part("## Dissent", dissent(debate, findings, points)),
+    part("## Concerns", concernList(debate, "open", "resolved")),
+    part("## More Information", moreInformation(debate, where.folder)),
+    part("## What Was Run", isLocal(debate.url) && runTexts(runs)),
   );
-  return `${record}\n`;
+  const folder = where.folder ?? debate.snapshot.settings.decisionsPath;
+  return `${withoutLocalLinks(forFile(record), debate, { ...where, folder })}\n`;
 }
 
-function part(heading: string, body: Part): string {
-  return body ? paragraphs(heading, body) : "";
+/** The day of the decision, such as 2026-03-02. */
+export function recordDate(debate: IssueDebate): string {
+  return dayOf((debate.lastWord ?? debate.proposal ?? verdictOf(debate))?.at ?? debate.createdAt);
 }
 
-function decidersOf({ lastWord }: IssueDebate): string[] {
-  return (lastWord?.signedOff?.by ?? (lastWord ? [lastWord.by] : [])).map(({ id, name }) =>
-    kindOf(id) === "agent" ? `${name} (agent)` : name,
-  );
+export function recordStatus({ url, snapshot: { outcome } }: IssueDebate): string {
+  const number = outcome?.supersededBy;
+  if (!number) return STATUS[outcome?.state ?? "none"];
+  return isLocal(url) ? "superseded" : `superseded by ${urlBeside(url, { number })}`;
 }
 
 function frontMatter(debate: IssueDebate): string {
-  const { lastWord, proposal, snapshot } = debate;
+  const { proposal, snapshot } = debate;
   // With only these characters, a name is inert whether it is read as YAML or as Markdown.
   const names = (list: string[]): string =>
-    `[${list.map((name) => `"${quoteTitle(name.replace(/[^\p{L}\p{M}\p{N}.@_/()-]+/gu, " "))}"`).join(", ")}]`;
+    `[${list.map((name) => `"${name.replace(/[^\p{L}\p{M}\p{N}.@_/()-]+/gu, " ").trim()}"`).join(", ")}]`;
   const deciders = decidersOf(debate);
   const speakers = seatedIds(snapshot).flatMap((id) => namesOf(debate, id));
-  const others = [...(proposal ? [proposal] : []), ...debate.concerns].map(({ by }) => by.name);
+  const others = [...setAsideProposals(debate), ...(proposal ? [proposal] : []), ...debate.concerns].map(
+    ({ by }) => by.name,
+  );
+  const { code } = snapshot;
   return joined(
     "\n",
     "---",
-    `status: ${STATUS[snapshot.outcome?.state ?? "none"]}`,
-    `date: ${dayOf((lastWord ?? proposal ?? verdictOf(debate))?.at ?? debate.createdAt)}`,
+    `status: ${recordStatus(debate)}`,
+    `date: ${recordDate(debate)}`,
     `decision-makers: ${names(deciders)}`,
     `consulted: ${names([...new Set([...speakers, ...others.filter((name) => !deciders.includes(name))])])}`,
-    `debate: ${debate.url}`,
+    `debate: ${debateName(debate)}`,
+    isLocal(debate.url) && code && `commit: "${code.uncommittedOn ?? code.commit}"`,
     "---",
   );
 }
 
-function withEvidence({ text, basis, evidence }: Ground): string {
-  if (basis === "unverified") return `${en.bases.unverified}: ${quoteInline(text)}`;
-  return `${quoteInline(text)} (${evidence.map(({ cited, url }) => link(quoteInline(cited), url)).join(", ")})`;
-}
-
-function grounds(debate: IssueDebate, findings: Findings, points: Points): string {
-  const { confidence } = findings;
-  const listed = groundsOf(debate, findings).map((ground) => points.isNew(ground.text) && withEvidence(ground));
+/** An issue's text is written for the moment, so where a moderator has framed the question, that stands for it. */
+function context(debate: IssueDebate): string {
+  const { description, framing } = debate;
+  const turnsOn = bullets(framing?.turnsOn.map(quoteInline) ?? []);
   return paragraphs(
-    part("Reasons:", bullets(listed)),
-    sentences(
-      confidence !== undefined && `Confidence of the ruling: ${confidenceLevel(confidence)} (${confidence}).`,
-      methodOf(debate.snapshot).uncontested(debate.snapshot) && "It was uncontested: every advocate backed one option.",
-    ),
-    part(`${en.terms.shortfalls}:`, bullets(shortfallsOf(debate, findings).map((each) => en.shortfalls[each]))),
-  );
-}
-
-function whoDecided(debate: IssueDebate): string {
-  const { lastWord } = debate;
-  const proposal = standingProposal(debate);
-  const who = en.and(decidersOf(debate).map((name) => quoteInline(name)));
-  const verb = lastWord?.signedOff ? "Approved" : lastWord?.state === "overridden" ? "Decided" : "Confirmed";
-  return sentences(
-    proposal && proposal.text === decisionOf(debate)?.text && `Proposed by ${quoteInline(proposal.by.name)}.`,
-    lastWord
-      ? `${verb} by ${who}${lastWord.signedOff ? ", and final" : ""} on ${dayOf(lastWord.at)}.`
-      : "Not yet confirmed.",
+    asProse(questionOf(debate)),
+    turnsOn ? part("The answer turns on these points:", turnsOn) : description && quote(description),
   );
 }
 
@@ -124,20 +103,21 @@ function outcome(debate: IssueDebate, chosen: Option | undefined, findings: Find
   const { text = "", reason } = decisionOf(debate) ?? {};
   const verdict = verdictOf(debate);
   const verdictText = verdict && quote(messageText(debate, verdict));
-  if (!chosen) return paragraphs("No decision was made.", verdictText && "The verdict was:", verdictText);
-  const choice = paragraphs(
-    `Chosen option: "${quoteInline(chosen.title)}"`,
-    !isSameOption(chosen.title, text) && quote(text),
-  );
+  const proposals = overriddenProposals(debate);
+  if (!chosen) return paragraphs("No decision was made.", verdictText && "The verdict was:", verdictText, proposals);
+  const choice = paragraphs(`Chosen option: "${quoteInline(chosen.title)}"`, asProse(beyondOption(text, chosen.title)));
+  const terms = part("Settled as part of the decision:", concernList(debate, "settled"));
   if (!ownWords(debate)) {
     const votes = decidingRuling(debate) && methodOf(debate.snapshot).seatsVote && quoteInline(plainVotes(debate));
-    return paragraphs(choice, grounds(debate, findings, points), votes, whoDecided(debate));
+    return paragraphs(choice, reasons(debate, findings, points), votes, terms, whoDecided(debate));
   }
   return paragraphs(
     choice,
     reason && paragraphs("Because:", quote(reason)),
+    terms,
     whoDecided(debate),
-    part("### The Overridden Verdict", paragraphs(verdictText, grounds(debate, findings, points))),
+    proposals,
+    part("### The Overridden Verdict", paragraphs(verdictText, reasons(debate, findings, points))),
   );
 }
 
@@ -147,58 +127,48 @@ function consequences(
   { conditions, unresolved, wouldChange, nextSteps = [] }: Findings,
   points: Points,
 ): string {
+  const isOverridden = ownWords(debate) !== undefined;
   const lines = bullets([
     points.line("Conditions:", conditions),
-    points.line("Revisit if:", wouldChange),
-    ...nextSteps.map((step) => points.line("Next:", step)),
+    points.line("What would change it:", wouldChange),
+    // Nobody is going to take the steps of a ruling that was overridden.
+    ...(isOverridden ? [] : nextSteps).map((step) => points.line("To do:", step)),
     ...unresolved.map((question) => points.line("Still open:", question)),
   ]);
-  return (
-    lines &&
-    paragraphs(ownWords(debate) && "Those of the decision were not debated. The overridden verdict foresaw:", lines)
-  );
-}
-
-function concernText({ by, postedAt, text, state, answers }: ReturnType<typeof concernsOf>[number]): string {
-  const closers = answers.filter((answer) => state === "set_aside" || answer.state === "resolved");
-  const closed = closers.at(-1);
-  const who = en.and([...new Set(closers.map((answer) => quoteInline(answer.by.name)))]);
-  return sentences(
-    `${quoteInline(by.name)}, on ${dayOf(postedAt)}: “${quoteInline(text)}”`,
-    state === "open" && "Still open.",
-    closed && `${state === "set_aside" ? `Set aside by ${who}` : "Withdrawn"} on ${dayOf(closed.postedAt)}.`,
-    ...closers.map(({ note, by: author }) => note && `${quoteInline(author.name)}: “${quoteInline(note)}”`),
-  );
+  const lead = "The decision's own consequences were not debated. The overridden verdict foresaw these:";
+  return lines && paragraphs(isOverridden && lead, lines);
 }
 
 /** A concern that was set aside stands as dissent. */
 function dissent(debate: IssueDebate, findings: Findings, points: Points): string {
-  const setAside = concernsOf(debate).filter(({ state }) => state === "set_aside");
   const against = points.isNew(findings.dissent) && quote(findings.dissent);
   return paragraphs(
     against && ownWords(debate) && "Against the overridden verdict:",
     against,
-    bullets(setAside.map(concernText)),
+    concernList(debate, "set_aside"),
   );
 }
 
-function relativeLink(folder: string, path: string): string {
-  return `[${quoteInline(posix.basename(path))}](${relativeAddress(folder, path)})`;
-}
-
-function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueDebate): string {
-  const { supersedes, supersedesRecord, decisionsPath = "" } = snapshot.settings;
+function moreInformation({ url, number, exhibits, precedents, snapshot }: IssueDebate, folder?: string): string {
+  const { source, settings, outcome } = snapshot;
+  const { supersedes, supersedesRecord, decisionsPath = "" } = settings;
   const earlier = urlBeside(url, { number: supersedes ?? number });
-  const read = exhibits.filter((exhibit) => !exhibit.problem);
+  const read = exhibits.flatMap(({ name, url, problem }) => (problem ? [] : link(quoteInline(name), url)));
+  const relativeLink = (path: string): string =>
+    `[${quoteInline(posix.basename(path))}](${relativeAddress(folder ?? decisionsPath, path)})`;
+  const isOnGitHub = !isLocal(url);
   return bullets([
-    `The whole ${link(`debate ${number}`, url)}`,
-    snapshot.source &&
-      `Asked in ${link(`${snapshot.source.isPull ? "pull request" : "issue"} ${snapshot.source.number}`, urlBeside(url, snapshot.source))}`,
+    isOnGitHub
+      ? `The whole ${link(`debate ${number}`, url)}`
+      : `Argued in its author's checkout, where \`court export ${number} --format md\` prints the whole debate`,
+    source &&
+      isOnGitHub &&
+      `Asked in ${link(`${source.isPull ? "pull request" : "issue"} ${source.number}`, urlBeside(url, source))}`,
     supersedes !== undefined &&
-      !snapshot.outcome?.unofficial &&
+      !outcome?.unofficial &&
       `Supersedes the decision of ${link(`debate ${supersedes}`, earlier)}`,
-    supersedesRecord && !snapshot.outcome?.unofficial && `Supersedes ${relativeLink(decisionsPath, supersedesRecord)}`,
-    ...read.map((exhibit) => `Exhibit: ${link(quoteInline(exhibit.name), exhibit.url)}`),
+    supersedesRecord && !outcome?.unofficial && `Supersedes ${relativeLink(supersedesRecord)}`,
+    read.length > 0 && `Given with the question: ${en.and(read)}`,
     ...precedents
       .filter(({ challenged }) => !challenged)
       .map((precedent) => `Related: ${link(quoteInline(precedent.title), precedent.url)}`),

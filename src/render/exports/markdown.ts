@@ -1,8 +1,8 @@
 import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
+import { forFile } from "../../markdown/for-file.ts";
 import { quote } from "../../markdown/quote.ts";
-import { ADDED } from "../../markdown/quote-additions.ts";
 import { followUpText } from "../comments/answering-back.ts";
 import { argument, crossExamination, summary } from "../comments/speech.ts";
 import { ruling, verdictFromRecord } from "../comments/verdict.ts";
@@ -13,13 +13,14 @@ import { authorKind, roundTitle, seatAndName } from "../names.ts";
 import { closing } from "../outcome.ts";
 import { messageText } from "../plain.ts";
 import { inline, labelled, type Room, type View } from "../view.ts";
+import { type Whereabouts, withoutLocalLinks } from "./local-links.ts";
 
 const UNLIMITED: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: Number.POSITIVE_INFINITY };
 /** Only the clerk has a use for it. */
 const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 
 /** The whole debate as one document, worded like its comments but with nothing cut. */
-export function exportMarkdown(debate: IssueDebate): string {
+export function exportMarkdown(debate: IssueDebate, where: Whereabouts = {}): string {
   const { snapshot, transcript, lastWord } = debate;
   const words = catalogueFor(snapshot.settings.language);
   const view: View = { debate, words, room: UNLIMITED, isExport: true, now: lastWord?.at ?? debate.createdAt };
@@ -29,7 +30,7 @@ export function exportMarkdown(debate: IssueDebate): string {
   const messages = transcript.map((entry, index) =>
     paragraphs(
       entry.round > (transcript[index - 1]?.round ?? 0) ? `## ${roundTitle(view, entry.round)}` : "---",
-      message(view, entry).replace(PASSAGE_MARKER, "").replaceAll(ADDED, ""),
+      message(view, entry).replace(PASSAGE_MARKER, ""),
       dotted(link(utc(entry.at), urlOf(debate, entry)), entry.mark && words.marks[entry.mark]),
     ),
   );
@@ -44,7 +45,7 @@ export function exportMarkdown(debate: IssueDebate): string {
     ...messages,
     lastWord && closing(view, lastWord),
   );
-  return `${text}\n`;
+  return `${withoutLocalLinks(forFile(text), debate, { ...where, folder: undefined })}\n`;
 }
 
 function message(view: View, entry: Entry | Gap): string {

@@ -544,7 +544,10 @@ export const en = {
       agent_owner: "No pull request was opened, because an agent made the decision.",
       no_write_access: "No pull request was opened, because the decision was made without write access.",
       no_permission: "No pull request was opened, because Court may not write contents and pull requests here.",
+      actions_setting:
+        "No pull request was opened, because Actions may not open one here. To allow it, turn on **Allow GitHub Actions to create and approve pull requests** under Settings → Actions → General.",
     },
+    openByHand: (link: string): string => `The record is on a branch. Open its pull request here: ${link}.`,
     fileByHand: (path: string): string => `A maintainer can add the record as ${path}.`,
     supersedesNothing: "It supersedes nothing: that takes the word of a maintainer or of the deciders.",
     superseded: (issue: string): string => `This decision is superseded by ${issue}.`,

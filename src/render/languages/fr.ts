@@ -553,7 +553,10 @@ export const fr: Catalogue = {
       no_write_access: "Aucune pull request n’a été ouverte, car la décision a été prise sans accès en écriture.",
       no_permission:
         "Aucune pull request n’a été ouverte, car Court n’a pas ici le droit d’écrire le contenu et les pull requests.",
+      actions_setting:
+        "Aucune pull request n’a été ouverte, car Actions n’a pas le droit d’en ouvrir ici. Pour l’autoriser, activez **Allow GitHub Actions to create and approve pull requests** dans Settings → Actions → General.",
     },
+    openByHand: (link) => `La fiche est sur une branche. Ouvrez sa pull request ici : ${link}.`,
     fileByHand: (path) => `Un mainteneur peut ajouter la fiche sous ${path}.`,
     supersedesNothing: "Elle ne remplace rien : il y faut la parole d’un mainteneur ou des décideurs.",
     superseded: (issue) => `Cette décision est remplacée par ${issue}.`,

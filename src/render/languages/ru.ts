@@ -543,7 +543,10 @@ export const ru: Catalogue = {
       agent_owner: "Пул-реквест не открыт: решение принял агент.",
       no_write_access: "Пул-реквест не открыт: у автора решения нет права записи.",
       no_permission: "Пул-реквест не открыт: у Court здесь нет права на запись файлов и пул-реквестов.",
+      actions_setting:
+        "Пул-реквест не открыт: Actions здесь запрещено их открывать. Чтобы разрешить, включите **Allow GitHub Actions to create and approve pull requests** в Settings → Actions → General.",
     },
+    openByHand: (link) => `Запись лежит в ветке. Откройте пул-реквест здесь: ${link}.`,
     fileByHand: (path) => `Мейнтейнер может добавить запись как ${path}.`,
     supersedesNothing: "Оно ничего не заменяет: для этого нужно слово мейнтейнера или согласующих.",
     superseded: (issue) => `Это решение заменено решением ${issue}.`,
