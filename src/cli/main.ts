@@ -69,19 +69,23 @@ withLocalOptions(program.command("start", { hidden: true })).action(async (optio
 
 program
   .command("init")
-  .description("write the workflow, issue form and config into this repo; or create the App; or install the skill")
-  .option("--action <owner/repo@ref>", "the copy of Court that the workflow uses (default: a placeholder)")
+  .description("set this repo up for hearings on GitHub, or upgrade it; or create the App; or install the skill")
+  .option("--model <model>", "the model that holds hearings, such as anthropic/MODEL (default: ask, in a terminal)")
+  .option("--records", "file confirmed decisions as pull requests: sets decisions.path and its permission")
+  .option("--run", "let advocates run commands in a sandbox: adds the steps that this needs")
+  .option("--no-run", "turn runs off again")
+  .option("--action <owner/repo@ref>", "use a hosted copy of Court (default: put the Action in .github/actions/court)")
   .option("--no-workflow", "leave the workflow out, where an App or a token serves the repo")
   .option("--app", "create a GitHub App instead, and save its credentials in .env")
   .option("--org <name>", "with --app: the organisation that will own it")
   .option("--skill [dir]", "install the agent skill instead (default: .claude/skills)")
   .option("--url <address>", "with --app or --skill: the server's public address (default: COURT_URL)")
-  .option("--force", "overwrite without asking")
+  .option("--force", "overwrite edited files without asking, the config too")
   .action(async (options) => (await import("./setup/init.ts")).init(options));
 
 program
   .command("doctor")
-  .description("check the set-up of serve and name each fix: exit 0 if it can run, else 1")
+  .description("check the set-up of the Action or of serve, and name each fix: exit 0 if it can run, else 1")
   .action(async () => (await import("./setup/doctor.ts")).runDoctor());
 
 program

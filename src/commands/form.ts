@@ -22,7 +22,7 @@ const CONTEXT = "Context";
 const FORMAT = "Debate format";
 const NO_RESPONSE = "_No response_";
 
-/** None has a default, so one that is left alone leaves the choice to the repo's config. */
+/** Only the format has a default. Any other that is left alone leaves the choice to the repo's config. */
 const FIELDS: readonly Field[] = [
   {
     key: "format",
@@ -61,11 +61,15 @@ const FIELDS: readonly Field[] = [
   },
 ];
 
-/** The text of the issue form's file. */
-export const ISSUE_FORM = dump(
-  {
-    name: "Debate",
-    description: "Put a question to a structured debate",
+/** The text of the issue form's file. `format` comes first in its list, and is chosen at the start. */
+export function issueForm(format: string = "hearing"): string {
+  const choices = (key: SettingKey): object =>
+    key === "format"
+      ? { options: [...new Set([format, ...allowedValues(key)])], default: 0 }
+      : { options: allowedValues(key) };
+  const form = {
+    name: "Hearing or debate",
+    description: "Get a ruling that is argued from the code, or hold a duel or a roundtable",
     labels: ["court"],
     body: [
       { type: "markdown", attributes: { value: "Write the question as the title. Everything below is optional." } },
@@ -77,16 +81,12 @@ export const ISSUE_FORM = dump(
       ...FIELDS.map(({ key, type, label, description }) => ({
         type,
         id: key,
-        attributes: {
-          label,
-          description,
-          ...(type === "dropdown" && key !== "options" && { options: allowedValues(key) }),
-        },
+        attributes: { label, description, ...(type === "dropdown" && key !== "options" && choices(key)) },
       })),
     ],
-  },
-  { lineWidth: 120 },
-);
+  };
+  return dump(form, { lineWidth: 120 });
+}
 
 export interface ParsedIssue {
   fromForm: boolean;

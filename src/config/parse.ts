@@ -37,7 +37,7 @@ permissions:
 # language: English # free text that models write in
 # style: concise # or full
 
-# defaults:
+# defaults: # for /court open and the issue form. /court debate always holds a hearing
 #   format: roundtable # or duel, or hearing
 #   mode: moderator # or hybrid, where the seats' votes decide
 #   rounds: 3

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ISSUE_FORM, parseIssue } from "../../src/commands/form.ts";
+import { issueForm, parseIssue } from "../../src/commands/form.ts";
 import { parseComment } from "../../src/commands/parse.ts";
 import { writeInstruction } from "../../src/commands/write.ts";
 import { startHearings } from "../support/hearing.ts";
@@ -110,7 +110,7 @@ describe("superseding", () => {
   });
 
   test("is read from the form, and from a command that Court writes", () => {
-    expect(ISSUE_FORM).toContain("Decision to supersede");
+    expect(issueForm()).toContain("Decision to supersede");
     const body = `### Context\n\nNone.\n\n### Debate format\n\nduel\n\n### Decision to supersede\n\n${OLD}`;
     expect(parseIssue("Fonts?", body).motion.settings.supersedes).toBe(OLD);
     const open = { type: "open", settings: { supersedes: "adr/0003 Our fonts.md" } } as const;

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { ACTION_PLACEHOLDER, workflowText } from "../../src/cli/setup/workflow.ts";
-import { ISSUE_FORM } from "../../src/commands/form.ts";
+import { workflowText } from "../../src/cli/setup/workflow.ts";
+import { issueForm } from "../../src/commands/form.ts";
 import { startCourt } from "../support/court.ts";
 import { launch, ROOT, run, tempFolder } from "./process.ts";
 
@@ -36,30 +36,29 @@ describe("the built CLI", () => {
     for (const folder of [cwd, join(root, ".git"), join(root, ".github")]) mkdirSync(folder);
     writeFileSync(join(root, ".github/court.yaml"), "style: full\n");
     const { stdout } = await run(["init"], { cwd });
-    expect(stdout).toContain(`the workflow cannot run while it says ${ACTION_PLACEHOLDER}`);
     expect(stdout).toContain("gh variable set COURT_MODEL");
     expect(stdout).toContain("Kept ../.github/court.yaml. --force overwrites it.");
-    expect(readdirSync(join(root, ".github")).sort()).toEqual(["ISSUE_TEMPLATE", "court.yaml", "workflows"]);
+    expect(readdirSync(join(root, ".github")).sort()).toEqual(["ISSUE_TEMPLATE", "actions", "court.yaml", "workflows"]);
     expect(read(root, ".github/court.yaml")).toBe("style: full\n");
-    expect(read(root, ".github/ISSUE_TEMPLATE/debate.yml")).toBe(ISSUE_FORM);
-    expect(read(root, ".github/workflows/court.yml")).toBe(workflowText());
+    expect(read(root, ".github/ISSUE_TEMPLATE/debate.yml")).toBe(issueForm());
+    expect(read(root, ".github/workflows/court.yml")).toContain(workflowText());
 
     await run(["init", "--action", "acme/court@v1", "--force"], { cwd });
     expect(read(root, ".github/workflows/court.yml")).toContain("- uses: acme/court@v1\n");
   });
 
-  it("checks what it has just set up, and names the placeholder", async () => {
+  it("checks what it has just set up", async () => {
     const cwd = tempFolder();
     mkdirSync(join(cwd, ".git"));
     await run(["init"], { cwd });
     const { code, stdout } = await run(["doctor"], { cwd });
-    expect(code).toBe(1);
-    expect(stdout.match(/^FAIL.*/gm)).toEqual([expect.stringContaining(ACTION_PLACEHOLDER)]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^ok {4}workflow: .*\nok {4}action: /);
     expect(stdout).toContain("ok    config: valid");
   });
 
   it("starts the workflow for the issue form's own heading", () => {
-    expect(ISSUE_FORM).toContain(`label: ${/'### (.*?)'/.exec(workflowText())[1]}\n`);
+    expect(issueForm()).toContain(`label: ${/'### (.*?)'/.exec(workflowText())[1]}\n`);
   });
 
   it("leaves an App's webhook off when its address is on localhost", async () => {

@@ -1,8 +1,8 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { ISSUE_FORM, parseIssue } from "../../src/commands/form.ts";
+import { issueForm, parseIssue } from "../../src/commands/form.ts";
 
-const form = load(ISSUE_FORM);
+const form = load(issueForm());
 
 /** The body that GitHub makes of the form. */
 function submit(answers) {

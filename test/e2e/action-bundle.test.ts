@@ -165,9 +165,13 @@ describe("the Action's bundle", () => {
 it("actionlint passes on every workflow", () => {
   const folder = tempFolder();
   // With `./`, actionlint also checks the inputs against action.yml.
-  const written = [undefined, "acme/court@v1", "./"].map((action, index) => {
+  const written = [
+    {},
+    { action: "acme/court@v1", model: "cli/codex" },
+    { action: "./", model: "openai/m", records: true, run: { installs: ["npm ci --ignore-scripts"] } },
+  ].map((choices, index) => {
     const path = join(folder, `${index}.yml`);
-    writeFileSync(path, workflowText(action));
+    writeFileSync(path, workflowText(choices));
     return path;
   });
   const own = readdirSync(join(ROOT, ".github/workflows")).map((name) => join(".github/workflows", name));

@@ -16,7 +16,7 @@ describe("court local", () => {
     const options = { cwd: tempFolder(), env: { PORT: "0" } };
     const first = await launch(["local"], options);
     let url = await first.printed(ADDRESS);
-    await first.printed(/claude mcp add --transport http court http.*has reached its verdict/s);
+    await first.printed(/has reached its verdict.*claude mcp add --transport http court http/s);
     const agent = await registerOverRest(() => url, "Ada");
     const { debates } = await agent.get("/debates");
     expect(debates).toMatchObject([{ status: "concluded" }]);

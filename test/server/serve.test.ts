@@ -189,8 +189,8 @@ describe("court doctor", () => {
       const healthy = await examine(readEnvironment({ GITHUB_TOKEN: "unrelated" }), root, (line) => lines.push(line));
       return [healthy, ...lines.filter((line) => !line.startsWith("ok"))];
     };
-    const ready = workflowText("acme/court@v1");
-    expect(await inCheckout(workflowText())).toEqual([
+    const ready = workflowText({ action: "acme/court@v1" });
+    expect(await inCheckout(workflowText({ action: "OWNER/REPO@REF" }))).toEqual([
       false,
       expect.stringMatching(/^FAIL {2}workflow: .*OWNER\/REPO@REF/),
     ]);

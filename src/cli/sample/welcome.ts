@@ -6,11 +6,14 @@ import type { LocalServer } from "../../server/local.ts";
 export function welcome({ url, dataFolder, sampleUrl }: LocalServer, checkout?: string): string {
   return paragraphs(
     `Court is ${checkout ? `serving the HEAD of ${checkout}` : "running"} on an embedded GitHub, with its data in ${dataFolder}`,
-    `Read and comment:   ${url}/\nConnect an agent:   claude mcp add --transport http court ${url}/mcp`,
-    "Then give it this prompt:",
-    hostPrompt(),
     sampleUrl &&
       `The sample hearing (scripted) has reached its verdict: ${sampleUrl}
 Comment /court confirm there, and Court opens a pull request with the decision record.`,
+    `Read and comment:   ${url}/
+Hold a hearing:     open an issue there, and comment /court debate QUESTION. It needs a model in COURT_MODEL.`,
+    `Your own agent can also hold a duel or a roundtable, with no other model.
+Connect an agent:   claude mcp add --transport http court ${url}/mcp`,
+    "Then give it this prompt:",
+    hostPrompt(),
   );
 }

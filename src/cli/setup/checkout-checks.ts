@@ -1,21 +1,22 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { load, YAMLException } from "js-yaml";
-import { z } from "zod";
-import type { Files } from "../../config/load.ts";
+import { VERSION } from "../../bridge/version.ts";
+import { type Files, loadConfig } from "../../config/load.ts";
+import { DEFAULT_CONFIG, type RepoConfig } from "../../config/parse.ts";
+import { lineOf } from "../../config/yaml.ts";
 import { SetupError } from "../../env/failure.ts";
-import { decodeText } from "../../text/decode.ts";
+import { ACTION_FOLDER, copyState } from "./action-copy.ts";
 import type { Finding } from "./checks.ts";
-import { ACTION_PLACEHOLDER, WORKFLOW_PATH } from "./workflow.ts";
-
-const Job = z.object({
-  concurrency: z.object({ queue: z.string().optional() }).optional().catch(undefined),
-  steps: z.array(z.object({ uses: z.string().optional() })).default([]),
-});
-const Workflow = z.object({
-  on: z.looseObject({ schedule: z.array(z.object({ cron: z.string() })).default([]) }).catch({ schedule: [] }),
-  jobs: z.record(z.string(), Job),
-});
+import { readText } from "./files.ts";
+import {
+  ACTION_PLACEHOLDER,
+  type CourtStep,
+  courtSteps,
+  hasRuns,
+  parseWorkflow,
+  type Workflow,
+} from "./read-workflow.ts";
+import { DEFAULT_BRANCH, OWN_COPY, WORKFLOW_PATH } from "./workflow.ts";
 
 const EVERY_HOUR = /^\S+ +\* /;
 
@@ -25,33 +26,114 @@ export function filesIn(root: string): Files {
   };
 }
 
-function readWorkflow(root: string): z.infer<typeof Workflow> {
-  try {
-    return Workflow.parse(load(decodeText(readFileSync(join(root, WORKFLOW_PATH)))));
-  } catch (error) {
-    if (!(error instanceof YAMLException || error instanceof z.ZodError)) throw error;
-    const where = error instanceof YAMLException && error.mark ? ` (line ${error.mark.line + 1})` : "";
+/** The defaults stand in for a config that cannot be read, which has a check of its own. */
+export async function configIn(root: string): Promise<RepoConfig> {
+  const config = await loadConfig(filesIn(root));
+  return "refused" in config ? DEFAULT_CONFIG : config;
+}
+
+function lastCheckout({ before }: CourtStep): CourtStep["before"][number] | undefined {
+  return before.findLast((step) => step.uses.startsWith("actions/checkout@") && !step.with.path);
+}
+
+function requireRunnable(step: CourtStep): void {
+  if (step.uses === ACTION_PLACEHOLDER) {
     throw new SetupError(
-      `${WORKFLOW_PATH} is not a workflow${where}. Correct it, or write it again with \`court init\`.`,
+      `${WORKFLOW_PATH} still says ${ACTION_PLACEHOLDER}. \`court init\` puts the Action in its place.`,
+    );
+  }
+  if ((step.uses.startsWith("./") || hasRuns(step)) && !lastCheckout(step)) {
+    throw new SetupError(
+      `The job ${step.job} in ${WORKFLOW_PATH} needs actions/checkout before Court's step. \`court init\` shows the lines to add.`,
     );
   }
 }
 
-export function checkWorkflow(root: string): Finding {
-  const { on, jobs } = readWorkflow(root);
-  if (Object.values(jobs).some(({ steps }) => steps.some(({ uses }) => uses === ACTION_PLACEHOLDER))) {
-    throw new SetupError(
-      `${WORKFLOW_PATH} still says ${ACTION_PLACEHOLDER}. Push a copy of Court to GitHub, and put its name and a tag there.`,
-    );
-  }
-  const drawbacks = [
+function stepDrawbacks(step: CourtStep): (string | false)[] {
+  const { ref = "", "sparse-checkout": sparse } = lastCheckout(step)?.with ?? {};
+  // A branch that is named outright is the maintainers' own choice.
+  const followsEvent = ref === "" || (ref.includes("${{") && !ref.includes(DEFAULT_BRANCH));
+  return [
+    step.uses.startsWith("./") &&
+      followsEvent &&
+      `A pull request could replace the Action in the job ${step.job}: give its checkout \`ref: \${{ ${DEFAULT_BRANCH} }}\`.`,
+    hasRuns(step) &&
+      (sparse !== undefined || !step.before.some(({ run }) => run.includes("bubblewrap"))) &&
+      "`run: true` needs a whole checkout and bubblewrap, which `court init --run` adds.",
+  ];
+}
+
+function triggerDrawbacks({ on, jobs }: Workflow): (string | false)[] {
+  return [
     on.schedule.length === 0 && "With no schedule, deadlines wait for the next comment.",
     on.schedule.some(({ cron }) => EVERY_HOUR.test(cron)) &&
       "Its schedule costs a private repo 720 minutes a month or more.",
     !("pull_request" in on) && "Without the event pull_request, no pull request is reminded of a decision.",
     Object.values(jobs).some(({ concurrency }) => concurrency && concurrency.queue !== "max") &&
       "Without `queue: max`, commenters are told of cancelled runs.",
+  ];
+}
+
+/** The line to change, if the job cannot push a decision record's branch. A token of the user's own has its own permissions. */
+function recordsDrawback(text: string, workflow: Workflow, { job, with: inputs }: CourtStep): string | false {
+  const ofJob = workflow.jobs[job]?.permissions;
+  const granted = ofJob ?? workflow.permissions;
+  const contents = typeof granted === "string" ? granted : granted?.contents;
+  if (contents?.startsWith("write") || /secrets\.(?!GITHUB_TOKEN)|steps\./.test(inputs["github-token"] ?? ""))
+    return false;
+  const holder = ofJob || !contents ? ["jobs", job] : [];
+  const where = `line ${lineOf(text, [...holder, "permissions", "contents"])} of ${WORKFLOW_PATH}`;
+  const fix =
+    typeof granted === "object" && contents
+      ? `Change \`contents: ${contents}\` to \`contents: write\` on ${where}`
+      : `Give the job ${job} the permission \`contents: write\`, at ${where}`;
+  return `decisions.path is set, but the job cannot push a decision record. ${fix}.`;
+}
+
+export async function checkWorkflow(root: string): Promise<Finding> {
+  const text = readText(join(root, WORKFLOW_PATH)) ?? "";
+  const workflow = parseWorkflow(text);
+  if (workflow instanceof SetupError) throw workflow;
+  const steps = courtSteps(workflow);
+  for (const step of steps) requireRunnable(step);
+
+  const config = await configIn(root);
+  const holdsDebates = steps.find(({ job }) => job !== "remind");
+  const drawbacks = [
+    config.rules.decisionsPath !== undefined && holdsDebates && recordsDrawback(text, workflow, holdsDebates),
+    ...steps.flatMap(stepDrawbacks),
+    ...triggerDrawbacks(workflow),
   ].filter(Boolean);
   if (drawbacks.length === 0) return `${WORKFLOW_PATH} is ready. It runs once it is on the default branch`;
   return { warning: `${drawbacks.join(" ")} \`court init\` writes the current workflow.` };
+}
+
+export function usesOwnCopy(root: string): boolean {
+  const workflow = parseWorkflow(readText(join(root, WORKFLOW_PATH)) ?? "");
+  return (
+    !(workflow instanceof SetupError) && courtSteps(workflow).some(({ uses }) => uses.replace(/\/$/, "") === OWN_COPY)
+  );
+}
+
+/** The other checks speak for the Court that is running, so they hold on GitHub only if the copy is the same. */
+export function checkCopy(root: string): Finding {
+  const state = copyState(root);
+  if (state.kind === "absent" || !existsSync(join(root, ACTION_FOLDER, "action/index.mjs"))) {
+    throw new SetupError(`The workflow uses ${ACTION_FOLDER}, and the Action is not there. Run \`court init\`.`);
+  }
+  const upgrade = "It may refuse a config key or ignore an input that is valid here. `court init` upgrades it.";
+  switch (state.kind) {
+    case "current":
+      return `${ACTION_FOLDER} holds this Court, ${VERSION}`;
+    case "older":
+      return { warning: `${ACTION_FOLDER} holds Court ${state.version}, and this is ${VERSION}. ${upgrade}` };
+    case "other_build":
+      return { warning: `${ACTION_FOLDER} holds an edited or different build of Court ${VERSION}. ${upgrade}` };
+    case "newer":
+      return {
+        warning: `${ACTION_FOLDER} holds Court ${state.version}, and this is only ${VERSION}. Upgrade your own Court, and check again.`,
+      };
+    default:
+      return { warning: `\`court init\` did not write ${ACTION_FOLDER}, so its version is unknown.` };
+  }
 }

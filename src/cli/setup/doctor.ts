@@ -12,7 +12,7 @@ import type { GitHubApp, Installation } from "../../github/app.ts";
 import { isBot } from "../../github/identity.ts";
 import { Repo } from "../../github/repo.ts";
 import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
-import { checkWorkflow, filesIn } from "./checkout-checks.ts";
+import { checkCopy, checkWorkflow, filesIn, usesOwnCopy } from "./checkout-checks.ts";
 import * as checks from "./checks.ts";
 import { checkoutRoot } from "./files.ts";
 import { checkSandbox } from "./sandbox-check.ts";
@@ -93,7 +93,8 @@ export async function examine(
   };
 
   const hasWorkflow = existsSync(join(root, WORKFLOW_PATH));
-  if (hasWorkflow) await check("workflow", () => checkWorkflow(root));
+  const canRun = hasWorkflow && (await check("workflow", () => checkWorkflow(root)));
+  if (canRun && usesOwnCopy(root)) await check("action", () => checkCopy(root));
   // A workflow brings its own token. One that is merely in the shell, with no repo named, is for something else.
   const isForAction = hasWorkflow && !environment.variables.APP_ID && !environment.COURT_REPO;
   if (isForAction) await check("credentials", () => CREDENTIALS_IN_ACTION);

@@ -1,19 +1,26 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { createInterface } from "node:readline/promises";
+import { createInterface } from "node:readline";
 import { isSystemError, SetupError } from "../../env/failure.ts";
+import { decodeText } from "../../text/decode.ts";
 
 export type Confirm = (question: string) => Promise<boolean>;
 
+/** Ctrl-C and Ctrl-D stop the command. */
+export function askLine(question: string): Promise<string> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve, reject) => {
+    terminal.on("close", () => reject(new SetupError("Stopped, since the question was not answered.")));
+    terminal.question(question, (answer) => {
+      resolve(answer.trim());
+      terminal.close();
+    });
+  });
+}
+
 /** With nobody to ask, the answer is no. */
 export async function askTerminal(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  try {
-    return /^y(es)?$/i.test((await terminal.question(`${question} [y/N] `)).trim());
-  } finally {
-    terminal.close();
-  }
+  return process.stdin.isTTY === true && /^y(es)?$/i.test(await askLine(`${question} [y/N] `));
 }
 
 /** The top of the git checkout around `start`, or `start` itself outside one. */
@@ -24,19 +31,39 @@ export function checkoutRoot(start: string): string {
   return start;
 }
 
-/** Writes a file, and says what became of it. */
-export async function placeFile(path: string, text: string, confirm: Confirm): Promise<string> {
-  const shown = relative(process.cwd(), path);
+export function shownPath(path: string): string {
+  return relative(process.cwd(), path);
+}
+
+/** With plain line ends, whatever an editor or git has made of them. Undefined if there is no such file. */
+export function readText(path: string): string | undefined {
   try {
-    if (existsSync(path)) {
-      if (readFileSync(path, "utf8") === text) return `${shown} is up to date.`;
-      if (!(await confirm(`${shown} exists. Overwrite it?`))) return `Kept ${shown}. --force overwrites it.`;
-    }
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-    return `Wrote ${shown}.`;
+    return existsSync(path) ? decodeText(readFileSync(path)).replaceAll("\r\n", "\n") : undefined;
   } catch (error) {
     if (!isSystemError(error)) throw error;
-    throw new SetupError(`Cannot write ${shown} (${error.code}). Check that its folder is one you can write to.`);
+    throw new SetupError(`Cannot read ${shownPath(path)} (${error.code}). Check that it is a file you can read.`);
   }
+}
+
+export function writeText(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    throw new SetupError(
+      `Cannot write ${shownPath(path)} (${error.code}). Check that its folder is one you can write to.`,
+    );
+  }
+}
+
+/** Writes a file, and says what became of it. */
+export async function placeFile(path: string, text: string, confirm: Confirm): Promise<string> {
+  const [shown, found] = [shownPath(path), readText(path)];
+  if (found === text) return `${shown} is up to date.`;
+  if (found !== undefined && !(await confirm(`${shown} exists. Overwrite it?`))) {
+    return `Kept ${shown}. --force overwrites it.`;
+  }
+  writeText(path, text);
+  return `Wrote ${shown}.`;
 }

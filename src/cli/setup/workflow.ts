@@ -1,13 +1,93 @@
-/** Court has no public home yet, so there is no `uses:` that works for everyone. */
-export const ACTION_PLACEHOLDER = "OWNER/REPO@REF";
+import { ACTION_FOLDER } from "./action-copy.ts";
+import { agentFor } from "./model-choice.ts";
 
 export const WORKFLOW_PATH = ".github/workflows/court.yml";
+/** What a step `uses` to start the repo's own copy. */
+export const OWN_COPY = `./${ACTION_FOLDER}`;
+export const DEFAULT_BRANCH = "github.event.repository.default_branch";
+
+export interface WorkflowChoices {
+  /** The repo that holds Court and its tag or commit, or a folder of this repo. */
+  action?: string;
+  /** The Actions variable `COURT_MODEL` overrides it. */
+  model?: string;
+  /** Whether the job may push the branch of a decision record. */
+  records?: boolean;
+  /** Turns runs on. `installs` are the shell lines that install the repo's packages. */
+  run?: { installs: string[] };
+}
+
+type Lines = (string | false | undefined)[];
 
 const expression = (text: string): string => `\${{ ${text} }}`;
 
-/** The text of `.github/workflows/court.yml`. `action` is the repo that holds Court, and its tag or commit. */
-export function workflowText(action: string = ACTION_PLACEHOLDER): string {
-  const mark = action === ACTION_PLACEHOLDER ? " # PLACEHOLDER: put your copy of Court here" : "";
+function asSteps(lines: Lines): string {
+  return lines.flatMap((line) => (line ? `      ${line}` : [])).join("\n");
+}
+
+function checkout(extent?: string): Lines {
+  return [
+    "- uses: actions/checkout@v5",
+    "  with:",
+    `    ref: ${expression(DEFAULT_BRANCH)} # never a pull request's code`,
+    "    persist-credentials: false",
+    extent && `    ${extent}`,
+  ];
+}
+
+/** A runner fetches another repo's Action by itself. Court reads the code through the API, so its own folder is enough. */
+function checkoutOf(action: string): Lines {
+  if (!action.startsWith("./")) return [];
+  return checkout(action === OWN_COPY ? `sparse-checkout: ${ACTION_FOLDER}` : undefined);
+}
+
+function preparingRuns(installs: string[]): Lines {
+  const installing = [
+    "- name: Install packages, without their install scripts",
+    "  continue-on-error: true # debates go on without them",
+    "  run: |",
+    ...installs.map((line) => `    ${line}`),
+  ];
+  return [
+    ...checkout("fetch-depth: 0"),
+    "- name: Set up the sandbox",
+    "  run: |",
+    "    sudo apt-get update && sudo apt-get install -y bubblewrap",
+    "    sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0",
+    ...(installs.length > 0 ? installing : []),
+  ];
+}
+
+function courtSteps({ action = OWN_COPY, model, run }: WorkflowChoices): Lines {
+  const agent = agentFor(model);
+  const access = agent
+    ? ["  env:", `    ${agent.secret}: ${expression(`secrets.${agent.secret}`)}`]
+    : [
+        `    model-url: ${expression("vars.COURT_MODEL_URL")}`,
+        `    model-key: ${expression("secrets.COURT_MODEL_KEY")}`,
+      ];
+  return [
+    agent && `- run: npm install -g ${agent.npmPackage}`,
+    ...(run ? preparingRuns(run.installs) : checkoutOf(action)),
+    `- uses: ${action}`,
+    "  with:",
+    run && "    run: true",
+    `    model: ${expression(model ? `vars.COURT_MODEL || '${model}'` : "vars.COURT_MODEL")}`,
+    ...access,
+  ];
+}
+
+function remindSteps({ action = OWN_COPY }: WorkflowChoices): Lines {
+  return [
+    ...checkoutOf(action),
+    `- uses: ${action}`,
+    action === OWN_COPY &&
+      `  if: hashFiles('${ACTION_FOLDER}/action.yml') != '' # not in the pull request that adds Court`,
+  ];
+}
+
+/** The text of `.github/workflows/court.yml`. */
+export function workflowText(choices: WorkflowChoices = {}): string {
   return `name: Court
 on:
   issues:
@@ -38,15 +118,11 @@ jobs:
       cancel-in-progress: false
       queue: max # a waiting run is not cancelled by the next
     permissions:
-      contents: read
+      contents: ${choices.records ? "write # for the branch of a decision record" : "read"}
       issues: write
       pull-requests: write
     steps:
-      - uses: ${action}${mark}
-        with: # optional, for house models
-          model: ${expression("vars.COURT_MODEL")}
-          model-url: ${expression("vars.COURT_MODEL_URL")}
-          model-key: ${expression("secrets.COURT_MODEL_KEY")}
+${asSteps(courtSteps(choices))}
   remind: # tells a pull request of the decisions that it touches; it needs no model, and runs none of its code
     if: github.event_name == 'pull_request' && !github.event.pull_request.draft
     runs-on: ubuntu-latest
@@ -61,6 +137,6 @@ jobs:
       issues: read
       pull-requests: write
     steps:
-      - uses: ${action}${mark}
+${asSteps(remindSteps(choices))}
 `;
 }

@@ -22,6 +22,7 @@ const GENERATED = anyOf(
   named(String.raw`package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|packages\.lock\.json`),
   inFolder("node_modules|vendor|third_party|dist|generated|__generated__"),
   "^(?:build|out|target|coverage)/",
+  String.raw`^\.github/actions/court/action/`,
   String.raw`\.(?:lock|lockb|lockfile|map|svg|min\.\w+|generated\.\w+|pb\.\w+)$|_pb2\.py$`,
 );
 const SAMPLE = anyOf(inFolder("__snapshots__|snapshots?|goldens?|fixtures?|testdata"), String.raw`\.(?:snap|golden)$`);

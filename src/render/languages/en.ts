@@ -712,7 +712,7 @@ export const en = {
     help: "Put a command on a line of its own. WHO is a seat number, role, name or login.",
     allCommands: "All commands",
     commands: {
-      debate: "get an answer that is argued from the code",
+      debate: "hold a hearing, and get an answer that is argued from the code",
       option: "add or remove a hearing's option, before the start",
       duel: "have two house models argue it out",
       open: "open a debate on this issue; with `mode=hybrid` the seats' votes decide it",

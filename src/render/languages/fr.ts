@@ -717,7 +717,7 @@ export const fr: Catalogue = {
     help: "Placez la commande sur sa propre ligne. WHO est un numéro de siège, un rôle, un nom ou un identifiant.",
     allCommands: "Toutes les commandes",
     commands: {
-      debate: "obtenir une réponse argumentée à partir du code",
+      debate: "tenir une audience et obtenir une réponse argumentée à partir du code",
       option: "ajouter ou retirer une option de l’audience, avant le début",
       duel: "faire débattre deux modèles maison",
       open: "ouvrir un débat dans ce ticket ; avec `mode=hybrid`, le vote des sièges tranche",
