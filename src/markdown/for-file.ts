@@ -2,13 +2,14 @@ import { ADDED } from "./quote-additions.ts";
 import { closesFence, openingFence } from "./quote-fence.ts";
 import { GUARD, removeGuards } from "./quote-guards.ts";
 
-const BARE_ADDRESS = /(?<!\S<)\bhttps?:\u200b\/\/(?:\\[^[\]|]|[^\s\\<>\]|`“”«»])+(?![^[\]]*\]\()/gi;
+const BARE_ADDRESS = /(?<!\S<)\bhttps?:\u200b\/\/(?:\\[^[\]|]|[^\s\\<>\]|*`“”«»])+(?![^[\]]*\]\()/gi;
 const END_OF_SENTENCE = /[.,:;!?'"]+$/;
 /** Each is followed by its guard. */
 const OPENS_SYNTAX = /(?<!\\)((?:\\\\)*)([<&![])\u200b/g;
 /** Each follows its guard. */
 const CONTINUES_SYNTAX = /(?<=\])\u200b(?=[:(])|\u200b(?=\$)|(?<=[|:] *)\u200b(?=-)/g;
 const OPENS_BLOCK = /^((?:[> ]|[-*] )*)\u200b(\d*)(?=[-+=>.)]|#+(?: |$))/;
+const DIAGRAM_SYNTAX = /(?<=[#&])\u200b(?=#?\u200b?\w+;)|\u200b(?=[%$(]|fa-)|(?<=")\u200b(?=[-+] |\d+[.)] )/g;
 
 /** In angle brackets an address needs no escapes, and takes in none of the words after it. */
 function bracketed(guarded: string): string {
@@ -28,6 +29,15 @@ function escaped(line: string): string {
   return removeGuards(escapedLine).replaceAll("](https://redirect.github.com/", "](https://github.com/");
 }
 
+/** A fence has no escapes. Visible marks keep a line from closing it, and a diagram's label from being read as syntax. */
+function spaced(line: string): string {
+  return line
+    .replace(/^( {0,3})\u200b/, "$1    ")
+    .replace(/(?<=direction)\u200b(?=\s+(?:TB|TD|BT|LR|RL))/gi, ":")
+    .replace(DIAGRAM_SYNTAX, "\u00a0")
+    .replaceAll(GUARD, "");
+}
+
 /**
  * Markdown that was made safe for a comment, without its invisible characters. A file mentions nobody and leaves no
  * backlinks, so what guarded against those goes, and what guarded against markup becomes a backslash.
@@ -41,8 +51,7 @@ export function forFile(markdown: string): string {
       return escaped(line);
     }
     if (closesFence(line, edge)) edge = undefined;
-    // In a fence, only a line that would close it is guarded. An indent does as well.
-    return line.replace(new RegExp(`^( {0,3})${GUARD}`), "$1    ");
+    return spaced(line);
   });
   return clean.join("\n");
 }

@@ -10,7 +10,7 @@ const TITLE_LENGTH = 200;
 const FEWEST_WORDS = 3;
 const YES_OR_NO = /^(?:yes|no|oui|non|да|нет)\s*(?:[,.:;!]|[-–—] )\s*(?=\S)/i;
 /** "Keep it as it is" needs the question beside it. */
-const POINTS_BACK = /^(?:\S+ ){0,2}(?:it|them|this|that|so|both|as[ -]is|cela|ça|его|е[её]|их|это)(?![\p{L}-])/iu;
+const POINTS_BACK = /^(?:\S+ ){0,2}(?:it|them|this|that|so|as[ -]is|cela|ça|его|е[её]|их|это)(?![\p{L}-])/iu;
 const END_OF_ANSWER = /(?<!\b(?:e\.g|i\.e|vs|etc))[.!?](?: |$)|; |,? because /;
 
 function answerIn(text: string): string {
