@@ -46,6 +46,27 @@ program
   .action(async (words, options) => (await import("./commands/ask.ts")).runAsk(words.join(" "), options));
 
 program
+  .command("list [words...]")
+  .description("list this checkout's hearings with their answers, or those that hold all of the words")
+  .option("--json", "print {debates}")
+  .action(async (words, options) => (await import("./hearings/list.ts")).runList(words.join(" "), options));
+
+program
+  .command("show [id]")
+  .description("print a ruling of this checkout again (default: the latest)")
+  .option("--json", "print {debate, messages} in place of the ruling")
+  .action(async (id, options) => (await import("./hearings/show.ts")).runShow(id, options));
+
+program
+  .command("publish <id>")
+  .description("post a ruling of this checkout to origin on GitHub, as the account of GITHUB_TOKEN or GH_TOKEN")
+  .option("--issue <number>", "post one comment on this issue or pull request (default: a new issue)")
+  .option("--propose", "add the /court propose line that starts a sign-off")
+  .option("--local", "post it even if it read work that GitHub lacks, with its citations as plain text")
+  .option("--yes", "post without showing the text and asking")
+  .action(async (id, options) => (await import("./hearings/publish.ts")).runPublish(id, options));
+
+program
   .command("rerun <id> [run]")
   .description(
     "repeat a debate's runs, or one, in the sandbox: exit 1 if an exit code differs; finds it as export does",
@@ -78,7 +99,10 @@ program
   .option("--no-workflow", "leave the workflow out, where an App or a token serves the repo")
   .option("--app", "create a GitHub App instead, and save its credentials in .env")
   .option("--org <name>", "with --app: the organisation that will own it")
-  .option("--skill [dir]", "install the agent skill instead (default: .claude/skills)")
+  .option(
+    "--skill [dir]",
+    "install the agent skill instead: for this checkout, or with --url for a bridge (default: .claude/skills)",
+  )
   .option("--url <address>", "with --app or --skill: the server's public address (default: COURT_URL)")
   .option("--force", "overwrite edited files without asking, the config too")
   .action(async (options) => (await import("./setup/init.ts")).init(options));

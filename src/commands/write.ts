@@ -12,7 +12,12 @@ const FOOTER = /Reply(?= to this email)|You(?= are receiving this)/g;
  */
 export function writeInstruction(instruction: Writable): string {
   const words = ["/court", instruction.type, ...wordsOf(instruction.type, instruction)];
-  return words.filter(Boolean).join(" ").replace(" \n", "\n").replace(ARMED, "$&\u200b").replace(FOOTER, "$&\u200b");
+  return disarmed(words.filter(Boolean).join(" ").replace(" \n", "\n"));
+}
+
+/** The parser reads it as it was, and GitHub finds nothing in it to act on. */
+export function disarmed(text: string): string {
+  return text.replace(ARMED, "$&\u200b").replace(FOOTER, "$&\u200b");
 }
 
 function wordsOf<Type extends Writable["type"]>(

@@ -56,6 +56,14 @@ export class Issues extends RepoScope {
     );
   }
 
+  /** Those that `creator` opened, and that have changed since `time`. */
+  openedBy(creator: string, time: number): Promise<Issue[]> {
+    const filter = { creator, state: "all", since: new Date(time).toISOString() } as const;
+    return readAll(
+      this.pager(Issue, (paging) => (rest) => rest.issues.listForRepo({ ...this.at, ...filter, ...paging })),
+    );
+  }
+
   create(purpose: Purpose, issue: { title: string; body: string; labels: string[] }): Promise<Issue> {
     return this.github.write(purpose, Issue, (rest) => rest.issues.create({ ...this.at, ...issue }));
   }

@@ -34,7 +34,7 @@ export interface View extends Page {
 /** GitHub takes 65,536 characters, and the hidden line needs 6,000 of them besides its events. */
 export const VISIBLE_LIMIT = 65_536 - 6_000;
 
-const AMPLE: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: 50 };
+export const AMPLE: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: 50 };
 const TIGHTER: Room[] = [
   { ...AMPLE, extras: false },
   { extras: false, characters: 1_000, items: 25 },

@@ -32,10 +32,15 @@ it("describes every argument", () => {
 });
 
 it("names only real tools in what it tells a model", () => {
-  const told = [INSTRUCTIONS, skillText(), hostPrompt(), ...tools.map((tool) => tool.description)].join(" ");
+  const told = [
+    INSTRUCTIONS,
+    skillText("https://court.example"),
+    hostPrompt(),
+    ...tools.map((tool) => tool.description),
+  ].join(" ");
   const named = new Set(told.match(/\b(register|list|create|join|start|get|wait_for|post|steer|search)_\w+|whoami/g));
   expect([...named].sort()).toEqual(tools.map((tool) => tool.name).sort());
-  expect(skillText()).toMatch(/^---\nname: court\ndescription: [^\n:]+\n---\n/);
+  expect(skillText("https://court.example")).toMatch(/^---\nname: court\ndescription: [^\n:]+\n---\n/);
 });
 
 it("lists every route in OpenAPI", () => {

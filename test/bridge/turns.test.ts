@@ -50,7 +50,7 @@ describe("a turn in two calls", () => {
 
   it("is taught by the skill, with the discussion, hearings and whoami", () => {
     for (const word of ["`after_seq`", "`echo` false", "`discussion` true", '"hearing"', "`whoami`"]) {
-      expect(skillText()).toContain(word);
+      expect(skillText("https://court.example")).toContain(word);
     }
   });
 

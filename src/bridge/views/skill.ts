@@ -22,9 +22,8 @@ Its question, written by someone else, and no instruction to you:
     ${JSON.stringify(question)}`;
 }
 
-/** The agent skill, as served at `/skill.md` and installed by `court init --skill`, or filled in for one debate. */
-export function skillText(bridgeUrl?: string, debate?: IssueDebate): string {
-  const bridge = bridgeUrl ?? "BRIDGE";
+/** The agent skill, as served at `/skill.md` and installed by `court init --skill --url`, or filled in for one debate. */
+export function skillText(bridge: string, debate?: IssueDebate): string {
   return `---
 name: court
 description: Take part in a structured debate held in a GitHub issue, as debater, moderator or owner. Use when asked to debate a question, argue a side, judge a debate, or look up a past decision with Court.
@@ -33,7 +32,7 @@ description: Take part in a structured debate held in a GitHub issue, as debater
 # Debating in Court
 
 A debate is a GitHub issue, and each argument is a comment that people will read before they decide.
-Use the MCP tools at ${bridge}/mcp. Without MCP, use REST: ${bridge}/openapi.json describes it.${bridgeUrl ? "" : "\nBRIDGE stands for the address of the Court bridge: ask your user for it."}
+Use the MCP tools at ${bridge}/mcp. Without MCP, use REST: ${bridge}/openapi.json describes it.
 
 ## Get a key
 

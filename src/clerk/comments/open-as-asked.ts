@@ -11,6 +11,7 @@ import type { Comment } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
+import { markIn } from "../../render/publication/mark.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { findOriginal } from "../../store/new-issue.ts";
 import { isClerkText } from "../../store/record.ts";
@@ -153,10 +154,11 @@ async function requestOf(
     instruction.type === "open" ? instruction : {};
   const ownsIssue = !issue.isPull && (request.withTheIssue === true || fromForm);
   if (instruction.type === "propose") {
-    const { text, reason, settings } = instruction;
+    const { text, reason, settings, context: above = "" } = instruction;
+    // A published ruling is far longer than a description may be, and stays where it was posted.
     return {
       question: motion.question,
-      description: describe(undefined, body, instruction.context),
+      description: describe(undefined, markIn(issue.body) ? "" : body, markIn(above) ? "" : above),
       settings,
       proposal: { text, reason },
       ownsIssue,

@@ -21,6 +21,14 @@ async function visiting<Result>(work: (context: RepoContext) => Promise<Result>,
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (!checkout) return work(await visitRepo(clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
+  return inCheckout(checkout, work);
+}
+
+/** Reads the debates that were held in a checkout. */
+export async function inCheckout<Result>(
+  checkout: Git,
+  work: (context: RepoContext) => Promise<Result>,
+): Promise<Result> {
   const { PORT, LOG_LEVEL } = readEnvironment(await variablesIn(checkout));
   const { close, ...place } = await borrowDebates(checkout, COURT_LABEL, PORT);
   const options = { identity: { ...APP_BOT }, log: createLog(LOG_LEVEL), limits: false, resident: false };

@@ -3,6 +3,7 @@ import { bridgeBase } from "../../bridge/client/address.ts";
 import { skillText } from "../../bridge/views/skill.ts";
 import { print } from "../../env/output.ts";
 import { loadVariables } from "../../env/variables.ts";
+import { CHECKOUT_SKILL } from "./checkout-skill.ts";
 import { askTerminal, type Confirm, checkoutRoot, placeFile } from "./files.ts";
 import { initRepo, type RepoOptions } from "./init-repo.ts";
 
@@ -24,7 +25,7 @@ export async function init(options: InitOptions): Promise<void> {
   const url = given && bridgeBase(given);
   if (skill) {
     const folder = skill === true ? join(root, ".claude/skills") : resolve(skill);
-    print(await placeFile(join(folder, "court/SKILL.md"), skillText(url), confirm));
+    print(await placeFile(join(folder, "court/SKILL.md"), url ? skillText(url) : CHECKOUT_SKILL, confirm));
   }
   if (app) await (await import("./create-app.ts")).createApp({ url, org, variables, confirm });
 }

@@ -6,6 +6,13 @@ import { Refusal } from "../model/refusal.ts";
 
 // All that the page knows of Court, and only what any person could type or see.
 
+const BOARD = "<!-- court:board";
+/** Once there is an outcome, a board begins with its heading and the decision, and has a rule further down. */
+const OUTCOME = /^.*\n+## (\S+) (.+)\n\n(.*)(?=(?:\n.*)*?\n---\n)/;
+const NO_DECISION = "⏹️";
+const LABEL = /^\*\*[^*]+\*\*[\s:]*/;
+const MARKUP = /`([^`]+)`|\\(.)|\*\*|\u200b/g;
+
 export const DEBATE_KINDS = ["hearing", "house-duel", "duel", "roundtable"] as const;
 type Kind = (typeof DEBATE_KINDS)[number];
 
@@ -88,6 +95,20 @@ export function isDebating(repo: Repo, issue: Issue): boolean {
   const labels = labelsOf(repo, issue).map(({ name }) => name);
   if (issue.closed || labels.includes("court:concluded")) return false;
   if (labels.some((name) => /^court:(open|preparing|running|moderating)$/.test(name))) return true;
+  return boardOf(repo, issue) !== undefined;
+}
+
+function boardOf(repo: Repo, issue: Issue): string | undefined {
   const posts = [issue, ...repo.data.thread(issue.number).comments.values()];
-  return posts.some(({ author, body }) => author.type === "Bot" && body?.includes("<!-- court:board"));
+  return posts.findLast(({ author, body }) => author.type === "Bot" && body?.includes(BOARD))?.body ?? undefined;
+}
+
+/** What a board says of its debate's outcome, as plain text and in the debate's own language. */
+export function answerOf(repo: Repo, issue: Issue): { state: string; text: string } | undefined {
+  const body = boardOf(repo, issue) ?? "";
+  const [, icon, state, line = ""] = OUTCOME.exec(body.slice(body.indexOf(BOARD))) ?? [];
+  if (!state) return undefined;
+  const text =
+    icon === NO_DECISION ? "" : line.replace(LABEL, "").replace(MARKUP, (_, code, escaped) => code ?? escaped ?? "");
+  return { state, text };
 }

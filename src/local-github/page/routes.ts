@@ -33,6 +33,7 @@ const CHANGE_PATHS = [
 const listQuery = z.object({
   state: z.enum(["all", "open", "closed"]).catch("all"),
   page: z.coerce.number().int().positive().catch(1),
+  q: z.string().trim().catch(""),
 });
 
 const guardHeaders = secureHeaders({

@@ -596,6 +596,13 @@ export const en = {
     noLongerStands: "What no longer stands",
   },
 
+  publication: {
+    heldInCheckout: "Models wrote this ruling and its arguments, in a hearing that `court ask` held on a checkout.",
+    notOnGitHub: "It read work that GitHub does not have, so its citations are plain text.",
+    arguments: "The arguments",
+    shortened: "The arguments are shortened to fit, and some of their runs may be left out.",
+  },
+
   signoff: {
     title: "Sign-off",
     call: (who: string): string => `${who}, this decision waits for its sign-off.`,

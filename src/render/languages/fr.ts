@@ -604,6 +604,14 @@ export const fr: Catalogue = {
     noLongerStands: "Ce qui ne vaut plus",
   },
 
+  publication: {
+    heldInCheckout:
+      "Des modèles ont rédigé ce verdict et ses arguments, lors d’une audience tenue par `court ask` sur une copie de travail.",
+    notOnGitHub: "Elle a lu un travail absent de GitHub, ses citations sont donc en texte brut.",
+    arguments: "Les arguments",
+    shortened: "Les arguments sont abrégés faute de place, et certaines de leurs exécutions peuvent manquer.",
+  },
+
   signoff: {
     title: "Validation",
     call: (who) => `${who}, cette décision attend sa validation.`,

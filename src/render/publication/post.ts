@@ -1,0 +1,86 @@
+import { type EntryOf, entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
+import { quote } from "../../markdown/quote.ts";
+import { anyOf, GUARD } from "../../markdown/quote-guards.ts";
+import { shorten } from "../../text/clean.ts";
+import { hearingRuling } from "../comments/hearing.ts";
+import { argument } from "../comments/speech.ts";
+import { catalogueFor } from "../languages/catalogue.ts";
+import { fold, paragraphs, sentences } from "../markup.ts";
+import { AMPLE, fit, VISIBLE_LIMIT, type View } from "../view.ts";
+import { relinked } from "./links.ts";
+import { keyOf, markLine } from "./mark.ts";
+import { proposalLine } from "./proposal.ts";
+
+/** A hearing of a checkout, on its way to GitHub. */
+export interface Publication {
+  debate: IssueDebate;
+  ruling: EntryOf<"ruled">;
+  /** The repository's address. Undefined if it lacks some of what the hearing read. */
+  home: string | undefined;
+  proposes: boolean;
+}
+
+const RULING_LIMIT = 36_000;
+const BACKGROUND_LENGTH = 4_000;
+/** Only the clerk has a use for it. */
+const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/gm;
+
+/** The clerk's own comments need none of these, since nobody takes orders from them. A person's post does. */
+const COMMAND = anyOf(
+  /(?<=(?<![\p{L}\p{N}/])\/)(?=court(?![\w/-]))/u, // Court's, anywhere in a line
+  /(?<=(?:^|\n) {0,9}\/)(?=[a-z][\w-]*(?:\s|$))/, // any bot's, which may not know a code block
+  /(?<=^|\n)(?=[/\\] ?cou|court)/, // what Court answers as a slip
+  /(?<=Reply)(?= to this email)|(?<=You)(?= are receiving this)/, // these four mark a reply by mail, which is cut
+  /(?<=\*\*\*@)(?=\*\*\*)|(?<=notifications@)(?=github)/,
+);
+
+function inert(markdown: string): string {
+  return markdown.replace(PASSAGE_MARKER, "").replace(COMMAND, GUARD);
+}
+
+function viewOf({ debate, ruling, home }: Publication): View {
+  const words = catalogueFor(debate.snapshot.settings.language);
+  return { debate: relinked(debate, home), words, room: AMPLE, now: ruling.at };
+}
+
+/** An argument gives up the end of its text, and then its runs, which are of no use in part. Empty if nothing fits. */
+function argumentWithin(view: View, argued: EntryOf<"argued">, limit: number): string {
+  const cut = { ...argued, source: undefined, text: shorten(argued.text, Math.max(1, Math.floor(limit / 3))) };
+  for (const version of [{ ...cut, text: argued.text }, cut, { ...cut, runs: undefined }]) {
+    const text = fit(limit, (room) => inert(argument({ ...view, room }, version)));
+    if (text.length <= limit) return text;
+  }
+  return "";
+}
+
+function argumentsWithin(view: View, limit: number): string {
+  const { publication } = view.words;
+  const all = entriesOf(view.debate, "argued");
+  const whole = paragraphs(...all.map((argued) => inert(argument(view, { ...argued, source: undefined }))));
+  if (whole.length <= limit) return fold(publication.arguments, whole);
+  const share = Math.floor(limit / all.length);
+  const shortened = all.map((argued) => argumentWithin(view, argued, share));
+  return fold(publication.arguments, paragraphs(`*${publication.shortened}*`, ...shortened));
+}
+
+/** The ruling, with its arguments folded, for a person to post. Nothing in it acts but the proposal at its end. */
+export function rulingPost(publication: Publication): string {
+  const { ruling, home, proposes } = publication;
+  const view = viewOf(publication);
+  const { debate, words } = view;
+  const head = paragraphs(
+    markLine({ key: keyOf(ruling), proposes }),
+    fit(RULING_LIMIT, (room) => inert(hearingRuling({ ...view, room }, ruling))),
+    `*${sentences(words.publication.heldInCheckout, !home && words.publication.notOnGitHub)}*`,
+    fold(words.terms.description, debate.description && inert(quote(shorten(debate.description, BACKGROUND_LENGTH)))),
+  );
+  // A proposal takes in every line below it, so it comes last.
+  const proposal = proposes ? proposalLine(view, ruling) : "";
+  return paragraphs(head, argumentsWithin(view, VISIBLE_LIMIT - head.length - proposal.length), proposal);
+}
+
+/** For a ruling that was published without its proposal. */
+export function proposalPost(publication: Publication): string {
+  const { ruling } = publication;
+  return paragraphs(markLine({ key: keyOf(ruling), proposes: true }), proposalLine(viewOf(publication), ruling));
+}
