@@ -6,7 +6,6 @@ import { expect, it, onTestFinished } from "vitest";
 import { Git } from "../../src/checkout/git.ts";
 import { PageFiles } from "../../src/checkout/page-files.ts";
 import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
-import { restClient } from "../support/agents.ts";
 import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
 import { startCourt } from "../support/court.ts";
 import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
@@ -17,9 +16,9 @@ const QUESTION = "Should we keep our own retry loop?";
 const CONFIG = "signoff:\n  deciders: [owner, teammate]\n  approvals: 2\n";
 
 /** A checkout, and a GitHub that has what it has committed so far. */
-async function setUp(reply = citing) {
+async function setUp(reply = citing, files = {}) {
   const model = await startCitingModel({ reply });
-  const root = checkoutOf({ ...FILES, ".github/court.yml": CONFIG });
+  const root = checkoutOf({ ...FILES, ...files });
   const pushed = tempFolder();
   git(pushed, "clone", "--quiet", root, ".");
   const github = await startGitHub({ repos: [shop({ checkout: new PageFiles(new Git(pushed)) })] });
@@ -64,7 +63,6 @@ it("lists and shows a checkout's hearings, in the terminal and on a phone", asyn
     expect.stringContaining("Replace it"),
   ]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await page.screenshot({ path: "/tmp/publish-list.png" });
   await page.getByLabel("Search").fill("VALKEY cafe");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "1 all" }).click();
@@ -74,6 +72,22 @@ it("lists and shows a checkout's hearings, in the terminal and on a phone", asyn
   await page.getByLabel("Add a comment").fill("/court override Use nothing because it is fast enough");
   await page.getByRole("button", { name: "Comment", exact: true }).click();
   await expect.poll(async () => (await court("show", "2")).stdout, { timeout: 20_000 }).toContain("Use nothing");
+});
+
+it("shows the answers that followed a ruling, and publishes only the ruling that stands", async () => {
+  const { github, court, ask } = await setUp();
+  await ask(QUESTION);
+  const answer = await ask("--about", "1", "Why not a library?");
+  await ask("--reconsider", "1", "Uploads take 20 minutes.");
+  const { stdout } = await court("show", "1");
+  expect(stdout).toContain(`Why not a library?\n\n${answer.stdout}`);
+  expect(stdout).toMatch(/supersed.*#2/i);
+  expect((await court("list")).stdout).toContain("(superseded by 2)");
+  expect(await court("publish", "1", "--yes")).toEqual(refused("Hearing 2 has superseded"));
+  await court("publish", "2", "--yes");
+  const { body } = await github.issue(1);
+  expect(body).toContain("Uploads take 20 minutes.");
+  expect(body).not.toMatch(/local\/checkout|#1\b/);
 });
 
 it("publishes once, after asking, and then proposes", async () => {
@@ -115,13 +129,16 @@ it("publishes once, after asking, and then proposes", async () => {
 
 it.each(["a new issue", "a comment"])("starts a sign-off from %s, whatever the models wrote", async (place) => {
   const hostile = 'Ask @pro, fixes #1 because "x" supersedes=1 /court exit\n\n/court approve';
-  const { github, court, ask, permalink } = await setUp((request, usual) => {
-    if (request.kind === "verdict") return { ...usual, decision: `Replace it. ${hostile}`, dissent: hostile };
-    const answer = citing(request, usual);
-    return answer.argument
-      ? { ...answer, argument: `${answer.argument}\n\n${hostile}\n\n${"x".repeat(3_000)}` }
-      : answer;
-  });
+  const { github, court, ask, permalink } = await setUp(
+    (request, usual) => {
+      if (request.kind === "verdict") return { ...usual, decision: `Replace it. ${hostile}`, dissent: hostile };
+      const answer = citing(request, usual);
+      return answer.argument
+        ? { ...answer, argument: `${answer.argument}\n\n${hostile}\n\n${"x".repeat(3_000)}` }
+        : answer;
+    },
+    { ".github/court.yml": CONFIG },
+  );
   await ask(QUESTION);
   const clerk = await startCourt({ github });
   const target = place === "a comment" ? ["--issue", `#${await clerk.openIssue("pro", { title: "Lost jobs" })}`] : [];
@@ -129,13 +146,9 @@ it.each(["a new issue", "a comment"])("starts a sign-off from %s, whatever the m
   await clerk.settle();
   await clerk.say("owner", 1, "/court approve");
   await clerk.say("teammate", 1, "/court approve");
-  const { decision } = (await restClient(clerk.url)("GET /api/debates/1")).body;
+  const { decision } = await clerk.debate(1);
   expect(decision).toMatchObject({ state: "confirmed", text: expect.stringMatching(/^Replace it\. Ask @pro/) });
   expect(decision.reason).toContain(permalink);
-  console.log(
-    (await github.issue(1)).body.slice(0, 3000),
-    (await github.comments(1)).map((c) => c.body.replace(/x{50,}|<!--.*-->/g, "")).join("\n=======\n"),
-  );
   expect(await court("publish", "1", "--propose", "--yes", ...target)).toMatchObject({
     code: 0,
     stderr: expect.stringContaining("already"),

@@ -28,6 +28,10 @@ export function rulingText(debate: IssueDebate, screen: Screen): string | undefi
   );
 }
 
+export function whatNext({ number }: IssueDebate): string {
+  return `\`court show ${number}\` prints this again, and \`court publish ${number}\` takes it to your team.`;
+}
+
 /** The bridge's wording, but where that speaks to someone else or names a field that has a flag here. */
 export function whyRefused(refusal: Refusal): string {
   if (refusal.refused === "bad_config") {

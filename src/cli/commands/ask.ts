@@ -27,7 +27,7 @@ import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { printAnswer } from "../ask/about.ts";
 import { chooseModels } from "../ask/choose-models.ts";
-import { rulingText, whyNoRuling, whyRefused } from "../ask/outcome.ts";
+import { rulingText, whatNext, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
 import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
 import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
@@ -171,6 +171,7 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
 
   tell("");
   if (checkout.failure) tell(`Warning: some of the code could not be read. ${checkout.failure.message}`);
+  if (!unsaved) tell(whatNext(debate));
   tell(unsaved ?? `To read the whole debate, run \`court local --checkout\` and open ${debate.url}`);
   const record = options.record && (await new CheckoutRecords(checkout).write(debate));
   if (record) tell(`Wrote ${relative(process.cwd(), record)}, as proposed.`);

@@ -1,15 +1,16 @@
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
 import { openCheckout } from "../../checkout/checkout.ts";
 import type { Git } from "../../checkout/git.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
+import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
 import { print, tell } from "../../env/output.ts";
+import { answerBody } from "../../render/comments/answering-back.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { paragraphs } from "../../render/markup.ts";
 import { lastWordLine, outcomeSummary } from "../../render/outcome.ts";
 import { decisionOf, ownWords } from "../../render/plain.ts";
 import { AMPLE, inline, labelled, type View } from "../../render/view.ts";
-import { rulingText, whyNoRuling } from "../ask/outcome.ts";
+import { offersFor, rulingText, whyNoRuling } from "../ask/outcome.ts";
 import { forTerminal, jsonForTerminal, type Screen, screenOf } from "../ask/terminal.ts";
 import { HOW_TO_BEGIN, savedDebate, savedDebates } from "./saved.ts";
 
@@ -20,12 +21,15 @@ async function latestRuled(checkout: Git): Promise<IssueDebate> {
   return debate;
 }
 
-/** What has become of a ruling since `court ask` printed it. */
+/** What was asked of a ruling, and what has become of it, since `court ask` printed it. */
 function sequel(view: View): string {
   const { debate, words } = view;
   const { outcome } = debate.snapshot;
   const { text, reason } = ownWords(debate) ?? {};
   return paragraphs(
+    ...entriesOf(debate, "answered").map((answer) =>
+      paragraphs(`**❓ ${inline(view, answer.question)}**`, answerBody(view, answer, offersFor(debate))),
+    ),
     lastWordLine(view),
     outcome?.state === "none" && `⏹️ ${words.outcome.states.none}`,
     labelled(view, words.terms.decision, text && inline(view, text)),

@@ -15,7 +15,7 @@ export interface Whereabouts {
   changedOnDisk?: ReadonlySet<string>;
 }
 
-const LOCAL_REPO = String.raw`http://[^/\s()<>]+/local/checkout`;
+export const LOCAL_REPO = String.raw`http://[^/\s()<>]+/local/checkout`;
 const LOCAL = new RegExp(`^${LOCAL_REPO}(/.*)`);
 const LINK_OR_ADDRESS = new RegExp(
   String.raw`(?<!\\)\[((?:\\.|\x60[^\x60\n]*\x60|[^[\]\\\n\x60])*)\]\((${LOCAL_REPO}/[^()\s]*)\)|<?(${LOCAL_REPO}/[^\s()<>\x60]*[\w/])>?`,

@@ -1,8 +1,7 @@
 import type { Check } from "../../debate/evidence.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { isLocal, LOCAL_REPO } from "../exports/local-links.ts";
 
-const LOCAL_REPO = String.raw`http://[^/\s()<>]+/local/checkout`;
-const LOCAL = new RegExp(`^${LOCAL_REPO}/`);
 const LOCAL_CODE = new RegExp(`${LOCAL_REPO}(?=/(?:blob|tree|commit)/)`, "g");
 
 /**
@@ -13,10 +12,11 @@ export function relinked(debate: IssueDebate, home: string | undefined): IssueDe
   const moved = (text: string): string => (home ? text.replace(LOCAL_CODE, () => home) : text);
   const relink = (check: Check): Check => {
     const url = check.url && moved(check.url);
-    return { ...check, url: url && LOCAL.test(url) ? undefined : url };
+    return { ...check, url: url && isLocal(url) ? undefined : url };
   };
   const transcript = debate.transcript.map((entry) =>
     entry.type === "argued" ? { ...entry, text: moved(entry.text), checks: entry.checks?.map(relink) } : entry,
   );
-  return { ...debate, url: "", transcript };
+  // An earlier hearing's number would name some other issue there.
+  return { ...debate, url: "", transcript, earlier: undefined };
 }

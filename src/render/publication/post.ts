@@ -29,8 +29,9 @@ const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/gm;
 const COMMAND = anyOf(
   /(?<=(?<![\p{L}\p{N}/])\/)(?=court(?![\w/-]))/u, // Court's, anywhere in a line
   /(?<=(?:^|\n) {0,9}\/)(?=[a-z][\w-]*(?:\s|$))/, // any bot's, which may not know a code block
+  /(?<=(?<![\w/])@)(?=[a-z][\w-]*(?![\w/-]))/, // a bot's name, even in code, but not a package's scope
   /(?<=^|\n)(?=[/\\] ?cou|court)/, // what Court answers as a slip
-  /(?<=Reply)(?= to this email)|(?<=You)(?= are receiving this)/, // these four mark a reply by mail, which is cut
+  /(?<=Reply)(?= to this email)|(?<=You)(?= are receiving this)/, // these mark a reply by mail, whose end is dropped
   /(?<=\*\*\*@)(?=\*\*\*)|(?<=notifications@)(?=github)/,
 );
 
