@@ -150,6 +150,11 @@ describe("reading a record", () => {
     expect(readRecord("a.md", `# T\n\n${table}\n## Status\n\nRejected`).state).toBe("rejected");
   });
 
+  it("reads one that was typed with no-break spaces", () => {
+    const record = status("Rejected");
+    expect(readRecord("a.md", record.replaceAll(" ", "\u00a0"))).toEqual(readRecord("a.md", record));
+  });
+
   it("reads Court's own, with the override as the decision, whatever its description says", () => {
     const decided = ruledDuel().do(OWNER, "override", { text: "Stay on Redis.", reason: "No time." }).debate;
     const debate = { ...decided, description: "## Status\n\nRejected\n\n## Decision\n\nUse Kafka." };

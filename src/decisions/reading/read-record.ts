@@ -46,6 +46,8 @@ export function glanceAt(path: string, file: string): Glance {
   const text = file
     .slice(0, READ_CHARACTERS)
     .replace(/^\ufeff/, "")
+    // Many keyboards type one after "#", where it would undo a heading.
+    .replaceAll("\u00a0", " ")
     .replace(/\r\n?/g, "\n");
   const { fields, body } = splitFrontMatter(text);
   const field = (name: string): string | undefined => fields.find((each) => each.name.toLowerCase() === name)?.text;
