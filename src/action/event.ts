@@ -14,15 +14,17 @@ const Event = z.object({
   comment: z.object({ body: Body, user: Author }).optional(),
 });
 
+const PullEvent = z.object({ pull_request: z.object({ number: z.int() }) });
+
 export interface EventIssue {
   number: number;
   /** Who asked for Court, on an issue that is no debate. */
   outsideAsker?: number;
 }
 
-function readEvent(path: string): z.infer<typeof Event> | undefined {
+function readEvent<Shape>(schema: z.ZodType<Shape>, path: string): Shape | undefined {
   try {
-    return Event.safeParse(JSON.parse(readFileSync(path, "utf8"))).data;
+    return schema.safeParse(JSON.parse(readFileSync(path, "utf8"))).data;
   } catch {
     // The event is only a hint: the sweep does without it.
     return undefined;
@@ -31,7 +33,7 @@ function readEvent(path: string): z.infer<typeof Event> | undefined {
 
 /** The issue of the event that started this run, if it concerns Court. A sweep's lists may not show it yet. */
 export function issueOfEvent(path: string | undefined): EventIssue | undefined {
-  const event = path ? readEvent(path) : undefined;
+  const event = path ? readEvent(Event, path) : undefined;
   if (!event) return undefined;
   const { issue, comment } = event;
   const labels = issue.labels.map((label) => label.toLowerCase());
@@ -41,4 +43,10 @@ export function issueOfEvent(path: string | undefined): EventIssue | undefined {
   const asks = comment ? parseComment(said).length > 0 || looseWordsIn(said, []) : fromForm || instructions.length > 0;
   const outsideAsker = labels.includes(COURT_LABEL) ? undefined : (comment ?? issue).user?.id;
   return isUnfinished || asks ? { number: issue.number, outsideAsker } : undefined;
+}
+
+/** The pull request that was opened or pushed to, if that is what started this run. A review's event names one too. */
+export function pullOfEvent(name: string | undefined, path: string | undefined): number | undefined {
+  const isPush = name === "pull_request" || name === "pull_request_target";
+  return isPush && path ? readEvent(PullEvent, path)?.pull_request.number : undefined;
 }

@@ -12,7 +12,8 @@ import { connectToken } from "../env/token-access.ts";
 import type { Variables } from "../env/variables.ts";
 import { isFault } from "../github/transport/error.ts";
 import { offerProblems } from "../models/transport/offer.ts";
-import { type EventIssue, issueOfEvent } from "./event.ts";
+import { type EventIssue, issueOfEvent, pullOfEvent } from "./event.ts";
+import { runReminder } from "./remind.ts";
 import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
 import { runPorts } from "./runs.ts";
 import { summarise } from "./summary.ts";
@@ -69,6 +70,8 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
   const { GITHUB_TOKEN: token, GITHUB_EVENT_PATH: eventPath, GITHUB_STEP_SUMMARY: summaryPath } = variables;
   if (!token) throw new SetupError("GITHUB_TOKEN is empty. Leave the input out to use the workflow's own token.");
   const environment = readEnvironment(variables);
+  const pull = pullOfEvent(variables.GITHUB_EVENT_NAME, eventPath);
+  if (pull) return runReminder(pull, { environment, token, summaryPath, print });
   const { models } = environment;
   if (models) requireNoOwnNotes(models.offer);
   for (const problem of models ? offerProblems(models.offer) : []) {

@@ -27,6 +27,32 @@ export async function diffOf(git: Git, base: string, head: string): Promise<File
   return output === undefined ? undefined : changesIn(output);
 }
 
+async function listFiles(git: Git, commit: string): Promise<ListedFile[]> {
+  const sized = await git.text(askForTree(commit, "with sizes"));
+  if (sized !== undefined) return filesIn(sized);
+  const listing = await git.output(askForTree(commit, "without sizes"));
+  return filesIn(listing.toString(), sizesIn((await git.output(ASK_FOR_SIZES)).toString()));
+}
+
+async function treeOf(git: Git, commit: string): Promise<Listing> {
+  const files = await listFiles(git, commit);
+  const entries = files.flatMap(({ path, mode, sha, size }) =>
+    size === undefined
+      ? []
+      : { path, kind: KINDS[mode] ?? "file", sha, size, executable: mode === "100755" || undefined },
+  );
+  return { entries, truncated: false, unfetched: files.length - entries.length };
+}
+
+/** The files of a commit that git has. */
+export function filesAt(git: Git, commit: string): CommitFiles {
+  return {
+    tree: () => treeOf(git, commit),
+    blob: (sha) => git.output(["cat-file", "blob", sha]),
+    many: { blobs: (shas) => blobsIn(git.stream(["cat-file", "--batch", "--buffer"], `${shas.join("\n")}\n`)) },
+  };
+}
+
 /**
  * What is committed in a git checkout. It reads git's objects and never the work tree, so no filter, attribute or link
  * has a say in what a file holds. `rest` answers for what only the host has: pull requests, and their commits.
@@ -59,37 +85,10 @@ export class GitCode implements CodeSource {
   }
 
   async at(commit: string): Promise<CommitFiles> {
-    if (!(await this.#git.text(askForCommit(commit)))) return this.#rest.at(commit);
-    return {
-      tree: () => this.#tree(commit),
-      blob: (sha) => this.#blob(sha),
-      many: { blobs: (shas) => blobsIn(this.#git.stream(["cat-file", "--batch", "--buffer"], `${shas.join("\n")}\n`)) },
-    };
+    return (await this.#git.text(askForCommit(commit))) ? filesAt(this.#git, commit) : this.#rest.at(commit);
   }
 
   diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined> {
     return pull === undefined ? diffOf(this.#git, base, head) : this.#rest.diff(base, head, pull);
-  }
-
-  #blob(sha: string): Promise<Uint8Array> {
-    return this.#git.output(["cat-file", "blob", sha]);
-  }
-
-  async #tree(commit: string): Promise<Listing> {
-    const files = await this.#list(commit);
-    const entries = files.flatMap(({ path, mode, sha, size }) =>
-      size === undefined
-        ? []
-        : { path, kind: KINDS[mode] ?? "file", sha, size, executable: mode === "100755" || undefined },
-    );
-    return { entries, truncated: false, unfetched: files.length - entries.length };
-  }
-
-  async #list(commit: string): Promise<ListedFile[]> {
-    const git = this.#git;
-    const sized = await git.text(askForTree(commit, "with sizes"));
-    if (sized !== undefined) return filesIn(sized);
-    const listing = await git.output(askForTree(commit, "without sizes"));
-    return filesIn(listing.toString(), sizesIn((await git.output(ASK_FOR_SIZES)).toString()));
   }
 }

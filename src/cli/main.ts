@@ -75,6 +75,14 @@ program
   .option("--json", "print {runs}")
   .action(async (id, run, options) => (await import("./commands/rerun.ts")).runRerun(id, run, options));
 
+program
+  .command("check [base]")
+  .description(
+    "name the standing decisions that the work in hand touches, since the default branch or base; needs no model",
+  )
+  .option("--json", "print {decisions}")
+  .action(async (base, options) => (await import("./check/check.ts")).runCheck(base, options));
+
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")
   .action(async (options) => (await import("./commands/run.ts")).runLocal(options));

@@ -19,6 +19,8 @@ export interface RepoConfig {
   /** Globs of what never reaches a model or a key. */
   excluded: string[];
   allowsHistory: boolean;
+  /** Whether pull requests are told of the decisions that they touch. */
+  reminds: boolean;
   /** For replies outside a debate. A debate has its own. */
   language?: string;
   /** For an agent that creates a debate and does not say. */
@@ -56,6 +58,7 @@ permissions:
 
 # decisions:
 #   path: docs/decisions # a confirmed decision is proposed here as a pull request
+#   remind: false # a pull request is not told of the decisions that it touches
 
 # signoff:
 #   deciders: [alice, bob, carol] # default: anyone with write access
@@ -94,6 +97,7 @@ function resolve(file: ConfigFile): RepoConfig {
     clerks: file.clerks ?? [],
     excluded: file.evidence?.exclude ?? [],
     allowsHistory: file.evidence?.history ?? true,
+    reminds: file.decisions?.remind ?? true,
     language: language ?? defaults.language,
     observer,
   };

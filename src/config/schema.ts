@@ -151,7 +151,13 @@ export const ConfigFile = section({
       .describe("Whether models may read the commits that led to the pinned one.")
       .optional(),
   }).optional(),
-  decisions: section({ path: DecisionsPath.optional() }).optional(),
+  decisions: section({
+    path: DecisionsPath.optional(),
+    remind: z
+      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
+      .describe("Whether a pull request is told of the standing decisions that it touches. Default true.")
+      .optional(),
+  }).optional(),
   signoff: section({ deciders: Deciders.optional(), approvals: Approvals.optional(), wait: Wait.optional() })
     .transform(readSignoff)
     .describe("Who must approve a decision before it is final.")

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Profile } from "./actor.ts";
+import { Anchor } from "./anchors.ts";
 import { Exhibit, Filing, PinnedCode, Precedent, StoredCheck } from "./evidence.ts";
 import { SIDES } from "./formats.ts";
 import { Findings } from "./ruling.ts";
@@ -196,6 +197,8 @@ export const DebateEvent = z.discriminatedUnion("type", [
     text: z.string(),
     reason: z.string().optional(),
     overrides: z.boolean(),
+    /** The lines that its text and its reason cite, pinned when it was made. */
+    cites: z.array(Anchor).optional(),
   }),
   /** `commentId` is that of the comment that approves, which is read again before the decision is final. */
   event("approved", { ...signed, commentId: z.int().optional() }),

@@ -118,6 +118,12 @@ export class Archive {
     return this.#records.get(path)?.debateUrl;
   }
 
+  /** One decision, in the state that it has by its own word or by its successor's. */
+  find(id: DecisionId): FoundDecision | undefined {
+    const decision = this.#decision(id);
+    return decision && this.#describe(decision);
+  }
+
   search(query: string): FoundDecision[] {
     const found = this.#inOrder(this.#index.search(query, { slips: true }), MAX_RESULTS);
     return found.slice(0, MAX_RESULTS).map((decision) => this.#describe(decision));

@@ -14,6 +14,8 @@ export interface Tip {
   urlOf(path: string): string;
 }
 
+type Keeper = Pick<Archive, "keepRecord" | "forget">;
+
 const MAX_FILES = 5_000;
 const MAX_BYTES = 1024 * 1024;
 const AT_ONCE = 4;
@@ -33,11 +35,11 @@ export async function recordsIn(revision: Revision, folder: string): Promise<Tre
 
 /** Keeps an archive's records the same as the files of the decision folder. */
 export class Folder {
-  readonly #archive: Archive;
+  readonly #archive: Keeper;
   /** The blob that each file was last read from. */
   readonly #shas = new Map<string, string>();
 
-  constructor(archive: Archive) {
+  constructor(archive: Keeper) {
     this.#archive = archive;
   }
 

@@ -62,7 +62,7 @@ const Blame = z.object({
 });
 
 /** GraphQL reports a time-out or a refusal in a 200 answer, and Octokit throws this for it. */
-function isQueryError(error: unknown): boolean {
+export function isQueryError(error: unknown): boolean {
   return error instanceof Error && error.name === "GraphqlResponseError";
 }
 

@@ -8,13 +8,29 @@ import { PAGE_SIZE, type Pager, readAll } from "./transport/paging.ts";
 const End = z.object({ ref: z.string(), sha: z.string(), repo: z.object({ full_name: z.string() }).nullish() });
 
 const Pull = z
-  .object({ html_url: z.string(), title: z.string().default(""), head: End, base: End })
-  .transform(({ html_url, title, head, base }) => ({
+  .object({
+    html_url: z.string(),
+    title: z.string().default(""),
+    head: End,
+    base: End,
+    state: z.string().optional(),
+    draft: z.boolean().nullish(),
+    user: Author,
+    author_association: IsInsider,
+    comments: z.int().optional(),
+  })
+  .transform(({ html_url, title, head, base, state, draft, user, author_association, comments }) => ({
     url: html_url,
     title,
     branch: head.ref,
     head: head.sha,
     base: base.sha,
+    baseBranch: base.ref,
+    isOpenForReview: state === "open" && !draft,
+    author: user,
+    isInsider: author_association,
+    /** Absent in a list. */
+    commentCount: comments,
     fromFork: head.repo?.full_name !== base.repo?.full_name,
   }));
 export type Pull = z.infer<typeof Pull>;

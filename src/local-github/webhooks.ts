@@ -1,10 +1,12 @@
 import { createHmac, randomUUID } from "node:crypto";
 import type { Account } from "./data/rows.ts";
 import type { Notice, Scope } from "./model/hub.ts";
+import { isPull } from "./model/pulls.ts";
 import type { Webhook } from "./options.ts";
 import { userShape } from "./shapes/accounts.ts";
 import { nodeId } from "./shapes/common.ts";
 import { commentShape, issueShape, labelShape } from "./shapes/issues.ts";
+import { pullShape } from "./shapes/pulls.ts";
 import { repoShape } from "./shapes/repo.ts";
 
 const TIMEOUT_MS = 10_000;
@@ -49,12 +51,15 @@ export class Webhooks {
   }
 }
 
-function payload(scope: Scope, sender: Account, { action, changes, issue, comment, label }: Notice): object {
+function payload(scope: Scope, sender: Account, { event, action, changes, issue, comment, label }: Notice): object {
+  const pull = event === "pull_request" && issue && isPull(issue) ? issue : undefined;
   const { installationId } = scope.repo;
   return {
     action,
     changes,
-    issue: issue && issueShape(scope, issue),
+    ...(pull
+      ? { number: pull.number, pull_request: pullShape(scope, pull) }
+      : { issue: issue && issueShape(scope, issue) }),
     comment: comment && commentShape(scope, comment),
     label: label && labelShape(scope, label),
     repository: repoShape(scope),

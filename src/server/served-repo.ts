@@ -7,6 +7,7 @@ import { Alarm } from "../clerk/issue/alarm.ts";
 import { Sweeper } from "../clerk/sync/sweep.ts";
 import { githubNow } from "../github/transport/clock.ts";
 import { isFault } from "../github/transport/error.ts";
+import { PullWatch } from "../reminders/github/watch.ts";
 import type { Unattended } from "./health.ts";
 import { defineCourtLabel } from "./requirements.ts";
 
@@ -27,6 +28,7 @@ export class ServedRepo {
   readonly clerk: Clerk;
   readonly api: DebateApi;
   readonly auth: AgentAuth;
+  readonly pulls: PullWatch;
   readonly #options: ServedRepoOptions;
   readonly #sweeper: Sweeper;
   readonly #alarm = new Alarm(() => void this.#patrol());
@@ -41,7 +43,8 @@ export class ServedRepo {
     this.clerk = new Clerk({ ...options, resident: true });
     this.api = new LocalDebateApi(this.clerk);
     this.auth = new LocalAgentAuth(this.clerk.context, options.registration);
-    this.#sweeper = new Sweeper(this.clerk);
+    this.pulls = new PullWatch(this.clerk.context);
+    this.#sweeper = new Sweeper(this.clerk, (issue) => this.pulls.noticeListed(issue));
   }
 
   get unattended(): Unattended[] {
@@ -69,15 +72,16 @@ export class ServedRepo {
     await this.open();
     await this.#readInfo();
     await this.#sweeper.sweep();
+    this.pulls.retryOwed();
     // GitHub is back, so no debate need sit out the wait that grew while it was away.
     for (const worker of this.#trouble ? this.clerk.workers.all() : []) if (worker.trouble) worker.look();
     this.#trouble = undefined;
   }
 
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
     this.#stopped = true;
     this.#alarm.set(undefined);
-    return this.clerk.stop();
+    await Promise.all([this.clerk.stop(), this.pulls.stop()]);
   }
 
   async #begin(): Promise<void> {

@@ -3,6 +3,9 @@ import type { Installations, Place } from "./installations.ts";
 
 export const WEBHOOK_PATH = "/api/github/webhooks";
 
+/** An edit may be of the base branch. */
+const CHANGES_DIFF = ["opened", "reopened", "synchronize", "ready_for_review", "edited"];
+
 interface Located {
   installation?: { id: number };
   repository: { id: number; full_name: string };
@@ -24,6 +27,12 @@ export function courtApp(installations: Installations): (app: Probot) => void {
       const { action, issue, sender } = payload;
       const comment = "comment" in payload ? payload.comment : undefined;
       later(place && installations.deliver(place, { action, issue, comment, sender }));
+    });
+
+    app.on("pull_request", ({ payload }) => {
+      const place = placeOf(payload);
+      const mayMatter = CHANGES_DIFF.includes(payload.action) && !payload.pull_request.draft;
+      if (place && mayMatter) later(installations.open(place).then(({ pulls }) => pulls.look(payload.number)));
     });
 
     app.on(["installation.created", "installation.unsuspend"], ({ payload }) => {

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import { DecisionBrief } from "../debate/anchors.ts";
 import { DebateEvent, withoutLongTexts } from "../debate/events.ts";
 import { Snapshot } from "../debate/state/snapshot.ts";
 import { decodePayload, digestOf, hiddenLine, splitHiddenLine } from "../markdown/hidden-line.ts";
@@ -49,6 +50,7 @@ export const BoardMark = z.object({
   lastSeq: z.int(),
   stepNumber: z.int(),
   outcome: Snapshot.shape.outcome,
+  decision: DecisionBrief.optional(),
 });
 export type BoardMark = z.infer<typeof BoardMark>;
 

@@ -13,7 +13,13 @@ export function runnerFor(github, event = { schedule: "17 * * * *" }) {
     "INPUT_GITHUB-TOKEN": github.local.tokenFor("github-actions[bot]"),
     GITHUB_API_URL: github.url,
     GITHUB_REPOSITORY: github.repo,
-    GITHUB_EVENT_NAME: event.comment ? "issue_comment" : event.issue ? "issues" : "schedule",
+    GITHUB_EVENT_NAME: event.pull_request
+      ? "pull_request"
+      : event.comment
+        ? "issue_comment"
+        : event.issue
+          ? "issues"
+          : "schedule",
     GITHUB_EVENT_PATH: eventPath,
     GITHUB_STEP_SUMMARY: summaryPath,
   };

@@ -46,6 +46,7 @@ test("every key is read", () => {
     clerks: [41898282, "court[bot]"],
     excluded: [],
     allowsHistory: true,
+    reminds: true,
     language: "Français",
     observer: true,
   });
@@ -59,6 +60,7 @@ test("by default opening needs write access and joining does not", () => {
     clerks: [],
     excluded: [],
     allowsHistory: true,
+    reminds: true,
   });
 });
 

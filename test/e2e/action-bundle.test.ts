@@ -13,6 +13,7 @@ import { shop, startGitHub } from "../support/github.ts";
 import { holdHearings, startCitingModel } from "../support/hearing.ts";
 import { startMockModel } from "../support/mock-model.ts";
 
+import { remindOfHearing } from "../support/reminders.ts";
 import { mergedRecord, THREE_DECIDERS, teamRepo } from "../support/team.ts";
 
 const { runs } = load(readFileSync(join(ROOT, "action.yml"), "utf8"));
@@ -41,6 +42,24 @@ async function exported(github) {
 }
 
 describe("the Action's bundle", () => {
+  it("reminds a pull request of a hearing's decision once, and an unrelated one never", async () => {
+    const [github, model] = await Promise.all([startGitHub({ repos: [shop({ files: FILES })] }), startCitingModel()]);
+    const limits = { COURT_LIMITS: "off" };
+    await remindOfHearing(github, {
+      async say(number, body) {
+        const event = { comment: await comment(github, "owner", number, body), issue: await github.issue(number) };
+        await runBundle(github, event, { ...model.env, ...limits });
+      },
+      async pushed(number) {
+        const event = { action: "synchronize", pull_request: await github.call("owner", "GET", `/pulls/${number}`) };
+        const stdout = expect.stringMatching(/^Decisions touched: [01]\.\n$/);
+        expect(await startBundle(github, event)).toMatchObject({ code: 0, stderr: "", stdout });
+      },
+      // Every run is a new process.
+      restart() {},
+    });
+  });
+
   it.each([
     ["every event", 1],
     ["one event in three, and the schedule", 3],

@@ -157,6 +157,8 @@ export class GitHub {
         return found(this.#comments.get(params.comment_id)?.now);
       case "listLabelsForRepo":
         return page([...this.labels], params);
+      case "pulls.get":
+        return NOT_FOUND;
       case "pulls.listReviews":
         return page(this.#reviews.get(params.pull_number) ?? [], params);
       case "pulls.listReviewComments":

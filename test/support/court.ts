@@ -72,6 +72,7 @@ export async function startCourt({ mode = "app", variables = {}, github: given =
     do {
       while (github.local.isDelivering() || !github.isQuiet) await pause(1);
       await Promise.all(clerks().map((clerk) => clerk.workers.settle()));
+      await Promise.all(server.repos().map(({ pulls }) => pulls.idle()));
     } while (github.local.isDelivering() || !github.isQuiet || clerks().some(isBusy));
   };
   const court = {

@@ -1,5 +1,7 @@
 import { kindOf } from "../../debate/actor.ts";
 import { runsByItself } from "../../debate/state/pending-work.ts";
+import { briefOf } from "../../decisions/brief.ts";
+import { MAX_BODY_LENGTH } from "../../github/comments.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import type { Purpose } from "../../github/transport/pacer.ts";
@@ -149,7 +151,9 @@ async function writeBoard(thread: IssueThread, purpose: Purpose): Promise<void> 
   const text = newBoard(thread);
   if (!host || !head || !debate || !text) return;
   const { repo } = thread.store;
-  const body = replaceBoard(host.post.body, host, { mark: markOf(head.record, head.post.id), text });
+  const mark = markOf(head.record, head.post.id);
+  const full = replaceBoard(host.post.body, host, { mark: { ...mark, decision: briefOf(debate) }, text });
+  const body = full.length <= MAX_BODY_LENGTH ? full : replaceBoard(host.post.body, host, { mark, text });
   if (host.post.id === 0) thread.amend({ issue: await repo.issues.update(purpose, debate.number, { body }) });
   else thread.amend({ comment: await repo.comments.update(purpose, host.post.id, body) });
 }

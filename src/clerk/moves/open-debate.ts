@@ -1,5 +1,6 @@
 import type { RepoConfig } from "../../config/parse.ts";
 import { type Actor, kindOf } from "../../debate/actor.ts";
+import { type Anchor, anchorsAmong } from "../../debate/anchors.ts";
 import type { EventOf } from "../../debate/events.ts";
 import { initialState } from "../../debate/evolve.ts";
 import { FORMATS, type Format, type FormatName } from "../../debate/formats.ts";
@@ -8,6 +9,7 @@ import { orThrow, Refused } from "../../debate/refusal.ts";
 import { propose } from "../../debate/rules/last-word.ts";
 import { formatAskedFor, type Motion, open } from "../../debate/rules/opening.ts";
 import type { SourceIssue } from "../../debate/state/snapshot.ts";
+import { findReferences } from "../../evidence/citations/references.ts";
 import { DISCUSSION } from "../../evidence/discussion.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
@@ -125,8 +127,24 @@ export async function openDebate(
   const issue = (!source && place?.issue) || { number: 0, url: "", title: quoteTitle(motion.question) };
   const draft = new Draft(undefined).open({ ...opened, precedents }, issue);
   if (firstMove) draft.apply(firstMove);
-  if (motion.proposal) draft.add([propose(draft.requireDebate(), { ...motion.proposal, by }, githubNow())]);
+  if (motion.proposal) {
+    const cites = await linesCitedIn(context, by, `${motion.proposal.text}\n${motion.proposal.reason ?? ""}`, place);
+    draft.add([{ ...propose(draft.requireDebate(), { ...motion.proposal, by }, githubNow()), cites }]);
+  }
   return draft;
+}
+
+/** Line numbers mean nothing later without the commit that they were counted in. */
+async function linesCitedIn(
+  context: RepoContext,
+  by: Actor,
+  text: string,
+  place?: Place,
+): Promise<Anchor[] | undefined> {
+  if (!findReferences(text).some((reference) => reference.kind === "file" && reference.lines)) return undefined;
+  const issue = place?.issue ?? { number: 0, isPull: false };
+  const { exhibits } = await context.evidence.pin({ issue, ownerHasAccess: kindOf(by.profile.id) === "person" }, text);
+  return anchorsAmong(exhibits);
 }
 
 /** Pins a hearing's code, reserves its tokens and seats its moderator, unless there is no model or no budget to hold it. */

@@ -14,6 +14,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { Store } from "../../store/store.ts";
 import { ConfigCache } from "./config-cache.ts";
 import { DebateIndex } from "./debate-index.ts";
+import { DecidedDebates } from "./decided.ts";
 import { KeptCalls } from "./kept-calls.ts";
 import { Limits } from "./limits.ts";
 import { type PlacePorts, portsOf } from "./ports.ts";
@@ -75,6 +76,7 @@ export class RepoContext {
   readonly evidence: Evidence;
   readonly precedents: Precedents;
   readonly records: LocalRecords | undefined;
+  readonly decided: DecidedDebates;
   readonly threads: ThreadSource;
   /** New debates are opened one at a time, so that a retry finds the first attempt. */
   readonly openings = new PQueue({ concurrency: 1 });
@@ -105,6 +107,7 @@ export class RepoContext {
     this.registry = new Registry(this.store);
     this.evidence = new Evidence(ports);
     this.precedents = new Precedents(this);
+    this.decided = new DecidedDebates(this.store);
   }
 
   async read(number: number): Promise<IssueDebate | undefined> {
@@ -118,12 +121,14 @@ export class RepoContext {
     if (debate?.snapshot.outcome) this.precedents.note(debate);
     if (debate?.snapshot.outcome)
       this.records?.follow(debate).catch((error: unknown) => this.report(issue.number, error));
+    if (debate?.snapshot.outcome?.final) this.decided.note(debate);
     this.models?.budget.reservations.note(this.repo.fullName, issue.number, chain.newer ? undefined : debate);
   }
 
   forget(number: number): void {
     this.index.drop(number);
     this.precedents.forget(number);
+    this.decided.forget(number);
     this.models?.budget.reservations.note(this.repo.fullName, number, undefined);
   }
 

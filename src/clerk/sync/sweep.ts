@@ -22,14 +22,17 @@ function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Com
 /** Finds what webhooks never brought. With nothing new it makes two conditional requests, which cost no quota. */
 export class Sweeper {
   readonly #clerk: Clerk;
+  readonly #onListed: ((issue: Issue) => void) | undefined;
   /** What the last listings showed: a digest of each comment, and how each issue stood. */
   #comments: Map<number, string> | undefined;
   #issues: Map<number, Pick<Issue, "commentCount" | "updatedAt">> | undefined;
   /** When the last sweep that succeeded began. The next reads back to there, however much has been written since. */
   #sweptAt: number | undefined;
 
-  constructor(clerk: Clerk) {
+  /** `onListed` is shown each issue and pull request that a listing brings. */
+  constructor(clerk: Clerk, onListed?: (issue: Issue) => void) {
     this.#clerk = clerk;
+    this.#onListed = onListed;
   }
 
   /** Reads every unfinished debate, and whatever was asked of Court while it was away. */
@@ -118,6 +121,7 @@ export class Sweeper {
     for (const [position, issue] of issues.entries()) {
       const { number, commentCount } = issue;
       const worker = clerk.workers.get(number);
+      this.#onListed?.(issue);
       if (before || !seemsAnswered(issue, shown)) noticeIssue(clerk, issue, { fresh: true });
       else clerk.context.registry.issues.noticeIssue(issue);
 

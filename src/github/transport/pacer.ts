@@ -16,6 +16,8 @@ const PURPOSES = {
   final_board: { priority: 1, ceiling: 495, maxQueued: 5 },
   /** Those of a debate that is still going. */
   interim_board: { priority: 0, ceiling: 250, maxQueued: 5 },
+  /** The comment that tells a pull request of the decisions that it touches. */
+  reminder: { priority: 0, ceiling: 200, maxQueued: 5 },
 } as const;
 export type Purpose = keyof typeof PURPOSES;
 

@@ -24,6 +24,7 @@ const label = z.object({
 const pull = z.object({
   head: z.string(),
   base: z.string(),
+  draft: z.boolean().optional(),
   merge: z.object({ sha: z.string(), headSha: z.string(), baseSha: z.string(), by: account }).optional(),
 });
 const issue = z.object({

@@ -12,7 +12,7 @@ export type Repo = Omit<RepoSeed, "files" | "commits" | "sharing"> & {
 
 /** Something that webhooks report. */
 export type Notice = {
-  event: "issues" | "issue_comment" | "label";
+  event: "issues" | "issue_comment" | "label" | "pull_request";
   action: string;
   issue?: Issue;
   comment?: Comment;

@@ -53,7 +53,7 @@ export function openIssue(act: Act, input: z.infer<typeof newIssue>, pull?: Issu
   const happenings = labelsOf(repo, issue).map((label): Happening => ({ event: "labeled", label }));
   hub.store.save(issue, ...toEvents(act, issue, happenings));
   for (const { event, label } of [{ event: "opened", label: undefined }, ...happenings]) {
-    if (!pull) announce(act, { event: "issues", action: event, issue, label });
+    announce(act, { event: pull ? "pull_request" : "issues", action: event, issue, label });
   }
   return issue;
 }
@@ -95,13 +95,14 @@ export function changeIssue(act: Act, before: Issue, after: Issue, alongside: Ro
 
   const issue = { ...after, updatedAt: now() };
   act.hub.store.save(...alongside, issue, ...toEvents(act, issue, happenings));
-  // GitHub reports changes to a pull request under another event, which the App does not subscribe to.
-  if (issue.pull) return issue;
+  const kind = issue.pull ? "pull_request" : "issues";
   if (edits.length > 0) {
     const changes = Object.fromEntries(edits.map((field) => [field, { from: before[field] ?? "" }]));
-    announce(act, { event: "issues", action: "edited", issue, changes });
+    announce(act, { event: kind, action: "edited", issue, changes });
   }
-  for (const { event, label } of happenings) announce(act, { event: "issues", action: event, issue, label });
+  for (const { event, label } of happenings) {
+    if (event !== "merged") announce(act, { event: kind, action: event, issue, label });
+  }
   return issue;
 }
 

@@ -3,12 +3,14 @@ import { type Commit, type Issue, now, type Pull } from "../data/rows.ts";
 import { requireWrite } from "./access.ts";
 import { changesBetween, type FileChange } from "./diff.ts";
 import { branchTip, commitRows, history, type Tree } from "./git.ts";
-import type { Act, Repo } from "./hub.ts";
+import { type Act, announce, type Repo } from "./hub.ts";
 import { changeIssue, getIssue, newIssue, openIssue } from "./issues.ts";
 import { isFromCheckout } from "./objects.ts";
 import { found, invalid, Refusal } from "./refusal.ts";
 
-export const newPull = newIssue.omit({ labels: true }).extend({ head: z.string(), base: z.string() });
+export const newPull = newIssue
+  .omit({ labels: true })
+  .extend({ head: z.string(), base: z.string(), draft: z.boolean().optional() });
 
 type Comparison = { head: Commit; base: Commit; fork: Commit | undefined; commits: number };
 
@@ -23,7 +25,7 @@ export function getPull(repo: Repo, number: string): Pull {
 
 export function openPull(act: Act, input: z.infer<typeof newPull>): Pull {
   const { repo } = act;
-  const pull = { head: input.head.replace(`${repo.owner}:`, ""), base: input.base };
+  const pull = { head: input.head.replace(`${repo.owner}:`, ""), base: input.base, draft: input.draft };
   for (const field of ["head", "base"] as const) {
     if (!branchTip(repo, pull[field])) throw invalid({ code: "invalid", field });
   }
@@ -35,6 +37,16 @@ export function openPull(act: Act, input: z.infer<typeof newPull>): Pull {
     throw invalid({ code: "custom", message: `No commits between ${pull.base} and ${pull.head}` });
   }
   return { ...openIssue(act, input, pull), pull };
+}
+
+/** A push moves the time of last change of the branch's open pull requests, and is reported for each. */
+export function notePush(act: Act, branch: string): void {
+  for (const before of [...act.repo.data.issues.values()]) {
+    if (before.closed || before.pull?.head !== branch) continue;
+    const issue = { ...before, updatedAt: now() };
+    act.hub.store.save(issue);
+    announce(act, { event: "pull_request", action: "synchronize", issue });
+  }
 }
 
 /** The two branches as they are now, or as they were when merged. */

@@ -80,6 +80,7 @@ export function createPage(hub: Hub): (request: Request) => Promise<Response> {
       submit(c, newIssueView, (act, form) => `/${act.repo.fullName}/issues/${submitIssue(act, form).number}`),
     )
     .on("GET", ISSUE_PATHS, (c) => show(c, thread(c, blankDraft(c))))
+    .get("/:owner/:repo/pull/:number/files", (c) => c.redirect(c.req.path.replace(/\/files$/, "")))
     .on("POST", ISSUE_PATHS, (c) =>
       submit(
         c,

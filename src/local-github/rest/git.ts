@@ -11,6 +11,7 @@ import {
   readDirectory,
   readFile,
 } from "../model/git.ts";
+import { notePush } from "../model/pulls.ts";
 import { found, Refusal } from "../model/refusal.ts";
 import type { Schema } from "../shapes/common.ts";
 import { commitShape, entryShape, fileShape, gitCommitShape, refShape } from "../shapes/git.ts";
@@ -42,6 +43,7 @@ export const gitRoutes = new Hono<Rest>()
     const path = c.req.param("path");
     const input = bodyOf(c, fileUpdate);
     const { commit, created } = putFile(act, path, input);
+    notePush(act, input.branch);
     const { _links, ...entry } = entryShape(act, { commit, ref: input.branch, path });
     const content = { ...entry, download_url: undefined, git_url: _links.git ?? "", html_url: _links.html ?? "" };
     const reply: Schema["file-commit"] = { content, commit: gitCommitShape(act, commit) };

@@ -6,9 +6,14 @@ import { blame, commitsChanging, pullsWith } from "../model/history.ts";
 import { found, Refusal } from "../model/refusal.ts";
 import { commitSummaryShape } from "../shapes/git.ts";
 import { pullSummaryShape } from "../shapes/pulls.ts";
+import { firstComments } from "./first-comments.ts";
 import { bodyOf, pageOf, type Rest, scopeOf } from "./request.ts";
 
-/** The one GraphQL query that Court makes. */
+// The two GraphQL queries that Court makes.
+const commentsQuery = z.object({
+  query: z.string().includes("issueOrPullRequest("),
+  variables: z.object({ owner: z.string(), repo: z.string() }),
+});
 const blameQuery = z.object({
   query: z.string().includes("blame("),
   variables: z.object({ owner: z.string(), repo: z.string(), commit: z.string(), path: z.string() }),
@@ -28,8 +33,9 @@ export const historyRoutes = new Hono<Rest>()
     return c.json(pullsWith(scope.repo, commit).map((pull) => pullSummaryShape(scope, pull)));
   })
   .post("/graphql", (c) => {
-    const { variables } = bodyOf(c, blameQuery);
+    const { query, variables } = bodyOf(c, z.union([blameQuery, commentsQuery]));
     const { repo } = scopeFor(c.var.hub, c.var.caller, `${variables.owner}/${variables.repo}`);
+    if (!("commit" in variables)) return c.json(firstComments(repo, query));
     const tip = findCommit(repo, variables.commit);
     const ranges = (tip ? blame(repo, tip, variables.path) : []).map(({ first, last, commit }) => ({
       startingLine: first,

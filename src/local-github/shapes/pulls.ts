@@ -55,7 +55,7 @@ export function pullShape(scope: Scope, issue: Pull): Schema["pull-request"] {
     comments: repo.data.thread(issue.number).comments.size,
     ...{ created_at: issue.createdAt, updated_at: issue.updatedAt, closed_at: issue.closed?.at ?? null },
     ...{ assignee: null, milestone: null, auto_merge: null },
-    ...{ draft: false, maintainer_can_modify: false, review_comments: 0 },
+    ...{ draft: issue.pull.draft ?? false, maintainer_can_modify: false, review_comments: 0 },
     ...{ url, issue_url: issueUrl, html_url: html, diff_url: `${html}.diff`, patch_url: `${html}.patch` },
     ...related,
     _links: {

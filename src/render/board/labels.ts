@@ -59,6 +59,9 @@ const OUTCOME_LABELS = {
   none: "court:no-decision",
 };
 
+/** Those of a debate whose decision is final. */
+export const DECIDED_LABELS = [OUTCOME_LABELS.confirmed, OUTCOME_LABELS.overridden];
+
 function voteLabel(snapshot: Snapshot): string | undefined {
   if (!methodOf(snapshot).seatsVote) return undefined;
   const { unanimous, standings } = tally(snapshot);

@@ -641,6 +641,17 @@ export const en = {
     },
   },
 
+  reminder: {
+    heading: (n: number): string =>
+      `This pull request changes what ${count(n, { one: "standing decision rests", other: "standing decisions rest" })} on.`,
+    touched: "Touched here",
+    answer: (reconsider: string, supersede: string): string =>
+      `If it no longer holds, comment ${reconsider} with what has changed, or ${supersede} with the decision that replaces it.`,
+    rerun: "It rests on a run. To repeat that on this head, in a clone and with `COURT_REPO` set:",
+    others: (n: number): string => `It touches ${number(n)} more. \`court check\` lists them all.`,
+    footer: "This blocks nothing. Court edits this comment on later pushes.",
+    noLonger: "This pull request no longer touches a standing decision.",
+  },
   board: {
     open: "Open for seats",
     preparing: "Preparing",

@@ -649,6 +649,17 @@ export const fr: Catalogue = {
     },
   },
 
+  reminder: {
+    heading: (n: number): string =>
+      `Cette pull request modifie les fondements de ${count(n, { one: "décision en vigueur", other: "décisions en vigueur" })}.`,
+    touched: "Modifié ici",
+    answer: (reconsider: string, supersede: string): string =>
+      `Si elle ne tient plus, commentez ${reconsider} avec ce qui a changé, ou ${supersede} avec la décision qui la remplace.`,
+    rerun: "Elle repose sur une exécution. Pour la répéter sur ce commit, dans un clone et avec `COURT_REPO` défini :",
+    others: (n: number): string => `Elle en touche ${number(n)} de plus. \`court check\` les donne toutes.`,
+    footer: "Cela ne bloque rien. Court met ce commentaire à jour à chaque push.",
+    noLonger: "Cette pull request ne touche plus aucune décision en vigueur.",
+  },
   board: {
     open: "Sièges à prendre",
     preparing: "Préparation",

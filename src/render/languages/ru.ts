@@ -638,6 +638,17 @@ export const ru: Catalogue = {
     },
   },
 
+  reminder: {
+    heading: (n: number): string =>
+      `Этот pull request меняет основания ${count(n, { one: "действующего решения", other: "действующих решений" })}.`,
+    touched: "Затронуто",
+    answer: (reconsider: string, supersede: string): string =>
+      `Если оно больше не верно, напишите ${reconsider} и укажите, что изменилось, или ${supersede} с новым решением.`,
+    rerun: "Оно опирается на запуск. Чтобы повторить его на этом коммите, выполните в клоне, задав `COURT_REPO`:",
+    others: (n: number): string => `Затронуто ещё решений: ${number(n)}. \`court check\` перечисляет их все.`,
+    footer: "Это ничего не блокирует. Court обновляет этот комментарий после новых коммитов.",
+    noLonger: "Этот pull request больше не затрагивает действующих решений.",
+  },
   board: {
     open: "Идёт набор участников",
     preparing: "Подготовка",

@@ -1,0 +1,65 @@
+import type { DecidedDebate } from "../clerk/repo/decided.ts";
+import { type Anchor, distinctAnchors } from "../debate/anchors.ts";
+import { standingOf } from "../debate/precedent.ts";
+import { urlBeside } from "../debate/state/debate.ts";
+import { Archive } from "../decisions/archive.ts";
+import type { GroundedRecord } from "./base.ts";
+
+/** One decision: a debate, a record, or a debate with the record that it left. */
+export interface Decision {
+  debate?: DecidedDebate;
+  record?: GroundedRecord;
+  anchors: Anchor[];
+}
+
+function keyOf(anchors: Anchor[]): string {
+  return anchors.map(({ commit, path, lines }) => `${commit} ${lines} ${path}`).join("\n");
+}
+
+/** A checkout's hearings and those on GitHub are numbered apart. */
+function nameOf(urlOfNeighbour: string, number: number): string {
+  return urlBeside(urlOfNeighbour, { number });
+}
+
+/** Each once, records in their order and then debates in theirs. A record from a checkout links to no debate, but cites what that does. */
+export function decisionsOf(debates: DecidedDebate[], records: GroundedRecord[]): Decision[] {
+  const byUrl = new Map(debates.map((debate) => [debate.url, debate]));
+  const byAnchors = new Map(debates.map((debate) => [`${debate.text} ${keyOf(debate.anchors)}`, debate]));
+  const filed = records.map((record) => {
+    const debate = byUrl.get(record.debateUrl ?? "") ?? byAnchors.get(`${record.title} ${keyOf(record.anchors)}`);
+    return { debate, record, anchors: distinctAnchors([...(debate?.anchors ?? []), ...record.anchors]) };
+  });
+  const hasRecord = new Set(filed.map(({ debate }) => debate));
+  const unfiled = debates.filter((debate) => !hasRecord.has(debate)).sort((a, b) => a.number - b.number);
+  return [...filed, ...unfiled.map((debate) => ({ debate, anchors: debate.anchors }))];
+}
+
+/** A record's title and decision, for those of `some` that stand. Only they, and what may replace them, are parsed. */
+export function standingAmong(some: Decision[], all: Decision[]): Map<Decision, { title: string; text: string }> {
+  const archive = new Archive();
+  const asked = new Set(some);
+  // The later of two debates may be the first to say that one replaces the other.
+  const replaced = new Set(
+    all.flatMap(({ debate }) => (debate?.supersedes ? nameOf(debate.url, debate.supersedes) : [])),
+  );
+  for (const [debateId, decision] of all.entries()) {
+    const { debate, record } = decision;
+    if (record && (asked.has(decision) || record.maySupersede.length > 0))
+      archive.keepRecord(record.path, record.url, record.text);
+    if (!debate || !(asked.has(decision) || debate.supersedesRecord)) continue;
+    const { url, question, text, supersedesRecord } = debate;
+    const isReplaced = debate.isSuperseded || replaced.has(nameOf(url, debate.number));
+    const state = isReplaced ? "superseded" : "confirmed";
+    archive.remember({ debateId, url, question, decision: text, state, date: "", supersedesRecord });
+  }
+  return new Map(
+    some.flatMap((decision) => {
+      const { debate, record } = decision;
+      const ids = [...(debate ? [all.indexOf(decision)] : []), ...(record ? [record.path] : [])];
+      const found = ids.flatMap((id) => archive.find(id) ?? []);
+      const [first] = found;
+      if (!first || found.some(({ state }) => standingOf(state) !== "accepted")) return [];
+      return [[decision, { title: first.question, text: first.decision }]];
+    }),
+  );
+}
