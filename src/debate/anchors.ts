@@ -6,6 +6,8 @@ export type Anchor = z.infer<typeof Anchor>;
 
 /** A final decision in brief. It is stored with the board, so that a check of a pull request need not read the debate. */
 export const DecisionBrief = z.object({
+  /** What its record calls the debate, where that is not its address. */
+  name: z.string().optional(),
   question: z.string(),
   text: z.string(),
   /** What its reasons cite. */

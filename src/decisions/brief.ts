@@ -5,6 +5,7 @@ import { supportingRuling } from "../debate/methods/ruling-weight.ts";
 import { type IssueDebate, questionOf } from "../debate/state/debate.ts";
 import { standingProposal } from "../debate/state/signoff.ts";
 import { isDecided } from "../debate/state/standing.ts";
+import { debateName, isLocal } from "../render/exports/local-links.ts";
 import { decisionOf, ownWords } from "../render/plain.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
 
@@ -47,6 +48,7 @@ export function briefOf(debate: IssueDebate): DecisionBrief | undefined {
   if (!text || !isDecided(debate.snapshot) || outcome?.unofficial) return undefined;
   const { anchors, runs } = restsOn(debate);
   return {
+    name: isLocal(debate.url) ? debateName(debate) : undefined,
     question: shorten(cleanLine(questionOf(debate)), LENGTH),
     text: shorten(cleanLine(text.replace(ADDRESS, "").replace(/\(\W*\)/g, "")) || cleanLine(text), LENGTH),
     anchors: distinctAnchors(anchors).slice(0, MAX_ANCHORS),

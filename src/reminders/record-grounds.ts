@@ -13,8 +13,9 @@ export interface RecordGrounds {
   names: string[];
 }
 
-const OUTCOME = /^## Decision Outcome\n([\s\S]*?)(?=^## |^### The Overridden Verdict|(?![\s\S]))/m;
-const RELATIVE_LINK = /\]\((?!https?:)([^()\s]+#L\d+(?:-L\d+)?)\)/g;
+const OUTCOME = /^## Decision Outcome\n([\s\S]*?)(?=^##+ |(?![\s\S]))/m;
+/** As `local-links.ts` writes it. The lines of uncommitted work are those of no commit that a teammate has. */
+const RELATIVE_LINK = /\]\((?!https?:)([^()\s]+#L\d+(?:-L\d+)?)\) at `commit:([\da-f]+)`(?! \(uncommitted)/g;
 const ADDRESS = /https?:\/\/[^\s<>()[\]"'`]+/g;
 const HIDDEN = /<!--[\s\S]*?(?:-->|$)/g;
 const DELIMITERS = /[\s<>"'|,;“”‘’«»`]+|\]\(|(?<![/\]])[([]+|[)\]]+(?![/\]]|\.\w)/;
@@ -22,14 +23,12 @@ const DELIMITERS = /[\s<>"'|,;“”‘’«»`]+|\]\(|(?<![/\]])[([]+|[)\]]+(?!
 const MARKED = /(?<=`)[^`\n]{1,200}(?=`)|(?<=\]\()[^()\s]{1,200}(?=\))/g;
 
 /** A record of Court's rests on what the decision's reasons cite, and not on its exhibits or the options that lost. */
-function courtGrounds(path: string, body: string, commit: string | undefined): RecordGrounds {
+function courtGrounds(path: string, body: string): RecordGrounds {
   const outcome = cleanText(OUTCOME.exec(body)?.[1] ?? "").replace(/\\(?=\p{P})/gu, "");
-  const relative = Array.from(outcome.matchAll(RELATIVE_LINK), ([, target = ""]) => readPlace(target)).flatMap(
-    ({ path: target, lines }) => {
-      const file = posix.join(posix.dirname(path), unescapeUrl(target.replace(/\?.*/, "")));
-      return commit && lines ? { path: file, commit, lines } : [];
-    },
-  );
+  const relative = [...outcome.matchAll(RELATIVE_LINK)].flatMap(([, target = "", commit = ""]) => {
+    const { path: address, lines } = readPlace(target);
+    return lines ? { path: posix.join(posix.dirname(path), unescapeUrl(address)), commit, lines } : [];
+  });
   return { links: [...permalinksIn(outcome), ...relative], names: [] };
 }
 
@@ -58,9 +57,7 @@ function linkedFiles(text: string, isHere: (home: string) => boolean): string[] 
 /** It parses no Markdown, since it is run on thousands of records at once. `text` has LF line ends. */
 export function groundsOfRecord(path: string, text: string, isHere: (home: string) => boolean): RecordGrounds {
   const { fields, body } = splitFrontMatter(text);
-  const field = (name: string): string | undefined => fields.find((each) => each.name === name)?.text;
-  const commit = /[\da-f]{40,64}/.exec(field("commit") ?? "")?.[0];
-  if ((field("debate") || commit) && OUTCOME.test(body)) return courtGrounds(path, body, commit);
+  if (fields.some(({ name }) => name === "debate") && OUTCOME.test(body)) return courtGrounds(path, body);
 
   const shown = body.replace(HIDDEN, "");
   const links = permalinksIn(shown);

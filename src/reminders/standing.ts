@@ -12,21 +12,16 @@ export interface Decision {
   anchors: Anchor[];
 }
 
-function keyOf(anchors: Anchor[]): string {
-  return anchors.map(({ commit, path, lines }) => `${commit} ${lines} ${path}`).join("\n");
-}
-
 /** A checkout's hearings and those on GitHub are numbered apart. */
 function nameOf(urlOfNeighbour: string, number: number): string {
   return urlBeside(urlOfNeighbour, { number });
 }
 
-/** Each once, records in their order and then debates in theirs. A record from a checkout links to no debate, but cites what that does. */
+/** Each once, records in their order and then debates in theirs. */
 export function decisionsOf(debates: DecidedDebate[], records: GroundedRecord[]): Decision[] {
-  const byUrl = new Map(debates.map((debate) => [debate.url, debate]));
-  const byAnchors = new Map(debates.map((debate) => [`${debate.text} ${keyOf(debate.anchors)}`, debate]));
+  const byName = new Map(debates.map((debate) => [debate.name ?? debate.url, debate]));
   const filed = records.map((record) => {
-    const debate = byUrl.get(record.debateUrl ?? "") ?? byAnchors.get(`${record.title} ${keyOf(record.anchors)}`);
+    const debate = byName.get(record.debateUrl ?? "");
     return { debate, record, anchors: distinctAnchors([...(debate?.anchors ?? []), ...record.anchors]) };
   });
   const hasRecord = new Set(filed.map(({ debate }) => debate));
@@ -47,19 +42,17 @@ export function standingAmong(some: Decision[], all: Decision[]): Map<Decision, 
     if (record && (asked.has(decision) || record.maySupersede.length > 0))
       archive.keepRecord(record.path, record.url, record.text);
     if (!debate || !(asked.has(decision) || debate.supersedesRecord)) continue;
-    const { url, question, text, supersedesRecord } = debate;
+    const { url, name, question, text, supersedesRecord } = debate;
     const isReplaced = debate.isSuperseded || replaced.has(nameOf(url, debate.number));
     const state = isReplaced ? "superseded" : "confirmed";
-    archive.remember({ debateId, url, question, decision: text, state, date: "", supersedesRecord });
+    archive.remember({ debateId, url, name, question, decision: text, state, date: "", supersedesRecord });
   }
   return new Map(
     some.flatMap((decision) => {
       const { debate, record } = decision;
-      const ids = [...(debate ? [all.indexOf(decision)] : []), ...(record ? [record.path] : [])];
-      const found = ids.flatMap((id) => archive.find(id) ?? []);
-      const [first] = found;
-      if (!first || found.some(({ state }) => standingOf(state) !== "accepted")) return [];
-      return [[decision, { title: first.question, text: first.decision }]];
+      const found = archive.find(debate ? all.indexOf(decision) : (record?.path ?? ""));
+      if (!found || standingOf(found.state) !== "accepted") return [];
+      return [[decision, { title: found.question, text: found.decision }]];
     }),
   );
 }

@@ -216,11 +216,13 @@ describe("a record that Court wrote", () => {
   const written = (matter, outcome, rest = "") => ({
     "0001-a.md": `---\nstatus: accepted\n${matter}\n---\n\n# Keep it\n\n## Decision Outcome\n\n${outcome}\n\n${rest}\n`,
   });
+  const local = `- It is needed: [it](../../${PATH}#L9-L12) at \`commit:${THEN}\``;
   const from = `debate: ${HOME}/issues/7`;
 
   it.each([
     [written(from, `- It is needed ([${PATH}:9-12](${LINK}))`), [`${PATH}:10`]],
-    [written(`commit: "${THEN}"`, `- It is needed ([it](../../${PATH}#L9-L12))`), [`${PATH}:10`]],
+    [written("debate: local-1", local), [`${PATH}:10`]],
+    [written("debate: local-1", `${local} (uncommitted work)`), []],
     [written(from, `Keep ${PATH}`, `## More Information\n\n- Exhibit: ${LINK}`), []],
     [written(from, "Drop it", `### The Overridden Verdict\n\n- ${LINK}`), []],
   ])("rests on what its reasons cite, and nothing else: %#", async (records, places) => {

@@ -51,7 +51,9 @@ export const gitRoutes = new Hono<Rest>()
   })
   .delete("/contents/:path{.+}", (c) => {
     const act = actOf(c);
-    const commit = deleteFile(act, c.req.param("path"), bodyOf(c, fileRemoval));
+    const input = bodyOf(c, fileRemoval);
+    const commit = deleteFile(act, c.req.param("path"), input);
+    notePush(act, input.branch);
     const reply: Schema["file-commit"] = { content: null, commit: gitCommitShape(act, commit) };
     return c.json(reply);
   })
