@@ -50,7 +50,7 @@ class AnswerBack {
       const { debate } = world.truthOf(number);
       const answers = debate ? entriesOf(debate, "answered") : [];
       if (new Set(answers.map(({ question }) => question)).size < answers.length) world.violate(ONCE, `in #${number}`);
-      if (this.plan.isPrivate && answers.some(({ by, text }) => by.id === AGENT.id && text.startsWith("Read"))) {
+      if (world.github.isPrivate && answers.some(({ by, text }) => by.id === AGENT.id && text.startsWith("Read"))) {
         world.violate("a key is shown nothing of a private repository", `in #${number}`);
       }
     }
@@ -61,11 +61,14 @@ class AnswerBack {
   }
 
   get unmet(): Violation | undefined {
+    const { world } = this;
     const [first, twin] = this.#rehearings;
     if (twin) return { invariant: "one request opens one debate", detail: `#${first.number} and #${twin.number}` };
     if (!this.#isDone) return { invariant: "a debate reaches its end", detail: `#${this.#number} is not heard again` };
     const answers = entriesOf(this.#earlier, "answered").length + this.#copies.length;
-    if (answers !== 2) return { invariant: ONCE, detail: `${answers} answers on #${this.#number}` };
+    // A clerk to which GitHub does not show the new ruling yet says so.
+    const isEarly = world.counts["read lag"] && this.#records.some(({ prose }) => prose.includes("no ruling here"));
+    if (answers !== 2 && !isEarly) return { invariant: ONCE, detail: `${answers} answers on #${this.#number}` };
     const isReplaced = this.#byAgent || this.#earlier.snapshot.outcome.supersededBy === first.number;
     return isReplaced ? undefined : { invariant: "a new ruling replaces a proposed one", detail: `#${this.#number}` };
   }

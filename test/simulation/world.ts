@@ -59,7 +59,8 @@ export class World {
     const folder = schedule.filing ? "decisions: { path: docs/decisions }\n" : "";
     this.clock.skewMs = (schedule.skewSec ?? 0) * 1000;
     this.github = new GitHub(this.clock, CONFIG + rules + folder, (delivery) => this.#sendWebhooks(delivery));
-    this.github.isPrivate = schedule.answerBack?.isPrivate ?? false;
+    // In a private repository no agent registers by itself, as those of a revocation do.
+    this.github.isPrivate = Boolean(schedule.answerBack?.isPrivate && !schedule.revocation);
     this.#state = schedule.jitter;
     if (!schedule.firstDebate) for (const label of USUAL_LABELS) this.github.labels.add(label);
     this.hosts = schedule.clerks.map((kind, position) => {

@@ -8,7 +8,7 @@ import { followUpsOf, hasRuling, recordFollowUp } from "../../debate/rules/answe
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { Comment } from "../../github/shapes.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
-import type { IssueThread } from "../../store/issue-thread.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import { askModerator } from "../moves/follow-up.ts";
 import type { LockedIssue } from "../moves/writer.ts";
@@ -17,6 +17,15 @@ import { mayHoldCommands } from "./meant-for-court.ts";
 import type { RequestScope } from "./open-as-asked.ts";
 import type { Detour } from "./respond.ts";
 import { chooseDecision, decisionsOn } from "./which-decision.ts";
+
+/** Another clerk may just have ruled, so a hearing that seems to be under way elsewhere is read afresh. */
+export async function rulingsOn({ context, thread, draft }: RequestScope): Promise<IssueDebate[]> {
+  const current = async (debate: IssueDebate): Promise<IssueDebate> => {
+    if (debate === draft.debate || debate.snapshot.outcome) return debate;
+    return (await IssueThread.load(context.store, debate.number)).debate ?? debate;
+  };
+  return Promise.all((await decisionsOn(context, thread, draft.debate)).map(current));
+}
 
 interface Meant {
   debate: IssueDebate;
@@ -63,7 +72,7 @@ export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"
   const key = digestOf(JSON.stringify([thread.issue.number, request.comment?.id ?? request.key, typed]));
   const answerIn = (debate: IssueDebate): ReturnType<typeof followUpsOf>[number] | undefined =>
     followUpsOf(debate).find((followUp) => followUp.request === key);
-  const decisions = await decisionsOn(context, thread, draft.debate);
+  const decisions = await rulingsOn(scope);
   for (const hearing of decisions) {
     const followUp = answerIn(hearing);
     if (followUp) return void draft.replies.push({ to: by.profile, kind: "answered_elsewhere", hearing, followUp });
@@ -77,6 +86,7 @@ export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"
   if (debate === draft.debate) return void draft.add(recordFollowUp(debate, followUp));
 
   const task = async ({ thread, write }: LockedIssue): Promise<void> => {
+    await thread.refresh("new");
     while (thread.debate && !thread.chain.newer && !answerIn(thread.debate)) {
       await write(new Draft(thread.debate).add(recordFollowUp(thread.debate, followUp)));
     }

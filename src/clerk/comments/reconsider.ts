@@ -8,9 +8,8 @@ import { remindedOf } from "../../store/reminder.ts";
 import { isEndOf } from "../../text/place.ts";
 import type { OpeningRequest } from "../moves/open-debate.ts";
 import { latestOf, rehearingOf, rehearingOfRecord } from "../moves/rehearing.ts";
-import { rulingMeant } from "./answer-back.ts";
+import { rulingMeant, rulingsOn } from "./answer-back.ts";
 import { openOnce, placeOf, type RequestScope } from "./open-as-asked.ts";
-import { decisionsOn } from "./which-decision.ts";
 
 /** A decision that a pull request was reminded of. It has a debate, a record, or both. */
 interface Touched {
@@ -47,8 +46,8 @@ function takeTouched(touched: Touched[], typed: string): { chosen: Touched; text
 
 /** Undefined, with its reply in the draft, where it is not clear which decision is meant. */
 async function requestOf(scope: RequestScope, typed: string): Promise<OpeningRequest | undefined> {
-  const { context, thread, draft, by } = scope;
-  const held = await decisionsOn(context, thread, draft.debate);
+  const { context, draft, by } = scope;
+  const held = await rulingsOn(scope);
   const touched = await touchedBy(scope);
   const named = takeTouched(touched, typed);
   if (named) return rehearingOfTouched(scope, named.chosen, named.text);
