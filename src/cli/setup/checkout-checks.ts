@@ -63,12 +63,12 @@ function stepDrawbacks(step: CourtStep): (string | false)[] {
   ];
 }
 
-function triggerDrawbacks({ on, jobs }: Workflow): (string | false)[] {
+function triggerDrawbacks({ on, jobs }: Workflow, { reminds }: RepoConfig): (string | false)[] {
   return [
     on.schedule.length === 0 && "With no schedule, deadlines wait for the next comment.",
     on.schedule.some(({ cron }) => EVERY_HOUR.test(cron)) &&
       "Its schedule costs a private repo 720 minutes a month or more.",
-    !("pull_request" in on) && "Without the event pull_request, no pull request is reminded of a decision.",
+    reminds && !("pull_request" in on) && "Without the event pull_request, no pull request is reminded of a decision.",
     Object.values(jobs).some(({ concurrency }) => concurrency && concurrency.queue !== "max") &&
       "Without `queue: max`, commenters are told of cancelled runs.",
   ];
@@ -102,7 +102,7 @@ export async function checkWorkflow(root: string): Promise<Finding> {
   const drawbacks = [
     config.rules.decisionsPath !== undefined && holdsDebates && recordsDrawback(text, workflow, holdsDebates),
     ...steps.flatMap(stepDrawbacks),
-    ...triggerDrawbacks(workflow),
+    ...triggerDrawbacks(workflow, config),
   ].filter(Boolean);
   if (drawbacks.length === 0) return `${WORKFLOW_PATH} is ready. It runs once it is on the default branch`;
   return { warning: `${drawbacks.join(" ")} \`court init\` writes the current workflow.` };
