@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 /** These play whole debates by the hundred or sit out retries, and would take `npm test` past two minutes. */
 const LONG = [
   "test/simulation/**/*.test.ts",
-  "test/clerk/{outside-debates,floods,memory,maintainers}.test.ts",
+  "test/clerk/{outside-debates,floods,memory,maintainers,last-word,investigating,answering-back}.test.ts",
   "test/server/{outages,revocation}.test.ts",
 ];
 

@@ -29,6 +29,8 @@ export interface Ground {
 type Reasons = Pick<Findings, "reasons" | "grounds">;
 
 export function basisOf({ cited, source }: Check): Basis {
+  // A quote from a diff is cited by its pull request's number.
+  if (source?.kind === "pull" || source?.kind === "diff") return "code";
   // A comment's stored name, such as "comment 7", is not written as a citation is.
   return BASIS_OF[source?.comment ? "issue" : parseCitation(cited).kind];
 }

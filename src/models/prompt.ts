@@ -22,7 +22,7 @@ const STYLES: Record<Settings["style"], string> = {
 
 export function writingRule({ language, style }: Settings): string {
   const tongue = language ? 'the language that "language" names' : "the language of the question";
-  return `Write in ${tongue}. ${STYLES[style]}`;
+  return `Write in ${tongue}, with names from the code in backticks. ${STYLES[style]}`;
 }
 
 function schemaOf(answer: z.ZodType): string {

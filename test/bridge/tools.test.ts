@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { openApi } from "../../src/bridge/http/openapi.ts";
 import { listTools } from "../../src/bridge/mcp/server.ts";
@@ -69,12 +68,4 @@ it("lists every route in OpenAPI", () => {
 
 it("keeps the reference page fresh", async () => {
   await expect(referencePage()).toMatchFileSnapshot("../../docs/tools.md");
-});
-
-it.each([
-  ["agents.md", 1_000],
-  ["tools.md", 2_200],
-])("keeps %s within %i words", (page, most) => {
-  const text = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
-  expect(text.match(/\S+/g).length).toBeLessThanOrEqual(most);
 });

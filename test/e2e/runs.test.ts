@@ -73,12 +73,12 @@ describe("court ask --run and court rerun", () => {
   it("compare uncommitted work with its base, and repeat that after the work has gone", async () => {
     const cwd = checkoutOf({ ...CODE, ...installed("1.0.0") });
     writeFiles(cwd, { "sum.js": sum("-") });
-    const model = await startCitingModel({ reply: running([[CHECK, { ...CHECK, at: "base" }]]) });
+    const model = await startCitingModel({ reply: running([[{ ...CHECK, at: "both" }]]) });
     const asked = await run([...ASK, "--run", "--json", "--diff", "HEAD"], { cwd, env: model.env });
-    expect(runsIn(JSON.parse(asked.stdout).messages).map(({ output }) => output)).toEqual(["2", "6"]);
+    expect(runsIn(JSON.parse(asked.stdout).messages).map(({ output }) => output)).toEqual(["6", "2"]);
     writeFiles(cwd, { "sum.js": sum("+") });
     const repeated = await run(["rerun", "1", "--json"], { cwd });
-    expect(JSON.parse(repeated.stdout).runs.map(({ again }) => again.output)).toEqual(["2", "6"]);
+    expect(JSON.parse(repeated.stdout).runs.map(({ again }) => again.output)).toEqual(["6", "2"]);
   });
 
   it("run nothing unless asked, and spend nothing without a sandbox", async () => {

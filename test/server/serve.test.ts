@@ -148,6 +148,7 @@ describe("court doctor", () => {
       expect.stringMatching(/^FAIL {2}config: \.github\/court\.yml, line 2, key defaults\.rounds/),
       expect.stringMatching(/^warn {2}labels/),
       expect.stringMatching(/^warn {2}quota: .*Wait until 01:00 UTC/),
+      expect.stringMatching(/^\w+ +runs: /),
       "FAIL  model: small refused the key. Correct COURT_MODEL_KEY, or the provider's own key variable.",
     ]);
   });

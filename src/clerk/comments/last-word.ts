@@ -7,7 +7,7 @@ import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { LockedIssue } from "../moves/writer.ts";
-import { withdrawnApprovals } from "./grounds.ts";
+import { withdrawnApprovals } from "./last-check.ts";
 import type { RequestScope } from "./open-as-asked.ts";
 import { type Detour, originOf } from "./respond.ts";
 import { chooseDecision, decisionsOn, wasUnsettled } from "./which-decision.ts";

@@ -1,3 +1,4 @@
+import { methodOf } from "../../debate/methods/table.ts";
 import { advocateNumberOf } from "../../debate/personas.ts";
 import { optionsOf } from "../../debate/rules/options.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, questionOf } from "../../debate/state/debate.ts";
@@ -17,7 +18,8 @@ function seatName(debate: IssueDebate, id: string): string {
 
 function doing({ snapshot }: IssueDebate, { kind }: HouseWork): string {
   if (kind === "framing") return "frames the question";
-  if (kind !== "turn") return "weighs the arguments, in both orders";
+  if (kind !== "turn")
+    return `weighs the arguments${methodOf(snapshot).uncontested(snapshot) ? "" : ", in both orders"}`;
   return snapshot.round.number === 1 ? "prepares its opening" : "checks the others' evidence";
 }
 

@@ -32,7 +32,7 @@ const TEST = anyOf(
 );
 const PROSE = /\.(?:mdx?|markdown|rst|adoc|txt)$/i;
 const BINARY =
-  /\.(?:png|jpe?g|gif|webp|ico|bmp|pdf|zip|t?gz|bz2|xz|7z|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|wav|so|dll|exe|class|pyc)$/i;
+  /\.(?:png|jpe?g|gif|webp|ico|bmp|ai|psd|eps|pdf|zip|t?gz|bz2|xz|7z|jar|wasm|woff2?|[ot]tf|eot|mp[34]|mov|wav|so|dll|exe|class|pyc)$/i;
 
 /** In the order that a reader wants them. */
 const KINDS = ["source", "prose", "test", "sample", "generated"] as const;

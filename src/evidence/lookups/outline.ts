@@ -8,6 +8,8 @@ import { withheldNote } from "./result.ts";
 const ROOT_FILES = 40;
 const FOLDERS = 120;
 const README_CHARACTERS = 2_400;
+/** A numbered line of badges, pictures or HTML layout, with which many a README begins. */
+const DECORATION = /^\d+: \s*(?:\[?!\[|<\/?(?:a|img|div|p|picture|source|br)\b)|\/badge|img\.shields\.io/;
 
 /** What a debater knows of the repository before its first look-up. */
 export async function outlineOf(revision: Revision): Promise<Outline> {
@@ -31,7 +33,10 @@ export async function outlineOf(revision: Revision): Promise<Outline> {
     .find(Boolean);
   const { text = "" } = readme ? await revision.text(readme) : {};
   const lines = numberLines(text);
-  const start = linesWithin(lines, README_CHARACTERS);
+  const start = linesWithin(
+    lines.filter((line) => !DECORATION.test(line)),
+    README_CHARACTERS,
+  );
   return {
     commit: revision.commit.slice(0, 7),
     files: `${files.length}${revision.isPartial ? " or more" : ""} in all.${withheldNote(tree.withheldUnder(""))}`,
@@ -40,7 +45,6 @@ export async function outlineOf(revision: Revision): Promise<Outline> {
       ...chosen.map(([path, count]) => `${path}/ (${count})`).sort(),
       ...andMore(tree.folders().length - chosen.length),
     ].join(", "),
-    readme:
-      readme && text ? `${readme.path}, lines 1-${start.length} of ${lines.length}\n${start.join("\n")}` : undefined,
+    readme: readme && text ? `${readme.path}, the start of its ${lines.length} lines\n${start.join("\n")}` : undefined,
   };
 }

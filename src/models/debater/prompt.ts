@@ -44,7 +44,7 @@ const USES = {
 
 const NO_LOOKUPS = "You cannot look anything up in this turn. Argue from what you are given.";
 
-export const CITE = `Lead with the deciding fact, and cite each claim right after it. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204). Code checks every citation. Say plainly what you looked for and did not find, what you could not check, and what you only recall. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations. Add no title or signature.`;
+export const CITE = `Lead with the deciding fact, and cite each claim right after it. Cite code by its whole path, as src/adr.ts:200-212, and keep to the lines that show the point. Cite a comment in "discussion" by its url. To quote, write "the exact words" (src/adr.ts:204); a quote may run over line ends. Code checks every citation. Say plainly what you looked for and did not find, what you could not check, and what you only recall. Take a constraint in the description or the discussion seriously, above all one from someone with write access. Invent no facts, figures, sources or quotations. Add no title or signature.`;
 
 function howToInvestigate(offered: readonly LookupHelp[]): string {
   const uses = Object.entries(USES).filter(([word]) => offered.some(({ help }) => help.includes(word)));

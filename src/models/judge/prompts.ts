@@ -14,7 +14,7 @@ const ANONYMITY = `Names are hidden. Call a seat by its full label, such as Seat
 
 const EVIDENCE = `Code checks every quotation and citation against the debate and what it cites, and drops what is not there. Use quotation marks only around words copied exactly. Put message ids in "citations" only, never in prose.`;
 
-const RUNS = `Court made each run in "cited" itself, so its output is real. But an advocate wrote its command and files: check that they test the repository's own code, and what is claimed.`;
+const RUNS = `Each run in "cited" was made by code and not by a seat, so its output is real. But an advocate wrote its command and files: check that they test the repository's own code, and what is claimed. A run on "the base" is before the change, and any other after it. A run that its seat does not cite may have failed for want of a tool.`;
 
 function hasRuns({ cited = [] }: Dossier): boolean {
   return cited.some((each) => each.cited.startsWith("run:"));
