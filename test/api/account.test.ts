@@ -11,7 +11,8 @@ import { readEnvironment } from "../../src/env/environment.ts";
 import { connectToken } from "../../src/env/token-access.ts";
 import { act, comment, openIssue } from "../action/runner.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
-import { isWrite, refusal, startGitHub } from "../support/github.ts";
+import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
+import { FILES, startCitingModel } from "../support/hearing.ts";
 
 const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.\n\n/court exit", settings: {} };
 
@@ -37,17 +38,36 @@ async function startDuel(options = "") {
 }
 
 /** Has the Action answer each comment by a person before its author hears back. */
-function answerAtOnce(github, first = async () => {}) {
+function answerAtOnce(github, first = async () => {}, variables = {}) {
   github.intercept(/^POST \S+\/issues(\/\d+\/comments)?$/, async ({ body, forward }) => {
     if (body.includes("<!-- court:")) return forward();
     await first();
     const response = await forward();
-    await act(github);
+    await act(github, { variables });
     return response;
   });
 }
 
 describe("taking part as a GitHub account", () => {
+  it("questions a ruling and has it heard again, through the Action", async () => {
+    const { env: variables, requests } = await startCitingModel();
+    const github = await startGitHub({ repos: [shop({ files: FILES })] });
+    const number = await openIssue(github, "/court debate Keep it vs Replace it");
+    await act(github, { variables });
+    answerAtOnce(github, undefined, variables);
+    const { api, self } = await signIn(github, "owner");
+
+    const later = await api.reconsider(number, self, "#12 shows that uploads are long.");
+    expect(later).toMatchObject({
+      description: expect.stringMatching(/^#12 shows/),
+      snapshot: { follows: { number } },
+    });
+    const { debate, entry } = await api.askAbout(number, self, 'Why "that", @con');
+    expect(entry).toMatchObject({ type: "answered", question: 'Why "that", @con' });
+    expect(debate.snapshot.outcome.supersededBy).toBe(later.number);
+    expect(requests.filter(({ kind }) => kind === "answer")).toHaveLength(1);
+  });
+
   it("leaves a move pending, posts it once, and finds its record later", async () => {
     const { github, number, pro, writes } = await startDuel();
     const argue = { type: "argue", text: "Ask @con about #1.\n/court exit", support: "con", turnId: "t1" };
