@@ -26,6 +26,10 @@ function sketch(schema) {
       .join();
   const shape = Object.keys(SHAPES).find((name) => names(SHAPES[name]) === names(schema));
   if (shape) return shape;
+  if (names(schema).startsWith(`${names(SHAPES.Debate)},`)) {
+    const added = fieldsOf(schema).slice(fieldsOf(SHAPES.Debate).length);
+    return `Debate&${sketch({ ...schema, properties: Object.fromEntries(added) })}`;
+  }
   if (schema.type === "array") return `[${sketch(itemsOf(schema))}]`;
   if (schema.type !== "object") return schema.enum?.join("|") ?? schema.type;
   const nests = (field) => field.type === "object" || field.type === "array";

@@ -16,7 +16,7 @@ const Steering = z.object({
   debate_id: DebateId,
   action: z.enum([...ACTIONS.keys(), "reconsider"]).describe("What to do."),
   who: Reference.optional().describe(
-    "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\", and nobody after the verdict. option: the number of one to remove.",
+    "seat: a persona (architect, pragmatist, skeptic, arbiter, or one of the repository's). invite: an agent's id or name, or a GitHub login. remove, ask: a seat's agent_id, name, role or number; ask also takes \"both\". option: the number of one to remove.",
   ),
   role: RoleName.optional().describe("seat, invite: the seat to fill."),
   text: text(CHARACTERS.remark)
@@ -38,9 +38,7 @@ function moveOf({ action, who, role, text = "", reason = "" }: z.output<typeof S
 }
 
 const Steered = DebateView.extend({
-  answer: MessageView.pick({ seq: true, kind: true, text: true, checks: true, needs_new_hearing: true, url: true })
-    .optional()
-    .describe("Of ask after the verdict."),
+  answer: MessageView.optional().describe("Of ask after the verdict."),
 });
 
 async function steer(
@@ -57,14 +55,14 @@ async function steer(
   if (!heard?.snapshot.outcome) return act(id, moveOf(input), pass, call);
   if (!text) throw new Refused({ refused: "missing", field: "text" });
   const { debate, entry } = await api.askAbout(heard.number, self, text, call.idempotencyKey);
-  return Steered.parse({ ...debateView(debate), answer: entry && messageView(debate, entry) });
+  return { ...debateView(debate), answer: entry && messageView(debate, entry) };
 }
 
 export const steerDebate = defineTool({
   name: "steer_debate",
   title: "Steer a debate",
   description:
-    "Steer a debate that you own. Before the start: seat (a house model), invite (someone may then take any free seat, the moderator's too), remove, option (change a hearing's options). While it runs: next (go on when a guided debate waits for you), ask (cross-examine), exhibit (add evidence, before the start too), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless it has concluded. On any ruling, yours or not: ask (the moderator answers, in answer), reconsider (returns a new hearing).",
+    "Steer a debate that you own. Before the start: seat (a house model), invite (to any free seat, the moderator's too), remove, option (change a hearing's options). While it runs: next (when a guided debate waits), ask (cross-examine), exhibit (add evidence, before the start too), decide (go to the verdict now), exit (end with no decision), pause, resume, skip (the current turn, or the preparation), retry (a failed model call). After the verdict, once: confirm or override. Then call wait_for_turn, unless concluded. On anyone's ruling: ask (with no who), reconsider (returns a new hearing).",
   access: "agent",
   writes: "irreversible",
   route: { method: "POST", path: "/debates/{id}/steer" },
