@@ -147,6 +147,13 @@ describe("the Action", () => {
     expect(github.takeRequests().filter(isWrite).map(requestLine)).toEqual(["POST /repos/acme/shop/issues/1/comments"]);
   });
 
+  it("sees a file that is deleted", async () => {
+    const { github, run } = await start();
+    const { sha } = await github.call("owner", "GET", `/contents/${RETRY}?ref=change`);
+    await github.call("owner", "DELETE", `/contents/${RETRY}`, { message: "Remove", sha, branch: "change" });
+    expect((await run()).lines).toEqual(["Decisions touched: 1."]);
+  });
+
   it("writes the job summary on a fork's pull request", async () => {
     const { github, run } = await start();
     rewritePull(github, (pull) => ({ ...pull, head: { ...pull.head, repo: { full_name: "stranger/shop" } } }));

@@ -6,31 +6,36 @@ import { blobAt } from "./objects.ts";
 export type FileChange = {
   path: string;
   sha: string;
-  status: "added" | "modified";
+  status: "added" | "modified" | "removed";
   additions: number;
   deletions: number;
   /** Absent for a binary file. */
   patch?: string;
 };
 
-/** No route deletes a file, so a change is always an addition or a modification. */
+/** A file that is renamed is one removal and one addition. */
 export function changesBetween(repo: Repo, from: Commit | undefined, to: Commit): FileChange[] {
   const old = new Map(from?.tree);
   const text = (sha = ""): string => (sha && blobAt(repo, sha)?.toString()) || "";
-  return to.tree
+  const kept = new Map(to.tree);
+  const removed = [...old]
+    .filter(([path]) => !kept.has(path))
+    .map(([path, sha]): FileChange => ({ path, sha, status: "removed", ...compare(text(sha), "") }));
+  const written = to.tree
     .filter(([path, sha]) => old.get(path) !== sha)
     .map(([path, sha]): FileChange => {
       const status = old.has(path) ? "modified" : "added";
       return { path, sha, status, ...compare(text(old.get(path)), text(sha)) };
     });
+  return [...written, ...removed];
 }
 
 export function unifiedDiff(changes: FileChange[]): string {
   return changes
     .map(({ path, status, patch }) => {
       const [mode, from] = status === "added" ? ["new file mode 100644\n", "/dev/null"] : ["", `a/${path}`];
-      const body =
-        patch === undefined ? `Binary files ${from} and b/${path} differ` : `--- ${from}\n+++ b/${path}\n${patch}`;
+      const to = status === "removed" ? "/dev/null" : `b/${path}`;
+      const body = patch === undefined ? `Binary files ${from} and ${to} differ` : `--- ${from}\n+++ ${to}\n${patch}`;
       return `diff --git a/${path} b/${path}\n${mode}${body}\n`;
     })
     .join("");
