@@ -9,6 +9,7 @@ import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, joined, link, paragraphs, section, sentences } from "./markup.ts";
 import { boldProfile, inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
+import { inlineWithPermalinks } from "./permalinks.ts";
 import { type Decision, decisionOf, messageText, ownWords } from "./plain.ts";
 import { concernList } from "./signoff.ts";
 import { inline, labelled, linkTo, type View } from "./view.ts";
@@ -86,7 +87,7 @@ export function closing(view: View, settled: EventOf<"settled">): string {
     labelled(view, words.terms.question, inline(view, questionOf(debate), ON_BOARD)),
     section(words.terms.decision, isVerdict ? verdictText(view, excerpt) : text && excerpt(text)),
     isVerdict && votesBesideRuling(view),
-    labelled(view, words.terms.why, reason && inline(view, reason)),
+    labelled(view, words.terms.why, reason && inlineWithPermalinks(view, reason)),
     findings && paragraphs(reasonList(view, findings), caveats(view, findings)),
     overridesVerdict(view) && section(words.terms.overridden, verdictText(view, excerpt)),
     concernList(view, ON_BOARD),
@@ -116,7 +117,7 @@ export function outcomeSummary(view: View): string {
   return paragraphs(
     heading(view, state),
     labelled(view, words.terms.decision, stands ? verdictText(view, excerpt) : text && inline(view, text)),
-    labelled(view, words.terms.why, reason && inline(view, reason)),
+    labelled(view, words.terms.why, reason && inlineWithPermalinks(view, reason)),
     stands && votesBesideRuling(view),
     stands && reasons,
     ending && noticeText(inMarkdown(view), ending),

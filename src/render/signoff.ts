@@ -7,6 +7,7 @@ import { shorten } from "../text/clean.ts";
 import { writeDuration } from "../text/durations.ts";
 import { bullets, dotted, paragraphs, section, sentences, utc } from "./markup.ts";
 import { boldName, boldProfile, mention, mentionOwner } from "./names.ts";
+import { inlineWithPermalinks } from "./permalinks.ts";
 import { decisionOf } from "./plain.ts";
 import type { View } from "./view.ts";
 import { inline, labelled, some } from "./view.ts";
@@ -92,7 +93,7 @@ export function signoffEventText(view: View, event: SignoffEvent): string {
       return paragraphs(
         `✍️ ${(event.overrides ? signoff.proposesInstead : signoff.proposes)(who)}`,
         excerpt(event.text),
-        labelled(view, terms.why, event.reason && inline(view, event.reason)),
+        labelled(view, terms.why, event.reason && inlineWithPermalinks(view, event.reason)),
       );
     case "approved":
       return `👍 ${approvalText(view, event)}`;

@@ -10,6 +10,7 @@ import { fold, link, paragraphs, sentences } from "../markup.ts";
 import { boldProfile, inMarkdown, mentionOwner } from "../names.ts";
 import { noticeText } from "../notices.ts";
 import { lastWordLine } from "../outcome.ts";
+import { inlineWithPermalinks } from "../permalinks.ts";
 import { ownWords } from "../plain.ts";
 import { inline, labelled, type Room, type View } from "../view.ts";
 import { bearingLine, offerLines } from "./answering-back.ts";
@@ -82,7 +83,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
     lead(view),
     heading(view),
     excerpt(view, own.text ?? ""),
-    labelled(view, words.terms.why, own.reason && inline(view, own.reason, IN_ANSWER.decision)),
+    labelled(view, words.terms.why, own.reason && inlineWithPermalinks(view, own.reason, IN_ANSWER.decision)),
     ruling && fold(words.terms.overridden, excerpt(view, ruling.text)),
     (outcome?.final ? words.source.readDecision : words.source.notFinal)(where),
   );
