@@ -51,6 +51,11 @@ export function containsKey(text: string): boolean {
   return text.search(KEY) >= 0;
 }
 
+/** The keys are at the odd indexes. */
+export function splitAtKeys(text: string): string[] {
+  return text.split(new RegExp(`(${KEY.source})`));
+}
+
 export function withoutKeys(text: string): string {
   return text.replace(KEY, "ck_…");
 }

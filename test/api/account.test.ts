@@ -13,6 +13,7 @@ import { act, comment, openIssue } from "../action/runner.ts";
 import { freezeDate, startCourt } from "../support/court.ts";
 import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { FILES, startCitingModel } from "../support/hearing.ts";
+import { TOKEN } from "../support/secrets.ts";
 
 const MOTION = { question: "Cache in #12 or not, @con?", description: "Line one.\n\n/court exit", settings: {} };
 
@@ -84,6 +85,15 @@ describe("taking part as a GitHub account", () => {
     expect(entry).toMatchObject({ seq: 1, text: argue.text, supportId: debate.snapshot.seats[1].id });
     expect(debate.snapshot.outcome).toBeUndefined();
     expect(writes()).toEqual([]);
+  });
+
+  it("posts no secret", async () => {
+    const { github, number, pro } = await startDuel();
+    await expect(pro.move(number, { type: "argue", text: `Mine is ${TOKEN}` })).rejects.toBeInstanceOf(Pending);
+    expect((await github.comments(number)).at(-1).body).toMatch(/Mine is \\?\[secret/);
+    const { api, self } = await signIn(github, "owner");
+    await expect(api.create(self, { ...MOTION, question: `Is ${TOKEN} safe?` })).rejects.toThrow(Pending);
+    expect((await github.issue(number + 1)).title).toBe("Is [secret] safe?");
   });
 
   it("does not offer a turn whose argument is pending, even after a restart", async () => {

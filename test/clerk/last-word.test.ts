@@ -4,6 +4,7 @@ import { openPull } from "../support/commits.ts";
 import { freezeDate, skipAhead, startCourt, visible } from "../support/court.ts";
 import { isWrite, refusal } from "../support/github.ts";
 import { startCitingModel } from "../support/hearing.ts";
+import { TOKEN } from "../support/secrets.ts";
 import { teamRepo } from "../support/team.ts";
 
 const DAY = 86_400;
@@ -234,6 +235,12 @@ describe("before a decision is final", () => {
     await say("owner", "/court debate Keep it vs Replace it", pull);
     expect(await say("alice", "/court confirm", pull + 1)).toContain("raised concern 1 in a review");
     expect((await decision(pull + 1)).state).toBe("proposed");
+  });
+
+  test("a concern in a review is repeated without its secrets", async () => {
+    const { say, pull } = await reviewed(undefined, "reviews", ["bob", `/court concern It logs ${TOKEN}`]);
+    await say("owner", "/court propose Merge it", pull);
+    expect(await say("alice", "/court confirm", pull)).toMatch(/It logs \\?\[secret/);
   });
 
   test("reviews that Court may not read are not taken as absent", async () => {

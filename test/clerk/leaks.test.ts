@@ -106,3 +106,21 @@ test("a reply repeats no secret of the command that it answers", async () => {
   expect(reply).toContain("Is \\[secret\\] safe?");
   expect(reply).not.toContain(TOKEN);
 });
+
+test.each([
+  ["a command", `/court open Is ${TOKEN} safe?`],
+  ["an answer in the form", `### Context\n\nNone\n\n### Debate format\n\nroundtable\n\n### Rounds\n\n${TOKEN}`],
+])("a reply repeats no secret of %s that is mistyped in an issue's body", async (_, body) => {
+  const court = await startCourt({ mode: "token" });
+  const id = await court.openIssue("owner", { body });
+  const reply = await everythingOn(court.github, id);
+  expect(reply).toContain("secret");
+  expect(reply).not.toContain(TOKEN.slice(4, 20));
+});
+
+test("one of Court's own keys in a comment does not shield the other secrets in it", async () => {
+  const court = await startCourt({ mode: "token" });
+  const key = `ck_${chance(43)}`;
+  const reply = await court.say("owner", await court.openIssue("owner"), `@court debate ${TOKEN} vs ${key}`);
+  expect(reply).toContain("/court debate [secret] vs ck_…");
+});

@@ -1,4 +1,5 @@
 import PQueue from "p-queue";
+import { asPosted } from "../../clerk/moves/as-posted.ts";
 import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
@@ -74,8 +75,9 @@ export class AccountDebateApi implements DebateApi {
     return refusingFaults(async () => recordedDebateIn(await this.#reader.threadOf(number)));
   }
 
-  create(by: Profile, creation: Creation): Promise<IssueDebate> {
+  create(by: Profile, typed: Creation): Promise<IssueDebate> {
     return refusingFaults(async () => {
+      const creation = await asPosted(typed);
       const body = await issueBodyFor(this.#reader.context, await this.#actor(by), creation);
       const issue = await this.#posts.add(() => this.#outbox.issue(quoteTitle(creation.question), body));
       const debate = await this.#awaitAnswer(issue.number, answerToOpening);
@@ -85,8 +87,9 @@ export class AccountDebateApi implements DebateApi {
     });
   }
 
-  submit(number: number, by: Profile, move: Move): Promise<Receipt> {
+  submit(number: number, by: Profile, typed: Move): Promise<Receipt> {
     return refusingFaults(async () => {
+      const move = await asPosted(typed);
       const isArgument = move.type === "argue";
       const sent = await this.#posts.add(async () => {
         const thread = await this.#reader.threadOf(number);
@@ -177,7 +180,7 @@ export class AccountDebateApi implements DebateApi {
         const refusal = check(debate);
         if (refusal || !thread) throw new Refused(refusal ?? { refused: "not_a_debate" });
         // The issue may point to other hearings, so the command says which it means.
-        const text = thread.hearings.length > 0 ? `#${number} ${words}` : words;
+        const text = await asPosted(thread.hearings.length > 0 ? `#${number} ${words}` : words);
         const body = writeInstruction(type === "ask" ? { type, who: "", text } : { type, text });
         return { url: debate.url, comment: await this.#outbox.comment(thread, body, "command") };
       });

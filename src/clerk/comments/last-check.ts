@@ -14,6 +14,7 @@ import type { Comment } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { cleanText, shorten } from "../../text/clean.ts";
+import { asPosted } from "../moves/as-posted.ts";
 import { Draft } from "../moves/draft.ts";
 import { concernsToCarry } from "../moves/rehearing.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -98,7 +99,7 @@ async function addConcernsInReviews(context: RepoContext, { issue }: IssueThread
   const reviews = pull ? await new Pulls(github, at).reviews(pull.number, "required") : [];
   for (const { anchor, author, body, createdAt: postedAt } of reviews) {
     const isNew = postedAt >= (earlier?.openSince ?? createdAt) && !concerns.some(({ review }) => review === anchor);
-    const text = isNew && concernIn(body);
+    const text = isNew && concernIn(await asPosted(body));
     if (!author || !text) continue;
     const command = { type: "concern", text, by: await actorOf(context, author) } as const;
     const events = decide(draft.requireDebate(), command, githubNow());

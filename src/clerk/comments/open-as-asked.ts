@@ -123,7 +123,7 @@ async function requestOf(
   instruction: Opening,
 ): Promise<OpeningRequest | undefined> {
   const { issue } = thread;
-  const parsed = parseIssue(issue.title, issue.body, instruction.settings);
+  const parsed = parseIssue(issue.title, await asPosted(issue.body), instruction.settings);
   const { fromForm } = parsed;
   // A form's answers were given for the debate that the form asked for, and for no later hearing.
   const usesForm = fromForm && instruction.type === "open" && !draft.debate;

@@ -5,6 +5,7 @@ import { isCourtLabel } from "../../render/board/labels.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isClerkText } from "../../store/record.ts";
 import { COURT_LABEL } from "../../store/store.ts";
+import { asPosted } from "../moves/as-posted.ts";
 import { isHint, mayHoldCommands } from "./meant-for-court.ts";
 import type { Request } from "./respond.ts";
 
@@ -32,7 +33,7 @@ export async function findTrigger(thread: IssueThread): Promise<Trigger | undefi
   // Status labels with no record to match are another clerk's debate, or one whose records were all deleted.
   const taken = issue.labels.some((label) => label !== COURT_LABEL && isCourtLabel(label));
   if (issue.closed || taken || thread.lost || isClerkText(issue.body)) return undefined;
-  const inBody = instructionsInBody(issue);
+  const inBody = instructionsInBody({ ...issue, body: await asPosted(issue.body) });
   const filed = !head &&
     inBody.length > 0 &&
     issue.author && { by: issue.author, at: issue.createdAt, withTheIssue: true };

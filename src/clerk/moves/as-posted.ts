@@ -1,9 +1,15 @@
-import { containsKey } from "../../debate/limits.ts";
+import { splitAtKeys } from "../../debate/limits.ts";
 import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 
-/** What someone asks for, with no secret in any of its texts. One of Court's keys stays, so that the rules refuse it aloud. */
+/** One of Court's own keys stays, so that the rules refuse the text and tell its author why. */
+async function withoutOtherSecrets(text: string): Promise<string> {
+  const parts = splitAtKeys(text).map((part, index) => (index % 2 === 1 ? part : withoutSecrets(part)));
+  return (await Promise.all(parts)).join("");
+}
+
+/** What someone asks for, with the secrets replaced in each of its texts. */
 export async function asPosted<Request>(request: Request): Promise<Request> {
-  if (typeof request === "string") return containsKey(request) ? request : ((await withoutSecrets(request)) as Request);
+  if (typeof request === "string") return (await withoutOtherSecrets(request)) as Request;
   if (typeof request !== "object" || request === null) return request;
   if (Array.isArray(request)) return (await Promise.all(request.map(asPosted))) as Request;
   const entries = Object.entries(request).map(async ([key, value]) => [key, await asPosted(value)]);
