@@ -1,12 +1,11 @@
+import { randomUUID } from "node:crypto";
 import { askAbout } from "../api/local/ask-about.ts";
-import { Clerk } from "../clerk/clerk.ts";
 import { latestOf, rehearingOf } from "../clerk/moves/rehearing.ts";
 import type { RepoContext } from "../clerk/repo/context.ts";
 import { hasRuling } from "../debate/rules/answering-back.ts";
 import type { Entry, IssueDebate } from "../debate/state/debate.ts";
 import { SetupError } from "../env/failure.ts";
-import { APP_BOT } from "../local-github/model/accounts.ts";
-import { type Hearing, type Matter, type Place, USER } from "./hearing.ts";
+import { clerkAt, type Hearing, type Matter, type Place, USER } from "./hearing.ts";
 
 const ID = /^(?:#|https?:\/\/(?:127\.0\.0\.1|localhost)[:/]\S*\/issues\/)?([1-9]\d{0,8})(?:[/#]\S*)?$/;
 
@@ -30,12 +29,11 @@ export async function askAboutHearing(
   question: string,
   { models, log, signal }: Pick<Hearing, "models" | "log" | "signal">,
 ): Promise<{ debate: IssueDebate; entry?: Entry }> {
-  const { repo, ports } = place;
-  const clerk = new Clerk({ repo, ports, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+  const clerk = clerkAt(place, { models, log });
   signal?.addEventListener("abort", () => clerk.context.followUps.abortAll());
   try {
     // Whoever types the same question again wants it answered again.
-    return await askAbout(clerk, await findRuling(clerk.context, id), USER, question, crypto.randomUUID());
+    return await askAbout(clerk, await findRuling(clerk.context, id), USER, question, randomUUID());
   } catch (error) {
     throw signal?.aborted ? new SetupError("Stopped before the answer.") : error;
   } finally {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { SetupError } from "../env/failure.ts";
 import { Git, GitError, GitRefusal, withoutLineEnd } from "./git.ts";
 import { askForCommit } from "./git-output.ts";
 
@@ -23,5 +24,14 @@ function whyNoCheckout(folder: string, refusal: GitRefusal): GitError {
   if (!/not a git repository|work tree|cannot change to/.test(refusal.message)) return refusal;
   return new GitError(
     `${folder} is not in a git checkout. Go to the repository that you mean, or run \`git init\` and commit.`,
+  );
+}
+
+/** The commit of a branch, tag or sha that the user typed. Throws one line with the fix. */
+export async function commitNamed(git: Git, ref: string): Promise<string> {
+  const commit = await git.text(askForCommit(ref));
+  if (commit) return commit;
+  throw new SetupError(
+    `"${ref}" is no branch, tag or commit here. Fetch it, or name one that \`git log --all\` shows.`,
   );
 }

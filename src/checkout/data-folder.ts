@@ -5,6 +5,7 @@ import type { LocalGitHubOptions } from "../local-github/options.ts";
 
 const DATA_FOLDER = ".court";
 const OWNER = "local";
+const WRITABLE_DATA = "Give --data a folder that you can write to.";
 const WRITABLE_CHECKOUT = "Run Court in a checkout that you can write to.";
 
 /** One repository of the embedded GitHub, and where its issues are kept. */
@@ -29,7 +30,7 @@ export type FirstCommits = Pick<LocalRepo["seed"], "files" | "commits">;
 
 /** A repository that lives in the data folder. */
 export function storedRepo(data: string = DATA_FOLDER, first?: FirstCommits): LocalRepo {
-  prepareFolder(data, "Give --data a folder that you can write to.");
+  prepareFolder(data, WRITABLE_DATA);
   const seed = { owner: OWNER, name: "debates", ...first };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data, "github.jsonl"), seed };
 }
@@ -48,7 +49,7 @@ export function prepareObjectsFolder(root: string): string {
 export function notesFolder(root: string): string {
   const home = join(root, DATA_FOLDER);
   const notes = join(home, "records");
-  for (const folder of [home, notes]) prepareFolder(folder, "Run Court in a checkout that you can write to.");
+  for (const folder of [home, notes]) prepareFolder(folder, WRITABLE_CHECKOUT);
   return notes;
 }
 
@@ -61,7 +62,7 @@ export function checkoutRepo(root: string, data?: string): LocalRepo {
   const home = join(root, DATA_FOLDER);
   const sharing = sharingFolder(root);
   for (const folder of [home, sharing]) prepareFolder(folder, WRITABLE_CHECKOUT);
-  if (data) prepareFolder(data, "Give --data a folder that you can write to.");
+  if (data) prepareFolder(data, WRITABLE_DATA);
   const seed = { owner: OWNER, name: "checkout", sharing };
   return { fullName: `${OWNER}/${seed.name}`, dataFile: join(data ?? home, "checkout.jsonl"), seed };
 }

@@ -1,10 +1,11 @@
+import { MIB } from "../evidence/code/texts.ts";
 import type { CodeSource, CommitFiles, FileChange, Listing, TreeEntry } from "../evidence/ports.ts";
 import type { Git } from "./git.ts";
 import { ASK_FOR_SIZES, askForCommit, askForTree, blobsIn, filesIn, type ListedFile, sizesIn } from "./git-output.ts";
 import { AS_FILES, changesIn } from "./history/output.ts";
 
 /** As much as GitHub sends of one file. */
-const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_FILE_BYTES = MIB;
 const KINDS: Record<string, TreeEntry["kind"]> = { "120000": "link", "160000": "submodule" };
 
 export async function readFileAt(

@@ -62,7 +62,12 @@ export class Git {
   /** Another git in the same folder, with this added to its set-up. */
   with(more: Setup): Git {
     const git = new Git(this.folder, this.#silenceMs);
-    git.#setup = { ...this.#setup, ...more, variables: { ...this.#setup.variables, ...more.variables } };
+    const { variables, settings = [], alternate } = this.#setup;
+    git.#setup = {
+      variables: { ...variables, ...more.variables },
+      settings: [...settings, ...(more.settings ?? [])],
+      alternate: more.alternate ?? alternate,
+    };
     return git;
   }
 
@@ -190,4 +195,9 @@ export class Git {
 
 export function withoutLineEnd(output: Buffer): string {
   return output.toString().replace(/\r?\n$/, "");
+}
+
+/** The absolute path of a file of git's own, such as `index`. */
+export async function gitPath(git: Git, name: string): Promise<string> {
+  return absolute(git.folder, withoutLineEnd(await git.output(["rev-parse", "--git-path", name])));
 }

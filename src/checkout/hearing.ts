@@ -48,10 +48,15 @@ function lacksOnlySomeOpenings({ snapshot: { held, step, round } }: IssueDebate)
   return held === "model_failed" && step.kind === "turn" && round.spoken;
 }
 
+/** A clerk for one command, which its caller must stop. */
+export function clerkAt({ repo, ports }: Place, { models, log }: Pick<Hearing, "models" | "log">): Clerk {
+  return new Clerk({ repo, ports, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+}
+
 /** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
 export async function holdHearing({ setSaving, ...place }: Place, hearing: Hearing): Promise<IssueDebate> {
-  const { matter, models, log, signal, onCode, onChange } = hearing;
-  const clerk = new Clerk({ ...place, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
+  const { matter, signal, onCode, onChange } = hearing;
+  const clerk = clerkAt(place, hearing);
   const api = new LocalDebateApi(clerk);
   try {
     const asked = typeof matter === "function" ? await matter(clerk.context) : matter;

@@ -59,6 +59,11 @@ function permission(description: string): z.ZodOptional<z.ZodType<"anyone" | "wr
   return z.preprocess(read, who).describe(description).optional();
 }
 
+function yesOrNo(description: string): z.ZodOptional<z.ZodType<boolean>> {
+  const read = (value: unknown): unknown => readBoolean(value) ?? value;
+  return z.preprocess(read, z.boolean("Use yes or no.")).describe(description).optional();
+}
+
 const personaName = text(CHARACTERS.name, "The name that /court seat takes.");
 const personaTraits = {
   icon: text(20, "An emoji.").optional(),
@@ -131,10 +136,7 @@ export const ConfigFile = section({
     style: setting("style"),
     panel: setting("panel"),
     lookups: setting("lookups"),
-    observer: z
-      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
-      .describe("Whether an agent that creates a debate stays out of its seats. Default false.")
-      .optional(),
+    observer: yesOrNo("Whether an agent that creates a debate stays out of its seats. Default false."),
   })
     .describe("What a new debate gets when its opener does not choose.")
     .optional(),
@@ -146,17 +148,11 @@ export const ConfigFile = section({
   clerks: Clerks.describe("Accounts that were this repo's clerk before, whose records still count.").optional(),
   evidence: section({
     exclude: Globs.describe("Files and folders that never reach a model or a key, as globs.").optional(),
-    history: z
-      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
-      .describe("Whether models may read the commits that led to the pinned one.")
-      .optional(),
+    history: yesOrNo("Whether models may read the commits that led to the pinned one."),
   }).optional(),
   decisions: section({
     path: DecisionsPath.optional(),
-    remind: z
-      .preprocess((value) => readBoolean(value) ?? value, z.boolean("Use yes or no."))
-      .describe("Whether a pull request is told of the standing decisions that it touches. Default true.")
-      .optional(),
+    remind: yesOrNo("Whether a pull request is told of the standing decisions that it touches. Default true."),
   }).optional(),
   signoff: section({ deciders: Deciders.optional(), approvals: Approvals.optional(), wait: Wait.optional() })
     .transform(readSignoff)

@@ -1,5 +1,6 @@
 import { counted } from "../text/fitting.ts";
 import type { Lines } from "../text/place.ts";
+import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { PathTest } from "./code/glob.ts";
 import { fileKindOf, rankOf } from "./code/paths.ts";
 import { withheldNote } from "./lookups/result.ts";
@@ -64,4 +65,8 @@ export function linesInPatch(patch: string, [first, last]: Lines): string | unde
     number += 1;
   }
   return shown.length > 0 && shown.length === last - first + 1 ? shown.join("\n") : undefined;
+}
+
+export async function withClearPatch(change: FileChange): Promise<FileChange> {
+  return change.patch ? { ...change, patch: await withoutSecrets(change.patch) } : change;
 }

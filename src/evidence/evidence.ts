@@ -13,6 +13,7 @@ import { findReferences, listedReferences } from "./citations/references.ts";
 import type { Revision } from "./code/revision.ts";
 import type { Said } from "./discussion.ts";
 import { argumentUrls, readDiscussion, readPosts } from "./discussion.ts";
+import { excerpt } from "./lines.ts";
 import { exhibitLookups } from "./lookups/in-exhibits.ts";
 import { Investigation } from "./lookups/investigation.ts";
 import type { Surroundings } from "./lookups/lookup.ts";
@@ -23,7 +24,7 @@ import { type Ports, unlessOutage } from "./ports.ts";
 import { runCodeAt } from "./runs/run-code.ts";
 import type { RunCode } from "./runs/runner.ts";
 import { type RunWatcher, TurnRuns } from "./runs/turn-runs.ts";
-import { excerpt, issueText, Sources } from "./sources.ts";
+import { issueText, Sources } from "./sources.ts";
 
 /** What readers are given of exhibits, in characters. */
 export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
@@ -80,7 +81,8 @@ export class Evidence {
     read?: readonly string[],
     runs?: readonly Run[],
   ): Promise<Check[]> {
-    return new CitationCheck(this.#sources, this.#background(debate), debate, speakerId, runs).run(text, read);
+    const background = this.#background(debate);
+    return new CitationCheck({ sources: this.#sources, background, debate, speakerId, runs }).run(text, read);
   }
 
   discussion(debate: IssueDebate): Promise<Said[]> {

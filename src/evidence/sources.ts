@@ -6,16 +6,15 @@ import { visibleText } from "../markdown/visible-text.ts";
 import { cleanLine } from "../text/clean.ts";
 import { decodeText } from "../text/decode.ts";
 import { counted, numberLines } from "../text/fitting.ts";
-import type { Lines } from "../text/place.ts";
 import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { PathTest } from "./code/glob.ts";
-import { isNotebook } from "./code/notebook.ts";
 import { withheldBy } from "./code/paths.ts";
 import { Revision } from "./code/revision.ts";
 import type { FileText } from "./code/texts.ts";
-import { type Diff, readDiff } from "./diff.ts";
+import { type Diff, readDiff, withClearPatch } from "./diff.ts";
+import { excerpt, withLines } from "./lines.ts";
 import { listing, withheldNote } from "./lookups/result.ts";
-import type { CodeSource, FileChange, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
+import type { CodeSource, IssueText, Ports, RepoFacts, Tracker } from "./ports.ts";
 import { fullSizeOf, RevisionCache } from "./revision-cache.ts";
 
 export type Source = FileText & Partial<Omit<Diff, "text">>;
@@ -190,10 +189,6 @@ export class Sources {
   }
 }
 
-export async function withClearPatch(change: FileChange): Promise<FileChange> {
-  return change.patch ? { ...change, patch: await withoutSecrets(change.patch) } : change;
-}
-
 export function issueText({ title, body }: IssueText): string {
   return `${cleanLine(title)}\n\n${visibleText(body)}`.trim();
 }
@@ -217,21 +212,4 @@ async function folderText(revision: Revision, folder: string, listOnly: boolean)
     if (shown && shown.length + 2 <= room) parts.push(shown);
   }
   return parts.join("\n\n");
-}
-
-/** Undefined when the text has no such lines. */
-export function excerpt(text: string, lines: Lines | undefined): string | undefined {
-  if (!lines) return text;
-  const [first, last] = lines;
-  const upToLast = text.split("\n", last);
-  return first >= 1 && first <= last && upToLast.length === last ? upToLast.slice(first - 1).join("\n") : undefined;
-}
-
-export function withLines(url: string, lines: Lines | undefined): string {
-  const file = url.replace(/[?#].*/, "");
-  // A notebook is read as its cells, whose lines are not those of its file.
-  if (!lines || isNotebook(file)) return file;
-  // GitHub renders these, and has lines only in their source.
-  const page = /\.(md|mdx|markdown|rst|adoc)$/i.test(file) ? `${file}?plain=1` : file;
-  return lines[0] === lines[1] ? `${page}#L${lines[0]}` : `${page}#L${lines[0]}-L${lines[1]}`;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_LISTED_FILES } from "./commits.ts";
 import { RepoScope } from "./scope.ts";
 import { Author, Body, IsInsider, Time, type User } from "./shapes.ts";
 import { tolerate } from "./transport/error.ts";
@@ -41,9 +42,6 @@ export type Change = z.infer<typeof Change>;
 
 const Comparison = z.object({ files: z.array(Change).default([]) });
 
-/** A comparison lists no more files. */
-const MAX_COMPARED = 300;
-
 /** A review, or one of its comments. */
 export interface Review {
   anchor: string;
@@ -83,7 +81,7 @@ export class Pulls extends RepoScope {
       rest.repos.compareCommitsWithBasehead({ ...this.at, basehead: `${base}...${head}`, per_page: 1 }),
     );
     const comparison = await tolerate(compared, "not_found", "forbidden", "invalid");
-    if (comparison && comparison.files.length < MAX_COMPARED) return comparison.files;
+    if (comparison && comparison.files.length < MAX_LISTED_FILES) return comparison.files;
     // The pull request's own list of files is longer, and is the same until someone pushes.
     const listed = readAll(
       this.pager(Change, (paging) => (rest) => rest.pulls.listFiles({ ...this.at, pull_number: number, ...paging })),
@@ -95,8 +93,9 @@ export class Pulls extends RepoScope {
   /** A review that is still pending has no date, and is left out. If they are `required`, a refusal is an error. */
   async reviews(number: number, need: "required" | "optional" = "optional"): Promise<Review[]> {
     const pull = { ...this.at, pull_number: number };
+    const tolerated = need === "required" ? "gone" : "forbidden";
     const all = async <T>(pager: Pager<T>): Promise<T[]> =>
-      (await tolerate(readAll(pager), "not_found", need === "required" ? "gone" : "forbidden")) ?? [];
+      (await tolerate(readAll(pager), "not_found", tolerated)) ?? [];
     const [summaries, comments] = await Promise.all([
       all(this.pager(Summary, (paging) => (rest) => rest.pulls.listReviews({ ...pull, ...paging }))),
       all(this.pager(LineComment, (paging) => (rest) => rest.pulls.listReviewComments({ ...pull, ...paging }))),

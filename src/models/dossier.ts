@@ -58,7 +58,10 @@ export interface Dossier {
   follow_up?: string;
 }
 
+/** What is done to each text before a model reads it, such as hiding names. */
 export type Rewrite = (text: string) => string;
+
+export const asWritten: Rewrite = (text) => text;
 
 const EXHIBIT_TOKENS = 16_000;
 const CITED_TOKENS = 24_000;

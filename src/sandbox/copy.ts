@@ -11,7 +11,7 @@ export interface CopyEntry {
   bytes: Uint8Array;
 }
 
-export const MAX_COPY_BYTES = 256 * MIB;
+const MAX_COPY_BYTES = 256 * MIB;
 const BLOCK = 512;
 const PAGE = 4_096;
 const MAX_NAME_BYTES = 255;

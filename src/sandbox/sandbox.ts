@@ -28,7 +28,7 @@ interface Setting {
 /** One at a time, so that the limits bound the whole process, and a timing is not another command's doing. */
 const queue = new PQueue({ concurrency: 1 });
 
-function once<T>(items: T[], keyOf: (item: T) => string): T[] {
+function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
@@ -38,7 +38,7 @@ export class Sandbox {
 
   private constructor(setting: Setting) {
     const { view } = setting;
-    const [binds, links] = [once(view.binds, ({ target }) => target), once(view.links, ({ path }) => path)];
+    const [binds, links] = [distinct(view.binds, ({ target }) => target), distinct(view.links, ({ path }) => path)];
     this.#setting = { ...setting, view: { ...view, binds, links } };
   }
 

@@ -21,8 +21,13 @@ const MEANINGFUL_OR_INVISIBLE = new RegExp(`(${MEANINGFUL})|${INVISIBLE}`, "gu")
 
 /** The one normal form of outside text: LF line ends, nothing invisible or broken, no outer white space. */
 export function cleanText(text: string): string {
+  return withoutInvisible(text).trim();
+}
+
+/** As `cleanText`, but the white space at both ends stays. */
+export function withoutInvisible(text: string): string {
   const lines = text.replace(/\r\n?|[\u2028\u2029]/g, "\n");
-  return (ANY_INVISIBLE.test(lines) ? lines.replace(MEANINGFUL_OR_INVISIBLE, "$1") : lines).trim();
+  return ANY_INVISIBLE.test(lines) ? lines.replace(MEANINGFUL_OR_INVISIBLE, "$1") : lines;
 }
 
 export function cleanLine(text: string): string {

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { resolve } from "node:path";
 import { LRUCache } from "lru-cache";
 import type {
   Commit,
@@ -15,7 +14,7 @@ import type {
   Traced,
 } from "../../evidence/ports.ts";
 import type { Lines } from "../../text/place.ts";
-import { type Git, GitRefusal } from "../git.ts";
+import { type Git, GitRefusal, gitPath } from "../git.ts";
 import { askForCommit } from "../git-output.ts";
 import { AS_COMMITS, AS_FILES, changesIn, commitsIn, literal, stretchesIn } from "./output.ts";
 
@@ -25,9 +24,8 @@ const FIRST_PARENT = "--diff-merges=first-parent";
 
 /** The commits at which a shallow clone's history is cut. */
 export async function cutCommits(git: Git): Promise<Set<string>> {
-  const path = await git.text(["rev-parse", "--git-path", "shallow"]);
-  const listed = path && (await readFile(resolve(git.folder, path), "utf8").catch(() => ""));
-  return new Set(listed?.match(/\w+/g));
+  const listed = await readFile(await gitPath(git, "shallow"), "utf8").catch(() => "");
+  return new Set(listed.match(/\w+/g));
 }
 
 /** A checkout's history. `rest` answers for a commit that only the host has. */

@@ -1,8 +1,9 @@
 import { readFile, realpath } from "node:fs/promises";
-import { isAbsolute, join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { z } from "zod";
 import type { InstalledPackage } from "../../evidence/ports.ts";
 import { decodeText } from "../../text/decode.ts";
+import { wayDown } from "../paths.ts";
 import { namesIn } from "./locations.ts";
 import { packageFiles } from "./package-files.ts";
 
@@ -28,12 +29,6 @@ async function manifestIn(folder: string): Promise<Manifest | undefined> {
   } catch {
     return undefined;
   }
-}
-
-/** The way from `folder` down to `path`. Undefined if `path` is not inside. */
-function wayDown(folder: string, path: string): string | undefined {
-  const parts = relative(folder, path).split(sep);
-  return parts[0] === ".." || isAbsolute(relative(folder, path)) ? undefined : parts.join("/");
 }
 
 async function packageNamesIn(modules: string): Promise<string[]> {

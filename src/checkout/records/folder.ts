@@ -1,11 +1,12 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ADR_DIR, findFolder } from "../../decisions/find-folder.ts";
 import { isSystemError } from "../../env/failure.ts";
 import { decodeText } from "../../text/decode.ts";
 import { notesFolder } from "../data-folder.ts";
 import type { Git } from "../git.ts";
+import { wayDown } from "../paths.ts";
 
 /** Where the usual tools keep their records. The first is made if there is none. */
 const USUAL_FOLDERS = [
@@ -23,7 +24,7 @@ const LOCK = { staleMs: 10_000, retryMs: 20 };
 /** A committed link could lead anywhere on the machine. */
 export function staysIn(root: string, path: string): boolean {
   if (!existsSync(path)) return staysIn(root, dirname(path));
-  return relative(realpathSync(root), realpathSync(path)).split(sep)[0] !== "..";
+  return wayDown(realpathSync(root), realpathSync(path)) !== undefined;
 }
 
 /** Undefined for a link, and for a file that is not there. */

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { PathTest } from "../../evidence/code/glob.ts";
-import { withheldBy } from "../../evidence/code/paths.ts";
+import { looksSecret } from "../../evidence/code/paths.ts";
 import type { InstalledPackage } from "../../evidence/ports.ts";
 import type { RunFile } from "../../evidence/runs/runner.ts";
 import type { Installed } from "../../sandbox/packages.ts";
@@ -70,7 +70,7 @@ export async function installedFor(
   // An environment that was made at the top of the checkout shares its lib and bin with the work tree.
   const venv = python && !isWithin(realpathSync(python.folder), top) ? python.folder : undefined;
   const roots = venv ? [...folders, venv] : folders;
-  const [unfit, looksSecret] = [await unfitCopies(packages, isWithheld), withheldBy([])];
+  const unfit = await unfitCopies(packages, isWithheld);
   const isHidden = (path: string): boolean => {
     // From the root, since a virtual environment may well be called .env.
     const root = roots.find((folder) => path.startsWith(`${folder}/`)) ?? "";

@@ -1,10 +1,11 @@
 import { realpathSync } from "node:fs";
-import { basename, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, resolve, sep } from "node:path";
 import type { Exhibit } from "../../debate/evidence.ts";
 import { SetupError } from "../../env/failure.ts";
 import type { PathTest } from "../../evidence/code/glob.ts";
-import { withheldBy } from "../../evidence/code/paths.ts";
+import { looksSecret } from "../../evidence/code/paths.ts";
 import type { Git } from "../git.ts";
+import { wayDown } from "../paths.ts";
 import type { OwnObjects } from "./own-objects.ts";
 
 /** A text that the user hands in. One with no path came on standard input. */
@@ -14,16 +15,11 @@ export interface GivenFile {
 }
 
 const STDIN_NAME = "stdin.txt";
-const looksSecret = withheldBy([]);
-
-function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
-}
 
 /** Undefined for a path outside the checkout's files. */
 function pathIn(root: string, path: string): string | undefined {
-  const inside = withSlashes(relative(root, path));
-  return isAbsolute(inside) || /^\.\.\/|(?:^|\/)\.git\//i.test(inside) ? undefined : inside;
+  const inside = wayDown(root, path);
+  return inside && /(?:^|\/)\.git\//i.test(inside) ? undefined : inside;
 }
 
 /** A shell's `<(…)` leads to no file. */
@@ -42,7 +38,7 @@ function nameOf(root: string, { path }: GivenFile, isWithheld: PathTest, taken: 
   const plain = path === undefined ? STDIN_NAME : basename(path).replace(/^\.git$/i, "git");
   let name = inside[0] ?? plain;
   for (let copy = 2; !inside[0] && taken.has(name); copy += 1) name = plain.replace(/(?=(?:\.\w+)?$)/, `-${copy}`);
-  const outside = places.filter((place) => !pathIn(root, place)).map(withSlashes);
+  const outside = places.filter((place) => !pathIn(root, place)).map((place) => place.replaceAll(sep, "/"));
   if ([name, ...inside].some(isWithheld) || outside.some(looksSecret)) {
     throw new SetupError(
       `${path ?? name} is withheld from models: it looks like a secret, or evidence.exclude names it. Copy what they may read to another file.`,

@@ -1,17 +1,12 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { prepareObjectsFolder } from "../data-folder.ts";
-import { type Git, withoutLineEnd } from "../git.ts";
+import { type Git, gitPath, withoutLineEnd } from "../git.ts";
 
 /** Writing an index must start no hook or monitor, and leave no shared index in `.git`. */
 const SETTINGS = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.splitIndex=false", "core.safecrlf=false"];
 const NEW_OBJECT = /^:\d+ (?!160000)\d+ \w+ (\w+) [AMT]\t/gm;
-
-/** The absolute path of a file of git's own, such as `index`. */
-export async function gitPath(git: Git, name: string): Promise<string> {
-  return resolve(git.folder, withoutLineEnd(await git.output(["rev-parse", "--git-path", name])));
-}
 
 /** Writes git objects under `.court/`, and never among the user's own. */
 export class OwnObjects {

@@ -3,8 +3,8 @@ import { copyFile, stat, utimes } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { SetupError } from "../../env/failure.ts";
 import { MIB } from "../../evidence/code/texts.ts";
-import { type Git, GitRefusal, withoutLineEnd } from "../git.ts";
-import { gitPath, type OwnObjects } from "./own-objects.ts";
+import { type Git, GitRefusal, gitPath, withoutLineEnd } from "../git.ts";
+import type { OwnObjects } from "./own-objects.ts";
 
 /** As many as GitHub lists of a pull request. */
 const MAX_NEW_FILES = 3_000;

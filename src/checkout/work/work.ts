@@ -1,6 +1,6 @@
 import type { Exhibit, PinnedCode } from "../../debate/evidence.ts";
-import { SetupError } from "../../env/failure.ts";
 import { withheldBy } from "../../evidence/code/paths.ts";
+import { commitNamed } from "../checkout.ts";
 import type { Git } from "../git.ts";
 import { askForCommit } from "../git-output.ts";
 import { type Base, defaultBranch, findBase } from "./default-branch.ts";
@@ -28,14 +28,6 @@ export interface Work {
   leftOut: string[];
   /** Copies under `.court/` what `git gc` could otherwise take from a citation. */
   keep(): Promise<void>;
-}
-
-async function commitNamed(git: Git, ref: string): Promise<string> {
-  const commit = await git.text(askForCommit(ref));
-  if (commit) return commit;
-  throw new SetupError(
-    `"${ref}" is no branch, tag or commit here. Fetch it, or name one that \`git log --all\` shows.`,
-  );
 }
 
 /** The nearest commit that is unlikely to be amended or rebased away. */

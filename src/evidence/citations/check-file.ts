@@ -4,7 +4,7 @@ import { type CitedSource, type Exhibit, isDiff } from "../../debate/evidence.ts
 import { entriesOf } from "../../debate/state/debate.ts";
 import { isEndOf, type Lines } from "../../text/place.ts";
 import { bothSides, linesInPatch } from "../diff.ts";
-import { excerpt, withLines } from "../sources.ts";
+import { excerpt, withLines } from "../lines.ts";
 import type { Claimed } from "./find.ts";
 import { type CheckScope, type Finding, inText, NOT_FOUND, UNCHECKED } from "./finding.ts";
 import { holdsQuote, linesHolding } from "./quotes.ts";

@@ -3,7 +3,7 @@ import type { CitedSource } from "../../debate/evidence.ts";
 import { shorten } from "../../text/clean.ts";
 import { linesWithin, numberLines } from "../../text/fitting.ts";
 import type { Packages } from "../code/packages.ts";
-import { excerpt } from "../sources.ts";
+import { excerpt } from "../lines.ts";
 import { inLines } from "./check-file.ts";
 import type { Claimed } from "./find.ts";
 import { type CheckScope, type Finding, NOT_FOUND, UNCHECKED } from "./finding.ts";

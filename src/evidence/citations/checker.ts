@@ -2,12 +2,9 @@ import { kindOf } from "../../debate/actor.ts";
 import { type Citation, formatCitation, pathOf } from "../../debate/citation.ts";
 import type { Check } from "../../debate/evidence.ts";
 import type { Run } from "../../debate/runs.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isAmongTrusted } from "../../debate/state/seats.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import type { Background } from "../background.ts";
 import type { RepoFacts } from "../ports.ts";
-import type { Sources } from "../sources.ts";
 import { CommitCheck } from "./check-commit.ts";
 import { FileCheck } from "./check-file.ts";
 import { IssueCheck } from "./check-issue.ts";
@@ -22,6 +19,12 @@ const STORED = { cited: 120, quote: 80, url: 400 };
 /** An argument waits no longer than this for GitHub. */
 const TIMEOUT_MS = 5_000;
 
+interface CheckOptions extends Pick<CheckScope, "sources" | "background" | "debate"> {
+  speakerId: string;
+  /** Those that the speaker made in this turn. */
+  runs?: readonly Run[];
+}
+
 /** Checks the citations of one argument, as far as its speaker may see. */
 export class CitationCheck {
   readonly #scope: CheckScope;
@@ -31,13 +34,7 @@ export class CitationCheck {
   readonly #packages: PackageCheck;
   readonly #runs: RunCheck;
 
-  constructor(
-    sources: Sources,
-    background: Background,
-    debate: IssueDebate,
-    speakerId: string,
-    runs: readonly Run[] = [],
-  ) {
+  constructor({ sources, background, debate, speakerId, runs = [] }: CheckOptions) {
     const speaker = kindOf(speakerId);
     const isTrusted = speaker !== "agent" && isAmongTrusted(debate.snapshot);
     let facts: Promise<RepoFacts> | undefined;

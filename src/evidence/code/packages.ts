@@ -2,12 +2,11 @@ import { LRUCache } from "lru-cache";
 import { withSlashes } from "../../text/place.ts";
 import type { CommitFiles, InstalledPackage, PackageSource, Ports } from "../ports.ts";
 import type { PathTest } from "./glob.ts";
-import { withheldBy } from "./paths.ts";
+import { looksSecret } from "./paths.ts";
 import { Revision } from "./revision.ts";
 
 const NAMED = /^pkg:\/?((?:@[^/]+\/)?[^/@]+)(?:@([^/]+))?\/*(.*)$/s;
 const PACKAGES_KEPT = 4;
-const looksSecret = withheldBy([]);
 
 export interface OpenPackage {
   installed: InstalledPackage;

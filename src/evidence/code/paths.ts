@@ -54,8 +54,13 @@ export function looksBinary(path: string): boolean {
   return BINARY.test(path);
 }
 
-/** What never reaches a model or a key. A path with a control character could pass for a line of Court's own. */
+/** By its name alone. A path with a control character counts too, since it could pass for a line of Court's own. */
+export function looksSecret(path: string): boolean {
+  return SECRET.test(path) || /[\p{Cc}\u2028\u2029]/u.test(path);
+}
+
+/** The paths that never reach a model or an agent. */
 export function withheldBy(excluded: readonly string[]): PathTest {
   const isExcluded = matchExclusions(excluded);
-  return (path) => SECRET.test(path) || /[\p{Cc}\u2028\u2029]/u.test(path) || isExcluded(path);
+  return (path) => looksSecret(path) || isExcluded(path);
 }

@@ -1,4 +1,5 @@
 import { RE2JS } from "re2js";
+import { escapeRegExp } from "../../text/regexp.ts";
 
 /** RE2's time is the text's length times the pattern's size, so both are bounded. */
 const MAX_PROGRAM = 500;
@@ -49,7 +50,7 @@ function needsOf(tokens: string[]): Needs {
 
 /** With nothing but short literals in it, the built-in engine has nothing to backtrack over. */
 function anyLiteral(choices: string[], flags: string): RegExp {
-  const escaped = choices.map((literal) => literal.slice(0, MAX_LITERAL).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const escaped = choices.map((literal) => escapeRegExp(literal.slice(0, MAX_LITERAL)));
   return new RegExp(escaped.join("|"), flags);
 }
 

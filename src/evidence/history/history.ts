@@ -3,9 +3,8 @@ import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 import type { PathTest } from "../code/glob.ts";
 import { rankOf } from "../code/paths.ts";
 import type { Revision } from "../code/revision.ts";
-import { readDiff } from "../diff.ts";
+import { readDiff, withClearPatch } from "../diff.ts";
 import type { Commit, CommitHistory, FileChange, LogQuery, Stretch } from "../ports.ts";
-import { withClearPatch } from "../sources.ts";
 import { messageText } from "./message.ts";
 
 export const MAX_LOGGED = 30;
@@ -45,20 +44,18 @@ export class History {
   readonly isShallow: boolean;
   readonly #source: CommitHistory;
   readonly #revision: Revision;
-  readonly #logMs: number;
 
-  constructor(source: CommitHistory, revision: Revision, logMs: number = LOG_SECONDS * 1000) {
+  constructor(source: CommitHistory, revision: Revision) {
     this.findsText = source.findsText;
     this.isShallow = source.isShallow;
     this.#source = source;
     this.#revision = revision;
-    this.#logMs = logMs;
   }
 
   async log(query: Omit<LogQuery, "limit">): Promise<Log | "withheld"> {
     const { path, isFolder, text } = query;
     if (!isFolder && (await this.#isWithheldName(path))) return "withheld";
-    const signal = AbortSignal.timeout(this.#logMs);
+    const signal = AbortSignal.timeout(LOG_SECONDS * 1000);
     const commits: Commit[] = [];
     let reached: Commit | undefined;
     for await (const found of this.#source.log({ ...query, limit: MAX_LOGGED }, signal)) {

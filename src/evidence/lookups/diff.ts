@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { shorten } from "../../text/clean.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
-import { isEndOf, withSlashes } from "../../text/place.ts";
+import { isEndOf } from "../../text/place.ts";
 import type { FileChange } from "../ports.ts";
-import { defineLookup, Text } from "./lookup.ts";
+import { defineLookup, Text, tidyPath } from "./lookup.ts";
 import { listing, NOTE_ROOM, type Result, saying } from "./result.ts";
 
 const LINE_WIDTH = 500;
@@ -29,7 +29,7 @@ function patchOf({ filename, previous_filename, patch }: FileChange, from: numbe
 }
 
 function lookUp(changes: FileChange[], given: string, from: number): Result {
-  const path = withSlashes(given).replace(/^\.?\/+|^\.$|\/+$/g, "");
+  const path = tidyPath(given);
   const exact = changes.find((change) => [change.filename, change.previous_filename].includes(path));
   const [change, ...others] = exact ? [exact] : changes.filter(({ filename }) => path && isEndOf(filename, path));
   if (change && others.length === 0) return patchOf(change, from);

@@ -2,7 +2,7 @@ import type { Investigator, LookupHelp, LookupStep, Outline } from "../../debate
 import { LOOKUPS } from "../../debate/limits.ts";
 import { shorten } from "../../text/clean.ts";
 import { fairShare } from "../../text/fitting.ts";
-import type { Lookup, LookupParser, ParsedLookup, Surroundings } from "./lookup.ts";
+import type { LookupParser, ParsedLookup, Surroundings } from "./lookup.ts";
 import { MAX_INPUT } from "./lookup.ts";
 import type { Result } from "./result.ts";
 import { NOTE_ROOM, saying } from "./result.ts";
@@ -24,11 +24,11 @@ export class Investigation implements Investigator {
   readonly #read = new Set<string>();
   readonly #seen = new Set<string>();
 
-  constructor(around: Surroundings, outline: Outline, table: readonly Lookup[] = LOOKUP_TABLE) {
+  constructor(around: Surroundings, outline: Outline) {
     this.#around = around;
     this.outline = outline;
-    this.keys = table.map(({ key }) => key);
-    this.offered = table.flatMap(({ open, key, example, usage }) => {
+    this.keys = LOOKUP_TABLE.map(({ key }) => key);
+    this.offered = LOOKUP_TABLE.flatMap(({ open, key, example, usage }) => {
       const opened = open(around);
       return opened ? { key, example, usage, ...opened } : [];
     });

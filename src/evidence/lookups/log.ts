@@ -1,24 +1,19 @@
 import { z } from "zod";
-import { withSlashes } from "../../text/place.ts";
 import { leavesRepo } from "../citations/references.ts";
 import type { Revision } from "../code/revision.ts";
 import { type History, LOG_SECONDS, type Log, MAX_LOGGED } from "../history/history.ts";
 import { commitLine, dayOf, SHALLOW, shortSha } from "../history/wording.ts";
-import { defineLookup, Text } from "./lookup.ts";
-import { listing, type Result, saying } from "./result.ts";
+import { defineLookup, Text, tidyPath } from "./lookup.ts";
+import { listing, type Result, saying, withheldPath } from "./result.ts";
 
 interface Target {
   path: string;
   isFolder: boolean;
 }
 
-export function withheldPath(path: string): string {
-  return `${JSON.stringify(path)} is withheld: it looks like a secret, or is excluded.`;
-}
-
 /** The file or folder that a model means, which need not exist any more, or else why it has no history to read. */
 export async function targetOf(revision: Revision, given: string): Promise<Target | string> {
-  const path = withSlashes(given).replace(/^\.?\/+|^\.$|\/+$/g, "");
+  const path = tidyPath(given);
   const name = JSON.stringify(path);
   if (leavesRepo(path)) return `${name} is outside the repository.`;
   if (path.startsWith("pkg:")) return "An installed package has no history here.";

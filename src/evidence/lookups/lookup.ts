@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { LookupHelp } from "../../debate/evidence.ts";
+import { withSlashes } from "../../text/place.ts";
 import type { Packages } from "../code/packages.ts";
 import type { Revision } from "../code/revision.ts";
 import type { History } from "../history/history.ts";
@@ -74,4 +75,9 @@ export function defineLookup<Request, Needs extends Need>(definition: Definition
       return { help: typeof help === "string" ? help : help(around), parse };
     },
   };
+}
+
+/** A path as a model typed it, in the tree's spelling: no slash at either end, and "" for the root. */
+export function tidyPath(given: string): string {
+  return withSlashes(given).replace(/^\.?\/+|^\.$|\/+$/g, "");
 }

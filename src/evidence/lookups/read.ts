@@ -2,14 +2,13 @@ import { z } from "zod";
 import type { ExhibitProblem } from "../../debate/evidence.ts";
 import { shorten } from "../../text/clean.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
-import { formatPlace, type Lines, readPlace, withSlashes } from "../../text/place.ts";
+import { formatPlace, type Lines, readPlace } from "../../text/place.ts";
 import { leavesRepo } from "../citations/references.ts";
 import type { Revision } from "../code/revision.ts";
 import { MAX_FILE_BYTES } from "../code/texts.ts";
 import { inCodeOrPackage } from "./in-package.ts";
-import { defineLookup, Text } from "./lookup.ts";
-import type { Result } from "./result.ts";
-import { listing, NOTE_ROOM, saying, withheldNote } from "./result.ts";
+import { defineLookup, Text, tidyPath } from "./lookup.ts";
+import { listing, NOTE_ROOM, type Result, saying, withheldNote, withheldPath } from "./result.ts";
 
 const MAX_LINES = 400;
 const LINE_WIDTH = 500;
@@ -61,10 +60,10 @@ function folderListing({ tree, isPartial }: Revision, folder: string): Result {
 
 /** A file's lines or a folder's entries, whichever the path names. */
 export async function readPath(revision: Revision, given: string, lines?: Lines): Promise<Result> {
-  const path = withSlashes(given).replace(/^\.?\/+|^\.$|\/+$/g, "");
+  const path = tidyPath(given);
   const name = JSON.stringify(path);
   if (leavesRepo(path)) return saying(`${name} is outside the repository.`);
-  if (revision.isWithheld(path)) return saying(`${name} is withheld: it looks like a secret, or is excluded.`);
+  if (revision.isWithheld(path)) return saying(withheldPath(path));
   const found = await revision.resolve(path);
   if (!found) {
     const namesake = revision.tree.resolve(path.slice(path.lastIndexOf("/") + 1));

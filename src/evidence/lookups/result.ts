@@ -20,3 +20,7 @@ export function listing(heading: string, lines: string[], room: number, advice: 
 export function withheldNote(count: number): string {
   return count > 0 ? ` Withheld as secret or excluded: ${counted(count, "file")}.` : "";
 }
+
+export function withheldPath(path: string): string {
+  return `${JSON.stringify(path)} is withheld: it looks like a secret, or is excluded.`;
+}

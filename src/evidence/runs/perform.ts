@@ -1,14 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { RUNS } from "../../debate/runs.ts";
-import { cleanText } from "../../text/clean.ts";
+import { withoutInvisible } from "../../text/clean.ts";
 import { bothEnds } from "../../text/fitting.ts";
 import { withoutSecrets } from "../../text/secrets/without-secrets.ts";
 import { NotRun, type RunCode, type RunEnding, type RunJob, type Runner } from "./runner.ts";
-
-/** `cleanText` would also take the white space at its ends. */
-function visible(text: string): string {
-  return cleanText(`.${text}.`).slice(1, -1);
-}
 
 /** Readers must see exactly what ran, so whatever could not be posted as it is does not run. */
 async function checkJob({ command, files }: RunJob): Promise<void> {
@@ -20,7 +15,7 @@ async function checkJob({ command, files }: RunJob): Promise<void> {
   }
   if (Object.keys(files).length > RUNS.files) throw new NotRun(`A run takes at most ${RUNS.files} files.`);
   for (const text of texts) {
-    if (visible(text) !== text) {
+    if (withoutInvisible(text) !== text) {
       throw new NotRun("It holds a character that readers could not see. Write that as an escape, such as \\r.");
     }
     if ((await withoutSecrets(text)) !== text) {
@@ -33,6 +28,6 @@ async function checkJob({ command, files }: RunJob): Promise<void> {
 export async function perform(runner: Runner, code: RunCode, job: RunJob): Promise<RunEnding> {
   await checkJob(job);
   const ending = await runner.run(code, job);
-  const output = await withoutSecrets(visible(stripVTControlCharacters(ending.output)));
+  const output = await withoutSecrets(withoutInvisible(stripVTControlCharacters(ending.output)));
   return { ...ending, output: bothEnds(output.trimEnd(), RUNS.output) };
 }

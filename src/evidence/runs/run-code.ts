@@ -9,7 +9,7 @@ import type { Sources } from "../sources.ts";
 import { NotRun, type RunCode, type RunFile } from "./runner.ts";
 
 /** A larger file is left out of the copy. */
-export const MAX_RUN_FILE_BYTES = 16 * MIB;
+const MAX_RUN_FILE_BYTES = 16 * MIB;
 const MAX_BYTES = 256 * MIB;
 const ARCHIVE = { unpackedBytes: 1024 * MIB, ms: 60_000 };
 /** Links, and what an archive leaves out or rewrites, cost a request each. */

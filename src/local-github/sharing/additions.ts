@@ -1,9 +1,9 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { parseJson } from "../data/journal.ts";
 import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
 import { hasCode } from "../error-code.ts";
+import { readShared, writeShared } from "./shared-file.ts";
 
 const FORMAT = 1;
 /** By the id of its first comment. */
@@ -38,13 +38,7 @@ export class Additions {
   }
 
   write(addition: Addition): void {
-    const path = this.#pathOf(addition.comments[0]?.id);
-    try {
-      fs.writeFileSync(`${path}.tmp`, JSON.stringify({ format: FORMAT, ...addition }), { mode: 0o600, flush: true });
-      fs.renameSync(`${path}.tmp`, path);
-    } finally {
-      fs.rmSync(`${path}.tmp`, { force: true });
-    }
+    writeShared(this.#pathOf(addition.comments[0]?.id), { format: FORMAT, ...addition });
   }
 
   remove({ comments }: Addition): void {
@@ -53,14 +47,12 @@ export class Additions {
 
   #read(path: string): Addition | undefined {
     try {
-      const { data } = fileSchema.safeParse(parseJson(fs.readFileSync(path, "utf8")));
-      if (data) return data;
+      return readShared(path, fileSchema);
     } catch (error) {
       // The host has just taken it in.
       if (hasCode(error, "ENOENT")) return undefined;
       throw error;
     }
-    throw new Error(`${path} is damaged, or from a newer Court. Upgrade Court, or move the file away.`);
   }
 
   #pathOf(firstComment = 0): string {

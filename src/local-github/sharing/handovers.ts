@@ -1,11 +1,11 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { parseJson } from "../data/journal.ts";
 import { isRunning } from "../data/lock.ts";
 import { type WholeIssue, wholeIssueSchema } from "../data/rows.ts";
 import { hasCode } from "../error-code.ts";
 import { Additions, isAddition } from "./additions.ts";
+import { readShared, writeShared } from "./shared-file.ts";
 
 const FORMAT = 1;
 const NAME = /^(\d{1,9})\.json$/;
@@ -64,22 +64,12 @@ export class Handovers {
 
   /** Undefined for a number that is only claimed. */
   read(number: number): WholeIssue | undefined {
-    const path = this.#pathOf(number);
-    const text = fs.readFileSync(path, "utf8");
-    if (text === "") return undefined;
-    const { data } = fileSchema.safeParse(parseJson(text));
-    if (data?.issue.number === number) return data;
-    throw new Error(`${path} is damaged, or from a newer Court. Upgrade Court, or move the file away.`);
+    const ofThisIssue = fileSchema.refine(({ issue }) => issue.number === number);
+    return readShared(this.#pathOf(number), ofThisIssue);
   }
 
   write(whole: WholeIssue): void {
-    const path = this.#pathOf(whole.issue.number);
-    try {
-      fs.writeFileSync(`${path}.tmp`, JSON.stringify({ format: FORMAT, ...whole }), { mode: 0o600, flush: true });
-      fs.renameSync(`${path}.tmp`, path);
-    } finally {
-      fs.rmSync(`${path}.tmp`, { force: true });
-    }
+    writeShared(this.#pathOf(whole.issue.number), { format: FORMAT, ...whole });
   }
 
   /** Returns how to stop. */

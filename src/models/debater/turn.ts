@@ -8,6 +8,7 @@ import { countCharacters, countWords } from "../../text/clean.ts";
 import type { Attempt } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import {
+  asWritten,
   background,
   citedBy,
   contentOf,
@@ -22,8 +23,6 @@ import type { Prompt } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
 import { answerReader } from "./answer-reader.ts";
 import { debaterPrompt, type TurnAnswer, turnAnswer } from "./prompt.ts";
-
-const asWritten = (text: string): string => text;
 
 export type HouseTurn = MoveOf<"argue"> & { model: string; read: string[] };
 

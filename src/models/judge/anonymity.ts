@@ -1,6 +1,7 @@
 import { type Format, formatOf } from "../../debate/formats.ts";
 import { type Debate, entriesOf, memberOf } from "../../debate/state/debate.ts";
 import { seatNumberOf } from "../../debate/state/seats.ts";
+import { escapeRegExp } from "../../text/regexp.ts";
 import { whole } from "../prose.ts";
 
 /** There is no I, which is a word. */
@@ -20,10 +21,6 @@ const LABEL = new RegExp(
   whole(`(?:${SEAT_WORD})(?:s (?<list>${LETTER}(?:(?:,? (?:and|or|et)|,) ${LETTER})+)|\\s(?<one>${LETTER}))|${LETTER}`),
   "gu",
 );
-
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-}
 
 /** Folding letters alone catches a name in full-width or styled forms, and leaves 10² as it is. */
 function folded(text: string): string {
@@ -74,7 +71,7 @@ export class Mask {
     readonly order: string[],
     commenters: string[] = [],
   ) {
-    const logins = commenters.filter((login) => !isOrdinary(login)).map(escaped);
+    const logins = commenters.filter((login) => !isOrdinary(login)).map(escapeRegExp);
     // Not within a path or an address, where the same letters are no name.
     this.commenters =
       logins.length > 0 ? new RegExp(`@?(?<![\\w/.-])(?:${logins.join("|")})(?![\\w/-]|\\.\\w)`, "gi") : undefined;
@@ -87,7 +84,9 @@ export class Mask {
         return [...new Set([name, login, id, ...numbered])].map((alias) => ({ alias: folded(alias), label }));
       })
       .sort((a, b) => b.alias.length - a.alias.length);
-    const groups = this.aliases.map(({ alias }) => `(${escaped(alias).replace(/(?<=.)[\s_-]+(?=.)/g, "[\\s_-]+")})`);
+    const groups = this.aliases.map(
+      ({ alias }) => `(${escapeRegExp(alias).replace(/(?<=.)[\s_-]+(?=.)/g, "[\\s_-]+")})`,
+    );
     this.names = new RegExp(`@?${whole(groups.join("|"))}`, "giu");
   }
 

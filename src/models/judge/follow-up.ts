@@ -9,7 +9,7 @@ import { counted } from "../../text/fitting.ts";
 import { readAnswer } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
 import { CITE } from "../debater/prompt.ts";
-import { background, citedBy, contentOf, type Dossier, fitPrompt, surroundings } from "../dossier.ts";
+import { asWritten, background, citedBy, contentOf, type Dossier, fitPrompt, surroundings } from "../dossier.ts";
 import { filesRead, investigate, type LookupOffer } from "../investigate.ts";
 import { compose, type Prompt, writingRule } from "../prompt.ts";
 import { tidy, trimTo } from "../prose.ts";
@@ -35,8 +35,6 @@ export interface ModeratorAnswer {
   model: string;
   read: string[];
 }
-
-const asWritten = (text: string): string => text;
 
 function outcomeOf(debate: Debate): object {
   const { outcome } = debate.snapshot;

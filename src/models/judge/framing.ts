@@ -10,8 +10,7 @@ import { counted } from "../../text/fitting.ts";
 import type { Attempt } from "../answer.ts";
 import { objectsFitting } from "../answer.ts";
 import type { Assignment } from "../assignment.ts";
-import type { Dossier } from "../dossier.ts";
-import { background, fitPrompt, surroundings } from "../dossier.ts";
+import { asWritten, background, type Dossier, fitPrompt, surroundings } from "../dossier.ts";
 import { filesRead, investigate, type LookupOffer } from "../investigate.ts";
 import { forModels } from "../precedents.ts";
 import type { Prompt } from "../prompt.ts";
@@ -128,7 +127,7 @@ export async function frameHearing(given: Assignment): Promise<FramingResult> {
   const challenged = debate.precedents.filter((precedent) => precedent.challenged);
   const offered = [...challenged, ...candidates.filter(({ url }) => !challenged.some((each) => each.url === url))];
   const dossier = {
-    ...background(debate, exhibits, (text) => text),
+    ...background(debate, exhibits, asWritten),
     ...surroundings(assignment, room),
     precedents: forModels(offered, (text) => shorten(text, Math.floor(room / OFFERED_SHARE))).map((each, index) => ({
       number: index + 1,
