@@ -253,6 +253,29 @@ describe("quotes and citations", () => {
   });
 });
 
+describe("a cited commit", () => {
+  const cited = "commit:b769e2f";
+  const text =
+    "commit:b769e2f123, 2022-01-20\n\nBind both (#3606)\n\nFixes https://github.com/o/r/issues/3500 and GH-41";
+  async function ruleWith(changes) {
+    const checks = [{ cited, result: "verified", source: { kind: "commit", name: "b769e2f123" } }];
+    const scene = seated([[ada, "Postgres"], [bob]], { rounds: 1 })
+      .do(ada, "argue", { text: `It was meant (${cited}).`, checks })
+      .do(bob, "argue", { text: "It was a slip." });
+    const { env } = await mockModel(changing(changes));
+    return (await play(scene, env, { cited: [{ cited, text }] })).findings;
+  }
+
+  it.each([
+    ["See #3606, #3500 and #41."],
+    ["See https://github.com/o/r/issues/3500 and [PR #3606]."],
+    ["See commit:b769e2f1."],
+    ["See #360, #2022, [#77] and commit:b769e2e.", "See […], […], and […]."],
+  ])("vouches for the numbers and links that it holds, and no others: %s", async (dissent, checked = dissent) => {
+    expect((await ruleWith({ dissent })).dissent).toBe(checked);
+  });
+});
+
 describe("the transcript", () => {
   it("cannot be closed by an argument", async () => {
     const mock = await mockModel();

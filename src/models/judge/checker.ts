@@ -6,6 +6,7 @@ import { markUnfound } from "../../debate/unfound.ts";
 import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { cleanLine, countWords, shorten } from "../../text/clean.ts";
 import { LINES_SUFFIX, PATH_WORD } from "../../text/place.ts";
+import { escapeRegExp } from "../../text/regexp.ts";
 import type { Assignment } from "../assignment.ts";
 import { citedBy } from "../dossier.ts";
 import { tidy, trimTo, whole } from "../prose.ts";
@@ -63,6 +64,13 @@ function unnumbered(text: string): string {
   return text.replace(/^\d+: /gm, "");
 }
 
+/** An issue's number counts in any form that a commit or a comment may give it, such as the end of a link. */
+function mentionOf(reference: string): RegExp {
+  if (!reference.startsWith("#")) return new RegExp(`${escapeRegExp(reference)}(?!\\d)`);
+  const before = String.raw`#|\bgh-|/(?:issues|pull)/|\b(?:issue|pr|pull request) `;
+  return new RegExp(`(?:${before})${reference.slice(1)}(?!\\d)`, "i");
+}
+
 function sourcesOf({ debate, exhibits, cited = [] }: Assignment): string[] {
   const seats = debate.snapshot.seats.map(({ id }) => memberOf(debate, id));
   return [
@@ -98,6 +106,7 @@ export class Checker {
       .reveal(tidy(text))
       .replace(QUOTATION, (quote) => (this.sources.some((source) => locate(quote, source)) ? quote : this.drop()))
       .replace(FOOTNOTE, (note) => {
+        if (this.namesIssue(note)) return note;
         this.cited(note.match(/\d+/g)?.map(Number) ?? []);
         return "";
       })
@@ -155,21 +164,20 @@ export class Checker {
     return found;
   }
 
-  /** The cited lines that hold those of `reference`. */
+  /** The cited lines that hold those of `reference`, or the cited commit that it names. */
   private citedAround(reference: string): CitedText | undefined {
     return this.citedTexts.find(({ cited }) => includesLines(cited, reference));
   }
 
   private isReferredTo(reference: string): boolean {
-    return (
-      this.citedAround(reference) !== undefined ||
-      this.sources.some((source) =>
-        source
-          .split(reference)
-          .slice(1)
-          .some((rest) => !/^\d/.test(rest)),
-      )
-    );
+    const mention = mentionOf(reference);
+    return this.citedAround(reference) !== undefined || this.sources.some((source) => mention.test(source));
+  }
+
+  /** `[#3606]` looks like a footnote, but is an issue if no message has that number and the debate mentions it. */
+  private namesIssue(note: string): boolean {
+    const [, number] = /^ ?\[(?:[a-z]+ )?#(\d+)\]$/i.exec(note) ?? [];
+    return Number(number) > this.reading.messages.length && this.isReferredTo(`#${number}`);
   }
 
   private drop(): string {
