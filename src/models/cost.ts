@@ -1,17 +1,18 @@
 import type { ReadExhibit } from "../debate/evidence.ts";
 import { type Debate, entriesOf } from "../debate/state/debate.ts";
+import { HEARING_VERDICT } from "./judge/hearing-verdict.ts";
 import { estimateTokens } from "./transport/exchange.ts";
 
 /** Rough sizes, in tokens. An argument that is yet to be made includes the lines that it will cite. */
 const TOKENS = { instructions: 1_500, outline: 1_000, argument: 1_000, citation: 250 };
 /** What is allowed for each answer until a longer one is seen. A reasoning model's thoughts are most of it. */
 export const USUAL_ANSWER_TOKENS = 4_000;
-/** What a moderator that is given none mostly finds. */
+/** How many options a hearing usually has, if the question names none. */
 export const USUAL_OPTIONS = 3;
 
-/** In tokens, what a hearing's record does not tell. */
+/** The parts of a hearing's requests whose size its record does not give, in tokens. */
 export interface HearingSize {
-  exhibits: number;
+  exhibits: { all: number; forJudge: number };
   /** The judge does not read it. */
   discussion: number;
   answer: number;
@@ -25,14 +26,15 @@ export interface HearingCost {
   total: number;
 }
 
-export function sizeOfExhibits(exhibits: ReadExhibit[]): number {
-  return estimateTokens(...exhibits.map(({ content = "" }) => content));
+export function sizeOfExhibits(exhibits: ReadExhibit[]): HearingSize["exhibits"] {
+  const sizeOf = (some: ReadExhibit[]): number => estimateTokens(...some.map(({ content = "" }) => content));
+  return { all: sizeOf(exhibits), forJudge: sizeOf(exhibits.filter(HEARING_VERDICT.reads)) };
 }
 
 /** About what the rest of a hearing costs. */
 export function costOfHearing(debate: Debate, { exhibits, discussion, answer }: HearingSize): HearingCost {
   const { step, round, seats, settings } = debate.snapshot;
-  const request = TOKENS.instructions + estimateTokens(debate.question, debate.description) + exhibits + answer;
+  const request = TOKENS.instructions + estimateTokens(debate.question, debate.description) + answer;
   const advocates = seats.length || (debate.namedOptions?.length ?? USUAL_OPTIONS);
   let argued = entriesOf(debate, "argued").reduce(
     (sum, { text, checks = [] }) => sum + estimateTokens(text) + checks.length * TOKENS.citation,
@@ -40,7 +42,7 @@ export function costOfHearing(debate: Debate, { exhibits, discussion, answer }: 
   );
   const turns: number[] = [];
   const addTurns = (count: number): void => {
-    turns.push(...Array<number>(count).fill(request + TOKENS.outline + discussion + argued));
+    turns.push(...Array<number>(count).fill(request + exhibits.all + TOKENS.outline + discussion + argued));
   };
   if (seats.length === 0) addTurns(1);
   const inThisRound = round.queue.length + (step.kind === "turn" ? 1 : 0);
@@ -49,6 +51,6 @@ export function costOfHearing(debate: Debate, { exhibits, discussion, answer }: 
     addTurns(speakers);
     argued += speakers * TOKENS.argument;
   }
-  const ruling = 2 * settings.panel * (request + argued);
+  const ruling = 2 * settings.panel * (request + exhibits.forJudge + argued);
   return { turns, ruling, total: turns.reduce((sum, turn) => sum + turn, ruling) };
 }

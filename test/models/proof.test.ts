@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { costOfHearing, sizeOfExhibits } from "../../src/models/cost.ts";
 import { houseDebate, mockModel, perform } from "./stage.ts";
 
 test.each([
@@ -25,4 +26,14 @@ test.each([
   const offered = helps.map((help) => ({ example: "{}", help }));
   await perform(houseDebate(), model.env, { investigator: { offered, keys: [], filesRead: () => [] } });
   expect(model.requests[0].system.match(/odd code|dependency|run:ID/g) ?? []).toEqual(told);
+});
+
+test("the ruling's estimate counts only the exhibits that a hearing's judge reads", () => {
+  const content = "x".repeat(3_000);
+  const costWith = (...exhibits) =>
+    costOfHearing(houseDebate().debate, { exhibits: sizeOfExhibits(exhibits), discussion: 0, answer: 0 });
+  const [none, file] = [costWith(), costWith({ kind: "file", content })];
+  expect([file.turns[0] - none.turns[0], file.ruling - none.ruling]).toEqual([1_000, 0]);
+  expect(costWith({ kind: "pull", content }).ruling - none.ruling).toBe(2_000);
+  expect(costWith({ kind: "file", given: true, content }).ruling - none.ruling).toBe(2_000);
 });

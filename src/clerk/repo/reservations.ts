@@ -1,7 +1,13 @@
 import type { Debate, IssueDebate } from "../../debate/state/debate.ts";
 import { isHeardByHouse, plannedWork } from "../../debate/state/pending-work.ts";
 import { githubNow } from "../../github/transport/clock.ts";
-import { costOfHearing, type HearingCost, type HearingSize, USUAL_ANSWER_TOKENS } from "../../models/cost.ts";
+import {
+  costOfHearing,
+  type HearingCost,
+  type HearingSize,
+  sizeOfExhibits,
+  USUAL_ANSWER_TOKENS,
+} from "../../models/cost.ts";
 import { DAY_SEC } from "../../text/durations.ts";
 
 /** A hearing that was admitted, but whose first record was never written, gives its tokens back after this long. */
@@ -103,7 +109,11 @@ export class Reservations {
       this.#byKey.get(key) ??
       this.withdraw(repo, source?.number ?? number, debate) ??
       this.withdraw(repo, 0, debate) ??
-      new Reservation(spenderOf(repo, debate), debate, { exhibits: 0, discussion: 0, answer: USUAL_ANSWER_TOKENS });
+      new Reservation(spenderOf(repo, debate), debate, {
+        exhibits: sizeOfExhibits([]),
+        discussion: 0,
+        answer: USUAL_ANSWER_TOKENS,
+      });
     // One that is held before it has advocates has nothing to lose. A bad key would otherwise fill the day with them.
     if (outcome || (held && seats.length === 0)) return void this.#byKey.delete(key);
     reservation.follow(debate);
