@@ -15,7 +15,7 @@ import { Roster } from "./roster.ts";
 /** A registry issue this full gets a successor, before GitHub refuses it more comments. */
 const ROOM = MAX_COMMENTS - 100;
 const TRIES = 3;
-/** Callers wait for these writes, of which an earlier release may have left many. */
+/** How many comments are marked as revoked in one go. Callers wait for these writes, and there may be many to make. */
 const MARKS_AT_ONCE = 5;
 /** Nothing is answered from an older reading. With a list's lag on top, a revoked key stops within a minute. */
 const TRUSTED_MS = 30_000;
@@ -44,7 +44,7 @@ export class RegistryIssues {
   /** When the last read that succeeded began. */
   #readAt = Number.NEGATIVE_INFINITY;
   #failed: { error: unknown; until: number } | undefined;
-  /** Issues whose comments are owed a read, whatever their listing says. */
+  /** Issues whose comments must be read again, whatever their listing says. */
   readonly #doubted = new Map<number, symbol>();
   /** Comments that this account may not edit. */
   readonly #unchangeable = new Set<number>();
@@ -134,13 +134,13 @@ export class RegistryIssues {
     this.#issues = issues;
     this.#comments = comments;
     this.#index();
-    // A hint that came during this read is still owed.
+    // A hint that came during this read needs another.
     for (const [number, hint] of doubted) if (this.#doubted.get(number) === hint) this.#doubted.delete(number);
     this.#readAt = began;
     await this.#markRevoked();
   }
 
-  /** What fails here is owed, and tried again at the next read. */
+  /** Writes each revocation into the comment that granted the key. What fails is tried again at the next read. */
   async #markRevoked(): Promise<void> {
     const owed = this.#roster.outdatedGrants.filter(([id]) => !this.#unchangeable.has(id));
     for (const [id, entry] of owed.slice(-MARKS_AT_ONCE)) {

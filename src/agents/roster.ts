@@ -12,7 +12,7 @@ export class Roster {
   readonly #byHash = new Map<string, Key>();
   readonly #grants = new Map<number, Extract<Entry, { hash: string }>>();
 
-  /** `comments` are the clerks' own, oldest first. */
+  /** `comments` are those that Court wrote, oldest first. */
   constructor(comments: Comment[]) {
     const keysRevokedAt = new Map<string, number>();
     for (const { id, body, createdAt } of comments) {
@@ -44,7 +44,10 @@ export class Roster {
     return [...this.#agents.values()].filter(({ id }) => this.#revoked.has(id));
   }
 
-  /** The comments that let in what has been revoked and do not say so yet, each with the entry that it should hold. */
+  /**
+   * The comments that granted a key or admitted an agent and do not yet say that it was revoked, each with the entry
+   * that it should hold.
+   */
   get outdatedGrants(): [commentId: number, entry: Entry][] {
     return [...this.#grants].flatMap(([id, entry]): [number, Entry][] => {
       const keyRevokedAt = this.#byHash.get(entry.hash)?.revokedAt;

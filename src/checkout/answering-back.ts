@@ -17,12 +17,12 @@ async function findRuling(context: RepoContext, id: string): Promise<IssueDebate
   throw new SetupError(`This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has.`);
 }
 
-/** The matter of a new hearing of an earlier one. */
+/** The question, options and earlier ruling with which hearing `id` is held again. */
 export function reconsidering(id: string, fact: string): (context: RepoContext) => Promise<Matter> {
   return async (context) => rehearingOf(await latestOf(context, await findRuling(context, id)), USER, fact);
 }
 
-/** Puts one question to the moderator of an earlier hearing, with a clerk of its own. */
+/** Puts one question to the moderator of an earlier hearing. */
 export async function askAboutHearing(
   place: Place,
   id: string,

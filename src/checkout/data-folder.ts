@@ -57,7 +57,10 @@ export function sharingFolder(root: string): string {
   return join(root, DATA_FOLDER, "hearings");
 }
 
-/** Its name is not the folder's, so that its debates outlive a move of the checkout. */
+/**
+ * The repository of a checkout's debates. It is not named after the folder, so that they outlive a move of the
+ * checkout.
+ */
 export function checkoutRepo(root: string, data?: string): LocalRepo {
   const home = join(root, DATA_FOLDER);
   const sharing = sharingFolder(root);

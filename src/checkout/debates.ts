@@ -21,7 +21,7 @@ export async function checkoutWithDebates(): Promise<Git | undefined> {
   return git && existsSync(sharingFolder(git.folder)) ? git : undefined;
 }
 
-/** As the App's bot, whose records `court local` takes for its own. */
+/** Connects to the embedded GitHub as the App's bot, so that `court local` later trusts what is written. */
 export function connectLocal(github: LocalGitHub, fullName: string): Repo {
   return new Repo(
     new Connection({ baseUrl: github.url, token: github.tokenFor(APP_BOT.login), limits: false }),
@@ -29,7 +29,7 @@ export function connectLocal(github: LocalGitHub, fullName: string): Repo {
   );
 }
 
-/** Where a clerk in a checkout reads and writes: its issues are in memory, and its code is in git. */
+/** The repository that a command in a checkout works on: its issues are in memory, and its code is in git. */
 export interface Borrowed {
   repo: Repo;
   ports: PlacePorts;
@@ -39,7 +39,10 @@ export interface Borrowed {
   close(): Promise<void>;
 }
 
-/** A copy of the checkout's issues that carry `label`, so that it runs beside `court local --checkout` and its like. */
+/**
+ * Copies the checkout's issues that carry `label` into memory, so that a command can run beside `court local
+ * --checkout` and other commands.
+ */
 export async function borrowDebates(
   git: Git,
   label: string,

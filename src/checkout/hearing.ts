@@ -29,7 +29,7 @@ export interface Hearing {
   onChange?(debate: IssueDebate): void;
 }
 
-/** The page's first user, so that whoever opens it later has the last word. */
+/** The local page's default user, so that whoever opens the page later can confirm or override the ruling. */
 const OWNER = personProfile(accountNamed("maintainer"));
 export const USER: Actor = { profile: OWNER, maintainer: true };
 /** Whatever the repository's config says, there is nobody here to wait for. */
@@ -53,7 +53,7 @@ export function clerkAt({ repo, ports }: Place, { models, log }: Pick<Hearing, "
   return new Clerk({ repo, ports, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
 }
 
-/** Holds one hearing with a clerk of its own. Returns the debate, with a ruling or else ended. */
+/** Holds one hearing from start to end. Returns the debate, which has a ruling or else was ended without one. */
 export async function holdHearing({ setSaving, ...place }: Place, hearing: Hearing): Promise<IssueDebate> {
   const { matter, signal, onCode, onChange } = hearing;
   const clerk = clerkAt(place, hearing);
@@ -64,7 +64,7 @@ export async function holdHearing({ setSaving, ...place }: Place, hearing: Heari
     const draft = await openDebate(clerk.context, USER, request);
     const revision = await clerk.context.evidence.latest();
     if (revision) onCode?.(revision, await clerk.context.evidence.read(draft.requireDebate().exhibits));
-    // One that is stopped before it is framed holds nothing worth listing or carrying on.
+    // A hearing that is stopped before it has its options is not worth saving.
     setSaving?.(false);
     const opened = await holdInOwnIssue(clerk.context, draft, draft.content(), randomUUID());
     const { number } = opened;
@@ -81,7 +81,7 @@ export async function holdHearing({ setSaving, ...place }: Place, hearing: Heari
       await api.submit(number, OWNER, { type: "skip" });
       await settled();
     }
-    // Stopped or failed, it would wait for an owner who has gone.
+    // A hearing that was stopped or has failed would otherwise wait for its owner, who has gone.
     const { outcome } = (await api.get(number)).snapshot;
     if (!outcome || (outcome.state === "none" && !outcome.final)) {
       await api.submit(number, OWNER, { type: "exit" });

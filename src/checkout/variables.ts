@@ -7,7 +7,7 @@ import { Git } from "./git.ts";
 /** In the `.env` of another project, these are that project's. */
 const NOT_COURTS = ["PORT", "HOST", "LOG_LEVEL", "GITHUB_API_URL"];
 
-/** One that came with the clone is its author's, who must not choose which program starts or where a key is sent. */
+/** A tracked `.env` is ignored: the repository's author must not choose which program starts or where a key is sent. */
 async function ownEnvFile(folder: string): Promise<Variables> {
   const variables = readEnvFile(join(folder, ENV_FILE));
   if (Object.keys(variables).length === 0) return {};

@@ -16,7 +16,7 @@ export interface RepoConfig {
   personas: Persona[];
   /** Numeric account ids, or logins that are still to be looked up. */
   clerks: (number | string)[];
-  /** Globs of what never reaches a model or a key. */
+  /** Globs of the files that never reach a model or an agent. */
   excluded: string[];
   allowsHistory: boolean;
   /** Whether pull requests are told of the decisions that they touch. */

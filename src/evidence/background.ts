@@ -4,7 +4,10 @@ import { History } from "./history/history.ts";
 import type { Ports } from "./ports.ts";
 import type { Sources } from "./sources.ts";
 
-/** What lies behind a debate's code, for one turn or one check. Each is opened when first asked for, if it may be read. */
+/**
+ * The history and the installed packages of a debate's code, for one turn or one check. Each is opened when first asked
+ * for, and is undefined if it may not be read.
+ */
 export class Background {
   readonly #sources: Sources;
   readonly #ports: Ports;

@@ -8,14 +8,14 @@ import type { FileChange } from "./ports.ts";
 
 const HUNK = /^@@ -[\d,]+ \+(\d+)/;
 
-/** Of all patches together. */
+/** The limit for all of a diff's patches together. */
 const MAX_CHARACTERS = 512 * 1024;
 
 export interface Diff {
   text: string;
-  /** Those whose patches are in the text. */
+  /** The files whose patches are in the text. */
   changes: FileChange[];
-  /** All that are not withheld. */
+  /** Every changed file that is not withheld. */
   open: FileChange[];
   /** A patch was left out for its size. */
   shortened: boolean;

@@ -11,9 +11,9 @@ import type { Sources } from "./sources.ts";
 
 /** In characters. */
 export const DISCUSSION = { whole: 24_000, comment: 4_000 } as const;
-/** Each costs a request, once an hour. Anyone beyond them is taken to have no write access. */
+/** Asking for an author's access costs a request, once an hour. Further authors are taken to have no write access. */
 const AUTHORS_ASKED_ABOUT = 40;
-/** For a comment's author and address. */
+/** The characters that are allowed for a comment's author and address. */
 const OVERHEAD = 150;
 
 export interface Said extends Remark {

@@ -29,7 +29,10 @@ import { issueText, Sources } from "./sources.ts";
 /** What readers are given of exhibits, in characters. */
 export const READ_LIMIT = { each: 20_000, together: 60_000 } as const;
 
-/** One repo's evidence: what a debate names, what its seats look up, and whether their arguments cite it truly. */
+/**
+ * One repository's evidence: the files and issues that a debate names, what models look up, and whether citations are
+ * true.
+ */
 export class Evidence {
   readonly #sources: Sources;
   readonly #ports: Ports;
@@ -39,13 +42,16 @@ export class Evidence {
     this.#ports = ports;
   }
 
-  /** What a text names in passing. What cannot be read is marked; only an outage is thrown, since pins are for good. */
+  /**
+   * Pins the files and issues that a text mentions. What cannot be read is marked so. An outage is thrown, since a pin
+   * is never made again.
+   */
   async pin(place: PinPlace, text: string): Promise<Pinned> {
     const { code, exhibits } = await pinExhibits(this.#sources, place, text, findReferences);
     return { code, exhibits: exhibits.map((each) => (each.kind === "folder" ? { ...each, listOnly: true } : each)) };
   }
 
-  /** What a list of references names, and no more. */
+  /** Pins just what a list of references names. */
   async pinListed(place: PinPlace, text: string): Promise<Exhibit[]> {
     const { exhibits } = await pinExhibits(this.#sources, place, text, listedReferences);
     return exhibits.filter(({ name }) => name !== `#${place.issue.number}`);
@@ -93,7 +99,10 @@ export class Evidence {
     return readCited(this.#sources, this.#background(debate), debate, discussion);
   }
 
-  /** Undefined where there is no code, or the repo is private and the debate has a key that nobody invited. */
+  /**
+   * The look-ups of one turn. Undefined if there is no code, or the repository is private and an uninvited agent is in
+   * the debate.
+   */
   async investigator(debate: IssueDebate, runs?: TurnRuns): Promise<Investigator | undefined> {
     const sources = this.#sources;
     const { snapshot } = debate;
@@ -116,12 +125,14 @@ export class Evidence {
     return new Investigation(around, await outlineOf(revision));
   }
 
-  /** Where debates are held, if nothing can be run there. */
+  /**
+   * Undefined if runs are on. Otherwise the kind of place that this is, so that a ruling can say how to turn them on.
+   */
   runsOff(): Venue | undefined {
     return this.#ports.runner ? undefined : this.#ports.venue;
   }
 
-  /** For one piece of work. Undefined where runs are off, or whoever asked for the work may cause none. */
+  /** The runs of one turn. Undefined if runs are off, or whoever asked for the work may not cause any. */
   runsFor(debate: IssueDebate, asker: Asker, watcher: RunWatcher = {}): TurnRuns | undefined {
     const { runner } = this.#ports;
     return runner && mayCauseRuns(asker) ? new TurnRuns(this.#sources, runner, debate, watcher) : undefined;
@@ -144,7 +155,7 @@ export class Evidence {
     return new Background(this.#sources, this.#ports, snapshot);
   }
 
-  /** The debate's own arguments stay out, or a blind round could read them here. */
+  /** Leaves out the debate's own arguments, or a model could read here those that a blind round hides from it. */
   async #issueText(debate: IssueDebate, number: number): Promise<string | undefined> {
     const sources = this.#sources;
     const issue = await sources.issue(number);

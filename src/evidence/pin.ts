@@ -12,7 +12,7 @@ export interface PinPlace {
   /** The issue that it is about. */
   issue: { number: number; isPull: boolean };
   ownerHasAccess: boolean;
-  /** Where it has pinned its code already. */
+  /** The debate's commit, if that is already pinned. */
   code?: PinnedCode;
 }
 
@@ -83,7 +83,10 @@ function isGivenAs(reference: Reference, { given, name }: Exhibit): boolean {
   return isEndOf(name, reference.path) || (leavesRepo(reference.path) && isEndOf(reference.path, name));
 }
 
-/** Words that only might be a reference get no mark. With no access to ask, a number or a file's ending is believed. */
+/**
+ * Whether words that might have been a reference turn out to be prose, which gets no mark. Where the repository may not
+ * be read, an issue's number or a file's ending is taken for a reference.
+ */
 function isWrongGuess({ sure }: Reference, { problem, url, name }: Exhibit): boolean {
   if (sure || !problem || url) return false;
   return problem !== "no_access" || !/#\d+$|\.\w+$/.test(name);

@@ -218,7 +218,7 @@ export class SourceError extends Error {}
 
 /** What the repository's config says of evidence. */
 export interface EvidenceRules {
-  /** Globs that the repository keeps from models and keys. */
+  /** Globs of the files that the repository keeps from models and agents. */
   excluded(): Promise<readonly string[]>;
   allowsHistory(): Promise<boolean>;
 }
@@ -230,7 +230,7 @@ export interface Ports extends EvidenceRules {
   /** Absent where the team's issues are out of reach. */
   issueIndex?: IssueIndex;
   packages?: PackageSource;
-  /** What a new debate is about, where that was pinned before it was opened. */
+  /** The commit and exhibits for a new debate, if they were pinned before it opened, as `court ask` does. */
   workInHand?: { code: PinnedCode; exhibits: Exhibit[] };
   venue: Venue;
   runner?: Runner;

@@ -3,7 +3,7 @@ import { MAX_KEPT_CHARACTERS } from "./code/archive-reader.ts";
 import type { Revision } from "./code/revision.ts";
 
 interface Lease {
-  /** The most that the commit can come to hold. */
+  /** The most that the commit's files can come to take in memory. */
   size: number;
   holders: number;
   revision: Revision | undefined;

@@ -162,7 +162,7 @@ export class Sources {
     return found && "file" in found && found.file.path === path ? revision.text(found.file) : { problem: "not_found" };
   }
 
-  /** It may be larger than a file of the code, since someone chose it. */
+  /** A file that was given with the question. It may be larger than a file of the code, since someone chose it. */
   async #given(name: string, commit: string): Promise<Source> {
     const key = await this.#textKey(name, "", commit);
     const known = texts.get(key);

@@ -88,7 +88,7 @@ export class Commits extends RepoScope {
     return tolerate(asked, "not_found", "invalid");
   }
 
-  /** Of the whole file. Undefined if GitHub gives up, as it does after ten seconds. */
+  /** The blame of the whole file. Undefined if GitHub gives up, as it does after ten seconds. */
   async blame(commit: string, path: string): Promise<z.infer<typeof Range>[] | undefined> {
     const { repository } = await this.github.read(Blame, async (_, { graphql }) => {
       const asked = graphql(BLAME_QUERY, { ...this.at, commit, path });

@@ -33,7 +33,7 @@ export async function identifyToken(github: Connection, token: string): Promise<
   return viewer ? { id: viewer.databaseId, login: viewer.login } : ACTIONS_BOT;
 }
 
-/** The accounts whose records are genuine. */
+/** The accounts that Court posts as, or has posted as. Only their comments count as its records. */
 export class ClerkAccounts {
   readonly #self: Identity;
   readonly #bots: string[];

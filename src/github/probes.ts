@@ -20,7 +20,9 @@ export async function readQuota(github: Connection): Promise<z.infer<typeof Quot
   return (await tolerate(asked, "not_found"))?.resources.core;
 }
 
-/** By the `Date` of an answer. It sends no credentials, since a wrong clock can be why those are refused. */
+/**
+ * GitHub's time, by the `Date` of an answer. It sends no credentials, since a wrong clock can be why those are refused.
+ */
 export async function readGitHubTime(apiUrl: string): Promise<number | undefined> {
   const asked = fetch(`${apiUrl}/rate_limit`, { signal: AbortSignal.timeout(TIME_TIMEOUT_MS) });
   const response = await asked.catch(() => undefined);

@@ -50,7 +50,10 @@ const webhook = z.object({ url: z.url(), secret: z.string() });
 export const optionsSchema = z.object({
   /** Without it, everything is kept in memory only. */
   dataFile: z.string().min(1).optional(),
-  /** A borrower copies from the data file only the issues with this label, and hands over those that it opens. */
+  /**
+   * Set for a process that works on a copy in memory: it reads only the issues with this label from the data file, and
+   * leaves those that it opens in the `sharing` folder.
+   */
   borrower: z.object({ label: z.string() }).optional(),
   port: z.int().min(0).max(65_535).default(0),
   /** Where the caller mounts `page`. Without it, the page is served beside the API. */

@@ -37,8 +37,8 @@ const FENCE = /(?:`{3,}|~{3,})(.*)/g;
 const CODE_OR_LINK = /`|\t| {4}|:\/\//;
 
 /**
- * Clean outside text as a block that the clerk can post: a blockquote that keeps its Markdown but mentions,
- * references, loads and hides nothing. Text that cannot be made safe that way, or not within `room`, is fenced.
+ * Clean outside text as a block that Court can post: a blockquote that keeps its Markdown but mentions, references,
+ * loads and hides nothing. Text that cannot be made safe that way, or not within `room`, is fenced.
  */
 export function quote(text: string, room: number = DEFAULT_ROOM): string {
   const quoted = text.length < room ? blockquote(text) : undefined;

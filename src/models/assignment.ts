@@ -8,15 +8,15 @@ export interface Materials {
   exhibits: ReadExhibit[];
   /** The lines and comments that the arguments cite. */
   cited?: CitedText[];
-  /** In at most so many characters. Only debaters read it. */
+  /** The issue's comments, in at most so many characters. The judge does not read them. */
   discussion?(characters: number): Discussion;
   /** The logins in the discussion, which are hidden from the judge. */
   commenters?: string[];
   /** The past decisions that a hearing's framing picks from. */
   candidates?: Precedent[];
-  /** Absent where the seat may not read the repository. */
+  /** Makes look-ups. Absent if the model may not read the repository. */
   investigator?: Investigator;
-  /** Where the debate is held, if nothing can be run there. */
+  /** Set if runs are off, to the kind of place that this is, so that a ruling can say how to turn them on. */
   runsOff?: Venue;
   onLookUp?(progress: string[]): void;
   /** Told of whatever the work could not do, for the ruling to say. */
@@ -30,13 +30,13 @@ export interface TokenShare {
   answer(): number;
 }
 
-/** What a house seat works with. */
+/** All that one of Court's own models needs for a turn, a summary or a ruling. */
 export interface Assignment extends Materials {
   debate: Debate;
   member: Member;
   model: string;
   caller: Caller;
-  /** Of the debate's budget, when the work began. */
+  /** What was left of the debate's budget when the work began. */
   tokensLeft: number;
   /** Where it is given, it stands in for a share of `tokensLeft`. */
   share?: TokenShare;

@@ -5,7 +5,7 @@ import type { ModelOffer } from "./transport/offer.ts";
 
 /** Which of the models on offer plays which part. */
 interface Casting {
-  /** For a house seat that has no model chosen for it. Undefined stands for the first on offer. */
+  /** The model for a participant that has none chosen for it. Undefined stands for the first on offer. */
   deal(offer: ModelOffer, debate: Debate, id: string): string | undefined;
   /** The models that may join a panel, the most suitable first. */
   rank(models: string[], debate: Debate): string[];

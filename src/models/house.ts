@@ -20,7 +20,7 @@ export interface Job {
   work: HouseWork;
   materials: Materials;
   account: TokenAccount;
-  /** Of the debate's budget. Look-ups take a share of it. */
+  /** What is left of the debate's budget. Look-ups take a share of it. */
   tokensLeft: number;
   share?: TokenShare;
   signal: AbortSignal;
@@ -62,7 +62,7 @@ async function perform<Result extends object>(
   }
 }
 
-/** Does a house seat's work. */
+/** Has one of Court's own models do the work that is due: a framing, a turn, a summary or a ruling. */
 export function performWork(offer: ModelOffer, job: Job): Promise<Performance> {
   const { debate, work } = job;
   return perform(offer, job, memberOf(debate, work.actorId), async (assignment) => ({

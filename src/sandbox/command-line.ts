@@ -95,7 +95,7 @@ function mounts({ view, folder, copyBytes, limits }: Plan): string[] {
 /** The program to start, and its arguments. */
 export function commandLine(plan: Plan): string[] {
   const { bwrap, view, folder, limits, command } = plan;
-  // The watch stops a command at its limits and says which. These hold between two of its looks.
+  // `watch.ts` stops a command at its limits and says which. These kernel limits hold between two of its checks.
   const ceilings = [`--nproc=${limits.processes + 16}`, `--data=${2 * limits.memoryBytes + 512 * MIB}`, "--core=0"];
   return [
     ...(process.getuid?.() === 0 ? [...asNobody(plan), bwrap] : [bwrap, "--info-fd", String(FD.info)]),

@@ -2,7 +2,7 @@ export const MIB = 1024 * 1024;
 
 export interface Limits {
   seconds: number;
-  /** Of all its processes together. */
+  /** The memory of all the command's processes together. */
   memoryBytes: number;
   /** Threads count too. */
   processes: number;

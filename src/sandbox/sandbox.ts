@@ -42,7 +42,7 @@ export class Sandbox {
     this.#setting = { ...setting, view: { ...view, binds, links } };
   }
 
-  /** The only way to get one. It throws a `SandboxError` unless the sandbox has passed its test. */
+  /** The only way to get a sandbox. Throws a `SandboxError` unless it has passed its test. */
   static async open(checkout: string, env = process.env, limits: Partial<Limits> = {}): Promise<Sandbox> {
     if (process.platform !== "linux") {
       throw new NoSandbox("Runs need Linux or WSL, for their sandbox. Use the Action with `run: true` instead.");

@@ -30,7 +30,7 @@ export async function cutCommits(git: Git): Promise<Set<string>> {
 
 /** A checkout's history. `rest` answers for a commit that only the host has. */
 export function gitHistory(git: Git, rest: HistorySource): HistorySource {
-  // Not for long, since the owner may fetch what a shallow clone lacks.
+  // A history is kept only briefly, since the user may fetch what a shallow clone lacks.
   const opened = new LRUCache<string, GitHistory>({ max: 4, ttl: 300_000 });
   return {
     async at(commit) {
@@ -125,7 +125,7 @@ class GitHistory implements CommitHistory {
     if (text === undefined) {
       return git.stream(["log", ...AS_COMMITS, `--max-count=${limit}`, "--root", this.#tip, ...scope], "", options);
     }
-    // A match will be checked against them, and they are read meanwhile.
+    // Each match is checked against the renames, so they are read during the search.
     void this.#renamesSince(undefined);
     // `git log -S` prints only what matches, so a search that is stopped could not say how far it came.
     const candidates = isFolder

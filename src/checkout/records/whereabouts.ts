@@ -16,7 +16,7 @@ function commitsOf(debate: IssueDebate): string[] {
   return [...new Set(named)].slice(0, MAX_COMMITS);
 }
 
-/** As far as the last fetch or push has shown. */
+/** The commits that origin has, as far as the last fetch or push has shown. */
 async function pushedAmong(git: Git, commits: string[]): Promise<Set<string>> {
   const pushed = new Set<string>();
   for (const sha of commits) {

@@ -10,7 +10,7 @@ import { InstalledPackages } from "../packages/installed.ts";
 import { locatePackages, type PackageLocations } from "../packages/locations.ts";
 import { installedFor, installStamp, isOtherLock, packagesDigest } from "./installed.ts";
 
-/** A change and its base. */
+/** One copy for a change, and one for its base. */
 const COPIES_KEPT = 2;
 
 interface Copied {
@@ -42,7 +42,7 @@ class CheckoutRunner implements Runner {
     this.#variables = variables;
   }
 
-  /** In turn, so that seats which start together share one copy. */
+  /** One at a time, so that turns which start together share one copy of the files. */
   run(code: RunCode, job: RunJob): Promise<RunEnding> {
     const ended = this.#lastInLine.then(() => this.#run(code, job));
     this.#lastInLine = ended.catch(() => {});

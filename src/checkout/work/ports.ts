@@ -4,7 +4,7 @@ import { GitCode } from "../git-code.ts";
 import { alsoWithholding } from "./withholding.ts";
 import type { Work } from "./work.ts";
 
-/** Stacked on a checkout's ports, these make a new debate one about `work`, and no longer about `HEAD`. */
+/** Laid over a checkout's ports, these make a new debate read `work` in place of `HEAD`. */
 export function workPorts(git: Git, { code, exhibits, withholding }: Work): PlacePorts {
   return (below) => ({
     ...alsoWithholding(below, async () => withholding),

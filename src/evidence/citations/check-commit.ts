@@ -7,7 +7,7 @@ import type { Claimed } from "./find.ts";
 import { type CheckScope, type Finding, NOT_FOUND, UNCHECKED } from "./finding.ts";
 import { holdsQuote } from "./quotes.ts";
 
-/** Each costs requests. */
+/** How many commits are checked for a person or an outside agent, since each costs requests. */
 const MAX_OTHERS_COMMITS = 5;
 /** What the judge reads of one commit, in characters. */
 const FOR_JUDGE = 5_000;

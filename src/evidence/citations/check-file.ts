@@ -10,7 +10,10 @@ import { type CheckScope, type Finding, inText, NOT_FOUND, UNCHECKED } from "./f
 import { holdsQuote, linesHolding } from "./quotes.ts";
 import { leavesRepo } from "./references.ts";
 
-/** Each costs a request, unless the house has just read it. */
+/**
+ * How many files are checked for a person or an outside agent, besides those that the debate has shown. Each costs a
+ * request.
+ */
 const MAX_OTHER_FILES = 5;
 
 /** Checks one argument's citations of files. */
@@ -37,7 +40,7 @@ export class FileCheck {
     );
   }
 
-  /** The exhibits, and the lines that the house has cited. */
+  /** The files that everyone in the debate has seen: the exhibits, and the lines that Court's own models have cited. */
   shownFiles(): Exhibit[] {
     const byHouse = entriesOf(this.#scope.debate, "argued")
       .filter(({ speakerId }) => kindOf(speakerId) === "house")
@@ -101,7 +104,7 @@ export class FileCheck {
     return text === undefined || file.kind !== "file" ? UNCHECKED : inLines(text, citation, file);
   }
 
-  /** A debate that began under record version 1 has pinned none. */
+  /** The debate's commit. One that was stored in record version 1 has none, and gets the present head. */
   async commit(): Promise<string | undefined> {
     const pinned = this.#scope.debate.snapshot.code?.commit;
     if (pinned) return pinned;

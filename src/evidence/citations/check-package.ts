@@ -9,7 +9,7 @@ import type { Claimed } from "./find.ts";
 import { type CheckScope, type Finding, NOT_FOUND, UNCHECKED } from "./finding.ts";
 import { leavesRepo } from "./references.ts";
 
-/** In characters. The record holds them, and must fit in one comment with the argument. */
+/** How many characters of the cited lines are stored. They must fit in one comment with the argument. */
 const KEPT = { each: 2_000, together: 6_000, line: 200 };
 
 type PackageFile = { name: string; version: string; text: string };

@@ -27,7 +27,7 @@ export class RunCheck {
       return wasMade ? UNCHECKED : NOT_FOUND;
     }
     if (own && !this.#kept.has(own) && this.#kept.size >= RUNS.cited) return UNCHECKED;
-    // A quote is of what came out. The command and files are the seat's own words.
+    // Only the output can be quoted, since the speaker wrote the command and files.
     const finding = inText(`${runHeading(run)}\n${run.output}`, citation, { kind: "run", name: run.id });
     if (own && finding.source) this.#kept.add(own);
     return finding;

@@ -16,7 +16,10 @@ export interface CheckScope {
   background: Background;
   debate: IssueDebate;
   speaker: ActorKind;
-  /** In a private repo, a key must not learn from a check what the debate has not shown it. */
+  /**
+   * Whether the speaker may read the whole repository. In a private one, an outside agent must not learn from a check
+   * what the debate has not shown it.
+   */
   reachesEverything(): Promise<boolean>;
 }
 

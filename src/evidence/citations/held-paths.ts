@@ -3,7 +3,7 @@ import type { FileTree } from "../code/file-tree.ts";
 
 const MAX_PATH = 200;
 const MAX_WORDS = 2_000;
-/** Each costs a pass over the whole tree. */
+/** A path that lacks its leading folders costs a pass over the whole tree. */
 const MAX_ENDINGS = 20;
 
 /** A word with lines after it, or with a dot or a slash inside it. */

@@ -16,7 +16,7 @@ import {
 } from "./texts.ts";
 
 const ARCHIVE = { unpackedBytes: 1024 * MIB, ms: 60_000, bytesPerEntry: 4_096, retryMs: 60_000 };
-/** Of one commit, source first. What lies beyond is still read, file by file. */
+/** How much of one commit's archive is kept, source files first. The other files are fetched one by one. */
 const KEPT_BYTES = 128 * MIB;
 /** Files that the archive lacks are fetched one by one: so many for a search, and so many for all of a commit's. */
 const BLOBS = { perSearch: 40, perCommit: 200, atOnce: 8 };

@@ -8,7 +8,7 @@ import { StreamReader } from "./stream-reader.ts";
 import { type BulkReader, type FileText, Texts, textOf } from "./texts.ts";
 
 const BYTES_PER_PATH = 300;
-/** Folders that are asked for by themselves, when GitHub has cut the tree short. */
+/** How many folders may be listed one by one, when GitHub has cut the whole listing short. */
 const MAX_EXTRA_FOLDERS = 50;
 
 interface RevisionOptions extends Pick<Ports, "isOutage"> {

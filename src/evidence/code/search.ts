@@ -41,7 +41,10 @@ const REASONS: Partial<Record<ExhibitProblem, string>> = {
   link: "links or submodules",
 };
 
-/** Only files that may match are cleared. If a pattern could match a mark, `guess|mark` would tell what lay under it. */
+/**
+ * Blanks each `[secret]`, keeping the offsets. Secrets are replaced only in files whose raw text may match, so a
+ * pattern such as `guess|secret` could otherwise test a guess at one.
+ */
 function aroundSecrets(text: string): string {
   return text.replaceAll(MARK, "\n".repeat(MARK.length));
 }

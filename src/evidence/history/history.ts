@@ -9,7 +9,7 @@ import { messageText } from "./message.ts";
 
 export const MAX_LOGGED = 30;
 export const LOG_SECONDS = 10;
-/** No more could be shown in one step. */
+/** The patches of more files than this would not fit in one result. */
 const MAX_PATCHED = 60;
 const SHA = /^[\da-f]{4,64}$/;
 
@@ -96,7 +96,7 @@ export class History {
     return isAncestor ? cleared(commit) : "no_ancestor";
   }
 
-  /** Of a commit that `find` gave, against its first parent. Undefined if the source lacks either. */
+  /** What a commit that `find` gave changed against its first parent. Undefined if the source lacks either commit. */
   async diff(commit: Commit, isInScope: PathTest = () => true): Promise<CommitDiff | undefined> {
     const listed = commit.isCutOff ? undefined : await this.#source.changes(commit);
     if (!listed) return undefined;
@@ -128,7 +128,7 @@ export class History {
     return isWithheld(path) || (!tree.file(path) && (await this.#trace([path])).earlier.has(path));
   }
 
-  /** The source's match is not believed, since it also looks into withheld files and secrets. */
+  /** Checks a match again, since the source's own search also looks into withheld files and secrets. */
   async #changesText(changes: FileChange[], text: string): Promise<boolean> {
     const open = changes.filter((file) => !namesOf(file).some(this.#revision.isWithheld));
     const { earlier, untraced } = await this.#trace(open.map(({ filename }) => filename));

@@ -3,7 +3,10 @@ import type { FileChange } from "../ports.ts";
 import type { Sources } from "../sources.ts";
 import type { Surroundings } from "./lookup.ts";
 
-/** How look-ups read on in the exhibits that the debate's commit does not hold. */
+/**
+ * Lets look-ups read the exhibits that are no file of the debate's commit: its diffs, and the files given with the
+ * question.
+ */
 export function exhibitLookups(sources: Sources, exhibits: Exhibit[]): Pick<Surroundings, "changes" | "givenText"> {
   const diffs = exhibits.filter((exhibit) => isDiff(exhibit) && !exhibit.problem);
   const given = exhibits.filter((exhibit) => exhibit.given);

@@ -8,7 +8,7 @@ import type { Result } from "./result.ts";
 import { NOTE_ROOM, saying } from "./result.ts";
 import { LOOKUP_TABLE } from "./table.ts";
 
-/** One request of a step, under the title that its result gets. It has no `lookup` if it is none. */
+/** One request of a step, with the title of its result. `lookup` is absent if the request fits no look-up. */
 interface Asked {
   title: string;
   lookup?: ParsedLookup;

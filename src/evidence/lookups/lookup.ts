@@ -39,7 +39,7 @@ interface Definition<Request, Needs extends Need> extends Omit<LookupHelp, "help
   usage: string;
   /** It is offered only where the surroundings have all of these. */
   needs: readonly Needs[];
-  /** What follows a seat's name in a terminal, such as "reads src/a.ts". */
+  /** What a terminal prints after the speaker's name, such as "reads src/a.ts". */
   progress(request: Request): string;
   /** Called once a turn, so that what it returns can count against a turn's limits. */
   start(around: Having<Needs>): (request: Request) => Promise<Result>;

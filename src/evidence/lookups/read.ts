@@ -12,9 +12,9 @@ import { listing, NOTE_ROOM, type Result, saying, withheldNote, withheldPath } f
 
 const MAX_LINES = 400;
 const LINE_WIDTH = 500;
-/** So few lines were asked for by their numbers, and are shown whole. */
+/** When no more lines than this are asked for, long ones are shown whole. */
 const FEW_LINES = 5;
-/** Each costs requests that no archive saves. */
+/** Each issue costs several requests. */
 const ISSUES_PER_TURN = 6;
 
 const WHY_UNREAD: Partial<Record<ExhibitProblem, string>> = {

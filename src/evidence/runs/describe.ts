@@ -26,7 +26,7 @@ export function runHeading(run: Run): string {
   return [`run:${run.id} on ${where}: ${howItEnded(run)}.`, ...cautionsOf(run)].join("\n");
 }
 
-/** All of a run, for the judge and the other seats. Each line that a seat or its command wrote begins with a bar. */
+/** A whole run, as models read it. Each line that a model or its command wrote begins with a bar. */
 export function describeRun(run: Run): string {
   const part = (title: string, text: string): string => `${title}:\n${text.replace(/^/gm, "| ")}`;
   const files = Object.entries(run.files).map(([path, text]) => part(`File ${JSON.stringify(path)}`, text));

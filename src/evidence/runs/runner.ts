@@ -1,6 +1,6 @@
 import type { Run } from "../../debate/runs.ts";
 
-/** A link's bytes are its target. */
+/** One file of the copy. A link's bytes are its target. */
 export interface RunFile {
   path: string;
   kind: "file" | "program" | "link";
@@ -19,7 +19,7 @@ export type RunJob = Pick<Run, "command" | "files"> & { signal?: AbortSignal };
 /** Its output is as the command printed it. */
 export type RunEnding = Pick<Run, "exitCode" | "output" | "stopped" | "replaced" | "otherLock" | "setup">;
 
-/** Runs commands in a sandbox. A place has one only if its operator turned runs on. */
+/** Runs commands in a sandbox. There is one only if whoever runs Court has turned runs on. */
 export interface Runner {
   /** Throws `NotRun` if the command never started. */
   run(code: RunCode, job: RunJob): Promise<RunEnding>;

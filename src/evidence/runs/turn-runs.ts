@@ -9,7 +9,7 @@ import { runCodeAt } from "./run-code.ts";
 import { NotRun, type RunJob, type Runner } from "./runner.ts";
 
 const IDS = 0x10000;
-/** Odd, so that every id comes before any comes again: seats that speak at once cannot see each other's. */
+/** Odd, so that every id is used before any repeats. Turns that run at the same time cannot see each other's ids. */
 const STRIDE = 0x9e37;
 let lastId = randomInt(IDS);
 
@@ -23,7 +23,7 @@ function newId(debate: IssueDebate): string {
 
 export interface RunWatcher {
   signal?: AbortSignal;
-  /** Told of each run as it ends, in words that follow a seat's name. */
+  /** Told of each run as it ends, in words that follow the speaker's name. */
   onRun?(progress: string): void;
 }
 
@@ -54,7 +54,10 @@ export class TurnRuns {
     return run;
   }
 
-  /** What an argument with these checks keeps. The others' exit codes stay, so that a seat cannot try until it is lucky. */
+  /**
+   * The runs that an argument cites, and the exit codes of the others, so that a model cannot quietly try until it is
+   * lucky.
+   */
   keptBy(checks: Check[]): { runs?: Run[]; uncitedRuns?: UncitedRun[] } {
     const runs = this.made.filter(({ id }) =>
       checks.some(({ source }) => source?.kind === "run" && source.name === id),

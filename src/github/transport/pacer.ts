@@ -12,16 +12,19 @@ const PURPOSES = {
   /** A new debate, a join or a registration. */
   opening: { priority: 3, ceiling: 450, maxQueued: 15 },
   reply: { priority: 2, ceiling: 400, maxQueued: 10 },
-  /** The board and labels of a finished debate. Room for them was kept when it opened. */
+  /** The status comment and labels of a finished debate. Room for them was kept when it opened. */
   final_board: { priority: 1, ceiling: 495, maxQueued: 5 },
-  /** Those of a debate that is still going. */
+  /** The status comment and labels of a debate that is still going. */
   interim_board: { priority: 0, ceiling: 250, maxQueued: 5 },
   /** The comment that tells a pull request of the decisions that it touches. */
   reminder: { priority: 0, ceiling: 200, maxQueued: 5 },
 } as const;
 export type Purpose = keyof typeof PURPOSES;
 
-/** While debates keep the installation busy, interim boards wait once boards have had this many writes in the hour. */
+/**
+ * While debates keep the installation busy, their status comments wait once these have had this many writes in the
+ * hour.
+ */
 const BOARDS_WHEN_BUSY = 20;
 const BUSY = { writes: 25, withinMs: 600_000 };
 

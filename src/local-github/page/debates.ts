@@ -7,7 +7,10 @@ import { Refusal } from "../model/refusal.ts";
 // All that the page knows of Court, and only what any person could type or see.
 
 const BOARD = "<!-- court:board";
-/** Once there is an outcome, a board begins with its heading and the decision, and has a rule further down. */
+/**
+ * Once there is an outcome, a debate's status comment (its board) begins with a heading and the decision, and has a
+ * rule further down.
+ */
 const OUTCOME = /^.*\n+## (\S+) (.+)\n\n(.*)(?=(?:\n.*)*?\n---\n)/;
 const NO_DECISION = "⏹️";
 const LABEL = /^\*\*[^*]+\*\*[\s:]*/;

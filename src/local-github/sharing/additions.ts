@@ -6,7 +6,7 @@ import { hasCode } from "../error-code.ts";
 import { readShared, writeShared } from "./shared-file.ts";
 
 const FORMAT = 1;
-/** By the id of its first comment. */
+/** A file is named after the id of its first comment. */
 const NAME = /^added-(\d{1,16})\.json$/;
 const fileSchema = wholeIssueSchema.extend({ format: z.literal(FORMAT), after: z.int() });
 

@@ -6,12 +6,13 @@ import { findLabel } from "../model/labels.ts";
 import type { Addition } from "./additions.ts";
 import type { Handovers } from "./handovers.ts";
 
-/** A borrower that is killed tells nobody. */
+/** How often the host looks at issues that a borrower still holds, since one that is killed tells nobody. */
 const RECHECK_MS = 2_000;
 /** A comment on an earlier issue has no range of ids of its own, so it keeps clear of those that others give out meanwhile. */
 const ID_GAP = { least: 1_000, most: 5_000 };
 
-// A repository has at most one host, which holds its data file, and any number of borrowers.
+// A repository has at most one host: the server that holds its data file. Any number of borrowers, such as `court ask`,
+// work on copies in memory and leave what they write in a shared folder, from which the host takes it.
 
 function highestIn({ issues }: RepoData): number {
   return [...issues.keys()].reduce((highest, number) => Math.max(highest, number), 0);

@@ -32,7 +32,7 @@ const ROLE =
 const INVESTIGATE =
   'Investigate before you write: do now whatever you would otherwise advise the team to check. "repository" is only an outline. Read the code that the question turns on, and look for what would prove you wrong: callers, tests, config, docs.';
 
-/** When a look-up is worth its step, under the word by which its help names it. A seat hears only of those that it has. */
+/** Advice on when to use a look-up, keyed by a word of its help. A model is told only of the look-ups that it has. */
 const USES = {
   '"blame"':
     "Before you call odd code safe to change or remove, find out why it is there: blame it, and read that commit.",
@@ -74,7 +74,7 @@ export interface TurnBrief {
   snapshot: Snapshot;
   me: Profile;
   blind: boolean;
-  /** Of look-ups. */
+  /** Absent if the turn has no look-ups. */
   offer?: LookupOffer;
   offered?: readonly LookupHelp[];
 }

@@ -16,7 +16,7 @@ import { tidy, trimTo } from "../prose.ts";
 import { flag } from "./answers.ts";
 
 const WORDS = 300;
-/** Of the questions that were answered before, so that one can build on the last. */
+/** How much of the earlier questions and answers is shown, so that a question can build on the last. */
 const EARLIER = { count: 3, characters: 2_000 };
 
 const FollowUpAnswer = z.object({

@@ -43,7 +43,7 @@ export const HEARING_VERDICT: VerdictForm = {
   candidates: ({ mask }) => mask.order,
   fewestHeard: 0,
   needsEachCase: true,
-  // Models leave fields out. What was only recalled is then the best sign of it.
+  // If the model leaves the field out, a reason that it only recalls is the best sign that a run would have helped.
   needsRun: (answer) => answer.needs_run ?? answer.reasons.some(({ recalled }) => recalled),
   ownFindings: (answer, checker) => ({
     wouldChange: checker.prose(answer.would_change ?? "", LENGTH.paragraph) || undefined,

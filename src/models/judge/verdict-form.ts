@@ -6,7 +6,7 @@ import type { VerdictAnswer } from "./answers.ts";
 import type { BlindReading } from "./blind-reading.ts";
 import type { Checker } from "./checker.ts";
 
-/** What a house judge is asked for, and how its answer is taken. */
+/** What a model that judges is asked for, and how its answer is read. */
 export interface VerdictForm {
   schema(winner: z.ZodType<string>, assignment: Assignment): z.ZodType<VerdictAnswer>;
   /** Whether the judge gets an exhibit whole, or only what the arguments cite of it. */

@@ -69,7 +69,7 @@ function combine(debate: Debate, opinions: Opinion[]): MoveOf<"rule"> {
   const heard = new Set(entriesOf(debate, "argued").flatMap((entry) => (entry.text ? [entry.speakerId] : [])));
   const contested = heard.size > 1;
   const { winnerId } = lead.findings;
-  // One reading is enough to follow all the advocates, but not to be sure of going against them.
+  // One reading can confirm the option that every advocate backs, but is too little to be sure of another.
   const backed = methodOf(debate.snapshot).uncontested(debate.snapshot) ?? winnerId;
   // With no winner, code cannot tell whether the passes decided the same thing.
   const confirmed = agreeing.length === passes.length && winnerId && winnerId === backed;

@@ -53,7 +53,7 @@ export const CLAUDE: Program = {
       ...(env.CLAUDE_CODE_USE_FOUNDRY && variablesLike(/^AZURE_(CLIENT|TENANT|FEDERATED|AUTHORITY|CONFIG)_/, env)),
       ...workspaceHeader(env),
       ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: effort }),
-      // Even with no tools, `@/any/path` in a prompt attaches that file. `defuse` is a second lock on that door.
+      // Even with no tools, `@/any/path` in a prompt attaches that file. `defuse` guards against it too.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_MAX_OUTPUT_TOKENS: maxOutputTokens?.toString(),
       // Court does the waiting.

@@ -4,8 +4,9 @@ import type { Prompt } from "../prompt.ts";
 const CACHED = { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } };
 
 /**
- * A prompt as the library takes it. With `marksCache`, one mark reads what the step before wrote, and one writes for
- * the step after. Writing costs extra, and seats that start together cannot read each other's, so there is no other.
+ * A prompt as the library takes it. With `marksCache`, one cache mark reads what the previous step of look-ups cached,
+ * and one caches for the next. Caching costs extra, and turns that start together cannot share it, so nothing else is
+ * marked.
  */
 export function messagesOf(
   { system, user, later = [], recurs }: Prompt,

@@ -3,7 +3,7 @@ import type { FailedRequest } from "./failed-request.ts";
 /** How long one piece of work waits for servers that are busy, broken or silent, in all. */
 export const RETRY_WINDOW_MS = 600_000;
 const BACKOFF_MS = { first: 500, longest: 60_000 };
-/** So many times a server's "at once" is believed. */
+/** How many times a server may ask for a shorter wait than Court's own backoff. */
 const MOST_HURRIED = 2;
 
 /** The most requests that may fail in each way. Seven take half a minute, and five take eight seconds. */

@@ -1,4 +1,4 @@
-/** A server may send only signs of life while its model thinks, but for no more than so many of the longest silences. */
+/** A server may send only keep-alive bytes while its model thinks, but for no longer than so many times the limit. */
 const MOST_SILENCES = 10;
 /** A timer takes anything longer for one millisecond. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

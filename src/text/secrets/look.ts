@@ -1,7 +1,10 @@
 /** What stands where a secret was. */
 export const MARK = "[secret]";
 
-/** Between digits and letters, and from small letters to capitals. Names have one a word, and chance has many. */
+/**
+ * A change between digits and letters, or from a small letter to a capital. A name has about one a word, and random
+ * text has many.
+ */
 const CHANGE = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g;
 
 /** Whether a word is likelier to come from a generator than from a programmer. */
