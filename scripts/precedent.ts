@@ -45,7 +45,7 @@ function report(given: string | undefined): string {
   const root = resolve(process.env.INIT_CWD ?? ".", given);
   const read = Questions.safeParse(JSON.parse(decodeText(readFileSync(join(root, "questions.json")))));
   if (!read.success)
-    throw new Error(`questions.json is not as docs/decisions.md describes:\n${z.prettifyError(read.error)}`);
+    throw new Error(`questions.json is not as scripts/README.md describes:\n${z.prettifyError(read.error)}`);
   const measured = read.data.map(({ folder, questions }) => ({
     folder,
     results: measure(join(root, folder), questions),
