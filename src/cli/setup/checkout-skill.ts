@@ -11,8 +11,8 @@ and a judge rules. It writes only under \`.court/\`, which git ignores.
 
 ## When it is worth its cost
 
-A hearing is ten or more model calls, about 100,000 tokens and several minutes, on your user's plan or key. Hold one
-when your user asks. Suggest one, and wait for their yes, when all of these hold:
+A hearing takes about 6 to 13 model calls, 30,000 to 100,000 tokens and several minutes, on your user's plan or key.
+Hold one when your user asks. Suggest one, and wait for their yes, when all of these hold:
 
 - Two or more options are defensible, and the choice is costly to undo or the team must agree to it.
 - The answer turns on this repository's code, history or dependencies.
