@@ -132,6 +132,18 @@ function warnUnkept(error: unknown): void {
   tell(`Warning: citations may stop opening after \`git gc\`. ${describeFailure(error)}`);
 }
 
+/** A new ruling may have superseded the earlier one, whose record must then say so. */
+async function updateEarlierRecord(checkout: Git, { snapshot: { follows } }: IssueDebate): Promise<void> {
+  if (!follows?.number) return;
+  const { savedDebates } = await import("../hearings/saved.ts");
+  for (const earlier of await savedDebates(checkout, follows.number))
+    await new CheckoutRecords(checkout).follow(earlier);
+}
+
+function warnStaleRecord(error: unknown): void {
+  tell(`Warning: any record of the earlier hearing keeps its old status. ${describeFailure(error)}`);
+}
+
 async function runAbout(checkout: Git, id: string, question: string, options: AskOptions): Promise<void> {
   const { place, environment } = await openPlace(checkout, options);
   const { models, LOG_LEVEL } = environment;
@@ -173,6 +185,7 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   if (checkout.failure) tell(`Warning: some of the code could not be read. ${checkout.failure.message}`);
   if (!unsaved) tell(whatNext(debate));
   tell(unsaved ?? `To read the whole debate, run \`court local --checkout\` and open ${debate.url}`);
+  await updateEarlierRecord(checkout, debate).catch(warnStaleRecord);
   const record = options.record && (await new CheckoutRecords(checkout).write(debate));
   if (record) tell(`Wrote ${relative(process.cwd(), record)}, as proposed.`);
   exitWith(0);
