@@ -1,15 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { Git } from "../../src/checkout/git.ts";
 import { PageFiles } from "../../src/checkout/page-files.ts";
 import { launch, ROOT, run, tempFolder } from "../cli/process.ts";
 import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
+import { openPull } from "../support/commits.ts";
 import { startCourt } from "../support/court.ts";
 import { isWrite, refusal, shop, startGitHub } from "../support/github.ts";
 import { citing, FILES, startCitingModel } from "../support/hearing.ts";
+import { RETRY, remindersOn, withLoop } from "../support/reminders.ts";
 import { launchBrowser } from "./browser.ts";
 
 const QUESTION = "Should we keep our own retry loop?";
@@ -75,10 +77,14 @@ it("lists and shows a checkout's hearings, in the terminal and on a phone", asyn
 });
 
 it("shows the answers that followed a ruling, and publishes only the ruling that stands", async () => {
-  const { github, court, ask } = await setUp();
-  await ask(QUESTION);
+  const { root, github, court, ask } = await setUp();
+  await ask(QUESTION, "--record");
+  const records = join(root, "docs/decisions");
+  const recorded = () => readFileSync(join(records, readdirSync(records)[0]), "utf8");
+  expect(recorded()).toContain("status: proposed");
   const answer = await ask("--about", "1", "Why not a library?");
   await ask("--reconsider", "1", "Uploads take 20 minutes.");
+  expect(recorded()).toContain("status: superseded");
   const { stdout } = await court("show", "1");
   expect(stdout).toContain(`Why not a library?\n\n${answer.stdout}`);
   expect(stdout).toMatch(/supersed.*#2/i);
@@ -86,7 +92,7 @@ it("shows the answers that followed a ruling, and publishes only the ruling that
   expect(await court("publish", "1", "--yes")).toEqual(refused("Hearing 2 has superseded"));
   await court("publish", "2", "--yes");
   const { body } = await github.issue(1);
-  expect(body).toContain("Uploads take 20 minutes.");
+  expect(body).toMatch(/This upholds the earlier ruling.*Uploads take 20 minutes/s);
   expect(body).not.toMatch(/local\/checkout|#1\b/);
 });
 
@@ -153,6 +159,26 @@ it.each(["a new issue", "a comment"])("starts a sign-off from %s, whatever the m
     code: 0,
     stderr: expect.stringContaining("already"),
   });
+});
+
+it.each([
+  ["reminds a pull request of a published decision once it is signed off", "", 1],
+  ["rests a decision about unpushed work on none of GitHub's lines", "// Only here.\n", 0],
+])("%s", async (_, unpushed, count) => {
+  const { root, github, court, ask } = await setUp(citing, { ".github/court.yml": CONFIG });
+  writeFiles(root, { [RETRY]: FILES[RETRY] + unpushed });
+  await ask(QUESTION);
+  const clerk = await startCourt({ github });
+  expect((await court("publish", "1", "--propose", "--yes", "--local")).code).toBe(0);
+  await clerk.settle();
+  await clerk.say("owner", 1, "/court approve");
+  await clerk.say("teammate", 1, "/court approve");
+  expect((await clerk.debate(1)).decision.state).toBe("confirmed");
+
+  const { number } = await openPull(github, "backoff", RETRY, withLoop("while (!job.run()) sleep(1);"));
+  await clerk.settle();
+  const reminder = { body: expect.stringMatching(/Replace it.*src\/retry\.ts:3.*reconsider #1/s) };
+  expect(await remindersOn(github, number)).toMatchObject(Array(count).fill(reminder));
 });
 
 it("refuses what GitHub lacks, and bad input, in one line", async () => {

@@ -4,6 +4,7 @@ import { parseIssue } from "../../src/commands/form.ts";
 import { parseComment, unaddressedIn } from "../../src/commands/parse.ts";
 import { CHARACTERS } from "../../src/debate/limits.ts";
 import { NO_FINDINGS } from "../../src/debate/ruling.ts";
+import { findReferences } from "../../src/evidence/citations/references.ts";
 import { MAX_BODY_LENGTH } from "../../src/github/comments.ts";
 import { renderMarkdown } from "../../src/local-github/page/markdown.ts";
 import { markIn } from "../../src/render/publication/mark.ts";
@@ -112,7 +113,26 @@ it("links citations to origin, or to nowhere", () => {
   expect(post("So.")).not.toContain(LOCAL);
   const local = post("So.", { home: "", proposes: true });
   expect(local).not.toContain("http");
-  expect(parseComment(local)[0].reason).toBe("So. (app/(shop)/a.ts:1) Unverified: So.");
+  expect(parseComment(local)[0].reason).toBe("So. (app/(shop)/a.ts) Unverified: So.");
+});
+
+it.each([
+  ["It spins (app/(shop)/a.ts:2-3, 9-12).", "It spins (app/(shop)/a.ts)."],
+  ["See `a.ts:2` and a.ts#L4-L5.", "See `a.ts` and a.ts."],
+  ["See `a.ts` (L3), or a.ts, lines 4 to 6.", "See `a.ts`, or a.ts."],
+  ["See lines 3 to 9 of `a.ts`.", "See `a.ts`."],
+  ["Use localhost:3000 until 10:30.", "Use localhost:3000 until 10:30."],
+])("proposes %j with no lines that GitHub would count in its own version", (text, expected) => {
+  for (const home of ["", HOME]) {
+    const [proposal] = parseComment(post(text, { home, proposes: true }));
+    expect(proposal.text).toBe(`Keep it. ${expected}`);
+    const lined = findReferences(proposal.reason).filter(({ lines }) => lines);
+    expect(lined.map((each) => each.home)).toEqual(home ? [HOME] : []);
+  }
+});
+
+it("says whether a new hearing upholds the earlier ruling, which it cannot link", () => {
+  expect(post("So.")).toMatch(/\*\*This changes the earlier ruling\.\*\*(?! \()/);
 });
 
 it("fits the longest hearing into one body, and its reasons into one proposal", () => {

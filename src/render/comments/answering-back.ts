@@ -31,8 +31,9 @@ export function bearingLine(view: View, findings: Findings): string {
   const bearing = bearingOf(debate, findings);
   if (!bearing || !earlier) return "";
   const { number, replaces } = snapshot.follows ?? {};
-  const where = sourceLink(view, number ? `#${number}` : words.terms.record, earlier.url);
-  return sentences(`**${words.answering.bearings[bearing]}**`, `(${where})`, !replaces && words.answering.onlyLinked);
+  // Away from its checkout an earlier hearing has no address, and its number would name some other issue.
+  const where = earlier.url && `(${sourceLink(view, number ? `#${number}` : words.terms.record, earlier.url)})`;
+  return sentences(`**${words.answering.bearings[bearing]}**`, where, !replaces && words.answering.onlyLinked);
 }
 
 /** What follows the question. */

@@ -17,6 +17,5 @@ export function relinked(debate: IssueDebate, home: string | undefined): IssueDe
   const transcript = debate.transcript.map((entry) =>
     entry.type === "argued" ? { ...entry, text: moved(entry.text), checks: entry.checks?.map(relink) } : entry,
   );
-  // An earlier hearing's number would name some other issue there.
-  return { ...debate, url: "", transcript, earlier: undefined };
+  return { ...debate, url: "", transcript, earlier: debate.earlier && { ...debate.earlier, url: "" } };
 }

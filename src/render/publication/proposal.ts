@@ -7,6 +7,7 @@ import { CHARACTERS } from "../../debate/limits.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
 import { sentences } from "../markup.ts";
 import type { View } from "../view.ts";
+import { withoutLineNumbers } from "./line-numbers.ts";
 
 /** Room is left for `[secret]`, which may be longer than what it replaces. */
 const LONGEST = CHARACTERS.remark - 100;
@@ -23,8 +24,10 @@ function inQuotes(text: string): string {
   return disarmed(asText(cleanLine(text).replace(/(supersedes) ?=/gi, "$1:")).slice(1, -1));
 }
 
+/** A permalink, or else a name with no lines, so that the clerk cannot look for them in another version of the file. */
 function citation({ cited, url, source }: Check): string {
-  if (!url || source?.kind !== "file") return inQuotes(cited);
+  if (source?.kind !== "file") return inQuotes(cited);
+  if (!url) return inQuotes(source.name);
   return url.replace(/[\s()<>[\]"'`\\]/g, (character) => `%${character.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 
@@ -35,7 +38,7 @@ function written(reasons: Reason[], most: number): string {
   return each.join(" ");
 }
 
-/** The citations are what the decision will rest on, so the words give way first, and then the last reason's part. */
+/** The citations are what the decision will rest on, so the reasons are shortened before any citation is dropped. */
 function fitted(reasons: Reason[]): string {
   const text = REASON_LENGTHS.map((most) => written(reasons, most)).find(({ length }) => length <= LONGEST);
   const last = reasons.at(-1);
@@ -47,10 +50,11 @@ function fitted(reasons: Reason[]): string {
 /** The command that puts a ruling up for sign-off. It is one line, and a model's words are only ever quoted in it. */
 export function proposalLine({ debate, words }: View, { text, findings }: EventOf<"ruled">): string {
   const reasons = groundsOf(debate, findings).map(({ text, basis, evidence }) => ({
-    text: basis === "unverified" ? `${words.bases.unverified}: ${text}` : text,
+    text: withoutLineNumbers(debate, basis === "unverified" ? `${words.bases.unverified}: ${text}` : text),
     citations: [...new Set(evidence.map(citation))],
   }));
-  const decision = sentences(text, findings.conditions && `${words.terms.conditions}: ${findings.conditions}`);
+  const conditions = findings.conditions && `${words.terms.conditions}: ${findings.conditions}`;
+  const decision = withoutLineNumbers(debate, sentences(text, conditions));
   const because = fitted(reasons);
   return sentences(`/court propose "${inQuotes(shorten(decision, LONGEST))}"`, because && `because "${because}"`);
 }
