@@ -36,7 +36,7 @@ function asSetupError(error: unknown): unknown {
   return isFault(error, "forbidden") && NO_PERMISSION.test(error.message) ? new SetupError(GRANT_PERMISSION) : error;
 }
 
-/** Someone who has had all their replies gets no more reads either, outside the debates. */
+/** Outside a debate, the issue of someone who has reached the limit on replies is not even read. */
 function isWorthReading({ context }: Clerk, { outsideAsker }: EventIssue): boolean {
   return !outsideAsker || !context.limits.isSpent("replies to one person", actorId("person", outsideAsker));
 }

@@ -8,7 +8,7 @@ import type { PlacePorts } from "../clerk/repo/ports.ts";
 import type { Variables } from "../env/variables.ts";
 import type { Ports } from "../evidence/ports.ts";
 
-/** What of the repository a job's checkout has. One with a filter, as a sparse one is, lacks files of every commit. */
+/** How much of the repository a job's checkout holds. A partial clone, as a sparse checkout is, lacks files of every commit. */
 async function extentOf(git: Git): Promise<"nothing" | "files" | "history"> {
   try {
     if (!(await git.text(["rev-parse", "--git-dir"]))) return "nothing";
@@ -22,7 +22,7 @@ async function extentOf(git: Git): Promise<"nothing" | "files" | "history"> {
 
 /**
  * Reads a commit from the workspace if that has it, and otherwise from GitHub. Which commit is the head, and what the
- * config says, is always GitHub's word, since the workspace may hold a stranger's pull request.
+ * config says, is always asked of GitHub, since the workspace may hold a stranger's pull request.
  */
 function commitPorts(git: Git, github: Ports): Partial<Ports> {
   const [code, history] = [new GitCode(git, github.code), gitHistory(git, github.history)];

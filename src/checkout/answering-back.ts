@@ -5,14 +5,13 @@ import type { RepoContext } from "../clerk/repo/context.ts";
 import { hasRuling } from "../debate/rules/answering-back.ts";
 import type { Entry, IssueDebate } from "../debate/state/debate.ts";
 import { SetupError } from "../env/failure.ts";
+import { numberInCheckout } from "./debate-id.ts";
 import { clerkAt, type Hearing, type Matter, type Place, USER } from "./hearing.ts";
 
-const ID = /^(?:#|https?:\/\/(?:127\.0\.0\.1|localhost)[:/]\S*\/issues\/)?([1-9]\d{0,8})(?:[/#]\S*)?$/;
-
 async function findRuling(context: RepoContext, id: string): Promise<IssueDebate> {
-  const number = ID.exec(id.trim())?.[1];
+  const number = numberInCheckout(id);
   if (!number) throw new SetupError("The id is not valid. Give a hearing's number first, as `court list` shows it.");
-  const debate = await context.read(Number(number));
+  const debate = await context.read(number);
   if (debate && hasRuling(debate)) return debate;
   throw new SetupError(`This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has.`);
 }

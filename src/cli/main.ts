@@ -49,13 +49,13 @@ program
   .command("list [words...]")
   .description("list this checkout's hearings with their answers, or those that hold all of the words")
   .option("--json", "print {debates}")
-  .action(async (words, options) => (await import("./hearings/list.ts")).runList(words.join(" "), options));
+  .action(async (words, options) => (await import("./commands/list.ts")).runList(words.join(" "), options));
 
 program
   .command("show [id]")
   .description("print a ruling of this checkout again (default: the latest)")
   .option("--json", "print {debate, messages} in place of the ruling")
-  .action(async (id, options) => (await import("./hearings/show.ts")).runShow(id, options));
+  .action(async (id, options) => (await import("./commands/show.ts")).runShow(id, options));
 
 program
   .command("publish <id>")
@@ -64,7 +64,7 @@ program
   .option("--propose", "add the /court propose line that starts a sign-off")
   .option("--local", "post it even if it read work that GitHub lacks, with its citations as plain text")
   .option("--yes", "post without showing the text and asking")
-  .action(async (id, options) => (await import("./hearings/publish.ts")).runPublish(id, options));
+  .action(async (id, options) => (await import("./commands/publish.ts")).runPublish(id, options));
 
 program
   .command("rerun <id> [run]")
@@ -81,7 +81,7 @@ program
     "name the standing decisions that the work in hand touches, since the default branch or base; needs no model",
   )
   .option("--json", "print {decisions}")
-  .action(async (base, options) => (await import("./check/check.ts")).runCheck(base, options));
+  .action(async (base, options) => (await import("./commands/check.ts")).runCheck(base, options));
 
 withLocalOptions(program.command("local"))
   .description("run on an embedded GitHub, with a page to read and comment on issues; needs no account")

@@ -36,9 +36,9 @@ export interface Reminder {
   /** The question that a debate answered, or the decision in a record's own words. */
   question?: string;
   text?: string;
-  /** Of its debate. */
+  /** The number of its debate. */
   number?: number;
-  /** Of its record. */
+  /** The path of its record. */
   path?: string;
   url: string;
   touched: Touch[];
@@ -118,7 +118,7 @@ class Check {
     return { reminders: reminders.sort((a, b) => citesLines(b) - citesLines(a)), notes: [...unread, ...this.#notes] };
   }
 
-  /** It was made on this pull request, or the change is to its record. */
+  /** The decision was made on this pull request, or the change is to its record. */
   #isItsOwn({ debate, record }: Decision): boolean {
     const { pull } = this.#request;
     const madeOn = [debate?.number, debate?.source, numberIn(record?.debateUrl)];
@@ -127,8 +127,8 @@ class Check {
   }
 
   /**
-   * Anchors in a file that is changed are always read. The lines of any other may have moved into one, which shows only in
-   * their text, so those are read if the allowance covers all of their kind: first those whose file is gone.
+   * Lines that are cited in a changed file are always read. Other cited lines may have moved into a changed file, which
+   * shows only in their text. All of those are read if the allowance covers them, or else only those whose file is gone.
    */
   #worthReading(anchors: Anchor[]): Set<Anchor> {
     const { base, files, allowance } = this.#request;
@@ -136,13 +136,13 @@ class Check {
     const costly = anchors.filter((anchor) => !isFree(anchor));
     const isAffordable = (some: Anchor[]): boolean =>
       new Set(some.map(({ commit, path }) => `${commit} ${path}`)).size <= allowance.spare;
-    const homeless = costly.filter(({ path }) => !base.tree.file(path));
-    const spared = isAffordable(costly)
+    const ofMissingFiles = costly.filter(({ path }) => !base.tree.file(path));
+    const affordable = isAffordable(costly)
       ? costly
-      : homeless.slice(0, isAffordable(homeless) ? undefined : allowance.spare);
-    const unread = new Set(homeless.slice(spared.length).map(({ path }) => path));
+      : ofMissingFiles.slice(0, isAffordable(ofMissingFiles) ? undefined : allowance.spare);
+    const unread = new Set(ofMissingFiles.slice(affordable.length).map(({ path }) => path));
     if (unread.size > 0) this.#notes.add(`Cited files are gone, and were not looked for: ${[...unread].join(", ")}.`);
-    return new Set([...anchors.filter(isFree), ...spared]);
+    return new Set([...anchors.filter(isFree), ...affordable]);
   }
 
   async #inLines(anchor: Anchor): Promise<Touch[]> {

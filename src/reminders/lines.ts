@@ -1,4 +1,4 @@
-// Finding cited lines again, and telling whether a change touches them. All lines here are `plain`.
+// Finding cited lines again, and telling whether a change touches them. All lines here are without their indentation.
 
 import { diffArrays } from "diff";
 import type { Lines } from "../text/place.ts";

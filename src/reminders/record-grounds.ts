@@ -7,7 +7,7 @@ import { readPlace, withSlashes } from "../text/place.ts";
 
 /** What a record rests on, going by its text alone. */
 export interface RecordGrounds {
-  /** One in a record that was written in a checkout may have no `home`. */
+  /** Links to lines at a commit. A relative one, as `court ask --record` writes, has no `home`. */
   links: (Omit<Permalink, "home"> & { home?: string })[];
   /** Words that may be paths, from the root or from the record's folder. */
   names: string[];

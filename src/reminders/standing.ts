@@ -12,8 +12,8 @@ export interface Decision {
   anchors: Anchor[];
 }
 
-/** A checkout's hearings and those on GitHub are numbered apart. */
-function nameOf(urlOfNeighbour: string, number: number): string {
+/** A debate's address. Its number would not do, since a checkout and GitHub each have a debate 1. */
+function addressOf(urlOfNeighbour: string, number: number): string {
   return urlBeside(urlOfNeighbour, { number });
 }
 
@@ -35,7 +35,7 @@ export function standingAmong(some: Decision[], all: Decision[]): Map<Decision, 
   const asked = new Set(some);
   // The later of two debates may be the first to say that one replaces the other.
   const replaced = new Set(
-    all.flatMap(({ debate }) => (debate?.supersedes ? nameOf(debate.url, debate.supersedes) : [])),
+    all.flatMap(({ debate }) => (debate?.supersedes ? addressOf(debate.url, debate.supersedes) : [])),
   );
   for (const [debateId, decision] of all.entries()) {
     const { debate, record } = decision;
@@ -43,7 +43,7 @@ export function standingAmong(some: Decision[], all: Decision[]): Map<Decision, 
       archive.keepRecord(record.path, record.url, record.text);
     if (!debate || !(asked.has(decision) || debate.supersedesRecord)) continue;
     const { url, name, question, text, supersedesRecord } = debate;
-    const isReplaced = debate.isSuperseded || replaced.has(nameOf(url, debate.number));
+    const isReplaced = debate.isSuperseded || replaced.has(addressOf(url, debate.number));
     const state = isReplaced ? "superseded" : "confirmed";
     archive.remember({ debateId, url, name, question, decision: text, state, date: "", supersedesRecord });
   }

@@ -3,7 +3,7 @@ import type { EntryOf } from "../debate/state/debate.ts";
 import { type Debate, entriesOf } from "../debate/state/debate.ts";
 import { markUnfound } from "../debate/unfound.ts";
 import { cleanLine, countWords } from "../text/clean.ts";
-import { catalogueFor } from "./languages/catalogue.ts";
+import { catalogueOf } from "./languages/catalogue.ts";
 
 const SEARCHED_CHARACTERS = 3_000;
 const SENTENCE_WORDS = 6;
@@ -37,7 +37,7 @@ export function pointsOf(debate: Debate, seatId: string): string[] {
   const own = argumentsOf(debate, seatId);
   const accounts = claimsOf(debate, seatId);
   if (accounts.length > 0 || kindOf(seatId) === "person") return accounts;
-  const { marks } = catalogueFor(debate.snapshot.settings.language);
+  const { marks } = catalogueOf(debate);
   return distinct([own[0], own.at(-1)].map((entry) => markUnfound(debate, leadOf(entry?.text ?? ""), marks.not_found)));
 }
 

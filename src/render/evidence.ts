@@ -55,7 +55,7 @@ export function exhibitList(view: View, exhibits = view.debate.exhibits, title =
   return section(title, bullets(some(view, exhibits, (exhibit) => exhibitLine(view, exhibit))));
 }
 
-/** The folded line that ends a house argument. */
+/** The folded line that ends an argument by one of Court's own models. */
 export function readingLine(view: View, { model, read = [] }: { model?: string; read?: string[] }): string {
   const { turn } = view.words;
   if (!model) return "";

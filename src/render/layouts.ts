@@ -64,7 +64,7 @@ const LAYOUTS: Record<Format["layoutKind"], Layout> = {
       // Each argument names its round. Only a start needs the banner, having nothing else to say.
       return type === "round_began" && !types.includes("started");
     },
-    // That the house is next goes without saying, unless there is nothing else to say.
+    // That one of Court's own models is next goes without saying, unless there is nothing else to say.
     nextGoesWithoutSaying({ debate }, types) {
       const speaker = speakerOf(debate.snapshot);
       const saysMore = types.some((type) => type !== "step_began" && type !== "round_began");

@@ -4,7 +4,7 @@ import { seatNumberOf } from "../debate/state/seats.ts";
 import { anyOf, GUARD } from "../markdown/quote-guards.ts";
 import { cleanLine, shorten } from "../text/clean.ts";
 import { claimsOf } from "./claims.ts";
-import { catalogueFor } from "./languages/catalogue.ts";
+import { catalogueOf } from "./languages/catalogue.ts";
 
 const MAX_LENGTH = 5_000;
 /** Characters of a claim, from roomy to what ten seats with the longest names can afford. */
@@ -46,7 +46,7 @@ function nameOf(debate: IssueDebate, id: string, width: number): string {
 }
 
 function positions(debate: IssueDebate, width: number): string[] {
-  const { terms } = catalogueFor(debate.snapshot.settings.language);
+  const { terms } = catalogueOf(debate);
   const verdict = verdictOf(debate);
   const findings = verdict?.type === "ruled" ? verdict.findings : undefined;
   const winnerId = winnerOf(debate);
@@ -77,7 +77,7 @@ function movement(debate: IssueDebate, width: number): string[] {
   });
   if (moves.length === 0) return [];
 
-  const { terms } = catalogueFor(snapshot.settings.language);
+  const { terms } = catalogueOf(debate);
   const node = (when: string, id: string): string => `${when}${seatNumberOf(snapshot, id)}`;
   const column = (when: "first" | "last", title: string): string[] => [
     `subgraph ${when} [${label(title)}]`,

@@ -8,7 +8,7 @@ import { shortfallsOf } from "../debate/state/conduct.ts";
 import { type Entry, type Gap, type IssueDebate, memberOf, verdictOf } from "../debate/state/debate.ts";
 import { signoffOf, standingProposal } from "../debate/state/signoff.ts";
 import type { DECISION_STATES } from "../debate/state/snapshot.ts";
-import { catalogueFor } from "./languages/catalogue.ts";
+import { catalogueOf } from "./languages/catalogue.ts";
 import { sentences } from "./markup.ts";
 import { noticeText, type Telling, voteOutcome } from "./notices.ts";
 
@@ -32,7 +32,7 @@ const KINDS: Partial<Record<(Entry | Gap)["type"], MessageKind>> = {
 };
 
 function plainly(debate: IssueDebate): Telling {
-  const words = catalogueFor(debate.snapshot.settings.language);
+  const words = catalogueOf(debate);
   return { debate, words, name: (id) => memberOf(debate, id).name, show: (text) => text };
 }
 

@@ -2,10 +2,11 @@ import { type Entry, type Gap, type IssueDebate, urlOf } from "../debate/state/d
 import { passage } from "../markdown/passage.ts";
 import { quoteInline } from "../markdown/quote-inline.ts";
 import { shorten } from "../text/clean.ts";
+import { catalogueOf } from "./languages/catalogue.ts";
 import type { Catalogue } from "./languages/en.ts";
 import { link } from "./markup.ts";
 
-/** How much is shown of everything but a passage, which is always whole. */
+/** How much of each part a comment shows. A passage, the only stored copy of a long text, is always whole. */
 export interface Room {
   /** What a reader can do without, such as the map. */
   extras: boolean;
@@ -25,13 +26,13 @@ export interface Page {
 export interface View extends Page {
   debate: IssueDebate;
   now: number;
-  /** The comment holds nothing but replies, so the clerk can take its text back. */
+  /** The comment holds nothing but replies, so Court may edit a copied text out of it later. */
   retractable?: boolean;
-  /** It is for a document, from which no text is read back. */
+  /** The text is for an exported document, so it needs none of the markers by which a comment is read back. */
   isExport?: boolean;
 }
 
-/** GitHub takes 65,536 characters, and the hidden line needs 6,000 of them besides its events. */
+/** GitHub takes 65,536 characters, and a comment's hidden record needs 6,000 of them besides its events. */
 export const VISIBLE_LIMIT = 65_536 - 6_000;
 
 export const AMPLE: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: 50 };
@@ -43,6 +44,12 @@ const TIGHTER: Room[] = [
   { extras: false, characters: 40, items: 3, fenced: true },
   { extras: false, characters: 12, items: 0, fenced: true },
 ];
+
+/** By default in the debate's own language, with ample room, and as of its opening. */
+export function viewOf(debate: IssueDebate, given: Partial<Pick<View, "words" | "room" | "now">> = {}): View {
+  const { words = catalogueOf(debate), room = AMPLE, now = debate.createdAt } = given;
+  return { debate, words, room, now };
+}
 
 /** The fullest rendering that stays within `limit` UTF-16 units, or else the shortest. */
 export function fit(limit: number, render: (room: Room) => string): string {

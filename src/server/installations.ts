@@ -39,7 +39,7 @@ export class Installations {
   readonly #entries = new Map<string, Entry>();
   readonly #lookups = new HourlyLimit(LOOKUPS_PER_HOUR);
   readonly #starting = new PQueue({ concurrency: OPENING_AT_ONCE });
-  readonly #owed = new Map<number | undefined, Unattended>();
+  readonly #failedLists = new Map<number | undefined, Unattended>();
   readonly #alarm = new Alarm(() => void this.openAll());
   #stopped = false;
 
@@ -53,22 +53,22 @@ export class Installations {
   }
 
   get unattended(): Unattended[] {
-    return [...this.#owed.values(), ...this.repos.flatMap((served) => served.unattended)];
+    return [...this.#failedLists.values(), ...this.repos.flatMap((served) => served.unattended)];
   }
 
   /** Serves every installed repo, and looks again on a timer. One that fails does not hold up the others. */
   async openAll(): Promise<void> {
-    await this.#owing(undefined, async () => {
+    await this.#retrying(undefined, async () => {
       const installations = await this.#app.installations();
       const isGone = (id: number): boolean => !installations.some((listed) => listed.id === id);
-      for (const id of this.#owed.keys()) if (id !== undefined && isGone(id)) this.#owed.delete(id);
+      for (const id of this.#failedLists.keys()) if (id !== undefined && isGone(id)) this.#failedLists.delete(id);
       await Promise.all(installations.map(({ id }) => this.#starting.add(() => this.install(id))));
     });
-    if (this.#owed.size === 0) this.#listIn(RELIST_MS);
+    if (this.#failedLists.size === 0) this.#listIn(RELIST_MS);
   }
 
   install(installationId: number): Promise<void> {
-    return this.#owing(installationId, async () => {
+    return this.#retrying(installationId, async () => {
       for (const repo of await this.#app.repositories(installationId)) {
         // A repo that has a clerk tries again by itself.
         const served = await this.#serve({ installationId, ...repo });
@@ -109,7 +109,7 @@ export class Installations {
 
   close(fullName: string): void {
     const entry = this.#entries.get(keyOf(fullName));
-    if (entry) this.#dismiss(entry);
+    if (entry) this.#remove(entry);
   }
 
   uninstall(installationId: number): void {
@@ -127,14 +127,14 @@ export class Installations {
     const { installationId, fullName, repoId } = place;
     const connection = this.#app.connect(installationId);
     const identity = await this.#app.identity(connection);
-    this.#vacate(place);
+    this.#freeName(place);
     const entry: Entry = this.#recognise(place) ?? {
       installationId,
       served: new ServedRepo({
         ...this.#options,
         identity,
         repo: new Repo(connection, fullName),
-        onLost: () => this.#dismiss(entry),
+        onLost: () => this.#remove(entry),
       }),
     };
     entry.repoId ??= repoId;
@@ -152,28 +152,28 @@ export class Installations {
   }
 
   /** Frees a name that now belongs to another repo, or to another installation. */
-  #vacate({ installationId, fullName, repoId }: Place): void {
+  #freeName({ installationId, fullName, repoId }: Place): void {
     const known = this.#entries.get(keyOf(fullName));
     if (!known) return;
     const isOtherRepo = repoId && known.repoId && known.repoId !== repoId;
     if (!isOtherRepo && known.installationId === installationId) return;
     const { repo } = known.served.clerk.context;
-    if (repo.isNamed(fullName)) this.#dismiss(known);
+    if (repo.isNamed(fullName)) this.#remove(known);
     else this.#entries.set(keyOf(repo.fullName), known).delete(keyOf(fullName));
   }
 
-  #dismiss(closing: Entry): void {
+  #remove(closing: Entry): void {
     for (const [key, entry] of this.#entries) if (entry === closing) this.#entries.delete(key);
     void closing.served.stop();
   }
 
-  /** Runs `read`, which stays owed if it fails. With no installation it is the list of them. */
-  async #owing(installation: number | undefined, read: () => Promise<void>): Promise<void> {
+  /** Lists an installation's repos with `read`, or with no installation the installations. A failure is tried again soon. */
+  async #retrying(installation: number | undefined, read: () => Promise<void>): Promise<void> {
     try {
       await read();
-      this.#owed.delete(installation);
+      this.#failedLists.delete(installation);
     } catch (error) {
-      this.#owed.set(installation, { installation, error });
+      this.#failedLists.set(installation, { installation, error });
       this.#options.log.warn(
         { installation, cause: String(error) },
         "Could not list the App's repos. Trying again soon",

@@ -23,7 +23,7 @@ const INFO_TTL_MS = 45_000;
 /** If nothing is written after a failure, there is no telling whether it has passed. */
 const FAILED_WRITE_SHOWN_MS = 300_000;
 
-/** A resident clerk in one repo, with the bridge's two ports onto it and its regular sweep. */
+/** One repo that a server attends to: its clerk, the API and authentication that agents use, and its regular poll. */
 export class ServedRepo {
   readonly clerk: Clerk;
   readonly api: DebateApi;
@@ -31,7 +31,7 @@ export class ServedRepo {
   readonly pulls: PullWatch;
   readonly #options: ServedRepoOptions;
   readonly #sweeper: Sweeper;
-  readonly #alarm = new Alarm(() => void this.#patrol());
+  readonly #alarm = new Alarm(() => void this.#sweepOnTimer());
   #opening: Promise<void> | undefined;
   #isPublic = false;
   /** Why the last sweep failed, if it did. */
@@ -96,7 +96,7 @@ export class ServedRepo {
     this.#isPublic = !(await this.clerk.context.repo.info(INFO_TTL_MS)).private;
   }
 
-  async #patrol(): Promise<void> {
+  async #sweepOnTimer(): Promise<void> {
     let seconds = this.#options.sweepSec;
     try {
       await this.sweep();

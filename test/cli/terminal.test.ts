@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forTerminal, jsonForTerminal } from "../../src/cli/ask/terminal.ts";
+import { forTerminal, jsonForTerminal } from "../../src/cli/terminal/text.ts";
 
 const PIPE = { width: Number.POSITIVE_INFINITY, styled: false };
 

@@ -67,7 +67,7 @@ describe("court ask --run and court rerun", () => {
       },
     ]);
     expect((await run(["rerun", "1", "ffff0"], { cwd })).stderr).toContain(`Give one of ${check.id}, ${look.id}.`);
-    expect((await run(["rerun", "1", "--at", "nowhere"], { cwd })).stderr).toContain('no commit "nowhere"');
+    expect((await run(["rerun", "1", "--at", "nowhere"], { cwd })).stderr).toContain('"nowhere" is no branch');
   });
 
   it("compare uncommitted work with its base, and repeat that after the work has gone", async () => {

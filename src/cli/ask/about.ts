@@ -8,12 +8,11 @@ import { SetupError } from "../../env/failure.ts";
 import { print, tell } from "../../env/output.ts";
 import { adviceIn } from "../../models/transport/offer.ts";
 import { answerBody } from "../../render/comments/answering-back.ts";
-import { catalogueFor } from "../../render/languages/catalogue.ts";
-import { fit, VISIBLE_LIMIT } from "../../render/view.ts";
+import { fit, VISIBLE_LIMIT, viewOf } from "../../render/view.ts";
 import { cleanText, shorten } from "../../text/clean.ts";
+import { forTerminal, jsonForTerminal, screenOf } from "../terminal/text.ts";
 import { isPiped } from "./given.ts";
 import { offersFor, whyRefused } from "./outcome.ts";
-import { forTerminal, jsonForTerminal, screenOf } from "./terminal.ts";
 
 const LINE_LENGTH = 200;
 
@@ -41,9 +40,8 @@ export async function printAnswer(place: Borrowed, id: string, typed: string, as
   if (entry?.type !== "answered") throw new Error("The receipt for a question has no answer");
   if (asking.json)
     return print(jsonForTerminal({ debate: debateView(debate), messages: [messageView(debate, entry)] }));
-  const words = catalogueFor(debate.snapshot.settings.language);
   const text = fit(VISIBLE_LIMIT, (room) =>
-    answerBody({ debate, words, room, now: entry.at }, entry, offersFor(debate)),
+    answerBody(viewOf(debate, { room, now: entry.at }), entry, offersFor(debate)),
   );
   print(forTerminal(text, screenOf(process.stdout)));
 }

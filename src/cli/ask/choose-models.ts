@@ -1,14 +1,7 @@
-import { createInterface } from "node:readline/promises";
 import { SetupError } from "../../env/failure.ts";
 import { tell } from "../../env/output.ts";
 import { installedPrograms } from "../../models/programs/table.ts";
-
-/** Empty after Ctrl-C or Ctrl-D. */
-async function askLine(question: string): Promise<string> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((resolve) => terminal.on("close", () => resolve("")));
-  return Promise.race([terminal.question(question).catch(() => ""), closed]).finally(() => terminal.close());
-}
+import { askLine } from "../terminal/prompt.ts";
 
 /** A value for `COURT_MODEL`. There is no default, even with one agent: none is started unless it is named. */
 export async function chooseModels(): Promise<string> {
@@ -24,7 +17,8 @@ export async function chooseModels(): Promise<string> {
 
   tell("No model is set. Court can run these coding agents with your own login, at your plan's cost:");
   for (const [index, { model, title }] of found.entries()) tell(`${index + 1}. ${title} (${model})`);
-  const answer = await askLine(found.length > 1 ? "Which? Give one number or several: " : "Type 1 to use it: ");
+  const question = found.length > 1 ? "Which? Give one number or several: " : "Type 1 to use it: ";
+  const answer = await askLine(question).catch(() => "");
   const chosen = (answer.match(/[^\s,]+/g) ?? []).map((word) => names[Number(word) - 1] ?? word);
   if (chosen.length === 0 || !chosen.every((name) => names.includes(name))) {
     throw new SetupError(`No model was chosen. ${fix}`);

@@ -7,7 +7,7 @@ import { MIB } from "../../evidence/code/texts.ts";
 import { decodeText } from "../../text/decode.ts";
 
 const STDIN = "-";
-/** With a diff, that leaves an exhibit for what `--context` names. */
+/** A hearing starts with a limited number of exhibits. This leaves room for a diff, and for a file that `--context` names. */
 const MAX_FILES = 8;
 const WHY_UNREAD: Record<string, string> = {
   ENOENT: "does not exist. Check the path, which starts from the working directory.",

@@ -1,14 +1,14 @@
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
+import { SetupError } from "../../env/failure.ts";
 import { adviceIn, type ModelOffer } from "../../models/transport/offer.ts";
 import { type Offers, offerLines } from "../../render/comments/answering-back.ts";
 import { hearingRuling } from "../../render/comments/hearing.ts";
 import { explain } from "../../render/explain.ts";
-import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { en } from "../../render/languages/en.ts";
 import { joined, paragraphs } from "../../render/markup.ts";
-import { fit, VISIBLE_LIMIT } from "../../render/view.ts";
-import { forTerminal, type Screen } from "./terminal.ts";
+import { fit, VISIBLE_LIMIT, viewOf } from "../../render/view.ts";
+import { forTerminal, type Screen } from "../terminal/text.ts";
 
 export function offersFor({ number }: IssueDebate): Offers {
   return { ask: `court ask --about ${number} "QUESTION"`, reconsider: `court ask --reconsider ${number} "NEW FACT"` };
@@ -18,10 +18,9 @@ export function offersFor({ number }: IssueDebate): Offers {
 export function rulingText(debate: IssueDebate, screen: Screen): string | undefined {
   const [ruling] = entriesOf(debate, "ruled");
   if (!ruling) return undefined;
-  const words = catalogueFor(debate.snapshot.settings.language);
   return forTerminal(
     fit(VISIBLE_LIMIT, (room) => {
-      const view = { debate, words, room, now: ruling.at };
+      const view = viewOf(debate, { room, now: ruling.at });
       return paragraphs(hearingRuling(view, ruling), offerLines(view, offersFor(debate)));
     }),
     screen,
@@ -32,7 +31,7 @@ export function whatNext({ number }: IssueDebate): string {
   return `\`court show ${number}\` prints this again, and \`court publish ${number}\` takes it to your team.`;
 }
 
-/** The bridge's wording, but where that speaks to someone else or names a field that has a flag here. */
+/** The API's wording, except where that addresses an agent, or names a field that is a flag here. */
 export function whyRefused(refusal: Refusal): string {
   if (refusal.refused === "bad_config") {
     const { file, line, key, fix } = refusal;
@@ -57,4 +56,11 @@ export function whyNoRuling(debate: IssueDebate, offer?: ModelOffer): string {
   }
   if (failed) return adviceIn(offer, failed.failure);
   return "The hearing ended with no ruling. `court local --checkout` shows how far it came.";
+}
+
+export function noRuling(debate: IssueDebate): SetupError {
+  const why = debate.snapshot.outcome
+    ? whyNoRuling(debate)
+    : "If its `court ask` is no longer running, `court local --checkout` carries it on.";
+  return new SetupError(`Hearing ${debate.number} has no ruling. ${why}`);
 }

@@ -24,7 +24,7 @@ export interface Subject {
 }
 
 /** In `--diff "QUESTION"`, the question stands where a base would. */
-async function sortOut(git: Git, typed: string, diff: SubjectOptions["diff"]): Promise<[string, string?]> {
+async function questionAndBase(git: Git, typed: string, diff: SubjectOptions["diff"]): Promise<[string, string?]> {
   const value = diff === true ? undefined : diff;
   if (typed) return [typed, value];
   if (value && !(await git.text(askForCommit(value)))) return [value];
@@ -53,7 +53,7 @@ async function describeUncommitted(git: Git, { code }: Work): Promise<string | u
 
 /** Reads and pins all that the flags name. Throws one line with the fix. */
 export async function takeSubject(git: Git, typed: string, { diff, file, rev }: SubjectOptions): Promise<Subject> {
-  const [question, base] = await sortOut(git, typed, diff);
+  const [question, base] = await questionAndBase(git, typed, diff);
   const work = await pinWork(git, {
     rev,
     diff: diff === undefined ? undefined : { base },

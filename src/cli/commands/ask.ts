@@ -30,8 +30,8 @@ import { chooseModels } from "../ask/choose-models.ts";
 import { rulingText, whatNext, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
 import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
-import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
-import { terminalLog } from "../ask/terminal-log.ts";
+import { terminalLog } from "../terminal/log.ts";
+import { jsonForTerminal, screenOf } from "../terminal/text.ts";
 
 export interface AskOptions extends SubjectOptions {
   about?: string;
@@ -45,6 +45,11 @@ export interface AskOptions extends SubjectOptions {
 }
 
 type WithModels = Environment & { models: HouseModels };
+
+interface Opened {
+  place: Borrowed;
+  environment: WithModels;
+}
 
 function matterOf(typed: string, { option, context = "", reconsider }: AskOptions): Hearing["matter"] {
   if (reconsider !== undefined) return reconsidering(reconsider, cleanText(`${typed}\n\n${context}`));
@@ -68,14 +73,14 @@ function abortOnSignal(): AbortSignal {
   return controller.signal;
 }
 
-async function openPlace(checkout: Git, options: AskOptions): Promise<{ place: Borrowed; environment: WithModels }> {
+async function openPlace(checkout: Git, options: AskOptions): Promise<Opened> {
   const runner = options.run ? await openRunner(checkout) : undefined;
   const [environment, found] = await Promise.all([
     environmentFor(checkout, options.model),
     findOrigin(checkout, process.env),
   ]);
   const origin = await ifReachable(found, tell);
-  // An unfinished debate is the server's to carry on.
+  // Only finished debates are loaded: `court local --checkout` carries on the others.
   return { place: await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner), environment };
 }
 
@@ -95,10 +100,9 @@ function announce(checkout: Git, { work, notes }: Subject, { offer }: HouseModel
 
 async function hear(
   checkout: Git,
-  place: Borrowed,
+  { place, environment }: Opened,
   subject: Subject,
   matter: Hearing["matter"],
-  environment: WithModels,
 ): Promise<IssueDebate> {
   const { models } = environment;
   const progress = new Progress(tell, models.offer);
@@ -135,7 +139,7 @@ function warnUnkept(error: unknown): void {
 /** A new ruling may have superseded the earlier one, whose record must then say so. */
 async function updateEarlierRecord(checkout: Git, { snapshot: { follows } }: IssueDebate): Promise<void> {
   if (!follows?.number) return;
-  const { savedDebates } = await import("../hearings/saved.ts");
+  const { savedDebates } = await import("../debates/saved.ts");
   for (const earlier of await savedDebates(checkout, follows.number))
     await new CheckoutRecords(checkout).follow(earlier);
 }
@@ -171,7 +175,7 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   // git works while Court starts, and neither is left half done when the other fails.
   await Promise.allSettled([taking, opening]);
   const [subject, { place, environment }] = [await taking, await opening];
-  const debate = await hear(checkout, place, subject, matterOf(subject.question, options), environment);
+  const debate = await hear(checkout, { place, environment }, subject, matterOf(subject.question, options));
 
   const ruling = rulingText(debate, screenOf(process.stdout));
   if (ruling) tell("");

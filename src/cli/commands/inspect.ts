@@ -7,7 +7,7 @@ import { isLocal } from "../../render/exports/local-links.ts";
 import { decisionRecord } from "../../render/exports/madr.ts";
 import { exportMarkdown } from "../../render/exports/markdown.ts";
 import { findFlaws } from "../../store/verify.ts";
-import { debateIn, noDebate, withThread } from "./find-debate.ts";
+import { debateIn, noDebate, withThread } from "../debates/find.ts";
 
 const EXPORTS = { jsonl: exportJsonl, md: exportMarkdown, madr: decisionRecord };
 

@@ -1,6 +1,4 @@
-import { openCheckout } from "../../checkout/checkout.ts";
-import type { Git } from "../../checkout/git.ts";
-import { askForCommit } from "../../checkout/git-output.ts";
+import { commitNamed, openCheckout } from "../../checkout/checkout.ts";
 import { openRunner } from "../../checkout/runs/runner.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import type { Run, RunSetup } from "../../debate/runs.ts";
@@ -14,8 +12,8 @@ import { NotRun } from "../../evidence/runs/runner.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
-import { harmless, jsonForTerminal } from "../ask/terminal.ts";
-import { debateIn, withThread } from "./find-debate.ts";
+import { debateIn, withThread } from "../debates/find.ts";
+import { jsonForTerminal, withoutControls } from "../terminal/text.ts";
 
 export interface RerunOptions {
   at?: string;
@@ -36,12 +34,6 @@ function chosenRuns(debate: IssueDebate, named: string | undefined): Run[] {
   const chosen = runs.filter(({ id }) => named === undefined || id === named.toLowerCase().replace(/^run:/, ""));
   if (chosen.length > 0) return chosen;
   throw new SetupError(`Debate ${debate.number} has no such run. Give one of ${runs.map(({ id }) => id).join(", ")}.`);
-}
-
-async function commitNamed(checkout: Git, ref: string): Promise<string> {
-  const commit = await checkout.text(askForCommit(ref));
-  if (!commit) throw new SetupError(`This checkout has no commit "${cleanLine(ref)}". Check the name, or fetch it.`);
-  return commit;
 }
 
 function differences(then: RunSetup, now: RunSetup): string[] {
@@ -67,7 +59,7 @@ function report({ first, again, notes }: Repeated): string {
     result("Now", again),
     ...notes.map((note) => `Note: ${note}`),
   ];
-  return harmless(`${lines.join("\n")}\n`);
+  return withoutControls(`${lines.join("\n")}\n`);
 }
 
 function asJson({ first, again, notes }: Repeated): object {

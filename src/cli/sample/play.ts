@@ -10,7 +10,7 @@ import { COMMITS, FILES } from "./repository.ts";
 import { MATTER } from "./script.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
-/** With a clerk of its own, so that the scripted model is never offered to a real debate. */
+/** Apart from the server, so that the scripted model is never offered to a real debate. */
 async function play(github: LocalGitHub, fullName: string): Promise<string | undefined> {
   const repo = connectLocal(github, fullName);
   if ((await repo.issues.newest(1)).length > 0) return undefined;

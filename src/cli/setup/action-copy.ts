@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { VERSION } from "../../bridge/version.ts";
 import { isSystemError, SetupError } from "../../env/failure.ts";
 import { packageFile } from "../../env/package-file.ts";
-import { type Confirm, readText, shownPath, writeText } from "./files.ts";
+import type { Confirm } from "../terminal/prompt.ts";
+import { readText, shownPath, writeText } from "./files.ts";
 
 export const ACTION_FOLDER = ".github/actions/court";
 

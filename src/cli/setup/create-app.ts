@@ -8,7 +8,7 @@ import { convertManifest, type NewApp } from "../../github/manifest.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { listen } from "../../server/listen.ts";
 import { WEBHOOK_PATH } from "../../server/webhooks.ts";
-import type { Confirm } from "./files.ts";
+import type { Confirm } from "../terminal/prompt.ts";
 import { isOnLocalhost } from "./localhost.ts";
 import { serveManifestFlow } from "./manifest-flow.ts";
 

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { SetupError } from "../../env/failure.ts";
 import { print, tell } from "../../env/output.ts";
+import type { Confirm } from "../terminal/prompt.ts";
 import { placeCopy } from "./action-copy.ts";
 import { configIn } from "./checkout-checks.ts";
-import { type Confirm, readText } from "./files.ts";
+import { readText } from "./files.ts";
 import { askModel, isModelName, requireModelName } from "./model-choice.ts";
 import { ACTIONLINT_NOTE, nextSteps } from "./next-steps.ts";
 import { packageInstalls } from "./package-installs.ts";

@@ -3,8 +3,9 @@ import { bridgeBase } from "../../bridge/client/address.ts";
 import { skillText } from "../../bridge/views/skill.ts";
 import { print } from "../../env/output.ts";
 import { loadVariables } from "../../env/variables.ts";
+import { askTerminal, type Confirm } from "../terminal/prompt.ts";
 import { CHECKOUT_SKILL } from "./checkout-skill.ts";
-import { askTerminal, type Confirm, checkoutRoot, placeFile } from "./files.ts";
+import { checkoutRoot, placeFile } from "./files.ts";
 import { initRepo, type RepoOptions } from "./init-repo.ts";
 
 export interface InitOptions extends RepoOptions {

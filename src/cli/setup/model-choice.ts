@@ -1,7 +1,7 @@
 import { SetupError } from "../../env/failure.ts";
 import { tell } from "../../env/output.ts";
 import { PROVIDERS } from "../../models/transport/providers.ts";
-import { askLine } from "./files.ts";
+import { askLine } from "../terminal/prompt.ts";
 
 interface Agent {
   npmPackage: string;

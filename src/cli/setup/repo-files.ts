@@ -9,7 +9,8 @@ import { CONFIG_TEMPLATE, parseConfig, type RepoConfig } from "../../config/pars
 import { ARGUED_FORMATS } from "../../debate/formats.ts";
 import { findFolder } from "../../decisions/find-folder.ts";
 import { print } from "../../env/output.ts";
-import { type Confirm, readText, shownPath, writeText } from "./files.ts";
+import type { Confirm } from "../terminal/prompt.ts";
+import { readText, shownPath, writeText } from "./files.ts";
 import { isUnedited, stamped, withoutStamp } from "./unedited.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 

@@ -61,9 +61,9 @@ export class PullCheck {
     const { base, config } = (await this.#branch(pull.baseBranch)) ?? {};
     if (!base || !config?.reminds) return undefined;
     const { debates, unread } = await context.decided.all();
-    const rests = [...debates, ...base.records].some(({ anchors }) => anchors.length > 0);
-    const names = base.records.some(({ paths }) => paths.length > 0);
-    const changes = rests || names ? await this.#code.diff(base.commit, pull.head, number) : [];
+    const citesLines = [...debates, ...base.records].some(({ anchors }) => anchors.length > 0);
+    const namesPaths = base.records.some(({ paths }) => paths.length > 0);
+    const changes = citesLines || namesPaths ? await this.#code.diff(base.commit, pull.head, number) : [];
     if (!changes) return void context.warn(number, "GitHub gave no diff, so no decision was checked against it.");
 
     const request = { base, debates, head: pull.head, changes, pull: number, files: this.#files, allowance: ALLOWANCE };
@@ -75,7 +75,7 @@ export class PullCheck {
     return { reminders, text: renderReminder(page, reminders) };
   }
 
-  /** The pull request's own word for its base may be many commits old. */
+  /** Reads the branch as it is now, since the base commit that a pull request names may be far behind. */
   async #branch(name: string): Promise<Branch | undefined> {
     const { repo, config: configs } = this.#context;
     const [commit, { url, defaultBranch }] = [await this.#contents.tipOf(name), await repo.info()];
@@ -103,7 +103,7 @@ export class PullCheck {
     return Object.assign(branch, { base, config, configShas });
   }
 
-  /** Not the copy that look-ups share, which would be kept, and has the config read again after half a minute. */
+  /** Not through the look-ups' cache, which would hold this commit in memory, and read the config again every half minute. */
   async #open(commit: string, { excluded }: RepoConfig): Promise<Revision> {
     const isOutage = (error: unknown): boolean => error instanceof GitHubError;
     const options = { isWithheld: withheldBy(excluded), isOutage, onGrowth: () => {} };

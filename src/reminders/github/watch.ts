@@ -23,14 +23,14 @@ interface Watched {
   posted?: Comment | null;
 }
 
-/** Keeps each pull request's reminder current, for a Court that stays up. A webhook or a sweep says only where to look. */
+/** Keeps each pull request's reminder current, for a Court that stays up. A webhook or a poll says only where to look. */
 export class PullWatch {
   readonly #context: RepoContext;
   readonly #check: PullCheck;
   readonly #queue = new PQueue({ concurrency: 1 });
   readonly #queued = new Set<number>();
-  /** Those that a fault or a limit has put off, each with the time to try again. */
-  readonly #owed = new Map<number, number>();
+  /** When to try again each pull request that a fault or a limit has put off. */
+  readonly #retryAt = new Map<number, number>();
   readonly #watched = new LRUCache<number, Watched>({ maxSize: PULLS_KEPT, sizeCalculation: () => 1 });
   #stopped = false;
 
@@ -41,16 +41,16 @@ export class PullWatch {
 
   /** Many pushes in a row come to one check. */
   look(number: number): void {
-    if (this.#stopped || this.#queued.has(number) || (this.#owed.get(number) ?? 0) > Date.now()) return;
+    if (this.#stopped || this.#queued.has(number) || (this.#retryAt.get(number) ?? 0) > Date.now()) return;
     this.#queued.add(number);
     void this.#queue.add(async () => {
       this.#queued.delete(number);
-      this.#owed.delete(number);
-      await this.#attend(number).catch((error: unknown) => this.#failed(number, error));
+      this.#retryAt.delete(number);
+      await this.#checkPull(number).catch((error: unknown) => this.#failed(number, error));
     });
   }
 
-  /** An issue as a sweep has just listed it. A push moves a pull request's time of last change. */
+  /** An issue as a poll has just listed it. A push moves a pull request's time of last change. */
   noticeListed({ number, isPull, closed, updatedAt }: Issue): void {
     if (!isPull || closed || updatedAt < githubNow() - CATCH_UP_MS) return;
     const watched = this.#watch(number);
@@ -61,7 +61,7 @@ export class PullWatch {
   }
 
   retryOwed(): void {
-    for (const number of [...this.#owed.keys()]) this.look(number);
+    for (const number of [...this.#retryAt.keys()]) this.look(number);
   }
 
   idle(): Promise<void> {
@@ -81,7 +81,7 @@ export class PullWatch {
   }
 
   #putOff(number: number, seconds: number): void {
-    this.#owed.set(number, Date.now() + seconds * 1000);
+    this.#retryAt.set(number, Date.now() + seconds * 1000);
   }
 
   #failed(number: number, error: unknown): void {
@@ -92,7 +92,7 @@ export class PullWatch {
     }
   }
 
-  async #attend(number: number): Promise<void> {
+  async #checkPull(number: number): Promise<void> {
     const { repo, limits } = this.#context;
     const watched = this.#watch(number);
     const pull = await new Pulls(repo.github, repo.at).find(number);
@@ -101,13 +101,13 @@ export class PullWatch {
       const waitSec = pull.isInsider ? 0 : limits.take("pushes checked for one person", String(pull.author?.id));
       if (waitSec > 0) return this.#putOff(number, waitSec);
       const finding = await this.#check.run(number, pull);
-      if (finding && !(await this.#tell(number, pull, finding, watched))) return;
+      if (finding && !(await this.#updateComment(number, pull, finding, watched))) return;
     }
     watched.checked = state;
   }
 
   /** False if the comment has to wait. */
-  async #tell(number: number, pull: Pull, finding: Finding, watched: Watched): Promise<boolean> {
+  async #updateComment(number: number, pull: Pull, finding: Finding, watched: Watched): Promise<boolean> {
     const { store } = this.#context;
     const read = async (): Promise<Comment | undefined> => findReminder(store, number, pull.commentCount);
     const known = watched.posted;

@@ -2,13 +2,12 @@ import { type Entry, type Gap, type IssueDebate, questionOf } from "../../debate
 import { seatedIds } from "../../debate/state/seats.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
 import { layoutOf } from "../layouts.ts";
 import { bullets, dotted, joined, paragraphs, sentences } from "../markup.ts";
 import { nameOf, roundName } from "../names.ts";
 import { outcomeSummary, succession } from "../outcome.ts";
 import { concernList } from "../signoff.ts";
-import { fit, inline, labelled, linkTo, some, type View } from "../view.ts";
+import { fit, inline, labelled, linkTo, some, type View, viewOf } from "../view.ts";
 import { tallyLine, votesCount } from "../votes.ts";
 import { standing } from "./standing.ts";
 
@@ -125,6 +124,5 @@ function board(view: View): string {
 
 /** The debate at a glance. It mentions nobody, and the same state always gives the same text. */
 export function renderBoard(debate: IssueDebate, now: number): string {
-  const words = catalogueFor(debate.snapshot.settings.language);
-  return fit(BOARD_LIMIT - 1, (room) => board({ debate, words, room, now }));
+  return fit(BOARD_LIMIT - 1, (room) => board(viewOf(debate, { room, now })));
 }

@@ -8,7 +8,7 @@ import { PLACES, readPlace } from "../../text/place.ts";
 import { sourceLink } from "../evidence.ts";
 import { type View, whole } from "../view.ts";
 
-/** Lines of a file, a name such as `commit:3f9a12c`, or an issue's number after its guard. */
+/** Lines of a file, a name such as `commit:3f9a12c`, or an issue's number, which quoting gives a zero-width space. */
 const CITATION = new RegExp(String.raw`(?<![\w/])(?:[a-z]+:[\da-f]{4,64}|#\u200b?\d+)\b|${PLACES.source}`, "gu");
 /** What these hold is folded under the argument. */
 const FOLDED: Basis[] = ["package", "run"];

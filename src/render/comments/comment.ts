@@ -7,7 +7,7 @@ import { renderBoard } from "../board/board.ts";
 import { standing } from "../board/standing.ts";
 import { exhibitList } from "../evidence.ts";
 import { handOff, roundTask } from "../hand-off.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
+import { catalogueOf } from "../languages/catalogue.ts";
 import { layoutOf } from "../layouts.ts";
 import { paragraphs } from "../markup.ts";
 import { inMarkdown, roundTitle } from "../names.ts";
@@ -168,7 +168,7 @@ function hiddenLength(events: DebateEvent[], { settings, signoff }: Snapshot): n
 /** The visible part of one comment by the clerk. */
 export function renderComment(input: CommentInput): string {
   const { debate, events, replies, now } = input;
-  const words = catalogueFor(debate.snapshot.settings.language);
+  const words = catalogueOf(debate);
   if (events.length === 0 && replies.length === 0) return words.notices.boardRestored;
   const boardAbove = events.some((event) => event.type === "opened") ? renderBoard(debate, now).length : 0;
   const limit = VISIBLE_LIMIT - hiddenLength(events, debate.snapshot) - boardAbove;

@@ -6,7 +6,7 @@ import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import { bullets, code, dotted, link, paragraphs, sentences } from "../markup.ts";
 import { lastWordLine } from "../outcome.ts";
 import { decisionLine, signoffLine } from "../signoff.ts";
-import { inline, type Page, some, type View } from "../view.ts";
+import { inline, type Page, some, viewOf } from "../view.ts";
 import { followUpText } from "./answering-back.ts";
 import { refusalText } from "./refusal.ts";
 
@@ -19,10 +19,6 @@ const ARGUMENTS: Partial<Record<Choosing, string>> = {
   ask: " QUESTION",
   reconsider: " NEW FACT",
 };
-
-function viewOf({ words, room }: Page, debate: IssueDebate): View {
-  return { words, room, debate, now: debate.createdAt };
-}
 
 export function linkToIssue({ number, url }: Pick<IssueDebate, "number" | "url">): string {
   return link(`#${number}`, url);
@@ -37,19 +33,23 @@ function commandForRecord(page: Page, command: Choosing, path: string): string {
   return inline(page, `\`/court ${command} ${/\s/.test(path) ? `"${path}"` : path}${ARGUMENTS[command] ?? ""}\``);
 }
 
-export function whichDecision(
-  page: Page,
-  command: Choosing,
-  among: IssueDebate[],
-  asked?: number,
-  records: string[] = [],
-): string {
+/** A command that could mean several decisions. */
+export interface Choice {
+  command: Choosing;
+  among: IssueDebate[];
+  /** The number that was typed, if it names none of them. */
+  asked?: number;
+  /** The paths of decisions that have no debate. */
+  records?: string[];
+}
+
+export function whichDecision(page: Page, { command, among, asked, records = [] }: Choice): string {
   const { choosing } = page.words;
   const lines = some(page, among, (debate) =>
     dotted(
       commandFor(command, debate.number),
       link(inline(page, questionOf(debate), 200), debate.url),
-      decisionLine(viewOf(page, debate)) || choosing.noDecisionYet,
+      decisionLine(viewOf(debate, page)) || choosing.noDecisionYet,
     ),
   );
   return paragraphs(
@@ -61,12 +61,12 @@ export function whichDecision(
 
 /** The answer to a question, in the issue where it was asked. */
 export function answerElsewhere(page: Page, hearing: IssueDebate, followUp: FollowUpEvent): string {
-  return followUpText(viewOf(page, hearing), followUp, linkToIssue(hearing));
+  return followUpText(viewOf(hearing, page), followUp, linkToIssue(hearing));
 }
 
 /** What became of a command that was meant for a hearing in another issue. */
 export function passedOn(page: Page, hearing: IssueDebate, refusal: Refusal | undefined): string {
-  const view = viewOf(page, hearing);
+  const view = viewOf(hearing, page);
   const { choosing } = page.words;
   if (refusal) return sentences(choosing.refusedIn(linkToIssue(hearing)), refusalText(view, refusal));
   return paragraphs(

@@ -3,7 +3,7 @@ import type { Entry, Gap, IssueDebate } from "../../debate/state/debate.ts";
 import { passage } from "../../markdown/passage.ts";
 import { quote } from "../../markdown/quote.ts";
 import { shorten } from "../../text/clean.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
+import { catalogueOf } from "../languages/catalogue.ts";
 import { fold, paragraphs } from "../markup.ts";
 import { inMarkdown, roundTitle } from "../names.ts";
 import { noticeText } from "../notices.ts";
@@ -19,8 +19,8 @@ export function copyName(seq: number): string {
   return `copy-${seq}`;
 }
 
-export function withdrawnReplay({ snapshot }: IssueDebate): string {
-  return `*${catalogueFor(snapshot.settings.language).replies.replayWithdrawn}*`;
+export function withdrawnReplay(debate: IssueDebate): string {
+  return `*${catalogueOf(debate).replies.replayWithdrawn}*`;
 }
 
 function replayed(view: View, entry: Replayed, share: number): string {

@@ -8,7 +8,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
+import { catalogueFor, catalogueOf } from "../languages/catalogue.ts";
 import { layoutOf } from "../layouts.ts";
 import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
@@ -17,7 +17,15 @@ import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
 import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
 import { tallyLine } from "../votes.ts";
-import { answerElsewhere, type Choosing, commandFor, linkToIssue, passedOn, whichDecision } from "./elsewhere.ts";
+import {
+  answerElsewhere,
+  type Choice,
+  type Choosing,
+  commandFor,
+  linkToIssue,
+  passedOn,
+  whichDecision,
+} from "./elsewhere.ts";
 import { mistakeText, refusalText } from "./refusal.ts";
 import { replay } from "./replay.ts";
 import { hearingAnswer, hearingStuck } from "./source-answer.ts";
@@ -27,13 +35,12 @@ export type Reply = { to: Profile } & (
   | { kind: "mistake"; mistake: Mistake }
   | { kind: "help"; hasModel: boolean }
   | { kind: "status" | "last_word_help" | "edit_form" }
-  /** The `line` that the reply before it is about, the comment's text as an `argument`, and `commands` further down. */
+  /** What of a comment was not carried out: the `line` that was just refused, its text as an `argument`, later `commands`. */
   | { kind: "not_taken"; line: boolean; argument: boolean; commands: CommandName[] }
   | { kind: "replay"; round: number }
   | { kind: "hearing_opened" | "hearing_answer" | "hearing_stuck"; hearing: IssueDebate }
   | { kind: "held_elsewhere" | "under_way"; hearing: Pick<IssueDebate, "number" | "url">; command?: Choosing }
-  /** `asked` is a number that names none of them. `records` are the paths of decisions that have no debate. */
-  | { kind: "which_decision"; command: Choosing; among: IssueDebate[]; asked?: number; records?: string[] }
+  | ({ kind: "which_decision" } & Choice)
   | { kind: "passed_on"; hearing: IssueDebate; refusal?: Refusal }
   | { kind: "answered_elsewhere"; hearing: IssueDebate; followUp: FollowUpEvent }
   | { kind: "concern_here"; others: IssueDebate[] }
@@ -107,8 +114,7 @@ function replyText(page: Page | View, reply: Reply): string {
       );
     }
     case "hearing_opened": {
-      const { number, url, snapshot } = reply.hearing;
-      return sentences(to, catalogueFor(snapshot.settings.language).hearing.opened(link(`#${number}`, url)));
+      return sentences(to, catalogueOf(reply.hearing).hearing.opened(linkToIssue(reply.hearing)));
     }
     case "hearing_answer":
       return hearingAnswer(reply.hearing, page.room);
@@ -122,7 +128,7 @@ function replyText(page: Page | View, reply: Reply): string {
     case "hearing_stuck":
       return hearingStuck(reply.hearing, page.room);
     case "which_decision":
-      return sentences(to, whichDecision(page, reply.command, reply.among, reply.asked, reply.records));
+      return sentences(to, whichDecision(page, reply));
     case "passed_on":
       return sentences(to, passedOn(page, reply.hearing, reply.refusal));
     case "answered_elsewhere":

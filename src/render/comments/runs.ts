@@ -10,7 +10,7 @@ import type { View } from "../view.ts";
 /** How many times the room of any other piece of outside text a run's output gets, where a comment is short of room. */
 const OUTPUT_SHARE = 4;
 
-/** A maintainer can edit the hidden line, and a summary is HTML. */
+/** These words go into HTML, and come from a comment's hidden record, which a maintainer can edit. */
 function plain(word: string): string {
   return word.replace(/\W/g, "");
 }

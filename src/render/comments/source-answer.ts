@@ -5,22 +5,17 @@ import { quote } from "../../markdown/quote.ts";
 import { withHeadline } from "../../markdown/quote-additions.ts";
 import { shorten } from "../../text/clean.ts";
 import { commitJudged } from "../evidence.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
 import { fold, link, paragraphs, sentences } from "../markup.ts";
 import { boldProfile, inMarkdown, mentionOwner } from "../names.ts";
 import { noticeText } from "../notices.ts";
 import { lastWordLine } from "../outcome.ts";
 import { inlineWithPermalinks } from "../permalinks.ts";
 import { ownWords } from "../plain.ts";
-import { inline, labelled, type Room, type View } from "../view.ts";
+import { inline, labelled, type Room, type View, viewOf } from "../view.ts";
 import { bearingLine, offerLines } from "./answering-back.ts";
 import { rulingBody } from "./hearing.ts";
 
 const IN_ANSWER = { decision: 600, reason: 300 };
-
-function viewOf(hearing: IssueDebate, room: Room): View {
-  return { debate: hearing, words: catalogueFor(hearing.snapshot.settings.language), room, now: hearing.createdAt };
-}
 
 function heading(view: View): string {
   return `**⚖️ ${inline(view, questionOf(view.debate), 300)}**`;
@@ -56,9 +51,9 @@ function rulingHead(view: View, { text, findings }: EventOf<"ruled">): string {
   );
 }
 
-/** What a hearing's source says of it now. A ruling that no longer stands is folded, and loses its confidence. */
+/** The comment on the issue where a hearing was asked for. A ruling that no longer stands is folded, and loses its confidence. */
 export function hearingAnswer(hearing: IssueDebate, room: Room): string {
-  const view = viewOf(hearing, room);
+  const view = viewOf(hearing, { room });
   const { words } = view;
   const { outcome } = hearing.snapshot;
   const verdict = verdictOf(hearing);
@@ -91,7 +86,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
 
 /** That a hearing waits after a failed model call, or no longer does. */
 export function hearingStuck(hearing: IssueDebate, room: Room): string {
-  const view = viewOf(hearing, room);
+  const view = viewOf(hearing, { room });
   const { source } = view.words;
   const where = link(`#${hearing.number}`, hearing.url);
   if (hearing.snapshot.held !== "model_failed") return source.unstuck(where);

@@ -27,7 +27,7 @@ export function byline(view: View, speech: EventOf<"argued" | "summarised">): st
   );
 }
 
-/** A summary or verdict ends the chance, and Court and its models give theirs at once. */
+/** An argument cannot be taken back after a summary or a verdict, and Court's own models give those at once. */
 function hasTimeToRetract({ retractable, step, moderatorId }: Snapshot, seq: number): boolean {
   const endsAtOnce = ["summary", "verdict"].includes(step.kind) && (!moderatorId || kindOf(moderatorId) === "house");
   return retractable?.seq === seq && !endsAtOnce;

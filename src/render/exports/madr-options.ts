@@ -23,7 +23,7 @@ export interface Option {
   seatIds: string[];
 }
 
-/** The models that played a house seat. Older records do not say. */
+/** The models that Court called for a seat. Older records do not say. */
 function modelsOf(debate: IssueDebate, id: string): string[] {
   const used = debate.transcript.flatMap((entry) => {
     if (!("speakerId" in entry) || entry.type === "answered" || entry.speakerId !== id) return [];
@@ -32,7 +32,7 @@ function modelsOf(debate: IssueDebate, id: string): string[] {
   return [...new Set(used)];
 }
 
-/** A persona is no one, so a house seat goes by its model. */
+/** A persona is not a real person, so a seat that Court's own models held goes by their names. */
 export function namesOf(debate: IssueDebate, id: string): string[] {
   const { name } = memberOf(debate, id);
   if (kindOf(id) !== "house") return [kindOf(id) === "agent" ? `${name} (agent)` : name];

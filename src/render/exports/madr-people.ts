@@ -8,7 +8,7 @@ import { bullets, dayOf, paragraphs, sentences } from "../markup.ts";
 import { decisionOf, setAsideProposals } from "../plain.ts";
 import { part } from "./madr-prose.ts";
 
-// What people did once the arguments were over: proposals, concerns and the last word.
+// What people did once the arguments were over: proposals, concerns and the final decision.
 
 type Concern = ReturnType<typeof concernsOf>[number];
 

@@ -25,7 +25,7 @@ const STATUS: Record<Decision["state"], string> = {
 };
 
 /**
- * The decision as a MADR file. Its headings stay in English, since tools look for them. After the last word only its
+ * The decision as a MADR file. Its headings stay in English, since tools look for them. Once it is final only its
  * status can change, so it can be printed again byte for byte.
  */
 export function decisionRecord(debate: IssueDebate, where: Whereabouts = {}): string {

@@ -7,7 +7,7 @@ import { followUpText } from "../comments/answering-back.ts";
 import { argument, crossExamination, summary } from "../comments/speech.ts";
 import { ruling, verdictFromRecord } from "../comments/verdict.ts";
 import { exhibitList, precedentList } from "../evidence.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
+import { catalogueOf } from "../languages/catalogue.ts";
 import { bullets, dotted, link, paragraphs, utc } from "../markup.ts";
 import { authorKind, roundTitle, seatAndName } from "../names.ts";
 import { closing } from "../outcome.ts";
@@ -16,13 +16,13 @@ import { inline, labelled, type Room, type View } from "../view.ts";
 import { type Whereabouts, withoutLocalLinks } from "./local-links.ts";
 
 const UNLIMITED: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: Number.POSITIVE_INFINITY };
-/** Only the clerk has a use for it. */
+/** The marker by which Court reads a text back from its own comments. */
 const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 
 /** The whole debate as one document, worded like its comments but with nothing cut. */
 export function exportMarkdown(debate: IssueDebate, where: Whereabouts = {}): string {
   const { snapshot, transcript, lastWord } = debate;
-  const words = catalogueFor(snapshot.settings.language);
+  const words = catalogueOf(debate);
   const view: View = { debate, words, room: UNLIMITED, isExport: true, now: lastWord?.at ?? debate.createdAt };
   const seats = seatedIds(snapshot).map((id) =>
     dotted(seatAndName(view, id), authorKind(view, id), inline(view, memberOf(debate, id).stance ?? "")),

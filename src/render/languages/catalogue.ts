@@ -1,3 +1,4 @@
+import type { Debate } from "../../debate/state/debate.ts";
 import { type Catalogue, en } from "./en.ts";
 import { fr } from "./fr.ts";
 import { ru } from "./ru.ts";
@@ -15,4 +16,8 @@ export function catalogueFor(language: string | undefined = ""): Catalogue {
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at);
   return first?.words ?? en;
+}
+
+export function catalogueOf({ snapshot }: Debate): Catalogue {
+  return catalogueFor(snapshot.settings.language);
 }

@@ -2,14 +2,14 @@ import { z } from "zod";
 import type { EntryOf } from "../../debate/state/debate.ts";
 import { decodePayload, digestOf, hiddenLine, splitHiddenLine } from "../../markdown/hidden-line.ts";
 
-/** Not `court:`, which marks the clerk's own posts, in which no command counts. */
+/** It must not begin with `court:`, which marks Court's own comments. No command in those is carried out. */
 const TAG = "court-published";
 
 const Mark = z.object({ key: z.string(), proposes: z.boolean() });
 /** The hidden first line of a post by `court publish`, by which a repeat finds it. */
 export type Mark = z.infer<typeof Mark>;
 
-/** Every checkout has a hearing 1, so its number would not do. */
+/** Identifies a ruling. Its hearing's number would not do, since every checkout has a hearing 1. */
 export function keyOf({ at, text }: EntryOf<"ruled">): string {
   return digestOf(`${at} ${text}`);
 }

@@ -4,9 +4,8 @@ import { anyOf, GUARD } from "../../markdown/quote-guards.ts";
 import { shorten } from "../../text/clean.ts";
 import { hearingRuling } from "../comments/hearing.ts";
 import { argument } from "../comments/speech.ts";
-import { catalogueFor } from "../languages/catalogue.ts";
 import { fold, paragraphs, sentences } from "../markup.ts";
-import { AMPLE, fit, VISIBLE_LIMIT, type View } from "../view.ts";
+import { fit, VISIBLE_LIMIT, type View, viewOf } from "../view.ts";
 import { relinked } from "./links.ts";
 import { keyOf, markLine } from "./mark.ts";
 import { proposalLine } from "./proposal.ts";
@@ -22,15 +21,15 @@ export interface Publication {
 
 const RULING_LIMIT = 36_000;
 const BACKGROUND_LENGTH = 4_000;
-/** Only the clerk has a use for it. */
+/** The marker by which Court reads a text back from its own comments. */
 const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/gm;
 
-/** The clerk's own comments need none of these, since nobody takes orders from them. A person's post does. */
+/** Where to break up what a bot would take for a command. Bots ignore Court's own comments, but this post is a person's. */
 const COMMAND = anyOf(
   /(?<=(?<![\p{L}\p{N}/])\/)(?=court(?![\w/-]))/u, // Court's, anywhere in a line
   /(?<=(?:^|\n) {0,9}\/)(?=[a-z][\w-]*(?:\s|$))/, // any bot's, which may not know a code block
   /(?<=(?<![\w/])@)(?=[a-z][\w-]*(?![\w/-]))/, // a bot's name, even in code, but not a package's scope
-  /(?<=^|\n)(?=[/\\] ?cou|court)/, // what Court answers as a slip
+  /(?<=^|\n)(?=[/\\] ?cou|court)/, // what Court answers as a mistyped command
   /(?<=Reply)(?= to this email)|(?<=You)(?= are receiving this)/, // these mark a reply by mail, whose end is dropped
   /(?<=\*\*\*@)(?=\*\*\*)|(?<=notifications@)(?=github)/,
 );
@@ -39,12 +38,11 @@ function inert(markdown: string): string {
   return markdown.replace(PASSAGE_MARKER, "").replace(COMMAND, GUARD);
 }
 
-function viewOf({ debate, ruling, home }: Publication): View {
-  const words = catalogueFor(debate.snapshot.settings.language);
-  return { debate: relinked(debate, home), words, room: AMPLE, now: ruling.at };
+function publishedView({ debate, ruling, home }: Publication): View {
+  return viewOf(relinked(debate, home), { now: ruling.at });
 }
 
-/** An argument gives up the end of its text, and then its runs, which are of no use in part. Empty if nothing fits. */
+/** Cuts the argument's text, and then drops its runs, which are of no use in part. Empty if nothing fits. */
 function argumentWithin(view: View, argued: EntryOf<"argued">, limit: number): string {
   const cut = { ...argued, source: undefined, text: shorten(argued.text, Math.max(1, Math.floor(limit / 3))) };
   for (const version of [{ ...cut, text: argued.text }, cut, { ...cut, runs: undefined }]) {
@@ -67,7 +65,7 @@ function argumentsWithin(view: View, limit: number): string {
 /** The ruling, with its arguments folded, for a person to post. Nothing in it acts but the proposal at its end. */
 export function rulingPost(publication: Publication): string {
   const { ruling, home, proposes } = publication;
-  const view = viewOf(publication);
+  const view = publishedView(publication);
   const { debate, words } = view;
   const head = paragraphs(
     markLine({ key: keyOf(ruling), proposes }),
@@ -83,5 +81,5 @@ export function rulingPost(publication: Publication): string {
 /** For a ruling that was published without its proposal. */
 export function proposalPost(publication: Publication): string {
   const { ruling } = publication;
-  return paragraphs(markLine({ key: keyOf(ruling), proposes: true }), proposalLine(viewOf(publication), ruling));
+  return paragraphs(markLine({ key: keyOf(ruling), proposes: true }), proposalLine(publishedView(publication), ruling));
 }

@@ -10,20 +10,21 @@ import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { ownWords } from "../../render/plain.ts";
 import { keyOf } from "../../render/publication/mark.ts";
 import { proposalPost, rulingPost } from "../../render/publication/post.ts";
-import { harmless } from "../ask/terminal.ts";
-import { askTerminal } from "../setup/files.ts";
+import { noRuling } from "../ask/outcome.ts";
+import { savedDebate } from "../debates/saved.ts";
 import {
   checkIssue,
   connectOrigin,
   type Destination,
   findDestination,
   findPublished,
+  type Published,
   post,
   withAdvice,
-} from "./destination.ts";
-import { savedDebate } from "./saved.ts";
-import { noRuling } from "./show.ts";
-import { whatGitHubLacks } from "./unpushed.ts";
+} from "../publish/destination.ts";
+import { whatGitHubLacks } from "../publish/unpushed.ts";
+import { askTerminal } from "../terminal/prompt.ts";
+import { withoutControls } from "../terminal/text.ts";
 
 export interface PublishOptions {
   issue?: string;
@@ -71,7 +72,7 @@ async function homeOfCode(debate: IssueDebate, repo: Repo, { local }: PublishOpt
 async function askFirst({ repo, account, issue }: Destination, title: string, body: string): Promise<void> {
   const where = issue ? `as a comment on ${repo.fullName}#${issue.number}` : `as a new issue of ${repo.fullName}`;
   const what = `${where}${(await repo.info()).private ? "" : ", which is public"}, under the name ${account.login}`;
-  print(harmless(issue ? body : `# ${title}\n\n${body}`));
+  print(withoutControls(issue ? body : `# ${title}\n\n${body}`));
   if (!process.stdin.isTTY) {
     throw new SetupError(`Nothing was posted, since there is no terminal to ask in. Add --yes to post this ${what}.`);
   }
@@ -84,8 +85,8 @@ async function publish({ debate, ruling }: Ruled, destination: Destination, opti
   if (proposes && isBot(account)) {
     throw new SetupError(`Court would take no proposal from ${account.login}. Use a person's token with --propose.`);
   }
-  const published = (): ReturnType<typeof findPublished> => findPublished(destination, keyOf(ruling), ruling.at);
-  const doneAt = (found: Awaited<ReturnType<typeof published>>): string | undefined =>
+  const published = (): Promise<Published | undefined> => findPublished(destination, keyOf(ruling), ruling.at);
+  const doneAt = (found: Published | undefined): string | undefined =>
     found && (found.isProposed || !proposes) ? found.url : undefined;
   const earlier = await published();
   if (earlier && doneAt(earlier)) {
@@ -99,7 +100,7 @@ async function publish({ debate, ruling }: Ruled, destination: Destination, opti
   const title = quoteTitle(await asPosted(questionOf(debate)));
   const body = await asPosted(earlier ? proposalPost(publication) : rulingPost(publication));
   if (!options.yes) await askFirst(target, title, body);
-  // The question may have stood for a long time.
+  // Another run may have posted it while this one waited for an answer.
   const meanwhile = !options.yes && doneAt(await published());
   if (meanwhile) return meanwhile;
   const url = await post(target, title, body).catch(async (error: unknown) => {

@@ -1,3 +1,4 @@
+import { readDebateId } from "../../checkout/debate-id.ts";
 import { borrowDebates, checkoutWithDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
 import { GitCode } from "../../checkout/git-code.ts";
@@ -17,7 +18,7 @@ import { IssueThread } from "../../store/issue-thread.ts";
 import { COURT_LABEL } from "../../store/store.ts";
 
 /** With no repository on GitHub named, the debates that were held in this checkout are meant. */
-async function visiting<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
+async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (!checkout) return work(await visitRepo(clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
@@ -36,7 +37,7 @@ export async function inCheckout<Result>(
 }
 
 /**
- * Finds an issue by its number or address. It reads without reconciling, so nothing is written. For an issue on
+ * Finds an issue by its number or address. It only reads, and carries out no command that is waiting there. For an issue on
  * GitHub, the commits that `clone` has are read from there.
  */
 export async function withThread<Result>(
@@ -44,14 +45,13 @@ export async function withThread<Result>(
   work: (thread: IssueThread, context: RepoContext) => Result | Promise<Result>,
   clone?: Git,
 ): Promise<Result> {
-  const [, fullName, number] =
-    /^(?:#|https?:\/\/[^/]+\/([^/]+\/[^/]+)\/(?:issues|pull)\/)?(\d{1,9})(?:[/?#].*)?$/.exec(id) ?? [];
+  const { fullName, number } = readDebateId(id);
   if (!number) throw new SetupError("The id is not valid. Give the issue's number, such as 12, or its URL.");
-  return visiting(async (context) => {
+  return inRepo(async (context) => {
     const { repo, store } = context;
     if (fullName && !repo.isNamed(fullName))
       throw new SetupError(`That issue is in ${fullName}. Set COURT_REPO to it.`);
-    const thread = await tolerate(IssueThread.load(store, Number(number)), "not_found", "gone");
+    const thread = await tolerate(IssueThread.load(store, number), "not_found", "gone");
     if (!thread) {
       const { fullName: home } = await repo.info();
       throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);

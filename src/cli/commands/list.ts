@@ -5,8 +5,8 @@ import { print, tell } from "../../env/output.ts";
 import { dayOf, sentences } from "../../render/markup.ts";
 import { decisionOf } from "../../render/plain.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import { jsonForTerminal, screenOf } from "../ask/terminal.ts";
-import { HOW_TO_BEGIN, savedDebates } from "./saved.ts";
+import { HOW_TO_BEGIN, savedDebates } from "../debates/saved.ts";
+import { jsonForTerminal, screenOf } from "../terminal/text.ts";
 
 const LONGEST_LINE = 300;
 const SHORTEST_LINE = 40;

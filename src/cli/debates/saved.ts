@@ -1,16 +1,15 @@
 import { existsSync } from "node:fs";
 import { sharingFolder } from "../../checkout/data-folder.ts";
+import { numberInCheckout } from "../../checkout/debate-id.ts";
 import type { Git } from "../../checkout/git.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { COURT_LABEL } from "../../store/store.ts";
 import { cleanLine, shorten } from "../../text/clean.ts";
-import { inCheckout } from "../commands/find-debate.ts";
+import { inCheckout } from "./find.ts";
 
 export const HOW_TO_BEGIN = 'Hold one with `court ask "QUESTION"`.';
-
-const ID = /^(?:#|http:\/\/[^/]+\/local\/checkout\/issues\/)?(\d{1,9})(?:[/?#].*)?$/;
 
 /** The debates that are kept in this checkout, newest first, whatever COURT_REPO names. */
 export async function savedDebates(checkout: Git, only?: number): Promise<IssueDebate[]> {
@@ -29,8 +28,8 @@ export async function savedDebates(checkout: Git, only?: number): Promise<IssueD
 
 /** By its number, or its address on the local page. */
 export async function savedDebate(checkout: Git, id: string): Promise<IssueDebate> {
-  const [, number] = ID.exec(id.trim()) ?? [];
-  const [debate] = number ? await savedDebates(checkout, Number(number)) : [];
+  const number = numberInCheckout(id);
+  const [debate] = number ? await savedDebates(checkout, number) : [];
   if (debate) return debate;
   throw new SetupError(
     `This checkout has no hearing "${shorten(cleanLine(id), 80)}". \`court list\` gives the numbers.`,

@@ -15,9 +15,9 @@ import { SourceError } from "../../evidence/ports.ts";
 import { type Base, BaseReader } from "../../reminders/base.ts";
 import { type Allowance, checkChange } from "../../reminders/check.ts";
 import { Files } from "../../reminders/files.ts";
-import { jsonForTerminal } from "../ask/terminal.ts";
-import { decidedHere, decidedOn } from "./debates.ts";
-import { asJson, report } from "./report.ts";
+import { decidedHere, decidedOn } from "../check/debates.ts";
+import { asJson, report } from "../check/report.ts";
+import { jsonForTerminal } from "../terminal/text.ts";
 
 /** Each file takes git a few milliseconds. */
 const ALLOWANCE: Allowance = { all: 5_000, spare: 60 };

@@ -17,8 +17,8 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
   return { width: Math.min(stream.columns || WIDEST, WIDEST), styled: stream.hasColors() };
 }
 
-/** `cleanText` would take the spaces at its ends too. */
-export function harmless(text: string): string {
+/** Without the characters that a terminal would obey. The dots keep `cleanText` from trimming it too. */
+export function withoutControls(text: string): string {
   return cleanText(`.${text}.`).slice(1, -1);
 }
 
@@ -62,11 +62,11 @@ function draw(node: Nodes, screen: Screen): string {
     case "strong":
       return bold(inside(""));
     case "code":
-      return harmless(node.value).replace(/^/gm, "    ");
+      return withoutControls(node.value).replace(/^/gm, "    ");
     case "inlineCode":
-      return `\`${harmless(node.value)}\``;
+      return `\`${withoutControls(node.value)}\``;
     case "text":
-      return harmless(node.value);
+      return withoutControls(node.value);
     case "break":
       return "\n";
     default:

@@ -76,7 +76,7 @@ export async function findPublished(
     const mark = author?.id === account.id ? markIn(body) : undefined;
     return mark?.key === key ? mark : undefined;
   };
-  // This machine's clock dated the ruling, and a filtered list may lag.
+  // A day earlier, since this machine's clock dated the ruling. The newest too, since a filtered list may lag.
   const candidates = async (): Promise<Issue[]> => [
     ...(await repo.issues.openedBy(account.login, since - 24 * HOUR_MS)),
     ...(await repo.issues.newest(NEWEST)),
@@ -96,7 +96,7 @@ export async function post({ repo, issue }: Destination, title: string, body: st
   return (await repo.issues.create("record", { title, body, labels: [] })).url;
 }
 
-/** The usual advice speaks of a server's variables. */
+/** GitHub's refusal with a fix for this command, since the usual one names a server's variables. */
 export function withAdvice(error: unknown, { fullName }: Repo): unknown {
   if (isFault(error, "unauthorized"))
     return new SetupError("GitHub refused the token. Check GITHUB_TOKEN or GH_TOKEN.");

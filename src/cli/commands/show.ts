@@ -5,14 +5,13 @@ import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
 import { print, tell } from "../../env/output.ts";
 import { answerBody } from "../../render/comments/answering-back.ts";
-import { catalogueFor } from "../../render/languages/catalogue.ts";
 import { paragraphs } from "../../render/markup.ts";
 import { lastWordLine, outcomeSummary } from "../../render/outcome.ts";
 import { decisionOf, ownWords } from "../../render/plain.ts";
-import { AMPLE, inline, labelled, type View } from "../../render/view.ts";
-import { offersFor, rulingText, whyNoRuling } from "../ask/outcome.ts";
-import { forTerminal, jsonForTerminal, type Screen, screenOf } from "../ask/terminal.ts";
-import { HOW_TO_BEGIN, savedDebate, savedDebates } from "./saved.ts";
+import { inline, labelled, type View, viewOf } from "../../render/view.ts";
+import { noRuling, offersFor, rulingText } from "../ask/outcome.ts";
+import { HOW_TO_BEGIN, savedDebate, savedDebates } from "../debates/saved.ts";
+import { forTerminal, jsonForTerminal, type Screen, screenOf } from "../terminal/text.ts";
 
 async function latestRuled(checkout: Git): Promise<IssueDebate> {
   const debates = await savedDebates(checkout);
@@ -22,7 +21,7 @@ async function latestRuled(checkout: Git): Promise<IssueDebate> {
 }
 
 /** What was asked of a ruling, and what has become of it, since `court ask` printed it. */
-function sequel(view: View): string {
+function sinceRuling(view: View): string {
   const { debate, words } = view;
   const { outcome } = debate.snapshot;
   const { text, reason } = ownWords(debate) ?? {};
@@ -39,11 +38,10 @@ function sequel(view: View): string {
 }
 
 function shown(debate: IssueDebate, screen: Screen): string | undefined {
-  const words = catalogueFor(debate.snapshot.settings.language);
-  const view: View = { debate, words, room: AMPLE, now: debate.createdAt };
+  const view = viewOf(debate);
   // The local page also holds debates that are no hearings.
   const ruling = debate.framing && rulingText(debate, screen);
-  if (ruling) return paragraphs(ruling, forTerminal(sequel(view), screen));
+  if (ruling) return paragraphs(ruling, forTerminal(sinceRuling(view), screen));
   return decisionOf(debate)?.text && forTerminal(outcomeSummary(view), screen);
 }
 
@@ -55,11 +53,4 @@ export async function runShow(id: string | undefined, { json }: { json?: boolean
   else if (text) print(text);
   if (!text) throw noRuling(debate);
   if (id === undefined && !json) tell(`That is hearing ${debate.number}. \`court list\` shows them all.`);
-}
-
-export function noRuling(debate: IssueDebate): SetupError {
-  const why = debate.snapshot.outcome
-    ? whyNoRuling(debate)
-    : "If its `court ask` is no longer running, `court local --checkout` carries it on.";
-  return new SetupError(`Hearing ${debate.number} has no ruling. ${why}`);
 }
