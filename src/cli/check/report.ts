@@ -1,5 +1,7 @@
 import type { Reminder } from "../../reminders/check.ts";
 import { rerunLines } from "../../reminders/comment.ts";
+import { repoVariable } from "../../render/exports/runs.ts";
+import { sentences } from "../../render/markup.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { formatPlace } from "../../text/place.ts";
@@ -22,7 +24,9 @@ function entry(reminder: Reminder): string {
     path,
     url,
     `Touched: ${places.slice(0, MAX_PLACES).join(", ")}${more}`,
-    ...rerunLines(reminder, "HEAD").map((line) => `Once it is committed, repeat its run: ${line}`),
+    ...rerunLines(reminder, "HEAD").map(
+      (line) => `Once it is committed, repeat its run: ${sentences(repoVariable(url), line)}`,
+    ),
   ];
   return [cleanLine(title), ...details.flatMap((line) => (line ? `  ${cleanLine(line)}` : []))].join("\n");
 }

@@ -9,8 +9,9 @@ import { runsOf } from "../../debate/state/runs.ts";
 import { quoteInline } from "../../markdown/quote-inline.ts";
 import { en } from "../languages/en.ts";
 import { bullets, code, codeBlock, link, paragraphs, sentences } from "../markup.ts";
-import { commitName, isLocal } from "./local-links.ts";
+import { commitName } from "./local-links.ts";
 import { asSentence, type Points, part } from "./madr-prose.ts";
+import { repoVariable } from "./runs.ts";
 
 function citation({ cited, url, source }: Check): string {
   if (source?.comment) return link(source.author ? `@${quoteInline(source.author)}'s comment` : "a comment", url);
@@ -35,7 +36,6 @@ function reason(ground: Ground): string {
 /** A ruling's reasons with what they cite, and how far it can be trusted. */
 export function reasons(debate: IssueDebate, findings: Findings, points: Points): string {
   const { confidence } = findings;
-  // Only the first sentence of a shortfall is kept. The rest tells whoever asked what to do next.
   const listed = groundsOf(debate, findings).map((ground) => points.isNew(ground.text) && reason(ground));
   return paragraphs(
     part("Reasons:", bullets(listed)),
@@ -45,6 +45,7 @@ export function reasons(debate: IssueDebate, findings: Findings, points: Points)
     ),
     part(
       `${en.terms.shortfalls}:`,
+      // Only the first sentence of a shortfall is kept. The rest tells whoever asked what to do next.
       bullets(shortfallsOf(debate, findings).map((each) => en.shortfalls[each].replace(/(?<=\.) .*/, ""))),
     ),
   );
@@ -64,7 +65,7 @@ function runName({ id }: Run): string {
 
 /** How to repeat each run. */
 export function confirmation({ url, number, snapshot }: IssueDebate, runs: Run[]): string {
-  const repo = isLocal(url) ? undefined : /([^/]+\/[^/]+)\/(?:issues|pull)\/\d+$/.exec(url)?.[1];
+  const repo = repoVariable(url);
   const placeOf = ({ commit, onBase }: Run): string => {
     const isUncommitted = snapshot.code?.uncommittedOn && commit === snapshot.code.commit;
     return sentences(commitName(commit), isUncommitted && "(uncommitted work)", onBase && "(before the change)");
@@ -77,7 +78,7 @@ export function confirmation({ url, number, snapshot }: IssueDebate, runs: Run[]
         run.replaced.length > 0 && `It replaced ${en.and(run.replaced.map(quoteInline))} with its own.`,
         repo ? "To repeat it:" : "To repeat it in the checkout where the hearing was held:",
       ),
-      codeBlock("sh", sentences(repo && `COURT_REPO=${repo}`, `court rerun ${number} ${run.id}`)),
+      codeBlock("sh", sentences(repo, `court rerun ${number} ${run.id}`)),
     ),
   );
   return paragraphs(...described);
