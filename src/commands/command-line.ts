@@ -61,7 +61,8 @@ export function readCommandLine(line: Line): CommandLine | undefined {
 /** Words that people reach for in place of `support`. */
 const VOTES = /^(?:vote|upvote|back|voter|голос|голосую)$/;
 
-export function nearestCommand(word: string, maxSlips: number): CommandEntry | undefined {
+/** By default only a longer word may be mistyped, since a short one is one slip away from too many others. */
+export function nearestCommand(word: string, maxSlips = word.length > 4 ? 1 : 0): CommandEntry | undefined {
   if (VOTES.test(word)) return commandNamed("support");
   if (maxSlips === 0) return commandNamed(word);
   const scores = COMMANDS.map(({ name }) => slips(word, name));
@@ -102,7 +103,7 @@ export function findMidLine(lines: Line[]): Mistaken | undefined {
   for (const { text } of lines.filter((line) => line.live && /\/court/i.test(line.text))) {
     const prose = withoutQuotations(text).replace(/<!--.*?(?:-->|$)|<code>.*?(?:<\/code>|$)/gi, " ");
     for (const { 1: word = "", index } of prose.matchAll(MID_LINE)) {
-      const command = nearestCommand(word.toLowerCase(), word.length > 4 ? 1 : 0);
+      const command = nearestCommand(word.toLowerCase());
       if (command) return mistaken({ kind: "mid_line", command: command.name, line: excerpt(prose.slice(index)) });
     }
   }

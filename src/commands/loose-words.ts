@@ -2,13 +2,14 @@ import { cleanLine, shorten } from "../text/clean.ts";
 import { splitEmail } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
 import { splitLines } from "./lines.ts";
+import { mistakeIn } from "./mistakes.ts";
 
 const ADDRESSED = /^\s*[/@]court[\s:,]+(?=\S)/i;
 const LONGEST = 300;
 
 /** A near miss has a better answer, and so has a request for a debate on something else. */
 function isNoCommand(instruction: Instruction, words: string): boolean {
-  const mistake = instruction.type === "mistake" ? instruction.mistake : undefined;
+  const mistake = mistakeIn(instruction);
   if (mistake?.kind === "use_debate") return !/\b(?:debate|hearing|vs|versus)\b/i.test(words);
   return mistake?.kind === "unknown_command" && mistake.suggestion === "/court help";
 }

@@ -21,7 +21,7 @@ function withoutBackticks(text: string): string | undefined {
 
 function hint(text: string | undefined, where: Misplacement): Mistaken | undefined {
   const [, word] = /^\s*\/court\s+(\p{L}+)/iu.exec(text ?? "") ?? [];
-  const command = word && nearestCommand(word.toLowerCase(), word.length > 4 ? 1 : 0);
+  const command = word && nearestCommand(word.toLowerCase());
   if (!text || !command) return undefined;
   const line = shorten(cleanLine(text.replace(/^\s*\S+\s+\p{L}+/u, `/court ${command.name}`)), LONGEST_LINE);
   return mistaken({ kind: "misplaced", command: command.name, line, where });

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { cleanLine, shorten } from "../text/clean.ts";
-import type { InstructionOf, Mistake } from "./instruction.ts";
+import type { Instruction, InstructionOf, Mistake } from "./instruction.ts";
 
 export type Mistaken = InstructionOf<"mistake">;
 
@@ -10,6 +10,10 @@ export function mistaken(mistake: Mistake): Mistaken {
 
 export function isMistaken(value: object): value is Mistaken {
   return "mistake" in value;
+}
+
+export function mistakeIn(instruction: Instruction): Mistake | undefined {
+  return instruction.type === "mistake" ? instruction.mistake : undefined;
 }
 
 /** As much of what was typed as a reply should repeat. */

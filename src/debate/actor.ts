@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+/** An `agent` calls the bridge with a key. The `house` is the models that Court itself calls. */
 export type ActorKind = "person" | "agent" | "house";
 
 /** Whoever can own a debate or hold a seat. The id's prefix gives the kind, so a snapshot needs nothing else. */

@@ -153,12 +153,15 @@ export const DebateEvent = z.discriminatedUnion("type", [
     source: z.object({ commentId: z.int(), digest: z.string() }).optional(),
   }),
   event("summarised", { ...speech, findings: Findings }),
-  /** `oneModel` where the model that ruled had also argued every seat. */
-  /** `votesStand` where the votes are the decision, whatever its text says. Before record version 3 the text was. */
+
   event("ruled", {
     ...speech,
     findings: Findings,
+
+    /** The model that ruled had also argued every seat. */
     oneModel: z.boolean().optional(),
+
+    /** The votes are the decision, whatever the text says. Before record version 3 the text was. */
     votesStand: z.boolean().optional(),
   }),
   event("tallied", { ...message, absence: Absence, consensus: z.boolean(), winnerId: z.string().optional() }),
@@ -240,13 +243,23 @@ export type FollowUpEvent = EventOf<"answered" | "answer_failed">;
 
 export type SignoffEvent = Extract<DebateEvent, { postedAt: number }>;
 
+/** Whether it records a question after the ruling, answered or not. */
+export function isFollowUp<Event extends { type: string }>(event: Event): event is Event & FollowUpEvent {
+  return event.type === "answered" || event.type === "answer_failed";
+}
+
+/** Whether its text is stored in the visible comment, which has room for only one text of each name. */
+export function hasLongText(event: DebateEvent): boolean {
+  return event.type === "opened" || "speakerId" in event || isFollowUp(event);
+}
+
 /** As an event is stored: a long text's only copy is in the visible comment. */
 export function withoutLongTexts(event: DebateEvent): DebateEvent {
   if (event.type === "opened") return { ...event, question: "", description: "" };
   if (event.type === "answer_failed") return { ...event, question: "" };
   if (event.type === "argued" || event.type === "answered") {
     const runs = event.runs?.map((run) => mapTexts(run, () => ""));
-    return { ...event, text: "", runs, ...("question" in event && { question: "" }) };
+    return { ...event, text: "", runs, ...(event.type === "answered" && { question: "" }) };
   }
   return "speakerId" in event ? { ...event, text: "" } : event;
 }

@@ -1,6 +1,6 @@
 import type { Profile } from "./actor.ts";
 import { kindOf } from "./actor.ts";
-import type { DebateEvent, EventOf } from "./events.ts";
+import { type DebateEvent, type EventOf, isFollowUp } from "./events.ts";
 import { methodOf } from "./methods/table.ts";
 import type { Debate, History, Member, Origin } from "./state/debate.ts";
 import { advanceSignoff } from "./state/signoff.ts";
@@ -90,8 +90,8 @@ function takeBack({ retractable, ...snapshot }: Snapshot): Snapshot {
   const { seq, slot, round, vote } = retractable;
   const { [slot.seatId]: _, ...votes } = snapshot.votes;
   const { step } = snapshot;
-  const inHand = step.kind === "turn" ? [{ seatId: step.seatId, answers: step.answers }] : [];
-  const askedSince = [...inHand, ...snapshot.round.queue].filter(({ answers = 0 }) => answers > seq);
+  const current = step.kind === "turn" ? [{ seatId: step.seatId, answers: step.answers }] : [];
+  const askedSince = [...current, ...snapshot.round.queue].filter(({ answers = 0 }) => answers > seq);
   return {
     ...snapshot,
     round: { ...round, queue: [slot, ...askedSince, ...round.queue] },
@@ -110,7 +110,7 @@ function bringForward(snapshot: Snapshot, seatId: string): Snapshot {
   };
 }
 
-/** The half of `evolve` that the rules read. */
+/** The half of `evolve` that makes the snapshot, which the rules read. */
 export function advance(before: Snapshot, event: DebateEvent): Snapshot {
   const snapshot = "seq" in event ? { ...before, lastSeq: event.seq } : before;
   const { round, outcome } = snapshot;
@@ -221,7 +221,7 @@ export function advance(before: Snapshot, event: DebateEvent): Snapshot {
   }
 }
 
-/** The half of `evolve` that people read. It needs no snapshot, so it carries on past a deleted record. */
+/** The half of `evolve` that makes the history, which people read. It needs no snapshot, so it survives a deleted record. */
 export function narrate(history: History, event: DebateEvent, origin: Origin): History {
   const including = (member: Member): History["members"] => ({ ...history.members, [member.id]: member });
   const knowing = (...people: Profile[]): History["members"] => ({
@@ -231,7 +231,7 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
   if ("seq" in event) {
     const kept =
       event.type === "retracted" ? history.transcript.filter(({ seq }) => seq !== event.of) : history.transcript;
-    const members = "moderator" in event ? knowing(event.moderator) : history.members;
+    const members = isFollowUp(event) ? knowing(event.moderator) : history.members;
     return { ...history, members, transcript: [...kept, { ...event, ...origin }] };
   }
   switch (event.type) {

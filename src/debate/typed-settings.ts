@@ -43,7 +43,7 @@ export function readSetting(key: SettingKey, typed: string): AskedSettings | und
   return AskedSettings.safeParse({ [key]: normaliseSetting(key, typed) }).data;
 }
 
-/** The words or the range that an setting takes, in no language. */
+/** The words or the range that a setting takes, in no language. */
 export function allowedValues(key: SettingKey): string[] {
   const schema = AskedSettings.shape[key].unwrap();
   if (schema instanceof z.ZodEnum) return schema.options;

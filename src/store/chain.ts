@@ -42,7 +42,7 @@ function counts(link: Link, last: Link | undefined, posts: Post[]): boolean {
   return link.record.index > last.record.index && covers;
 }
 
-/** Deleting a winner can let an old loser count. No later record builds on it, so walking backwards passes it by. */
+/** Deleting a record can make one that lost a race to it count. No later record builds on that one, so this walk skips it. */
 function walkBack(counted: Link[], candidates: Link[]): Link[] {
   const byNonce = new Map(candidates.toReversed().map((link) => [link.record.nonce, link]));
   const links: Link[] = [];

@@ -64,7 +64,7 @@ export class IssueThread {
     return this.#reached && this.#reached.index > (this.head?.record.index ?? -1) ? this.#reached : undefined;
   }
 
-  /** The issue counts comments that the list did not show. Hidden spam does that for good, so only a fresh one counts. */
+  /** The issue counts comments that the list did not show. Hidden spam does that for good, so only a recent gap counts. */
   get awaitsComments(): boolean {
     return this.comments.length < this.issue.commentCount && this.readAt < this.issue.updatedAt + LIST_LAG_MS;
   }

@@ -16,24 +16,24 @@ export interface Thread {
   argumentIn(body: string): string;
 }
 
-type Told = [DebateEvent, Origin];
+type PlacedEvent = [DebateEvent, Origin];
 
-// Each read rebuilds the whole chain, so what was taken from an unchanged comment is kept with it.
-const told = new WeakMap<Post, Told[]>();
-const spoken = new WeakMap<Post, { digest: string; text: string }>();
+// Each read rebuilds the whole debate, so what was parsed from an unchanged comment is cached.
+const parsedEvents = new WeakMap<Post, PlacedEvent[]>();
+const parsedArguments = new WeakMap<Post, { digest: string; text: string }>();
 
 export function isEdited({ record, prose }: Link): boolean {
   return digestOf(prose) !== record.digest;
 }
 
 /** A record's events, with their long texts put back from the comment as it stands now. */
-function eventsOf(link: Link, title: string): Told[] {
-  const known = told.get(link.post);
+function eventsOf(link: Link, title: string): PlacedEvent[] {
+  const known = parsedEvents.get(link.post);
   if (known) return known;
   const origin = { commentId: link.post.id, at: link.post.createdAt };
   const passages = readPassages(link.prose);
   const text = (name: string): string => cleanText(passages.get(name) ?? "");
-  const events = link.record.events.map((event): Told => {
+  const events = link.record.events.map((event): PlacedEvent => {
     if (event.type === "opened") {
       return [{ ...event, question: text("question") || title, description: text("description") }, origin];
     }
@@ -45,16 +45,16 @@ function eventsOf(link: Link, title: string): Told[] {
         ...event,
         text: text("text"),
         ...(runs && { runs }),
-        ...("question" in event && { question: text("question") }),
+        ...(event.type === "answered" && { question: text("question") }),
       },
       isEdited(link) ? { ...origin, mark: "edited" } : origin,
     ];
   });
-  told.set(link.post, events);
+  parsedEvents.set(link.post, events);
   return events;
 }
 
-function fromSource(event: EventOf<"argued">, origin: Origin, thread: Thread): Told {
+function fromSource(event: EventOf<"argued">, origin: Origin, thread: Thread): PlacedEvent {
   if (!event.source) return [event, origin];
   const { commentId, digest } = event.source;
   const renumbered = commentId < (thread.posts[1]?.id ?? 0);
@@ -65,15 +65,15 @@ function fromSource(event: EventOf<"argued">, origin: Origin, thread: Thread): T
       { ...origin, mark: "deleted" },
     ];
   }
-  const now = spoken.get(post) ?? { digest: digestOf(post.body), text: thread.argumentIn(post.body) };
-  spoken.set(post, now);
+  const now = parsedArguments.get(post) ?? { digest: digestOf(post.body), text: thread.argumentIn(post.body) };
+  parsedArguments.set(post, now);
   return [
     { ...event, text: now.text, source: { commentId: post.id, digest } },
     { ...origin, at: post.createdAt, mark: now.digest === digest ? undefined : "edited" },
   ];
 }
 
-/** Messages are numbered without holes, so a hole is a deleted record. An undo speaks for itself. */
+/** Messages are numbered without holes, so a hole is a deleted record. An `undone` event already tells of its own hole. */
 function markGap(history: History, upToSeq: number, round: number, { commentId, at }: Origin): History {
   const last = history.transcript.at(-1);
   const seq = last ? last.seq + (last.type === "gap" ? last.missing : 1) : 1;

@@ -75,7 +75,7 @@ export function answerToArgument(thread: IssueThread, commentId: number, turnId:
   const debate = recordedDebateIn(thread);
   const entry = entriesOf(debate, "argued").find(({ source }) => source?.commentId === commentId);
   if (entry) return { debate, entry };
-  // Whether or not the clerk has said so, an argument that came too late is left in the gallery.
+  // Whether or not the clerk has said so, an argument that came too late stays a plain comment.
   if (turnIdOf(debate.snapshot) !== turnId || recordAnswering(thread, commentId)) {
     throw new Refused({ refused: "stale_turn" });
   }

@@ -5,8 +5,8 @@ import { writeInstruction } from "../../commands/write.ts";
 import type { Actor, Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
-import { type Refusal, Refused } from "../../debate/refusal.ts";
-import { checkFact, checkQuestion, hasRuling } from "../../debate/rules/answering-back.ts";
+import { Refused } from "../../debate/refusal.ts";
+import { checkQuestion, checkRehearing } from "../../debate/rules/answering-back.ts";
 import { findRepeat } from "../../debate/rules/speaking.ts";
 import { commentUrl, type IssueDebate } from "../../debate/state/debate.ts";
 import { turnIdOf } from "../../debate/state/standing.ts";
@@ -119,13 +119,11 @@ export class AccountDebateApi implements DebateApi {
   }
 
   askAbout(number: number, _: Profile, question: string): Promise<Receipt> {
-    return this.#answerBack(number, "ask", question, (debate) => checkQuestion(debate, question), answerToCommand);
+    return this.#answerBack(number, { type: "ask", words: question }, answerToCommand);
   }
 
   async reconsider(number: number, _: Profile, fact: string): Promise<IssueDebate> {
-    const check = (debate: IssueDebate): Refusal | undefined =>
-      hasRuling(debate) ? checkFact(fact) : { refused: "no_ruling" };
-    return this.get(await this.#answerBack(number, "reconsider", fact, check, hearingOpenedBy));
+    return this.get(await this.#answerBack(number, { type: "reconsider", words: fact }, hearingOpenedBy));
   }
 
   watch(number: number, listener: (debate?: IssueDebate) => void): () => void {
@@ -168,16 +166,14 @@ export class AccountDebateApi implements DebateApi {
 
   #answerBack<T>(
     number: number,
-    type: "ask" | "reconsider",
-    words: string,
-    check: (debate: IssueDebate) => Refusal | undefined,
+    { type, words }: { type: "ask" | "reconsider"; words: string },
     answerIn: (thread: IssueThread, commentId: number) => T | undefined,
   ): Promise<T> {
     return refusingFaults(async () => {
       const { url, comment } = await this.#posts.add(async () => {
         const thread = await this.#reader.threadOf(number);
         const debate = recordedDebateIn(thread);
-        const refusal = check(debate);
+        const refusal = type === "ask" ? checkQuestion(debate, words) : checkRehearing(debate, words);
         if (refusal || !thread) throw new Refused(refusal ?? { refused: "not_a_debate" });
         // The issue may point to other hearings, so the command says which it means.
         const text = await asPosted(thread.hearings.length > 0 ? `#${number} ${words}` : words);

@@ -29,12 +29,12 @@ function argumentComment(debate: IssueDebate, by: Actor, move: MoveOf<"argue">):
   return [agentComment(move.text), vote].filter(Boolean).join("\n\n");
 }
 
-/** `isShared` where the issue also points to hearings, so that a last word must say which decision it means. */
+/** `isShared` where the issue also points to hearings, so that a command such as `confirm` must say which decision it means. */
 export function commentFor(debate: IssueDebate, by: Actor, move: Move, isShared: boolean): string {
   switch (move.type) {
     case "argue":
       return argumentComment(debate, by, move);
-    // Only the clerk knows its models, its agents and the code, so it has the last word on these.
+    // Only the clerk knows its models, its agents and the code, so it makes the remaining checks on these moves.
     case "seat":
       refuse(checkAccess(debate, by, move.type));
       refuse(checkOptionalText("who", move.persona, CHARACTERS.name));

@@ -10,7 +10,7 @@ import { digestOf } from "../../markdown/hidden-line.ts";
 import type { Receipt } from "../debate-api.ts";
 import { debateIn } from "../thread-queries.ts";
 
-/** Has a question answered and recorded. With no key, one that its asker has just had answered is a retry. */
+/** Has a question answered and recorded. With no Idempotency-Key, one that its asker has just had answered is a retry. */
 export async function askAbout(
   { context, workers }: Clerk,
   debate: IssueDebate,

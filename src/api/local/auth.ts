@@ -82,6 +82,6 @@ export class LocalAgentAuth implements AgentAuth {
   }
 
   #limited<T>(call: (spend: Spend) => Promise<T>): Promise<T> {
-    return refusingFaults(() => this.#context.limits.sparing(call));
+    return refusingFaults(() => this.#context.limits.refundingOutages(call));
   }
 }

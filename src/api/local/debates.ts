@@ -23,8 +23,15 @@ import { createDebate, reconsiderDebate } from "./create-debate.ts";
 const READS_AT_ONCE = 10;
 const RACES_TO_LOSE = 5;
 
+interface Submission {
+  by: Profile;
+  move: Move;
+  /** A digest of the caller's Idempotency-Key, if it sent one. */
+  key: string | undefined;
+}
+
 /** What an earlier attempt at this move stored, even in another process. */
-function findStored(thread: IssueThread, by: Profile, move: Move, key: string | undefined): Receipt | undefined {
+function findStored(thread: IssueThread, { by, move, key }: Submission): Receipt | undefined {
   const debate = debateIn(thread);
   const keyed = key && thread.chain.links.find((link) => link.record.key === key);
   if (keyed) return { debate, entry: firstMessageOf(debate, keyed.post.id) };
@@ -65,7 +72,7 @@ export class LocalDebateApi implements DebateApi {
 
   create(by: Profile, creation: Creation): Promise<IssueDebate> {
     const { context } = this.#clerk;
-    return refusingFaults(() => context.limits.sparing((spend) => createDebate(context, by, creation, spend)));
+    return refusingFaults(() => context.limits.refundingOutages((spend) => createDebate(context, by, creation, spend)));
   }
 
   submit(number: number, by: Profile, move: Move, idempotencyKey?: string): Promise<Receipt> {
@@ -74,7 +81,7 @@ export class LocalDebateApi implements DebateApi {
       debateIn(await this.#thread(number));
       const worker = this.#clerk.workers.attend(number);
       return worker.run((issue) =>
-        this.#clerk.context.limits.sparing((spend) => this.#record(worker, issue, by, move, key, spend)),
+        this.#clerk.context.limits.refundingOutages((spend) => this.#record(worker, issue, { by, move, key }, spend)),
       );
     });
   }
@@ -88,7 +95,9 @@ export class LocalDebateApi implements DebateApi {
     const { context } = this.#clerk;
     const debate = await this.get(number);
     return refusingFaults(() =>
-      context.limits.sparing((spend) => reconsiderDebate(context, by, { debate, fact, idempotencyKey }, spend)),
+      context.limits.refundingOutages((spend) =>
+        reconsiderDebate(context, by, { debate, fact, idempotencyKey }, spend),
+      ),
     );
   }
 
@@ -137,18 +146,12 @@ export class LocalDebateApi implements DebateApi {
     });
   }
 
-  async #record(
-    worker: IssueWorker,
-    issue: LockedIssue,
-    by: Profile,
-    move: Move,
-    key: string | undefined,
-    spend: Spend,
-  ): Promise<Receipt> {
+  async #record(worker: IssueWorker, issue: LockedIssue, submission: Submission, spend: Spend): Promise<Receipt> {
     const { context } = this.#clerk;
     const { thread, write, catchUp } = issue;
+    const { by, move, key } = submission;
     for (let lost = 0; lost < RACES_TO_LOSE; lost += 1) {
-      const stored = findStored(thread, by, await asPosted(move), key);
+      const stored = findStored(thread, { by, move: await asPosted(move), key });
       if (stored) return stored;
       const before = debateIn(thread);
       const draft = new Draft(before).apply(

@@ -5,7 +5,15 @@ import { methodOf } from "../../debate/methods/table.ts";
 import { tally } from "../../debate/methods/tally.ts";
 import { bearingOf } from "../../debate/rules/answering-back.ts";
 import { type Findings, NO_FINDINGS } from "../../debate/ruling.ts";
-import { checksCiting, type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../debate/state/debate.ts";
+import {
+  checksCiting,
+  type Entry,
+  type EntryOf,
+  type Gap,
+  type IssueDebate,
+  memberOf,
+  urlOf,
+} from "../../debate/state/debate.ts";
 import { roleOf } from "../../debate/state/seats.ts";
 import { concernsOf, finalAt, hasSignoff, signoffOf, signoffRulesOf } from "../../debate/state/signoff.ts";
 import { deadlineOf, speakerOf, statusOf, waitingFor } from "../../debate/state/standing.ts";
@@ -132,16 +140,20 @@ function verdictView(debate: IssueDebate, text: string, findings: Findings): Ver
   return { final_answer: text, ...pointsOf(findings), ...ruling, ...assuranceOf(debate, findings) };
 }
 
+function checksView({ checks }: EntryOf<"argued" | "answered">): MessageView["checks"] {
+  return unlessEmpty(checks?.map(({ source: _, ...check }) => check));
+}
+
 function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Partial<MessageView> {
   switch (entry.type) {
     case "argued": {
       const { supportId, model, read } = entry;
-      const checks = entry.checks?.map(({ source: _, ...check }) => check);
+
       const supportName = supportId && memberOf(debate, supportId).name;
       return {
         support_id: supportId,
         support_name: supportName,
-        checks: unlessEmpty(checks),
+        checks: checksView(entry),
         model,
         read,
         ...runsView(entry),
@@ -157,8 +169,8 @@ function detailsOf(debate: IssueDebate, entry: Entry | Gap, text: string): Parti
     }
     case "answered": {
       const { question, needsHearing, model, read } = entry;
-      const checks = unlessEmpty(entry.checks?.map(({ source: _, ...check }) => check));
-      return { question, needs_new_hearing: needsHearing, checks, model, read, ...runsView(entry) };
+
+      return { question, needs_new_hearing: needsHearing, checks: checksView(entry), model, read, ...runsView(entry) };
     }
     case "answer_failed":
       return { question: entry.question };

@@ -3,6 +3,7 @@ import { looseWordsIn } from "../../commands/loose-words.ts";
 import { mistaken } from "../../commands/mistakes.ts";
 import { takeDecision } from "../../commands/read-moves.ts";
 import { readText } from "../../commands/words.ts";
+import { hasLongText } from "../../debate/events.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { followUpsOf, hasRuling, recordFollowUp } from "../../debate/rules/answering-back.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -14,11 +15,10 @@ import { askModerator } from "../moves/follow-up.ts";
 import type { LockedIssue } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { mayHoldCommands } from "./meant-for-court.ts";
-import type { RequestScope } from "./open-as-asked.ts";
-import type { Detour } from "./respond.ts";
+import type { Detour, RequestScope } from "./respond.ts";
 import { chooseDecision, decisionsOn } from "./which-decision.ts";
 
-/** Another clerk may just have ruled, so a hearing that seems to be under way elsewhere is read afresh. */
+/** As `decisionsOn`, but a hearing that seems unfinished is read again, since another process may just have ruled on it. */
 export async function rulingsOn({ context, thread, draft }: RequestScope): Promise<IssueDebate[]> {
   const current = async (debate: IssueDebate): Promise<IssueDebate> => {
     if (debate === draft.debate || debate.snapshot.outcome) return debate;
@@ -29,7 +29,7 @@ export async function rulingsOn({ context, thread, draft }: RequestScope): Promi
 
 interface Meant {
   debate: IssueDebate;
-  /** What was typed, less the `#N` that chose. */
+  /** What was typed, without the leading `#N` that named the debate. */
   text: string;
 }
 
@@ -64,8 +64,7 @@ export function rulingMeant(
  */
 export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"ask">): Promise<Detour | undefined> {
   const { context, thread, draft, by, request } = scope;
-  const hasSpeech = draft.events.some((event) => "speakerId" in event || "question" in event);
-  if (hasSpeech || draft.replies.some(({ kind }) => kind === "answered_elsewhere")) {
+  if (draft.events.some(hasLongText) || draft.replies.some(({ kind }) => kind === "answered_elsewhere")) {
     throw new Refused({ refused: "one_question" });
   }
   const typed = asked.typed ?? asked.text;
@@ -94,7 +93,7 @@ export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"
   return { issue: debate.number, task };
 }
 
-/** Once there is a ruling, plain words for Court are a mistake whose reply gives both commands. */
+/** Once there is a ruling, words for Court that are no command get a reply that offers `ask` and `reconsider`. */
 export async function withLooseWords(
   context: RepoContext,
   thread: IssueThread,

@@ -11,14 +11,15 @@ import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
 import { askAfterRuling } from "./answer-back.ts";
 import { sayLastWord } from "./last-word.ts";
-import { openAsAsked, type RequestScope } from "./open-as-asked.ts";
+import { openAsAsked } from "./open-as-asked.ts";
 import { reconsider } from "./reconsider.ts";
+import type { RequestScope } from "./respond.ts";
 import { type Detour, originOf } from "./respond.ts";
 import { decisionsOn, wasUnsettled } from "./which-decision.ts";
 
 const CROSS_EXAMINATION = COMMAND_TABLE.ask.usage.replace(/[[\]]/g, "");
 
-/** Adds what one command line comes to: events, or a reply. Throws its refusal. */
+/** Adds one command's events or reply to the draft. Throws if the command is refused. */
 export async function carryOut(scope: RequestScope, instruction: Instruction): Promise<Detour | undefined> {
   if (isChoosing(instruction)) return sayLastWord(scope, instruction);
   const { debate } = scope.draft;
@@ -29,7 +30,7 @@ export async function carryOut(scope: RequestScope, instruction: Instruction): P
   return undefined;
 }
 
-/** A concern is always taken, since it only holds a decision up. But its author may have meant another. */
+/** A concern is always taken, since it only holds a decision up. But its author may have meant another decision, so the reply names those. */
 async function nameOtherDecisions({ context, thread, draft, by }: RequestScope): Promise<void> {
   const decisions = await decisionsOn(context, thread, draft.debate);
   const others = decisions.filter((debate) => debate !== draft.debate && wasUnsettled(debate, undefined));

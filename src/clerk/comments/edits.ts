@@ -21,7 +21,7 @@ export function readingOf(comment: Comment): Reading {
   return reading;
 }
 
-/** A digest of each command and vote. The words around them do not count. */
+/** A digest of each command and vote in a comment. The words around them do not count. */
 function asksOf(comment: Comment): string[] {
   const commands = instructionsIn(comment)
     .filter((instruction) => !isHint(instruction) && instruction.type !== "aside")

@@ -12,13 +12,13 @@ import { withLooseWords } from "./answer-back.ts";
 import { addApprovalsAfter } from "./approvals.ts";
 import { carryOut } from "./carry-out.ts";
 import { isLateEdit } from "./edits.ts";
-import { instructionsFor, instructionsIn, isHint, withoutIdleHint } from "./meant-for-court.ts";
-import { endsInSlip, sayWhatWasNotTaken } from "./not-taken.ts";
+import { instructionsFor, instructionsIn, isHint, withoutUselessHint } from "./meant-for-court.ts";
+import { lastDidNothing, sayWhatWasNotTaken } from "./not-taken.ts";
 import { renumbered } from "./renumber.ts";
 import { actorOf, type Detour, type Outcome, type Request, replyingToRefusal, respond } from "./respond.ts";
 import { takeArgument } from "./take-argument.ts";
 
-/** Handles the next unread comment: a command, an argument, or the gallery. */
+/** Handles the next unread comment: a command, an argument, or a remark that needs no answer. */
 export async function handleComment(context: RepoContext, writer: Writer, comment: Comment): Promise<Outcome> {
   const { author: by } = comment;
   const { debate } = writer.thread;
@@ -48,13 +48,13 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
   const unargued = comment && unarguedIn(comment.body);
   if (!unargued && request.instructions.every(({ type }) => type === "aside")) return "passed_over";
   const by = await actorOf(context, request.by);
-  // A decider's concern must never be lost to a limit that is meant for strangers.
+  // A decider's concern must never be lost to a limit that is meant for people without write access.
   const isTrusted = by.maintainer || (thread.debate !== undefined && isDecider(thread.debate.snapshot, by));
   const limit = isTrusted ? Number.POSITIVE_INFINITY : context.limits.perHour("commands by one person");
   const earlier = comment && Number.isFinite(limit) ? commandsInHourBefore(thread, comment, limit + 1) : 0;
   if (earlier > limit) return "passed_over";
 
-  const instructions = await withoutIdleHint(context, thread.debate, by, request.instructions);
+  const instructions = await withoutUselessHint(context, thread.debate, by, request.instructions);
   if (instructions.length === 0) return "passed_over";
   const unrun = [...instructions];
   const draft = new Draft(thread.debate);
@@ -65,7 +65,7 @@ export async function answer(context: RepoContext, writer: Writer, request: Requ
       unrun.shift();
       const meant = renumbered(instruction, thread.debate, draft.debate);
       detour = await draft.atomically(() => carryOut({ context, thread, draft, by, request }, meant));
-      if (detour || instruction.type === "mistake" || endsInSlip(draft)) break;
+      if (detour || instruction.type === "mistake" || lastDidNothing(draft)) break;
     }
   });
   if (detour) return detour;

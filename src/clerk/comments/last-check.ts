@@ -1,4 +1,5 @@
 import { isChoosing } from "../../commands/instruction.ts";
+import { mistakeIn } from "../../commands/mistakes.ts";
 import { parseComment } from "../../commands/parse.ts";
 import { COMMAND_TABLE } from "../../commands/table.ts";
 import { actorId, withoutPersona } from "../../debate/actor.ts";
@@ -29,8 +30,12 @@ export function makesDecision({ events }: Draft): boolean {
   return events.some((event) => event.type === "settled" && event.state !== "none");
 }
 
-/** What must be recorded in place of a draft that would make a decision final. Undefined if its grounds hold. */
-export async function whatStopsIt(context: RepoContext, thread: IssueThread, draft: Draft): Promise<Draft | undefined> {
+/** Before a draft makes a decision final: a draft of the withdrawn approvals and new concerns that stop it, if any do. */
+export async function draftInstead(
+  context: RepoContext,
+  thread: IssueThread,
+  draft: Draft,
+): Promise<Draft | undefined> {
   const { debate } = thread;
   if (!debate || !makesDecision(draft)) return undefined;
   for (const event of draft.events) {
@@ -74,7 +79,7 @@ function commentsBehind({ chain, comments }: IssueThread, id: string): { ids: nu
   const isTheirs = (event: DebateEvent): event is Approval => event.type === "approved" && event.by.id === id;
   const record = chain.links.findLast((link) => link.record.events.some(isTheirs))?.record;
   const { commentId = 0, postedAt } = record?.events.findLast(isTheirs) ?? {};
-  // A transfer gives every comment a new and higher id.
+  // Moving an issue to another repository gives every comment a new and higher id.
   if (commentId >= (comments[0]?.id ?? 1)) return { ids: [commentId], isFromSource: record?.key !== undefined };
   const likely = comments.filter(
     ({ author, createdAt }) => author && actorId("person", author.id) === id && createdAt === (postedAt ?? createdAt),
@@ -82,7 +87,7 @@ function commentsBehind({ chain, comments }: IssueThread, id: string): { ids: nu
   return { ids: likely.map((comment) => comment.id), isFromSource: false };
 }
 
-/** An override approves what it proposes. */
+/** Whether a comment, as it now reads, approves this debate's decision. An override approves what it proposes. */
 function approves(comment: Comment | undefined, { number }: IssueDebate): boolean {
   const lastWord = (comment ? instructionsIn(comment) : [])
     .filter(isChoosing)
@@ -112,7 +117,7 @@ async function addConcernsInReviews(context: RepoContext, { issue }: IssueThread
 function concernIn(body: string): string {
   const texts = parseComment(body).flatMap((instruction) => {
     if (instruction.type === "concern") return instruction.text;
-    const mistake = instruction.type === "mistake" ? instruction.mistake : undefined;
+    const mistake = mistakeIn(instruction);
     return mistake?.kind === "wrong_usage" && mistake.usage === COMMAND_TABLE.concern.usage ? cleanText(body) : [];
   });
   return shorten(withoutKeys(texts.join("\n\n")), CHARACTERS.remark);

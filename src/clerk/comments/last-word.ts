@@ -8,7 +8,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
 import type { LockedIssue } from "../moves/writer.ts";
 import { withdrawnApprovals } from "./last-check.ts";
-import type { RequestScope } from "./open-as-asked.ts";
+import type { RequestScope } from "./respond.ts";
 import { type Detour, originOf } from "./respond.ts";
 import { chooseDecision, decisionsOn, wasUnsettled } from "./which-decision.ts";
 
@@ -42,8 +42,8 @@ function couldMean({ type, by, posted }: ActorCommand, debate: IssueDebate): boo
 }
 
 /**
- * A hearing's own records say whether it has taken a command from its source. Until it has, or refuses to, the
- * command is a detour, after which the source reads the same comment again.
+ * Carries out a command in the issue of the hearing that it names. Until that hearing has recorded or refused it, this
+ * returns a task for that issue's queue. The comment is then handled again, and gets its reply.
  */
 async function passOn(
   { context, draft, by, request }: RequestScope,

@@ -1,5 +1,6 @@
 import type { CommandName, Instruction } from "../../commands/instruction.ts";
 import { looseWordsIn } from "../../commands/loose-words.ts";
+import { mistakeIn } from "../../commands/mistakes.ts";
 import { parseComment, unaddressedIn } from "../../commands/parse.ts";
 import type { Actor } from "../../debate/actor.ts";
 import { checkAccess } from "../../debate/decide.ts";
@@ -18,9 +19,9 @@ export function mayHoldCommands({ author, body }: Pick<Comment, "author" | "body
   return !isClerkText(body) && (!author || !isBot(author) || /^\s*\/court/i.test(body));
 }
 
-/** The command that stood where it does not count, if that is what this is. */
+/** The command that this hints at: one that was typed where it does not count, such as in mid-line. */
 function hintedIn(instruction: Instruction): CommandName | undefined {
-  const mistake = instruction.type === "mistake" ? instruction.mistake : undefined;
+  const mistake = mistakeIn(instruction);
   return mistake?.kind === "mid_line" || mistake?.kind === "misplaced" ? mistake.command : undefined;
 }
 
@@ -32,8 +33,8 @@ function isMove(name: string): name is Move["type"] {
   return name in MOVES;
 }
 
-/** The gallery may speak of commands in peace. It gets a hint only for one that it could have run. */
-export async function withoutIdleHint(
+/** Onlookers may mention commands without getting a reply. They get a hint only for a command that they could have run. */
+export async function withoutUselessHint(
   context: RepoContext,
   debate: IssueDebate | undefined,
   by: Actor,

@@ -23,13 +23,13 @@ const OF_WORDING: readonly Refusal["refused"][] = [
   "does_not_fit",
 ];
 
-/** Whether the last command did nothing, for a reason that is no refusal of this issue's own debate. */
-export function endsInSlip({ replies }: Draft): boolean {
+/** Whether the last command was ambiguous, or was refused by a hearing in another issue. Neither throws a refusal here. */
+export function lastDidNothing({ replies }: Draft): boolean {
   const last = replies.at(-1);
   return last?.kind === "which_decision" || (last?.kind === "passed_on" && last.refusal !== undefined);
 }
 
-/** Ends the draft's replies with what of a comment came to nothing: an `argument`, and the commands left `unrun`. */
+/** Adds a reply that lists the parts of a comment that had no effect: an `argument`, and the commands left `unrun`. */
 export function sayWhatWasNotTaken(draft: Draft, by: Actor, argument: boolean, unrun: Instruction[] = []): void {
   const last = draft.replies.at(-1);
   const isFromForm = draft.replies.some(({ kind }) => kind === "edit_form");

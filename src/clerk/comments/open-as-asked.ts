@@ -1,7 +1,7 @@
 import { parseIssue } from "../../commands/form.ts";
 import type { InstructionOf } from "../../commands/instruction.ts";
 import { proseIn } from "../../commands/parse.ts";
-import type { Actor } from "../../debate/actor.ts";
+
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { formatAskedFor, open } from "../../debate/rules/opening.ts";
@@ -12,26 +12,17 @@ import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import { markIn } from "../../render/publication/mark.ts";
-import type { IssueThread } from "../../store/issue-thread.ts";
+
 import { findOriginal } from "../../store/new-issue.ts";
 import { isClerkText } from "../../store/record.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
 import { asPosted } from "../moves/as-posted.ts";
-import type { Draft } from "../moves/draft.ts";
+
 import { type OpeningRequest, openDebate, type Place, requireMayOpen } from "../moves/open-debate.ts";
 import { holdInOwnIssue } from "../moves/own-issue.ts";
-import type { RepoContext } from "../repo/context.ts";
-import { isByPerson } from "../repo/github-tracker.ts";
-import type { Request } from "./respond.ts";
 
-/** A person's request, and the record that it is coming to. */
-export interface RequestScope {
-  context: RepoContext;
-  thread: IssueThread;
-  draft: Draft;
-  by: Actor;
-  request: Request;
-}
+import { isByPerson } from "../repo/github-tracker.ts";
+import type { RequestScope } from "./respond.ts";
 
 type Opening = InstructionOf<"open" | "debate" | "propose">;
 
@@ -52,7 +43,7 @@ export async function openAsAsked(scope: RequestScope, instruction: Opening): Pr
   await openOnce(scope, place, asStored(instruction), () => requestOf(scope, instruction));
 }
 
-/** Opens what `wantedBy` gives, unless an earlier attempt at the request for `asked` has. */
+/** Opens the debate that `wantedBy` describes, unless an earlier attempt at the same command, `asked`, already has. */
 export async function openOnce(
   scope: RequestScope,
   place: Place,
@@ -81,7 +72,7 @@ function asStored(instruction: Opening): object {
   return Object.fromEntries(Object.entries(instruction).map(([key, value]) => [stored[key] ?? key, value]));
 }
 
-/** Only what came before the request counts, so that a clerk that reads it late decides alike. */
+/** Only comments from before the request count, so that the result is the same however late the request is read. */
 export function placeOf({ thread: { issue, comments }, draft, request }: RequestScope): Place {
   const isEarlier = ({ id }: Comment): boolean =>
     id < (request.comment?.id ?? (request.withTheIssue ? 0 : Number.POSITIVE_INFINITY));

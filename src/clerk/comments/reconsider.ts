@@ -9,7 +9,8 @@ import { isEndOf } from "../../text/place.ts";
 import type { OpeningRequest } from "../moves/open-debate.ts";
 import { latestOf, rehearingOf, rehearingOfRecord } from "../moves/rehearing.ts";
 import { rulingMeant, rulingsOn } from "./answer-back.ts";
-import { openOnce, placeOf, type RequestScope } from "./open-as-asked.ts";
+import { openOnce, placeOf } from "./open-as-asked.ts";
+import type { RequestScope } from "./respond.ts";
 
 /** A decision that a pull request was reminded of. It has a debate, a record, or both. */
 interface Touched {
@@ -17,7 +18,7 @@ interface Touched {
   path?: string;
 }
 
-/** The new hearing always has an issue of its own, and this one is its source. */
+/** The new hearing always gets an issue of its own, and posts its answer in this one. */
 export function reconsider(scope: RequestScope, instruction: InstructionOf<"reconsider">): Promise<void> {
   const place = { ...placeOf(scope), isBusy: true };
   return openOnce(scope, place, instruction, () => requestOf(scope, instruction.text));

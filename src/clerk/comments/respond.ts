@@ -1,5 +1,6 @@
 import type { Instruction } from "../../commands/instruction.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
+import { isFollowUp } from "../../debate/events.ts";
 import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { Origin } from "../../debate/state/debate.ts";
 import { plannedWork } from "../../debate/state/pending-work.ts";
@@ -11,7 +12,7 @@ import type { LockedIssue, PendingRecord, Writer } from "../moves/writer.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { readingOf } from "./edits.ts";
 
-/** Past this, the issue's last comments are kept for records that move the debate on. */
+/** Past this many comments, the room that GitHub leaves on the issue is kept for records that move the debate on. */
 const LAST_REPLY = MAX_COMMENTS - 100;
 
 export interface Answer extends PendingRecord {
@@ -35,8 +36,17 @@ export interface Request {
   followers?: Comment[];
   /** It came with the issue itself, so a debate that it opens owns the issue. */
   withTheIssue?: boolean;
-  /** Names a request that is no comment, which the cursor cannot pass. */
+  /** Names a request that is no comment, such as a label, so that it is answered only once. */
   key?: string;
+}
+
+/** A person's request, and the draft of the record that will answer it. */
+export interface RequestScope {
+  context: RepoContext;
+  thread: IssueThread;
+  draft: Draft;
+  by: Actor;
+  request: Request;
 }
 
 export async function replyingToRefusal(draft: Draft, by: Actor, work: () => Promise<void>): Promise<void> {
@@ -57,9 +67,14 @@ function mayReply({ repo, limits }: RepoContext, thread: IssueThread, by: Actor)
   );
 }
 
-/** A bare reply, a new debate, a question after the ruling, or a move in someone else's before it starts. */
-function isRationed({ isOwed, events, replies, purpose, debate }: Draft, by: Actor): boolean {
-  const opens = events.some((event) => "question" in event) || replies.some(({ kind }) => kind === "hearing_opened");
+/**
+ * Whether the record counts against the hourly limits for people without write access: a reply that changes nothing, a
+ * new debate, a question after the ruling, or a move in someone else's debate before it starts.
+ */
+function countsAgainstLimits({ isOwed, events, replies, purpose, debate }: Draft, by: Actor): boolean {
+  const opens =
+    events.some((event) => event.type === "opened" || isFollowUp(event)) ||
+    replies.some(({ kind }) => kind === "hearing_opened");
   const joins = purpose === "opening" && debate?.snapshot.ownerId !== by.profile.id;
   return !by.maintainer && (!isOwed || opens || joins);
 }
@@ -68,7 +83,7 @@ function isRationed({ isOwed, events, replies, purpose, debate }: Draft, by: Act
 export function respond(context: RepoContext, writer: Writer, draft: Draft, by: Actor, request: Request): Outcome {
   if (draft.isEmpty || (!draft.isOwed && !mayReply(context, writer.thread, by))) return "passed_over";
   const moverId = draft.events.length > 0 ? by.profile.id : undefined;
-  const stranger = isRationed(draft, by) ? request.by.id : undefined;
+  const stranger = countsAgainstLimits(draft, by) ? request.by.id : undefined;
   const read = request.comment && [request.comment, ...(request.followers ?? [])].map(readingOf);
   const handled = { commentId: read?.at(-1)?.id, key: request.key, moverId, stranger, read };
   if (

@@ -49,7 +49,7 @@ function isFirstOutOfTurn(debate: IssueDebate, { comments }: IssueThread, commen
   );
 }
 
-/** Why a comment that its writer may well have meant for their turn is none. Undefined for a turn, and for the gallery. */
+/** Why a comment that its writer may well have meant for their turn is none. Undefined for a turn, or an onlooker's remark. */
 function obstacleTo(
   debate: IssueDebate,
   thread: IssueThread,
@@ -81,7 +81,7 @@ export async function takeArgument(
   if (!isTurn && !because && !mentionsVote(comment)) return "passed_over";
 
   const { text, support } = argumentIn(comment.body);
-  // Anything else is the gallery, but a vote is never dropped without a word.
+  // Anything else is an onlooker's remark, but a vote is never dropped without a word.
   if (support === undefined && !((isTurn || because) && text)) return "passed_over";
   const draft = new Draft(debate);
   await replyingToRefusal(draft, by, async () => {

@@ -2,7 +2,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
 
-/** `among` are those that a command could mean, or all that there are if it gave a number that is none of them. */
+/** `among` lists the decisions that a command could mean, or all of them if its `#N` names none. */
 export type Choice = { meant: IssueDebate | undefined } | { among: IssueDebate[] };
 
 /** The debate that an issue holds, and then the hearings that were asked for in it and are held elsewhere. */

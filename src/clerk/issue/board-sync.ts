@@ -57,7 +57,7 @@ export interface BoardSource {
   onIdle(): void;
 }
 
-/** A debate's board and labels. They show the records and are never trusted over them, so they can wait. */
+/** Writes a debate's board (its summary at the top) and labels. They only mirror the records, so they can wait. */
 export class BoardSync {
   readonly #context: RepoContext;
   readonly #source: BoardSource;
@@ -65,7 +65,7 @@ export class BoardSync {
   #flushing: Promise<void> | undefined;
   #headNonce: string | undefined;
   #lastMover: string | undefined;
-  /** An agent that made the last two moves. Each can cost several writes here, so it is rationed. */
+  /** The agent that made both of the last two moves. Each move can cost several writes here, so it has an hourly limit. */
   #loneKey: string | undefined;
 
   constructor(context: RepoContext, source: BoardSource) {

@@ -19,7 +19,7 @@ export class Consequences {
   readonly #context: RepoContext;
   readonly #inIssue: InIssue;
   readonly #detours: Detours;
-  /** Each kind that was done, with the comment that announced the outcome that it was done for. */
+  /** What this process has carried out, by kind and by the comment that made the decision final. */
   readonly #done = new Set<string>();
   /** The index of the record that this process last told the source of. */
   #toldUpTo: number | undefined;
@@ -35,7 +35,7 @@ export class Consequences {
     return this.#toReplace(thread) !== undefined || this.#owed(thread).some(({ kind }) => kind !== "file");
   }
 
-  /** Has the debate that this hearing follows give way to it, as far as it must. Returns whether that was owed. */
+  /** If this is a new hearing whose outcome replaces an earlier debate's, records that there. Returns whether that was due. */
   async replaceEarlier(own: IssueThread): Promise<boolean> {
     const earlier = this.#toReplace(own);
     const { debate } = own;
@@ -98,7 +98,7 @@ export class Consequences {
     this.#done.add(nameOf(consequence.kind, debate));
   }
 
-  /** A source that is gone or locked does without. */
+  /** Updates the issue that asked for the hearing. If that is gone or locked, a warning is logged instead. */
   async #answer(source: number, { debate: hearing, head }: IssueThread): Promise<void> {
     if (!hearing || !head) return;
     const asOf = head.record.index;
@@ -109,7 +109,7 @@ export class Consequences {
     this.#toldUpTo = asOf;
   }
 
-  /** A detour, since the earlier hearing then tells its source, which may be this very issue. */
+  /** Runs outside this issue's queue, since the earlier hearing then updates the issue that asked for it, which may be this one. */
   async #supersede(earlier: number, debate: IssueDebate): Promise<void> {
     const name = nameOf("supersede", debate);
     if (!(await this.#context.read(earlier))) return void this.#done.add(name);

@@ -15,7 +15,7 @@ export interface Due {
 }
 
 /**
- * What happens if nobody moves. `reachableSince` is when agents could last get through again:
+ * What happens if nobody moves. `reachableSince` is when the bridge last came back up:
  * undefined in an Action, which has no bridge and so cannot know whether one tried.
  */
 export function nextDeadline(snapshot: Snapshot, reachableSince: number | undefined): Due | undefined {

@@ -13,7 +13,7 @@ import { DEADLINE_SLACK_MS, type Due, reminderAt } from "./deadlines.ts";
 /** The debate is cut short while there is still room for the verdict and its sign-off. */
 export const NEARLY_FULL = MAX_COMMENTS - 50;
 
-/** The record that nobody asked for, such as a deadline's, which is due before `comment` or, without one, now. */
+/** The record that Court must write unasked, such as for a deadline, before it handles `comment` or, without one, now. */
 export function dueDraft(
   thread: IssueThread,
   debate: IssueDebate,
@@ -52,7 +52,7 @@ function commandDue(
   if (pendingWork(snapshot)?.kind === "conclude") return { type: "conclude" };
   // A comment is on time by its own date. Silence counts only once a read has confirmed it.
   const late = deadline && deadline.at <= githubNow();
-  // Whoever answers a failure late, with `retry` or `skip`, still finds it there.
+  // Comments go before an automatic retry, so that a late `retry` or `skip` still finds the failure that it answers.
   if (comment && deadline?.command.type === "try_again") return undefined;
   if (comment) return late && comment.createdAt > deadline.at ? deadline.command : undefined;
   if (!snapshot.outcome && thread.issue.closed) return { type: "close" };

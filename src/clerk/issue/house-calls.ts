@@ -7,10 +7,11 @@ import { type HouseWork, isHeardByHouse, type PlannedWork, plannedWork } from ".
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
+import { failureFrom } from "../moves/failure-from.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { spenderOf } from "../repo/reservations.ts";
 import { TokenMeter } from "../repo/token-meter.ts";
-import { doHouseWork, failed, failureFrom } from "./house-work.ts";
+import { doHouseWork, failed } from "./house-work.ts";
 import { chargeLostCalls, interruptionOf } from "./lost-calls.ts";
 
 /** How long an answer waits in memory, where a crash would lose it, for the seats that come before it. */
@@ -54,7 +55,7 @@ export class HouseCalls {
   #hasCountedLost = false;
   /** The room in memory for the debate's code. It is kept from one call to the next, so the code is fetched once. */
   #codeLease: { granted: Promise<void>; controller: AbortController } | undefined;
-  /** Set while the owner's key, or GitHub, has no room for a call. */
+  /** Set while no call may start, because the owner's hourly limit is spent or GitHub has failed. */
   #deferredUntil: number | undefined;
 
   constructor(context: RepoContext, onFinished: () => void) {
@@ -88,7 +89,7 @@ export class HouseCalls {
     }
   }
 
-  /** The tokens that a record must add, if it is to leave the debate like this. A call that it ends counts in full. */
+  /** The tokens that the record which leads to `after` must add. A call that this record ends counts in full. */
   unrecordedTokens(after: IssueDebate): number {
     const ended = this.#unwanted(wantedBy(after)).reduce(
       (sum, key) => sum + (this.#calls.get(key)?.meter?.tokens ?? 0),
@@ -156,7 +157,7 @@ export class HouseCalls {
     // A call that started before its turn could not know that turn's id.
     const inTurn = (result: Command): Command => ("turnId" in result ? { ...result, turnId: due.work.turnId } : result);
     const result = this.#calls.get(due.key)?.result;
-    // A hold drops the round's other calls, so their answers are recorded first.
+    // A failure that puts the debate on hold aborts the round's other calls, so their answers are recorded first.
     const wouldHold = result?.type === "report_failure" && holdsAfter(debate, result.failure);
     if (result && !wouldHold) return { key: due.key, commands: [inTurn(result)] };
 

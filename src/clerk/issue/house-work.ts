@@ -4,21 +4,15 @@ import type { Shortfall } from "../../debate/shortfalls.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import type { HouseWork } from "../../debate/state/pending-work.ts";
 import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
-import { SourceError } from "../../evidence/ports.ts";
-import { GitHubError } from "../../github/transport/error.ts";
 import type { Materials } from "../../models/assignment.ts";
 import { sizeOfExhibits } from "../../models/cost.ts";
 import { performWork } from "../../models/house.ts";
+import { failureFrom } from "../moves/failure-from.ts";
 import type { RepoContext } from "../repo/context.ts";
 import type { TokenMeter } from "../repo/token-meter.ts";
 
 export function failed({ turnId }: HouseWork, failure: ModelFailure): Command {
   return { type: "report_failure", turnId, failure };
-}
-
-/** For an error that is no fault of the model's. */
-export function failureFrom(error: unknown): ModelFailure {
-  return { reason: error instanceof SourceError || error instanceof GitHubError ? "no_code" : "court_failed" };
 }
 
 /** Gathers the evidence for a model's task, calls the model, and returns the command that its answer comes to. */
@@ -69,10 +63,7 @@ export async function doHouseWork(
       context.report(debate.number, error);
       return { failure: failureFrom(error) };
     });
-  if ("failure" in result) {
-    const { failure } = result;
-    return failed(work, failure.reason === "budget" ? { ...failure, detail: meter.refusedBy } : failure);
-  }
+  if ("failure" in result) return failed(work, meter.withCap(result.failure));
   const { move } = result;
   if (move.type === "frame") return move;
   const by = { profile: memberOf(debate, work.actorId), maintainer: false };

@@ -6,7 +6,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { spenderOf } from "../repo/reservations.ts";
 
-/** A turn that died is taken to have cost its share, up to this many times what it costs with no look-ups. */
+/** A turn that was lost in a crash is charged its share of tokens, up to this many times its cost with no look-ups. */
 const MOST_REQUESTS_LOST = 3;
 
 /** How the clerk that last served a hearing left it: with its tokens recorded, or killed while it called models. */
@@ -19,7 +19,7 @@ export function interruptionOf(
 ): Interruption | undefined {
   const reservation = debate && models?.budget.reservations.of(repo.fullName, debate.number);
   if (!models || !debate || !reservation || models.budget.reservations.wasAdmittedHere(reservation)) return undefined;
-  // A record that was deleted must be made good first, and the debate then stands elsewhere.
+  // A deleted record must be dealt with first, and that changes which calls are due.
   if (lost || !plannedWork(debate.snapshot).some(({ mayStart }) => mayStart)) return undefined;
   const last = chain.links.findLast(({ record }) => record.events.length > 0);
   // A record that is younger than this process is another clerk's, which is still at work.

@@ -7,7 +7,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { RECORD_VERSION, voidRecord } from "../../store/record.ts";
 import { nextEdit } from "../comments/edits.ts";
 import { answer, declineEdit, handleComment } from "../comments/handle-comment.ts";
-import { makesDecision, seemsWithdrawn, whatStopsIt, withdrawnApprovals } from "../comments/last-check.ts";
+import { draftInstead, makesDecision, seemsWithdrawn, withdrawnApprovals } from "../comments/last-check.ts";
 import type { Outcome } from "../comments/respond.ts";
 import { findTrigger } from "../comments/triggers.ts";
 import { Draft } from "../moves/draft.ts";
@@ -98,14 +98,14 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   await recordRestart(deps, writer);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
-    const unread = inHand(writer);
+    const unread = nextUnread(writer);
     if (!(await takeStep(deps, writer))) return;
-    if (inHand(writer) !== unread) steps = 0;
+    if (nextUnread(writer) !== unread) steps = 0;
     if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");
   }
 }
 
-function inHand(writer: Writer): number | undefined {
+function nextUnread(writer: Writer): number | undefined {
   return (writer.nextComment ?? nextEdit(writer))?.id;
 }
 
@@ -168,7 +168,7 @@ async function dropWithdrawnApprovals(deps: ReconcileDeps, writer: Writer): Prom
 /** Every record that is added to an issue is written here. False if another record came first. */
 async function writeRecord(deps: ReconcileDeps, writer: Writer, { draft, handled }: PendingRecord): Promise<boolean> {
   await completeDraft(deps, draft);
-  const instead = await whatStopsIt(deps.context, writer.thread, draft);
+  const instead = await draftInstead(deps.context, writer.thread, draft);
   if (instead) {
     await writeRecord(deps, writer, { draft: instead });
     return false;
@@ -234,7 +234,7 @@ async function writeModelResult(deps: ReconcileDeps, writer: Writer): Promise<bo
   return true;
 }
 
-/** A list can lag, and a concern that it does not show yet still counts. The issue's own count of comments tells. */
+/** GitHub's list of comments can lag, and a concern that it lacks still counts. The issue's count of comments shows the lag. */
 async function hasMissedComments(writer: Writer): Promise<boolean> {
   const { thread } = writer;
   const before = thread.head?.record.nonce;

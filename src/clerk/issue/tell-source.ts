@@ -14,22 +14,20 @@ export function lastNewsOf({ chain: { links } }: IssueThread): number | undefine
 }
 
 /**
- * Brings the source up to date with a hearing, as of its record `asOf`. That it is stuck has a comment of its own,
- * so that the answer is still a new comment, which notifies people.
+ * Updates the issue that a hearing was asked for in, as of the hearing's record `asOf`. The notice that it is stuck is a
+ * separate comment, so that the answer is still a new one, which notifies people.
  */
 export async function tellSource(source: LockedIssue, hearing: IssueDebate, asOf: number): Promise<void> {
   const { outcome, held } = hearing.snapshot;
-  await keepCurrent(source, hearing, asOf, "stuck", !outcome && held === "model_failed");
-  await keepCurrent(source, hearing, asOf, "answer", outcome !== undefined);
+  await keepCurrent(source, hearing, { what: "stuck", asOf, isDue: !outcome && held === "model_failed" });
+  await keepCurrent(source, hearing, { what: "answer", asOf, isDue: outcome !== undefined });
 }
 
 /** Edits the comment if it is there, and otherwise posts it if it `isDue`. The source's own records say which. */
 async function keepCurrent(
   { thread, write }: LockedIssue,
   hearing: IssueDebate,
-  asOf: number,
-  what: "stuck" | "answer",
-  isDue: boolean,
+  { what, asOf, isDue }: { what: "stuck" | "answer"; asOf: number; isDue: boolean },
 ): Promise<void> {
   const key = `${what}:${hearing.number}`;
   const draft = (): Draft => {

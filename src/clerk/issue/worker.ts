@@ -32,7 +32,7 @@ export interface WorkerPool {
   /** The issue has been read or written. */
   announce(thread: IssueThread): void;
   /** The worker has done what it could for now, and may be evicted from memory if its debate is over. */
-  shelve(number: number): void;
+  markIdle(number: number): void;
   /** The issue was deleted or has moved. */
   dismiss(number: number): void;
   inIssue: InIssue;
@@ -82,7 +82,7 @@ export class IssueWorker {
       thread: () => this.thread,
       mustWait: (thread) => consequences.holdBackBoard(thread),
       look: (depth) => this.look(depth),
-      onIdle: () => pool.shelve(number),
+      onIdle: () => pool.markIdle(number),
     });
   }
 
@@ -122,7 +122,7 @@ export class IssueWorker {
     });
   }
 
-  /** Looks only if `isNews` still holds once the work in hand is done: most webhooks echo that work. */
+  /** Looks only if `isNews` still holds once the queued work is done: most webhooks echo that work. */
   lookIf(isNews: (thread: IssueThread) => boolean, depth: Depth): void {
     void this.#queue.add(() => (!this.thread || isNews(this.thread)) && this.look(depth));
   }
@@ -136,10 +136,10 @@ export class IssueWorker {
   adopt(thread: IssueThread): void {
     this.#writer = new Writer(thread);
     this.#pool.announce(thread);
-    // Reading a finished debate costs no write, even where a newer release would word its board otherwise. But a
-    // command that this read has brought in is no news to the next sweep, and would go unanswered.
+    // A finished debate is not reconciled, so that reading it costs no write. One with an unhandled command is, since
+    // the next poll would not see that comment as new.
     const snapshot = thread.debate?.snapshot;
-    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand(thread)) this.#pool.shelve(this.number);
+    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand(thread)) this.#pool.markIdle(this.number);
     else this.look();
   }
 
@@ -233,6 +233,6 @@ export class IssueWorker {
       reread,
     ].filter((time) => time !== undefined);
     this.#alarm.set(this.trouble ? this.#retryAt : times.length > 0 ? Math.min(...times) : undefined);
-    this.#pool.shelve(this.number);
+    this.#pool.markIdle(this.number);
   }
 }

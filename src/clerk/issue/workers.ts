@@ -6,8 +6,8 @@ import type { RepoContext } from "../repo/context.ts";
 import { Watchers } from "./watchers.ts";
 import { IssueWorker, type WorkerPool } from "./worker.ts";
 
-/** Issues with nothing left to do, across all repos. They are kept for readers up to this many characters of comments. */
-const shelf = new LRUCache<IssueWorker, () => void>({
+/** Issues with nothing left to do, across all repos. They stay in memory for readers, up to this many characters of comments. */
+const idleWorkers = new LRUCache<IssueWorker, () => void>({
   maxSize: 24_000_000,
   dispose: (release, _, reason) => reason === "evict" && release(),
 });
@@ -26,7 +26,7 @@ export class IssueWorkers {
     this.#pool = {
       reachableSince: () => startedAt && Math.max(startedAt, context.registry.issues.failedAt),
       announce: (thread) => this.#announce(thread),
-      shelve: (number) => this.#shelve(number),
+      markIdle: (number) => this.#markIdle(number),
       dismiss: (number) => this.#dismiss(number),
       inIssue: (number, task) => this.attend(number).run(task),
     };
@@ -59,7 +59,7 @@ export class IssueWorkers {
   async threadOf(number: number): Promise<IssueThread | undefined> {
     const known = this.get(number);
     if (known?.thread) {
-      shelf.get(known);
+      idleWorkers.get(known);
       return known.thread;
     }
     const thread = await tolerate(IssueThread.load(this.#context.store, number), "not_found", "gone");
@@ -83,7 +83,7 @@ export class IssueWorkers {
     this.#stopped = true;
     const workers = this.all();
     const stops = workers.map((worker) => worker.stop());
-    for (const worker of workers) shelf.delete(worker);
+    for (const worker of workers) idleWorkers.delete(worker);
     this.watchers.endAll();
     await Promise.all(stops);
     await Promise.all(workers.map((worker) => worker.idle()));
@@ -94,7 +94,7 @@ export class IssueWorkers {
     if (thread.debate) this.watchers.tell(thread.debate);
   }
 
-  #shelve(number: number): void {
+  #markIdle(number: number): void {
     const worker = this.get(number);
     const thread = worker?.thread;
     if (!worker || this.#stopped || (thread?.debate && !thread.debate.snapshot.outcome)) return;
@@ -102,18 +102,18 @@ export class IssueWorkers {
       (sum, { body }) => sum + body.length,
       4_000 + (thread?.issue.body.length ?? 0),
     );
-    // One that is still at work when its place is wanted stays, and is shelved again when it is done.
+    // A worker that is busy when it is evicted stays in memory, and enters the cache again when it is done.
     const release = (): void => {
       if (worker.isAtRest && this.get(number) === worker) this.#byNumber.delete(number);
     };
-    shelf.delete(worker);
-    shelf.set(worker, release, { size: Math.min(size, shelf.maxSize) });
+    idleWorkers.delete(worker);
+    idleWorkers.set(worker, release, { size: Math.min(size, idleWorkers.maxSize) });
   }
 
   #dismiss(number: number): void {
     const worker = this.get(number);
     worker?.end();
-    if (worker) shelf.delete(worker);
+    if (worker) idleWorkers.delete(worker);
     this.#byNumber.delete(number);
     this.#context.forget(number);
     this.watchers.end(number);

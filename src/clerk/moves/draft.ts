@@ -15,7 +15,7 @@ import type { Content } from "../../store/append.ts";
 
 const OF_HEARINGS: Reply["kind"][] = ["hearing_opened", "hearing_answer", "hearing_stuck", "answered_elsewhere"];
 
-/** A record in the making: what one or more commands come to, before anything is written. */
+/** The events and replies of one or more commands, before they are written as one record. */
 export class Draft {
   readonly events: DebateEvent[] = [];
   readonly replies: Reply[] = [];
@@ -41,7 +41,7 @@ export class Draft {
     return this.events.length > 0 || this.replies.some(isNews);
   }
 
-  /** All that it would say is who is next. */
+  /** It only passes the turn on. */
   get onlyHandsOff(): boolean {
     const isHandOff = ({ type }: DebateEvent): boolean => type === "round_began" || type === "step_began";
     return this.events.length > 0 && this.events.every(isHandOff) && this.replies.length === 0 && !this.holdsBoard;

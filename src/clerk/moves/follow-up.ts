@@ -3,13 +3,13 @@ import { Refused } from "../../debate/refusal.ts";
 import { checkQuestion, type FollowUp } from "../../debate/rules/answering-back.ts";
 import { type IssueDebate, memberOf } from "../../debate/state/debate.ts";
 import { DISCUSSION, shortenDiscussion } from "../../evidence/discussion.ts";
-import { SourceError } from "../../evidence/ports.ts";
 import { GitHubError } from "../../github/transport/error.ts";
 import type { Materials } from "../../models/assignment.ts";
 import { USUAL_ANSWER_TOKENS } from "../../models/cost.ts";
 import { performFollowUp } from "../../models/house.ts";
 import type { HouseModels, RepoContext } from "../repo/context.ts";
 import { TokenMeter } from "../repo/token-meter.ts";
+import { failureFrom } from "./failure-from.ts";
 import { demandWriteBudget, requireMayOpen } from "./open-debate.ts";
 import { houseModerator } from "./prepare.ts";
 
@@ -44,7 +44,7 @@ export async function askModerator(context: RepoContext, debate: IssueDebate, qu
   });
 }
 
-/** Evidence goes by who owns a debate and sits in it, so it is shown one that the asker has alone. */
+/** What may be read depends on a debate's owner and seats. This copy has only the asker, so their access is what counts. */
 function asAskedBy(debate: IssueDebate, { profile }: Actor, code: IssueDebate["snapshot"]["code"]): IssueDebate {
   return { ...debate, snapshot: { ...debate.snapshot, code, ownerId: profile.id, seats: [], moderatorId: undefined } };
 }
@@ -66,7 +66,7 @@ async function consult(
   ]);
   const named = pinned.exhibits.filter(({ kind, problem }) => kind === "file" && !problem);
   const theirs = asAskedBy({ ...hearing, exhibits: [...hearing.exhibits, ...named] }, by, pinned.code);
-  // A key cannot read a private repository, so nothing is read for it that the bridge would not show it.
+  // An agent's key gives no access to a private repository, so the model reads only what the bridge would show that agent.
   const mayRead = isPerson || !(await repo.info()).private;
   const tell = (progress: string[]): void => onLookUp?.(moderator.id, progress);
   const runs = evidence.runsFor(theirs, { id, isStranger: byStranger }, { signal, onRun: (line) => tell([line]) });
@@ -86,8 +86,7 @@ async function consult(
   // Tokens have been spent by now, so the work is not simply started again.
   const result = await performFollowUp(offer, job, moderator, text).catch((error: unknown) => {
     context.report(hearing.number, error);
-    const isUnread = error instanceof SourceError || error instanceof GitHubError;
-    return { failure: { reason: isUnread ? "no_code" : "court_failed" } } as const;
+    return { failure: failureFrom(error) };
   });
   const asked = {
     by: withoutPersona(by.profile),
@@ -97,11 +96,7 @@ async function consult(
     moderator: { id: moderator.id, name: moderator.name },
     tokens: Math.ceil(meter.tokens),
   };
-  if ("failure" in result) {
-    const { failure } = result;
-    const detail = failure.reason === "budget" && { detail: meter.refusedBy };
-    return { type: "answer_failed", ...asked, failure: { ...failure, ...detail } };
-  }
+  if ("failure" in result) return { type: "answer_failed", ...asked, failure: meter.withCap(result.failure) };
   const checks = await evidence.check(theirs, moderator.id, result.text, result.read, runs?.made);
   return { type: "answered", ...result, ...asked, speakerId: moderator.id, checks, ...runs?.keptBy(checks) };
 }

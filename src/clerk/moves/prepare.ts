@@ -63,7 +63,7 @@ export async function prepare(
   }
 }
 
-/** A person who can open an issue in a private repo can read the repo. A key cannot, whoever steers for it. */
+/** A person who can open an issue in a private repo can read the repo. An agent cannot, even if a person steers its debate. */
 function placeOf({ issue }: IssueThread, { snapshot }: IssueDebate): PinPlace {
   return { issue, code: snapshot.code, ownerHasAccess: kindOf(snapshot.ownerId) === "person" };
 }

@@ -5,7 +5,7 @@ import { groundsOf } from "../../debate/grounds.ts";
 import { CHARACTERS } from "../../debate/limits.ts";
 import { supportingRuling } from "../../debate/methods/ruling-weight.ts";
 import { Refused } from "../../debate/refusal.ts";
-import { carryConcerns, checkFact, hasRuling } from "../../debate/rules/answering-back.ts";
+import { carryConcerns, checkFact, checkRehearing, hasRuling } from "../../debate/rules/answering-back.ts";
 import { checkOptions, isSameOption, optionsOf } from "../../debate/rules/options.ts";
 import { type IssueDebate, memberOf, questionOf, verdictOf, winnerOf } from "../../debate/state/debate.ts";
 import { isDecided } from "../../debate/state/standing.ts";
@@ -51,8 +51,8 @@ function summaryOf(debate: IssueDebate): EarlierDecision {
   };
 }
 
-/** A proposed ruling hands on what it would have superseded, since that still stands. */
-function supersededBy({ number, snapshot }: IssueDebate): number | string | undefined {
+/** What a new hearing of this debate supersedes. If its ruling is only proposed, the decision before it still stands. */
+function decisionToSupersede({ number, snapshot }: IssueDebate): number | string | undefined {
   const { supersedes, supersedesRecord } = snapshot.settings;
   if (isDecided(snapshot)) return number;
   return snapshot.outcome?.final ? undefined : (supersedesRecord ?? supersedes ?? number);
@@ -60,7 +60,7 @@ function supersededBy({ number, snapshot }: IssueDebate): number | string | unde
 
 /** What opens a new hearing of `debate`, on the same question and options. Throws its refusal. */
 export function rehearingOf(debate: IssueDebate, by: Actor, fact: string): OpeningRequest {
-  const refusal = hasRuling(debate) ? checkFact(fact) : ({ refused: "no_ruling" } as const);
+  const refusal = checkRehearing(debate, fact);
   if (refusal) throw new Refused(refusal);
   const { settings, code } = debate.snapshot;
   const replaces = couldOverride(debate, by);
@@ -74,7 +74,7 @@ export function rehearingOf(debate: IssueDebate, by: Actor, fact: string): Openi
       format: "hearing",
       language: settings.language,
       style: settings.style,
-      supersedes: replaces ? supersededBy(debate) : undefined,
+      supersedes: replaces ? decisionToSupersede(debate) : undefined,
     },
     follows: { number: debate.number, replaces },
     earlier: { ...earlier, option: options && earlier.option },
@@ -83,7 +83,7 @@ export function rehearingOf(debate: IssueDebate, by: Actor, fact: string): Openi
   };
 }
 
-/** The same for a record that no debate left. It has no options, so the moderator finds them. */
+/** As `rehearingOf`, for a decision record that people wrote. It has no options, so the moderator finds them. */
 export async function rehearingOfRecord(
   context: RepoContext,
   path: string,

@@ -18,7 +18,7 @@ export interface Handled {
   stranger?: number;
   /** The comments that it answers, as they were read. */
   read?: Reading[];
-  /** The index of the record of another issue that it tells of. */
+  /** In a comment about a hearing in another issue: the index of the hearing's record that it shows. */
   asOf?: number;
 }
 
@@ -33,7 +33,7 @@ export interface LockedIssue {
   thread: IssueThread;
   /** Completes the draft and writes it as one record. False if another writer came first. */
   write(draft: Draft, handled?: Handled): Promise<boolean>;
-  /** Does what the task's writes have left to do. */
+  /** Reconciles the issue, which does whatever the task's writes have made due. */
   catchUp(): Promise<void>;
 }
 

@@ -11,7 +11,7 @@ import { type BoardMark, readRecordBody } from "../../store/record.ts";
 import type { Store } from "../../store/store.ts";
 
 const ISSUES_PER_QUERY = 50;
-/** In one call. A debate is read whole only if its board is far down the issue, or is of an earlier release. */
+/** The most in one call of `all`. A debate is read whole only if its board is far down the issue, or is of an earlier release. */
 const MAX_READ_WHOLE = 30;
 
 export interface DecidedDebate extends DecisionBrief {
@@ -23,7 +23,7 @@ export interface DecidedDebate extends DecisionBrief {
 /** A repository's final decisions, read from their boards and kept current by the debates that this process reads. */
 export class DecidedDebates {
   readonly #store: Store;
-  /** An issue that is known to hold none has no value. */
+  /** The value is undefined for an issue that is known to hold no decision. */
   readonly #known = new Map<number, DecidedDebate | undefined>();
   #unread: Issue[] = [];
   #listedUntil = 0;

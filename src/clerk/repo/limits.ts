@@ -3,7 +3,7 @@ import { Refused } from "../../debate/refusal.ts";
 import { isFault } from "../../github/transport/error.ts";
 import { HourlyLimit } from "../../github/transport/time.ts";
 
-/** Court's own hourly limits in one repo. They keep any one stranger or key to a fifth of GitHub's budget. */
+/** Court's own hourly limits in one repo. They keep any one outsider or agent to a fifth of GitHub's budget. */
 const PER_HOUR = {
   "registrations from one address": 10,
   "registrations in this repository": 60,
@@ -64,7 +64,7 @@ export class Limits {
   }
 
   /** A call that GitHub fails gets back what it has spent: retrying through an outage would use up the hour. */
-  async sparing<T>(call: (spend: Spend) => Promise<T>): Promise<T> {
+  async refundingOutages<T>(call: (spend: Spend) => Promise<T>): Promise<T> {
     const refunds: (() => void)[] = [];
     try {
       return await call((name, who) => {

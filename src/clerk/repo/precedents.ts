@@ -43,7 +43,7 @@ function reasonsOf(debate: IssueDebate): string | undefined {
   return supportingRuling(debate)?.findings.reasons?.join(" ");
 }
 
-/** Feeds the archive with a repo's past, reading no more of it than each question needs. */
+/** Searches a repo's past debates and decision records, reading no more of them than each question needs. */
 export class Precedents {
   readonly #past: Past;
   readonly #archive = new Archive();
@@ -96,10 +96,7 @@ export class Precedents {
     if (number !== undefined && !(await this.#concluded(number)))
       throw new Refused({ refused: "no_such_precedent", number });
     if (typed === undefined) return settings;
-
-    const tip = await this.#tip();
-    const folder = tip ? await recordFolder(tip.revision, decisionsPath) : decisionsPath;
-    const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
+    const { folder, path } = await this.#findRecord(typed, decisionsPath);
     if (path === undefined) throw new Refused({ refused: "no_such_record", path: typed, folder });
     const url = this.#archive.debateUrlOf(path);
     const behind = await this.#concluded(debateNumberIn(url));
@@ -113,9 +110,7 @@ export class Precedents {
   /** A record of the default branch, with its reasons. Throws its refusal. */
   async recordAt(typed: string): Promise<Precedent> {
     const { decisionsPath } = (await this.#past.config.current()).rules;
-    const tip = await this.#tip();
-    const folder = tip ? await recordFolder(tip.revision, decisionsPath) : decisionsPath;
-    const path = folder === undefined ? undefined : await this.#readRecordNamed(typed, folder);
+    const { folder, path } = await this.#findRecord(typed, decisionsPath);
     const record = path && this.#archive.related(path, "", path).find(({ challenged }) => challenged);
     if (!record) throw new Refused({ refused: "no_such_record", path: typed, folder });
     return record;
@@ -170,6 +165,12 @@ export class Precedents {
     return debate;
   }
 
+  async #findRecord(typed: string, configured: string | undefined): Promise<{ folder?: string; path?: string }> {
+    const tip = await this.#tip();
+    const folder = tip ? await recordFolder(tip.revision, configured) : configured;
+    return { folder, path: folder === undefined ? undefined : await this.#readRecordNamed(typed, folder) };
+  }
+
   /** Takes a path from the root or from the folder, a name that only one record has, or a link. Returns the whole path. */
   async #readRecordNamed(typed: string, folder: string): Promise<string | undefined> {
     const tip = await this.#tip();
@@ -202,7 +203,7 @@ export class Precedents {
     });
   }
 
-  /** A folder that is slow to come is read on behind, and the debate makes do with what is there. */
+  /** Reads the decisions nearest to a question. If the folder is slow, it goes on loading while the debate uses what is there. */
   async #readNear(question: string, { decisionsPath }: Settings): Promise<void> {
     await this.#read((await this.#unread(question)).near);
     for (let step = 0; step < ON_OPENING.successors; step += 1) {

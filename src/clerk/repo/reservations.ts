@@ -114,7 +114,7 @@ export class Reservations {
         discussion: 0,
         answer: USUAL_ANSWER_TOKENS,
       });
-    // One that is held before it has advocates has nothing to lose. A bad key would otherwise fill the day with them.
+    // A hearing that is stuck before its framing keeps no tokens. With a wrong model key, such hearings would reserve them all.
     if (outcome || (held && seats.length === 0)) return void this.#byKey.delete(key);
     reservation.follow(debate);
     this.#byKey.set(key, reservation);

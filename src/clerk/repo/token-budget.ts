@@ -1,4 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
+import { isFollowUp } from "../../debate/events.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { Debate } from "../../debate/state/debate.ts";
 import type { Repo } from "../../github/repo.ts";
@@ -18,9 +19,9 @@ export interface TokenCaps {
 
 /** Who a call is charged to. */
 export interface Payer extends Spender {
-  /** By that debate so far. */
+  /** The tokens that its debate has cost so far. */
   spent(): number;
-  /** Of a hearing, whose reservation pays for it. Its framing is a turn. */
+  /** Which part of a hearing's reservation pays for the call. The framing counts as a turn. Absent outside a hearing. */
   part?: "turn" | "ruling";
 }
 
@@ -33,7 +34,7 @@ interface Held {
 
 export interface Allowance {
   tokens: number;
-  /** The variable that sets the cap that binds. */
+  /** The environment variable that sets the tightest cap. */
   variable: string;
 }
 
@@ -49,9 +50,9 @@ interface SpendingHistory {
   threads: { threadOf(number: number): Promise<IssueThread | undefined> };
 }
 
-/** Turns leave this much of a ruling's estimate, since the arguments that are being written may be long. */
+/** Turns leave this multiple of the ruling's estimated cost unspent, since the arguments that it must read may be long. */
 const RULING_MARGIN = 1.2;
-/** One key's debates get this share of the repo's day, or one debate's worth if that is more. */
+/** One agent's debates get this share of the repo's day, or one debate's worth if that is more. */
 const KEY_SHARE = 1 / 4;
 /** The debates of all people without write access get this share together. */
 const STRANGERS_SHARE = 1 / 4;
@@ -92,7 +93,7 @@ export class TokenBudget {
         const spender = { repo: from.repo.fullName, debate: number, ownerId, byStranger };
         for (const event of record.events) {
           if (event.type === "spent") this.charge(spender, event.tokens, post.createdAt);
-          if (!("question" in event && "tokens" in event)) continue;
+          if (!isFollowUp(event)) continue;
           const asker = { ...spender, ownerId: event.by.id, byStranger: event.byStranger };
           this.charge(asker, event.tokens, post.createdAt);
         }
@@ -108,7 +109,7 @@ export class TokenBudget {
     return this.reservations.of(repo, debate);
   }
 
-  /** What the payer may still spend, going by the cap that binds. */
+  /** What the payer may still spend under the tightest cap. */
   allowance(payer: Payer): Allowance {
     return this.#left(payer, this.#keptFrom(payer));
   }
@@ -147,7 +148,7 @@ export class TokenBudget {
     return { turn: turns[0] ?? 0, lookups };
   }
 
-  /** Waits while calls in flight hold what it needs, since they mostly cost far less than they reserve. */
+  /** Holds tokens for one request. If calls in flight hold them, it waits, since those mostly cost far less than they hold. */
   async reserve(payer: Payer, least: number, most: number): Promise<Held | Allowance> {
     for (;;) {
       const kept = this.#keptFrom(payer);

@@ -1,3 +1,4 @@
+import type { ModelFailure } from "../../debate/events.ts";
 import type { TokenShare } from "../../models/assignment.ts";
 import { OUTPUT_TOKENS } from "../../models/transport/server-limits.ts";
 import type { Reservation, TokenAccount } from "../../models/transport/token-account.ts";
@@ -7,7 +8,7 @@ import type { Payer, TokenBudget } from "./token-budget.ts";
 export class TokenMeter implements TokenAccount {
   settled = 0;
   /** The variable of the cap that refused a request. */
-  refusedBy: string | undefined;
+  #refusedBy: string | undefined;
   readonly #budget: TokenBudget;
   readonly #payer: Payer;
   #promptsInFlight = 0;
@@ -26,7 +27,12 @@ export class TokenMeter implements TokenAccount {
     return this.#budget.allowance(this.#payer).tokens;
   }
 
-  /** Runs `work` with its share, if it is a hearing's turn. No other hearing is given those tokens meanwhile. */
+  /** A failure for want of tokens, with the variable that sets the cap. Any other is returned as it is. */
+  withCap(failure: ModelFailure): ModelFailure {
+    return failure.reason === "budget" ? { ...failure, detail: this.#refusedBy } : failure;
+  }
+
+  /** Runs `work` with its share of the spare tokens, if it is a hearing's turn. No other hearing is given those tokens meanwhile. */
   async withShare<T>(work: (share: TokenShare | undefined) => Promise<T>): Promise<T> {
     const hearing = this.#budget.reservationOf(this.#payer);
     if (!hearing || this.#payer.part !== "turn") return work(undefined);
@@ -43,7 +49,7 @@ export class TokenMeter implements TokenAccount {
   async reserve(promptTokens: number, { min, max }: { min: number; max: number }): Promise<Reservation | undefined> {
     const held = await this.#budget.reserve(this.#payer, promptTokens + min, promptTokens + max);
     if ("variable" in held) {
-      this.refusedBy = held.variable;
+      this.#refusedBy = held.variable;
       return undefined;
     }
     this.#promptsInFlight += promptTokens;

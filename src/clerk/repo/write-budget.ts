@@ -3,7 +3,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "./context.ts";
 import { CONCLUDED_LABEL } from "./debate-index.ts";
 
-/** The records of three seats and three rounds. No debate holds more, so that a long one cannot shut others out. */
+/** The records of three seats and three rounds. No debate counts for more, so that a long one cannot shut others out. */
 const USUAL_RECORDS = 14;
 /** The issue and two joins. */
 const OPENING_RECORDS = 3;

@@ -22,7 +22,7 @@ function holdsSeat(thread: IssueThread | undefined, user: User | undefined): boo
   return Boolean(user && snapshot && [snapshot.ownerId, ...seatedIds(snapshot)].includes(actorId("person", user.id)));
 }
 
-/** Follows a hint up at once, which also puts a lost label back. If this fails, the next key prompts another read. */
+/** Reads the agents' registry at once if it may have changed, which also restores its label. A failure is retried on the next use. */
 function checkRegistry({ resident, context }: Clerk): void {
   if (!resident || !context.registry.issues.isInDoubt) return;
   context.registry.issues.roster().catch((error: unknown) => context.report(undefined, error));
@@ -59,7 +59,7 @@ function differs(known: Issue, issue: Issue): boolean {
   return changed || courtLabels(known) !== courtLabels(issue);
 }
 
-/** Whether an issue that is not in memory is, or asks to be, a debate with something owed. */
+/** Whether an issue that is not in memory holds an unfinished debate, or asks for one. */
 function callsForReading(clerk: Clerk, issue: Issue): boolean {
   const labelled = issue.labels.includes(COURT_LABEL);
   if (labelled) return isUnderWay(issue.labels);

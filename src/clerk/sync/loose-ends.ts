@@ -27,8 +27,9 @@ function hasUnansweredEdit(bodies: Listed[], comments: Comment[]): boolean {
 }
 
 /**
- * The cursor of an issue that, going by the listings alone, is owed nothing up to there. Undefined if it must be read:
- * it is unfinished, or its clerk stopped before the board, the labels, the decision record or a lost race was seen to.
+ * The id of the last comment that was handled on an issue, if the repository's listings show that no work is left there.
+ * Undefined if the issue must be read: its debate is unfinished, or an earlier process stopped before it had updated the
+ * board or the labels, filed the decision record, or folded away a record that lost a race.
  */
 export function settledUpTo(clerks: ClerkAccounts, issue: Issue | undefined, comments: Comment[]): number | undefined {
   const bodies = recordsIn(clerks, [...(issue ? [issue] : []), ...comments.toSorted((a, b) => a.id - b.id)]);

@@ -13,7 +13,7 @@ import { settledUpTo } from "./loose-ends.ts";
 /** How many recently changed issues are read at start-up, if the repo's comment list spans too little. */
 const BLIND_READS = 20;
 
-/** A request in an issue's body was answered before this start, unless all its comments show that it was not. */
+/** At start-up, a request in an issue's body is taken as answered, unless all of its comments are listed and none is a record. */
 function seemsAnswered({ number, labels, body, commentCount }: Issue, shown: Comment[]): boolean {
   if (labels.some(isCourtLabel) || isRecordText(body)) return false;
   return shown.filter((comment) => comment.issue === number && !isRecordText(comment.body)).length < commentCount;
@@ -58,7 +58,7 @@ export class Sweeper {
       if (comments) this.#takeComments(comments.items, issues?.items ?? []);
       if (issues) this.#takeIssues(issues.items, held, comments?.isWhole ?? true, comments?.items ?? []);
     } catch (error) {
-      // What was listed is still owed.
+      // The next sweep must list these changes again.
       repo.issues.changes.forget();
       repo.comments.changes.forget();
       throw error;
@@ -82,7 +82,7 @@ export class Sweeper {
     const { repo, store } = this.#clerk.context;
     const comments = await repo.comments.changedSince(since);
     const isAnothers = ({ body, author }: Comment): boolean => isRecordText(body) && !store.clerks.has(author);
-    // The first sweep judges by the listed records alone, so it must know whose count.
+    // The first sweep goes by the listed records alone, so it must know which accounts' records to trust.
     if (!this.#comments && comments?.items.some(isAnothers)) await store.loadOtherClerks();
     return comments;
   }
@@ -98,7 +98,7 @@ export class Sweeper {
       const handled = cursor !== undefined && (comment.id <= cursor || isRecordText(comment.body));
       if (!handled) noticeComment(clerk, comment, "written");
     }
-    // One that was only read so far, as precedent or for its spending, has had no loose end seen to.
+    // An issue that was read only as precedent, or for its spending, has not been reconciled yet.
     for (const [number, cursor] of settled ?? []) if (cursor === undefined) clerk.workers.get(number)?.look();
   }
 

@@ -1,4 +1,5 @@
 import type { DebateEvent, FollowUpEvent } from "../events.ts";
+import { isFollowUp } from "../events.ts";
 import { CHARACTERS } from "../limits.ts";
 import type { Refusal } from "../refusal.ts";
 import type { Findings } from "../ruling.ts";
@@ -32,15 +33,19 @@ export function checkFact(fact: string): Refusal | undefined {
   return /[\p{L}\p{N}]/u.test(fact) ? checkText("text", fact, CHARACTERS.remark) : { refused: "no_new_fact" };
 }
 
+export function checkRehearing(debate: Debate, fact: string): Refusal | undefined {
+  return hasRuling(debate) ? checkFact(fact) : { refused: "no_ruling" };
+}
+
 export function recordFollowUp({ snapshot }: Debate, followUp: FollowUp): DebateEvent[] {
   return [{ ...followUp, ...nextPlace(snapshot) }];
 }
 
 export function followUpsOf({ transcript }: Debate): EntryOf<FollowUpEvent["type"]>[] {
-  return transcript.filter((entry) => entry.type === "answered" || entry.type === "answer_failed");
+  return transcript.filter(isFollowUp);
 }
 
-/** What the outcome of `later` does to the debate that it follows. Asking twice does nothing. */
+/** The events by which `later`, a new hearing of this debate, supersedes it. None if it does not, or already has. */
 export function giveWay({ snapshot: { outcome } }: Debate, later: IssueDebate): DebateEvent[] {
   const { follows, outcome: theirs } = later.snapshot;
   if (!outcome || outcome.supersededBy || !follows?.replaces || !theirs || theirs.state === "none") return [];
@@ -61,7 +66,7 @@ export function carryConcerns(earlier: Debate, later: Debate): DebateEvent[] {
 
 export type Bearing = "upholds" | "changes" | "undecided";
 
-/** How a ruling stands to the earlier decision. The options say so where they can, and otherwise the judge does. */
+/** Whether a new hearing's ruling upholds the earlier decision. The options say so where they can, and otherwise the judge does. */
 export function bearingOf(debate: Debate, { winnerId, upholds, method }: Findings): Bearing | undefined {
   const { earlier } = debate;
   if (!earlier) return undefined;

@@ -31,7 +31,7 @@ function settle(
   return [{ type: "settled", ...word, by: withoutPersona(by.profile), byMaintainer }];
 }
 
-/** An owner who is no decider cannot approve, so their word is not kept for later. */
+/** An owner who is no decider cannot approve, so their `confirm` is refused rather than kept until the concerns close. */
 function openConcerns(snapshot: Snapshot): Refusal | undefined {
   const numbers = signoffOf(snapshot).open.map(({ number }) => number);
   return numbers.length > 0 ? { refused: "concern_open", numbers } : undefined;

@@ -13,7 +13,7 @@ import { ask, goToVerdict, next, pause, release, skip } from "./steering.ts";
 import { checkOptionalText, checkText } from "./text-limits.ts";
 
 interface MoveRule<Type extends Move["type"]> {
-  /** `steerers` are the owner and maintainers. The `last_word` is theirs too, unless the repo gives it to its deciders. */
+  /** `steerers` are the owner and maintainers. So is the `last_word` on a verdict, unless the repo names deciders. */
   who: "anyone" | "steerers" | "deciders" | "last_word";
   when: readonly Status[];
   /** Checks its outside text, which its sender has already cleaned. */

@@ -52,7 +52,7 @@ export interface PlannedWork {
   mayStart: boolean;
 }
 
-/** The house's work in hand and, in a round whose seats speak together, its later turns of that round. */
+/** The model call that is due and, in a round whose seats speak together, the later calls of that round. */
 export function plannedWork(snapshot: Snapshot): PlannedWork[] {
   const { step, round, settings, held } = snapshot;
   const due = pendingWork(snapshot);
@@ -71,12 +71,12 @@ export function plannedWork(snapshot: Snapshot): PlannedWork[] {
   return isOwnTurn(step) ? together : [...current, ...together];
 }
 
-/** The house frames it, and has reserved the tokens to rule on it. */
+/** Whether it is a hearing: Court's own models frame it, and tokens are reserved for their ruling. */
 export function isHeardByHouse(snapshot: Snapshot): boolean {
   return formatOf(snapshot).startKind === "framing";
 }
 
-/** A hearing that waits for nobody but the house. */
+/** A hearing that waits for nothing but Court's own models. */
 export function runsByItself(snapshot: Snapshot): boolean {
   return isHeardByHouse(snapshot) && snapshot.settings.pace === "auto" && plannedWork(snapshot).length > 0;
 }

@@ -72,7 +72,7 @@ export type Signoff = z.infer<typeof Signoff>;
 export const Snapshot = z.object({
   settings: Settings,
   ownerId: z.string(),
-  /** The issue was made for this debate, so the last word closes it. */
+  /** The issue was made for this debate, so a final decision closes it. */
   ownsIssue: z.boolean(),
   /** The owner is a person without write access. */
   byStranger: z.boolean().optional(),
@@ -105,10 +105,10 @@ export const Snapshot = z.object({
       consensus: z.boolean(),
       /** One model played every part. */
       oneModel: z.boolean().optional(),
-      /** The owner's last word has been said, or there was no verdict to say it on. */
+      /** The verdict has been confirmed, overridden, ended or replaced, or there was none. */
       final: z.boolean(),
       filed: z.boolean(),
-      /** The last word was neither a maintainer's nor the deciders', so it supersedes nothing. */
+      /** Neither a maintainer nor the deciders made it final, so it supersedes nothing. */
       unofficial: z.boolean().optional(),
       supersededBy: z.int().optional(),
     })

@@ -86,7 +86,7 @@ export function taskOf(debate: Debate): string | undefined {
   return settings.wordCap ? `${task} At most ${settings.wordCap} words.` : task;
 }
 
-/** Whether the same request to open it is still a retry. For a hearing, which starts by itself, it is until the end. */
+/** Whether a repeat of the request that opened it counts as a retry: until it starts or, for a hearing, until it ends. */
 export function isJustOpened(snapshot: Snapshot): boolean {
   return formatOf(snapshot).startKind === "framing" ? !snapshot.outcome : statusOf(snapshot) === "open";
 }
