@@ -74,10 +74,13 @@ export function pullChanges(repo: Repo, { pull }: Pull): FileChange[] {
 /** Merges whole files: when both sides changed one differently, there is no result. */
 export function mergedTree({ head, base, fork }: Comparison): Tree | undefined {
   const [original, tree] = [new Map(fork?.tree), new Map(base.tree)];
-  for (const [path, sha] of head.tree) {
+  const wanted = new Map(head.tree);
+  for (const path of new Set([...wanted.keys(), ...original.keys()])) {
+    const sha = wanted.get(path);
     if (sha === original.get(path) || sha === tree.get(path)) continue;
     if (tree.get(path) !== original.get(path)) return undefined;
-    tree.set(path, sha);
+    if (sha) tree.set(path, sha);
+    else tree.delete(path);
   }
   return tree;
 }
