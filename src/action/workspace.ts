@@ -6,7 +6,7 @@ import { cutCommits, gitHistory } from "../checkout/history/git-history.ts";
 import { InstalledPackages } from "../checkout/packages/installed.ts";
 import type { PlacePorts } from "../clerk/repo/ports.ts";
 import type { Variables } from "../env/variables.ts";
-import type { Ports } from "../evidence/ports.ts";
+import { overriding, type Ports } from "../evidence/ports.ts";
 
 /** How much of the repository a job's checkout holds. A partial clone, as a sparse checkout is, lacks files of every commit. */
 async function extentOf(git: Git): Promise<"nothing" | "files" | "history"> {
@@ -32,13 +32,9 @@ function commitPorts(git: Git, github: Ports): Partial<Ports> {
     return asked;
   };
   return {
-    code: {
-      head: () => github.code.head(),
-      commitOf: (ref) => github.code.commitOf(ref),
-      readFile: (path) => github.code.readFile(path),
+    code: overriding(github.code, {
       at: async (commit) => ((await extent()) === "nothing" ? github.code : code).at(commit),
-      diff: (base, head, pull) => github.code.diff(base, head, pull),
-    },
+    }),
     history: { at: async (commit) => ((await extent()) === "history" ? history : github.history).at(commit) },
   };
 }

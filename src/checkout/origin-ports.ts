@@ -1,5 +1,5 @@
 import { type PlacePorts, portsOf } from "../clerk/repo/ports.ts";
-import type { CodeSource, Ports, Tracker } from "../evidence/ports.ts";
+import { type CodeSource, overriding, type Ports, type Tracker } from "../evidence/ports.ts";
 import { GitHubError, nameFailure } from "../github/transport/error.ts";
 import type { Git } from "./git.ts";
 import { askForCommit } from "./git-output.ts";
@@ -11,13 +11,7 @@ function withOriginsRefs(git: Git, rest: CodeSource): CodeSource {
     if (!/^[\w./-]+$/.test(ref)) return undefined;
     return (await git.text(askForCommit(`refs/remotes/origin/${ref}`))) ?? git.text(askForCommit(`refs/tags/${ref}`));
   };
-  return {
-    head: () => rest.head(),
-    commitOf: async (ref) => (await fetched(ref)) ?? rest.commitOf(ref),
-    readFile: (path) => rest.readFile(path),
-    at: (commit) => rest.at(commit),
-    diff: (base, head, pull) => rest.diff(base, head, pull),
-  };
+  return overriding(rest, { commitOf: async (ref) => (await fetched(ref)) ?? rest.commitOf(ref) });
 }
 
 /** A number means origin's issue where that can be read. The hearing's own issue and its links stay `local`. */

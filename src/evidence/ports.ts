@@ -60,7 +60,19 @@ export interface CodeSource {
   diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined>;
 }
 
-/** It says nothing of who made it. Times are epoch milliseconds. */
+/** `base`, with some of its methods replaced. Spreading it would lose those of a class. */
+export function overriding(base: CodeSource, own: Partial<CodeSource>): CodeSource {
+  return {
+    head: () => base.head(),
+    commitOf: (ref) => base.commitOf(ref),
+    readFile: (path) => base.readFile(path),
+    at: (commit) => base.at(commit),
+    diff: (...range) => base.diff(...range),
+    ...own,
+  };
+}
+
+/** A commit, without its author. Times are epoch milliseconds. */
 export interface Commit {
   sha: string;
   message: string;
