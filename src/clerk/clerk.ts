@@ -5,6 +5,8 @@ import { type ContextOptions, RepoContext } from "./repo/context.ts";
 
 export interface ClerkOptions extends Omit<ContextOptions, "clerks" | "isClerk"> {
   identity: Identity;
+  /** Bots whose records count beside its own. */
+  bots?: string[];
   /** It stays up and serves agents. An Action's clerk does neither. */
   resident: boolean;
 }
@@ -16,10 +18,10 @@ export class Clerk {
   readonly resident: boolean;
   #stopping: Promise<void> | undefined;
 
-  constructor({ identity, resident, ...options }: ClerkOptions) {
+  constructor({ identity, bots, resident, ...options }: ClerkOptions) {
     this.resident = resident;
     this.context = new RepoContext(
-      { ...options, clerks: new ClerkAccounts(identity), isClerk: true },
+      { ...options, clerks: new ClerkAccounts(identity, bots), isClerk: true },
       {
         threadOf: (number) => this.workers.threadOf(number),
         inMemory: () => this.workers.all().flatMap(({ thread }) => thread ?? []),

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { Clerk } from "../clerk/clerk.ts";
+import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
 import type { RepoContext } from "../clerk/repo/context.ts";
 import type { PlacePorts } from "../clerk/repo/ports.ts";
 import { GitHubApp, type Installation } from "../github/app.ts";
@@ -27,13 +27,13 @@ export async function requireInstallation(app: GitHubApp, fullName: string): Pro
 }
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
-export async function visitRepo(ports?: PlacePorts): Promise<RepoContext> {
+export async function visitRepo(withToken: Pick<ClerkOptions, "bots"> = {}, ports?: PlacePorts): Promise<RepoContext> {
   const environment = await loadEnvironment();
   const log = createLog(environment.LOG_LEVEL);
   const credentials = readCredentials(environment.variables);
   const options = { log, ports, limits: hasLimits(environment), resident: false };
   if ("token" in credentials)
-    return new Clerk({ ...options, ...(await connectToken(environment, credentials.token)) }).context;
+    return new Clerk({ ...options, ...withToken, ...(await connectToken(environment, credentials.token)) }).context;
 
   const fullName = requireRepo(environment);
   const app = connectApp(environment, credentials, log);

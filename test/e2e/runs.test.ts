@@ -160,7 +160,7 @@ it("the Action's bundle compares a pull request with its base, for a maintainer 
   await comment(github, "owner", pull.number, debate);
   expect((await act()).code).toBe(0);
   const hearing = String(pull.number + 1);
-  const GITHUB_TOKEN = github.local.tokenFor("github-actions[bot]");
+  const GITHUB_TOKEN = github.local.tokenFor("teammate");
   const env = { GITHUB_API_URL: github.url, COURT_REPO: github.repo, GITHUB_TOKEN };
   const repeated = await run(["rerun", hearing, "--json"], { cwd: workspace, env });
   expect(repeated.code).toBe(0);

@@ -8,7 +8,7 @@ import type { Repo } from "../../github/repo.ts";
 import type { User } from "../../github/shapes.ts";
 
 const TTL_MS = 300_000;
-/** Whoever excludes a file wants it gone from running debates too. */
+/** Whoever excludes a file, or the history, wants it gone from running debates too. */
 const EXCLUSIONS_TTL_MS = 30_000;
 
 /** A repo's config. One that is broken, or may not be read, stops new debates only: everything else uses the last that was good. */
@@ -59,7 +59,7 @@ export class ConfigCache {
   }
 
   async allowsHistory(): Promise<boolean> {
-    await this.usable();
+    await this.usable(EXCLUSIONS_TTL_MS);
     return this.#lastGood?.allowsHistory ?? false;
   }
 

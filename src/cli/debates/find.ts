@@ -12,6 +12,7 @@ import { readEnvironment } from "../../env/environment.ts";
 import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { loadVariables } from "../../env/variables.ts";
+import { ACTIONS_BOT } from "../../github/identity.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
@@ -21,8 +22,10 @@ import { COURT_LABEL } from "../../store/store.ts";
 async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
-  if (!checkout) return work(await visitRepo(clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
-  return inCheckout(checkout, work);
+  if (checkout) return inCheckout(checkout, work);
+  // A teammate who reads with their own token has to see the debates that the Action held.
+  const withToken = { bots: [ACTIONS_BOT.login] };
+  return work(await visitRepo(withToken, clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
 }
 
 /** Reads the debates that were held in a checkout. */
@@ -63,7 +66,7 @@ export async function withThread<Result>(
 
 export function noDebate({ issue }: IssueThread): SetupError {
   return new SetupError(
-    `Issue ${issue.number} holds no debate by this account. If another ran it, such as the Action, add that one to \`clerks\` in .github/court.yml.`,
+    `Issue ${issue.number} holds no debate by this account. If another ran it, such as an App, add that one to \`clerks\` in .github/court.yml.`,
   );
 }
 
