@@ -7,7 +7,7 @@ import { debateView, messagesAfter } from "../../src/bridge/views/debate.ts";
 import { openCheckout } from "../../src/checkout/checkout.ts";
 import { Git } from "../../src/checkout/git.ts";
 import { Clerk } from "../../src/clerk/clerk.ts";
-import { savedDebate } from "../../src/cli/hearings/saved.ts";
+import { savedDebate } from "../../src/cli/debates/saved.ts";
 import { SAMPLE } from "../../src/cli/sample/play.ts";
 import { decide } from "../../src/debate/decide.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
