@@ -3,6 +3,7 @@ import type { Lines } from "../text/place.ts";
 import { withoutSecrets } from "../text/secrets/without-secrets.ts";
 import type { PathTest } from "./code/glob.ts";
 import { fileKindOf, rankOf } from "./code/paths.ts";
+import { earlierNames } from "./history/earlier-names.ts";
 import { withheldNote } from "./lookups/result.ts";
 import type { FileChange } from "./ports.ts";
 
@@ -23,8 +24,15 @@ export interface Diff {
 
 /** The patches, source first, and then every changed file's name: a reader that is given only the start gets code. */
 export function readDiff(all: FileChange[], isWithheld: PathTest): Diff {
+  const kept = all.filter(({ filename, status }) => status !== "removed" && !isWithheld(filename));
+  const earlier = earlierNames(
+    [all],
+    kept.map(({ filename }) => filename),
+    isWithheld,
+  );
+  const isHidden: PathTest = (path) => isWithheld(path) || earlier.isFile(path) || earlier.isInFolder(path);
   const open = all
-    .filter(({ filename, previous_filename }) => !isWithheld(filename) && !isWithheld(previous_filename ?? filename))
+    .filter(({ filename, previous_filename }) => !isHidden(filename) && !isHidden(previous_filename ?? filename))
     .sort((a, b) => rankOf(a.filename) - rankOf(b.filename));
   const changes: FileChange[] = [];
   let room = MAX_CHARACTERS;

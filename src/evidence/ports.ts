@@ -17,6 +17,8 @@ export interface TreeEntry {
 export interface FileChange {
   filename: string;
   previous_filename?: string | null;
+  /** In GitHub's words, of which "added" and "removed" are read. */
+  status?: string;
   patch?: string | null;
 }
 
@@ -109,11 +111,6 @@ export interface CommitChanges {
   withPatches(files: FileChange[]): Promise<FileChange[] | undefined>;
 }
 
-export interface Rename {
-  from: string;
-  to: string;
-}
-
 /** Asks what became of `paths` after the commit `since`, or at any time. The tests spare a source needless requests. */
 export interface RenameQuery {
   paths: string[];
@@ -123,8 +120,8 @@ export interface RenameQuery {
 }
 
 export interface Traced {
-  /** There may be more than were asked for. */
-  renames: Rename[];
+  /** The files of each commit that may have moved one, newest first. There may be more than were asked for. */
+  commits: FileChange[][];
   /** Paths that are gone, of which the source could not learn where to. */
   untraced: string[];
 }

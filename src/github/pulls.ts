@@ -37,7 +37,12 @@ const Pull = z
 export type Pull = z.infer<typeof Pull>;
 
 /** A binary or very large file has no patch. */
-const Change = z.object({ filename: z.string(), previous_filename: z.string().nullish(), patch: z.string().nullish() });
+const Change = z.object({
+  filename: z.string(),
+  status: z.string().optional(),
+  previous_filename: z.string().nullish(),
+  patch: z.string().nullish(),
+});
 export type Change = z.infer<typeof Change>;
 
 const Comparison = z.object({ files: z.array(Change).default([]) });

@@ -128,6 +128,37 @@ describe("in a checkout", () => {
     expect((await check(`commit:${added} says "Buy Acme"`))[0].result).toBe("not_found");
   });
 
+  it("withholds an excluded folder whole under its earlier names, and a file that changed as it moved", async () => {
+    const folder = checkoutOf({ "README.md": "# Shop\n" });
+    const first = save(folder, "Begin", {
+      "old/deep/gone.txt": "Acme is gone\n",
+      "old/prices.txt": "Acme pays 5\n",
+      "lib/terms.txt": "Acme's terms\n",
+      "lib/cart.js": "an open cart\n",
+      "lib/dead.js": "open dead code\n",
+    });
+    git(folder, "rm", "old/deep/gone.txt", "lib/dead.js");
+    const deleted = save(folder, "Tidy");
+    git(folder, "mv", "old", "hidden");
+    const renamed = save(folder, "Rename");
+    git(folder, "mv", "hidden", "private");
+    git(folder, "mv", "lib/terms.txt", "private");
+    const moved = save(folder, "Hide", {
+      "private/prices.txt": `Acme pays 5\n${"Others pay more\n".repeat(20)}`,
+      "private/terms.txt": "Rewritten\n",
+    });
+    git(folder, "mv", "lib", "src");
+    const reused = save(folder, "Begin again", { "old/news.txt": "open news\n" });
+    const { lookUp } = await seatIn(folder);
+
+    for (const show of [first, deleted, renamed, moved]) expect(await lookUp({ show })).not.toMatch(/Acme|\.txt/);
+    expect(await lookUp({ show: first })).toMatch(/excluded: 3 files[\s\S]*\+an open cart[\s\S]*\+open dead code/);
+    expect(await lookUp({ show: reused })).toContain("+open news");
+    expect(await lookUp({ log: "", text: "Acme" })).toMatch(/^No commit/);
+    expect(shasIn(await lookUp({ log: "", text: "open news" }))).toEqual(short(reused));
+    expect(await lookUp({ log: "old/deep/gone.txt" })).toContain("is withheld");
+  });
+
   it("says why it refuses another branch's commit, an option or a path outside", async () => {
     const { folder } = shop();
     git(folder, "switch", "--quiet", "--create", "beef");

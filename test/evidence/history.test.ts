@@ -1,5 +1,6 @@
 import { validate } from "@octokit/graphql-schema";
 import { describe, expect, it } from "vitest";
+import { readDiff } from "../../src/evidence/diff.ts";
 import { BLAME_QUERY } from "../../src/github/commits.ts";
 import { headOfMain, openPull } from "../support/commits.ts";
 import { seatAt } from "../support/evidence.ts";
@@ -16,14 +17,15 @@ async function setUp(seed = SEED) {
   return { github, shas };
 }
 
+function listIn(github, sha, files) {
+  github.intercept(new RegExp(`commits/${sha}$`), async ({ forward }) =>
+    Response.json({ ...(await (await forward()).json()), files }),
+  );
+}
+
 /** The embedded GitHub cannot rename, so a commit's files are replaced with what GitHub lists for a rename. */
 function renameIn(github, sha, from, to) {
-  github.intercept(new RegExp(`commits/${sha}$`), async ({ forward }) =>
-    Response.json({
-      ...(await (await forward()).json()),
-      files: [{ filename: to, previous_filename: from, status: "renamed" }],
-    }),
-  );
+  listIn(github, sha, [{ filename: to, previous_filename: from, status: "renamed" }]);
 }
 
 describe("history through GitHub's API", () => {
@@ -87,11 +89,38 @@ describe("history through GitHub's API", () => {
     expect(shown).not.toContain("Acme");
   });
 
+  it("withholds an excluded folder whole under its earlier name, though GitHub saw no rename", async () => {
+    const files = { "old/gone.txt": "Acme is gone", "old/prices.txt": "Acme pays 5", "a.ts": "open" };
+    const commits = [
+      { message: "Tidy", files: { "old/gone.txt": "" } },
+      { message: "Hide", files: { "old/prices.txt": "", "private/prices.txt": "Acme pays 5\nOthers pay more" } },
+    ];
+    const { github, shas } = await setUp({ files, commits });
+    // A seed cannot delete a file, so each that it empties is listed as removed.
+    const removed = (filename) => ({ filename, status: "removed", patch: `@@ -1 +0,0 @@\n-${files[filename]}` });
+    listIn(github, shas[1], [removed("old/gone.txt")]);
+    listIn(github, shas[2], [removed("old/prices.txt"), { filename: "private/prices.txt", status: "added" }]);
+    github.intercept(/git\/trees/, () => Response.json({ tree: [{ path: "a.ts", type: "blob", sha: "1" }] }));
+    const { lookUp } = await seatAt(github);
+    for (const show of shas) expect(await lookUp({ show })).not.toMatch(/Acme|\.txt/);
+    expect(await lookUp({ show: shas[0] })).toMatch(/excluded: 2 files[\s\S]*\+open/);
+  });
+
   it("goes on when blame times out", async () => {
     const { github } = await setUp();
     github.intercept(/graphql/, () => Response.json({ data: null, errors: [{ message: "timedout" }] }));
     expect(await (await seatAt(github)).lookUp({ blame: "src/retry.ts" })).toContain('Try "log"');
   });
+});
+
+it("withholds the old side of a diff that moves a folder to an excluded name", () => {
+  const changes = [
+    { filename: "old/gone.txt", status: "removed", patch: "-Acme is gone" },
+    { filename: "old/prices.txt", status: "removed", patch: "-Acme pays 5" },
+    { filename: "vault/prices.txt", status: "added", patch: "+Acme pays 6" },
+    { filename: "src/dead.ts", status: "removed", patch: "-open" },
+  ];
+  expect(readDiff(changes, (path) => path.startsWith("vault/")).open).toEqual([changes[3]]);
 });
 
 describe("a search of issues", () => {

@@ -8,7 +8,6 @@ import type {
   HistorySource,
   Logged,
   LogQuery,
-  Rename,
   RenameQuery,
   Stretch,
   Traced,
@@ -21,6 +20,8 @@ import { AS_COMMITS, AS_FILES, changesIn, commitsIn, literal, stretchesIn } from
 const RENAMES_MS = 10_000;
 const WHOLE_FILE = "--unified=9999999";
 const FIRST_PARENT = "--diff-merges=first-parent";
+
+type Moves = Pick<Traced, "commits"> & { isWhole: boolean };
 
 /** The commits at which a shallow clone's history is cut. */
 export async function cutCommits(git: Git): Promise<Set<string>> {
@@ -52,7 +53,7 @@ class GitHistory implements CommitHistory {
   readonly #git: Git;
   readonly #tip: string;
   readonly #cut: Set<string>;
-  readonly #renames = new LRUCache<string, Promise<{ renames: Rename[]; isWhole: boolean }>>({ max: 20 });
+  readonly #renames = new LRUCache<string, Promise<Moves>>({ max: 20 });
 
   constructor(git: Git, tip: string, cut: Set<string>) {
     this.isShallow = cut.size > 0;
@@ -114,8 +115,8 @@ class GitHistory implements CommitHistory {
   }
 
   async renames({ paths, since, isGone }: RenameQuery): Promise<Traced> {
-    const { renames, isWhole } = await this.#renamesSince(since);
-    return { renames, untraced: isWhole ? [] : paths.filter(isGone) };
+    const { commits, isWhole } = await this.#renamesSince(since);
+    return { commits, untraced: isWhole ? [] : paths.filter(isGone) };
   }
 
   #walk({ path, isFolder, text, limit }: LogQuery, signal: AbortSignal): AsyncIterable<Buffer> {
@@ -136,24 +137,24 @@ class GitHistory implements CommitHistory {
     return git.stream(["diff-tree", ...search, ...AS_COMMITS, ...AS_FILES, ...scope], commits, options);
   }
 
-  #renamesSince(since: string | undefined): Promise<{ renames: Rename[]; isWhole: boolean }> {
+  #renamesSince(since: string | undefined): Promise<Moves> {
     const range = since ? `${since}..${this.#tip}` : this.#tip;
     const reading = this.#renames.get(range) ?? this.#readRenames(range);
     this.#renames.set(range, reading);
     return reading;
   }
 
-  async #readRenames(range: string): Promise<{ renames: Rename[]; isWhole: boolean }> {
+  async #readRenames(range: string): Promise<Moves> {
     const signal = AbortSignal.timeout(RENAMES_MS);
-    const line = ["log", ...AS_COMMITS, ...AS_FILES, "-l0", "--diff-filter=R", FIRST_PARENT, range, "--"];
-    const renames: Rename[] = [];
+    const line = ["log", ...AS_COMMITS, ...AS_FILES, "-l0", "--diff-filter=ADR", FIRST_PARENT, range, "--"];
+    const commits: FileChange[][] = [];
     try {
       for await (const { changes } of commitsIn(this.#git.stream(line, "", { mayRefuse: true, signal }))) {
-        for (const { filename: to, previous_filename: from } of changes) if (from) renames.push({ from, to });
+        commits.push(changes);
       }
-      return { renames, isWhole: !signal.aborted };
+      return { commits, isWhole: !signal.aborted };
     } catch {
-      return { renames, isWhole: false };
+      return { commits, isWhole: false };
     }
   }
 

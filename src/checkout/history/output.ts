@@ -6,7 +6,8 @@ import type { Commit, FileChange, Stretch } from "../../evidence/ports.ts";
 
 /** No message or file holds it, so it can part one commit from the next. */
 const MARK = randomUUID();
-const RAW_ENTRY = /[\0\n]*:[^\0]* (?:[RC]\d*\0([^\0]*)|[A-Z]\d*)\0([^\0]*)\0/y;
+const RAW_ENTRY = /[\0\n]*:[^\0]* (?:[RC]\d*\0([^\0]*)|([A-Z])\d*)\0([^\0]*)\0/y;
+const STATUSES: Partial<Record<string, string>> = { A: "added", D: "removed" };
 const BLAMED = /^([\da-f]{40,64}) \d+ (\d+) (\d+)\n((?:.*\n)*?)filename .*\n/gm;
 
 export const AS_COMMITS = [`--format=${MARK}%H %at %ct %P%x00%B%x00`, "--encoding=UTF-8", "--no-show-signature"];
@@ -22,7 +23,8 @@ export function changesIn(output: string): FileChange[] {
   let end = 0;
   RAW_ENTRY.lastIndex = 0;
   for (let entry = RAW_ENTRY.exec(output); entry; entry = RAW_ENTRY.exec(output)) {
-    changes.push({ filename: entry[2] ?? "", previous_filename: entry[1] });
+    const [, previous_filename, letter = "", filename = ""] = entry;
+    changes.push({ filename, previous_filename, status: STATUSES[letter] });
     end = RAW_ENTRY.lastIndex;
   }
   let [index, lastTitle] = [-1, ""];

@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { LRUCache } from "lru-cache";
+import { originsIn } from "../../evidence/history/earlier-names.ts";
 import type {
   Commit,
   CommitChanges,
   CommitHistory,
   LogQuery,
-  Rename,
   RenameQuery,
   Stretch,
   Traced,
@@ -63,7 +63,12 @@ export class GitHubHistory implements CommitHistory {
 
   /** Follows the files that are gone forwards and, since a new file may have taken a name, new withheld files backwards. */
   async renames({ paths, since, isGone, isWithheld }: RenameQuery): Promise<Traced> {
-    const renames: Rename[] = [];
+    const seen = new Map<string, RepoCommit>();
+    const filesOf = async (listed: RepoCommit | undefined): Promise<RepoCommit["files"]> => {
+      const commit = listed && (await this.#whole(listed.sha));
+      if (commit) seen.set(commit.sha, commit);
+      return commit?.files ?? [];
+    };
     const untraced: string[] = [];
     let left = MAX_RENAMES_FOLLOWED;
 
@@ -71,10 +76,9 @@ export class GitHubHistory implements CommitHistory {
       if (!isGone(path) || trail.includes(path)) return true;
       if (left-- <= 0) return false;
       const [last] = await this.#commits.list(this.#tip, path, 1);
-      const files = (last && (await this.#whole(last.sha))?.files) ?? [];
+      const files = await filesOf(last);
       const change = files.find(({ filename, previous_filename }) => (previous_filename ?? filename) === path);
       if (!change?.previous_filename) return change !== undefined;
-      renames.push({ from: path, to: change.filename });
       return follow(change.filename, [...trail, path]);
     };
     for (const path of paths) if (!(await follow(path, []))) untraced.push(path);
@@ -83,11 +87,18 @@ export class GitHubHistory implements CommitHistory {
     const added = later.filter(
       ({ filename, status }) => status !== "modified" && status !== "removed" && isWithheld(filename),
     );
-    for (const { filename } of added.slice(0, MAX_RENAMES_FOLLOWED)) {
-      const earlier = await this.#before(filename, (await this.#commits.list(this.#tip, filename, PAGE_SIZE)).at(-1));
-      if (earlier) renames.push({ from: earlier.path, to: filename });
+    const places = added.slice(0, MAX_RENAMES_FOLLOWED).map(({ filename }) => ({ tip: this.#tip, path: filename }));
+    for (const { tip, path } of places) {
+      const first = (await this.#commits.list(tip, path, PAGE_SIZE)).at(-1);
+      if (!first?.parent) continue;
+      const files = await filesOf(first);
+      const [earlier] = files.filter(({ filename }) => filename === path).flatMap(originsIn(files));
+      if (earlier && places.length < 2 * MAX_RENAMES_FOLLOWED) places.push({ tip: first.parent, path: earlier });
     }
-    return { renames, untraced };
+    // No commit that was read may tell of these, and they show that a folder's name was used again.
+    const newFiles = later.filter(({ status }) => status === "added");
+    const commits = [...seen.values()].sort((a, b) => b.madeAt - a.madeAt).map(({ files }) => files);
+    return { commits: [newFiles, ...commits], untraced };
   }
 
   /** Where a file's history goes on, if `first`, the oldest commit under its present name, renamed it. */

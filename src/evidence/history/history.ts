@@ -5,6 +5,7 @@ import { rankOf } from "../code/paths.ts";
 import type { Revision } from "../code/revision.ts";
 import { readDiff, withClearPatch } from "../diff.ts";
 import type { Commit, CommitHistory, FileChange, LogQuery, Stretch } from "../ports.ts";
+import { type EarlierNames, earlierNames } from "./earlier-names.ts";
 import { messageText } from "./message.ts";
 
 export const MAX_LOGGED = 30;
@@ -44,6 +45,8 @@ export class History {
   readonly isShallow: boolean;
   readonly #source: CommitHistory;
   readonly #revision: Revision;
+  /** A search for text asks once for each commit that matches. */
+  readonly #earlier = new WeakMap<FileChange[][], EarlierNames>();
 
   constructor(source: CommitHistory, revision: Revision) {
     this.findsText = source.findsText;
@@ -105,11 +108,11 @@ export class History {
     const open = inScope
       .filter((file) => !namesOf(file).some(isWithheld))
       .sort((a, b) => rankOf(a.filename) - rankOf(b.filename));
-    const { earlier, untraced } = await this.#trace(
+    const { isEarlier, untraced } = await this.#trace(
       open.map(({ filename }) => filename),
-      commit.sha,
+      { sha: commit.sha, files: listed.files },
     );
-    const allowed = open.filter((file) => !namesOf(file).some((name) => earlier.has(name)));
+    const allowed = open.filter((file) => !namesOf(file).some(isEarlier));
     const shown = allowed.filter(({ filename }) => !untraced.has(filename));
     const patched = await listed.withPatches(shown.slice(0, MAX_PATCHED));
     if (!patched) return undefined;
@@ -125,32 +128,38 @@ export class History {
 
   async #isWithheldName(path: string): Promise<boolean> {
     const { isWithheld, tree } = this.#revision;
-    return isWithheld(path) || (!tree.file(path) && (await this.#trace([path])).earlier.has(path));
+    return isWithheld(path) || (!tree.file(path) && (await this.#trace([path])).isEarlier(path));
   }
 
   /** Checks a match again, since the source's own search also looks into withheld files and secrets. */
   async #changesText(changes: FileChange[], text: string): Promise<boolean> {
     const open = changes.filter((file) => !namesOf(file).some(this.#revision.isWithheld));
-    const { earlier, untraced } = await this.#trace(open.map(({ filename }) => filename));
+    const { isEarlier, untraced } = await this.#trace(open.map(({ filename }) => filename));
     for (const file of open) {
-      const isHidden = untraced.has(file.filename) || namesOf(file).some((name) => earlier.has(name));
+      const isHidden = untraced.has(file.filename) || namesOf(file).some(isEarlier);
       if (!isHidden && (await changesCount(file.patch ?? "", text))) return true;
     }
     return false;
   }
 
-  /** `earlier` are the names that withheld files once had. */
-  async #trace(paths: string[], since?: string): Promise<{ earlier: Set<string>; untraced: Set<string> }> {
+  /** `isEarlier` tells the names that withheld files and folders had in the commit `at`, or else at any time. */
+  async #trace(
+    paths: string[],
+    at?: { sha: string; files: FileChange[] },
+  ): Promise<{ isEarlier: PathTest; untraced: Set<string> }> {
     const { isWithheld, tree } = this.#revision;
-    const earlier = new Set<string>();
-    if (paths.length === 0) return { earlier, untraced: new Set() };
+    if (paths.length === 0) return { isEarlier: () => false, untraced: new Set() };
     const isGone: PathTest = (path) => !isWithheld(path) && !tree.file(path);
-    const { renames, untraced } = await this.#source.renames({ paths, since, isGone, isWithheld });
-    for (let known = -1; known < earlier.size; ) {
-      known = earlier.size;
-      for (const { from, to } of renames) if (earlier.has(to) || isWithheld(to)) earlier.add(from);
-    }
-    return { earlier, untraced: new Set(untraced) };
+    const traced = await this.#source.renames({ paths, since: at?.sha, isGone, isWithheld });
+    const commits = at ? [...traced.commits, at.files] : traced.commits;
+    const openFiles = (): string[] => tree.filesUnder("").map(({ path }) => path);
+    const earlier = this.#earlier.get(commits) ?? earlierNames(commits, openFiles(), isWithheld);
+    this.#earlier.set(commits, earlier);
+    return {
+      // Over all of history, a file that is there now belongs to a new folder of the old name.
+      isEarlier: (path) => earlier.isFile(path) || (earlier.isInFolder(path) && (at !== undefined || isGone(path))),
+      untraced: new Set(traced.untraced),
+    };
   }
 }
 
