@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { readOffer } from "../../src/models/transport/offer.ts";
+import { checkModel } from "../../src/cli/setup/checks.ts";
+import { adviceIn, readOffer } from "../../src/models/transport/offer.ts";
 import { SilenceTimer } from "../../src/models/transport/silence.ts";
 import { serveOnLoopback } from "../cli/process.ts";
 import { asStream, chatEvents } from "../support/mock-model.ts";
@@ -40,10 +41,23 @@ describe.each(Object.entries(FORMATS))("a stream of %s", (_, { env, begun }) => 
     const { move, failure, tokens } = await perform(houseDebate(), env);
     expect([move, failure.reason, requests.length]).toEqual([undefined, "unavailable", 3]);
     expect(tokens).toBeGreaterThan(3 * 1_000);
+    expect(adviceIn(readOffer(env), failure)).toContain("the answer broke off");
   });
 });
 
 describe("on a real connection", () => {
+  it.each([
+    ["ends", (response, part) => response.end(part)],
+    ["loses its connection", (response, part) => response.write(part, () => response.socket.destroy())],
+  ])("doctor says that an answer broke off if it %s, early or late", async (_, cut) => {
+    const whole = asStream(chatEvents("OK", { prompt_tokens: 1, completion_tokens: 1 }));
+    for (const length of [20, whole.indexOf('"stop"')]) {
+      const url = await serveOnLoopback((_, response) => cut(response.writeHead(200, SSE), whole.slice(0, length)));
+      const offer = readOffer({ ...ENV, COURT_MODEL_URL: url });
+      await expect(checkModel(offer, offer.models[0])).rejects.toThrow("the answer broke off");
+    }
+  });
+
   it.each([
     ["stalls", () => {}],
     ["is cut", (response) => response.socket.end()],

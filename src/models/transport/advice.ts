@@ -1,6 +1,7 @@
 import type { ModelFailure } from "../../debate/events.ts";
 import type { Program } from "../programs/program.ts";
 import { programNamed } from "../programs/table.ts";
+import { BROKE_OFF } from "./failure.ts";
 
 type Advice = Record<ModelFailure["reason"], string>;
 
@@ -52,6 +53,9 @@ function adviceOn({ command, npmPackage, login }: Program): Partial<Advice> {
 /** A failure and its fix, as one line for whoever runs Court. */
 export function adviceFor({ reason, model = "The model", detail }: ModelFailure, address?: string): string {
   if (detail && BY_VARIABLE.has(detail)) return `${model} ${BY_VARIABLE.get(detail)}.`;
+  if (detail === BROKE_OFF) {
+    return `${model} began to answer, but the answer broke off. If that recurs, check the server's log, and the time limit of any proxy on the way.`;
+  }
   if (reason === "unavailable" && address) {
     const cause = detail ? ` (${detail.replace(/^\d/, "HTTP $&")})` : "";
     return `${model} did not answer at ${address}${cause}. Check that the server is up, the network, and COURT_MODEL_URL.`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { countOr, type Exchange, estimateTokens, inTime, type ModelRequest, promptTokensOf } from "./exchange.ts";
 import { type FailedRequest, readHttpError, statusOf } from "./failed-request.ts";
-import { ModelError } from "./failure.ts";
+import { BROKE_OFF, ModelError } from "./failure.ts";
 import { messagesOf } from "./messages.ts";
 import type { ServerRoute } from "./offer.ts";
 import { providerOptions } from "./providers.ts";
@@ -32,18 +32,25 @@ function codeOf(thrown: unknown): string | undefined {
   return codes.find((code) => /^[A-Z][A-Z_\d]{1,40}$/.test(code));
 }
 
+function cutShort(model: string): ModelError {
+  return new ModelError({ reason: "unavailable", model, detail: BROKE_OFF });
+}
+
 /** `isFree` where the server turned the request away, or was never reached. */
 function readError(model: string, thrown: unknown, hasBegun: boolean): FailedRequest & { isFree?: boolean } {
   const own = causesOf(thrown).find((error) => error instanceof ModelError);
   if (own) return { error: own };
   // One that the server sent inside its stream.
   if (!(thrown instanceof Error)) {
-    return { ...readHttpError(model, statusOf(thrown), JSON.stringify(thrown)), isFree: !hasBegun };
+    const failure = readHttpError(model, statusOf(thrown), JSON.stringify(thrown));
+    const isCut = hasBegun && failure.error.failure.reason === "unavailable";
+    return { ...failure, ...(isCut && { error: cutShort(model) }), isFree: !hasBegun };
   }
   const http = HttpError.safeParse(thrown).data;
   const code = codeOf(thrown);
   if (!http || code) {
-    return { error: new ModelError({ reason: "unavailable", model, detail: code }), isFree: !hasBegun };
+    if (hasBegun) return { error: cutShort(model) };
+    return { error: new ModelError({ reason: "unavailable", model, detail: code }), isFree: true };
   }
   const failure = readHttpError(model, http.statusCode, http.responseBody, http.responseHeaders);
   return { ...failure, isFree: failure.error.failure.reason !== "bad_answer" };
@@ -130,7 +137,7 @@ export async function askServer(
       // A model that is refused more room has thought up to the cap.
       return { ...failure, tokens: failure.wants === "higher_cap" ? promptTokens + cap : isFree ? 0 : tokens };
     }
-    if (streams && brokeOff(streamed)) return { tokens, error: new ModelError({ reason: "unavailable", model }) };
+    if (streams && brokeOff(streamed)) return { tokens, error: cutShort(model) };
     const { finishReason = "", rawFinishReason = "" } = finish ?? {};
     if (FILTERED.test(finishReason) || FILTERED.test(rawFinishReason)) {
       return { tokens, error: new ModelError({ reason: "refused", model }) };

@@ -1,5 +1,8 @@
 import type { ModelFailure } from "../../debate/events.ts";
 
+/** The detail of a failure in which the server was reached, and its answer began and did not end. */
+export const BROKE_OFF = "answer broke off";
+
 export class ModelError extends Error {
   constructor(readonly failure: ModelFailure) {
     super(failure.reason);
