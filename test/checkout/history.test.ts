@@ -105,6 +105,19 @@ describe("in a checkout", () => {
     expect(await without.forJudge(text, checks)).toEqual([]);
   });
 
+  it("follows a model's link to an old file only where the history would show that file", async () => {
+    const folder = checkoutOf({ "docs/plan.md": "Buy Acme\n", "docs/old.md": "Be kind\n" });
+    const first = git(folder, "rev-parse", "HEAD");
+    move(folder, "docs/plan.md", "private/plan.md");
+    const results = async (options) => {
+      const { check, debate } = await seatIn(folder, options);
+      const link = (name) => debate.url.replace("issues/99", `blob/${first}/docs/${name}.md#L1`);
+      return (await check(`See ${link("plan")} first. Then see ${link("old")} too.`)).map(({ result }) => result);
+    };
+    expect(await results()).toEqual(["unchecked", "verified"]);
+    expect(await results({ history: false })).toEqual(["unchecked", "unchecked"]);
+  });
+
   it("withholds a file under its earlier names, and matches no text in it or in a secret", async () => {
     const folder = checkoutOf({ "README.md": "# Shop\n" });
     const files = { "docs/plan.md": "Buy Acme\n", "notes.txt": "Sell Acme\n", ".env": "A=Acme\n" };

@@ -98,10 +98,19 @@ export class FileCheck {
     const reference = known ? { ...citation, home: undefined, path: known.name } : citation;
     const file = await this.#scope.sources.pinPath(reference, known?.commit ?? folder?.commit ?? (await this.commit()));
     if (!reachesEverything && !file.name.startsWith(`${folder?.name}/`)) return UNCHECKED;
+    if (reference.home && !(await this.#mayFollowLink(file))) return UNCHECKED;
     if (file.problem === "not_found") return citation.sure ? NOT_FOUND : UNCHECKED;
     if (file.problem === "bad_lines") return NOT_FOUND;
     const { text } = await this.#scope.sources.of(file);
     return text === undefined || file.kind !== "file" ? UNCHECKED : inLines(text, citation, file);
+  }
+
+  /** A model's link to another commit must show the judge no more than a look-up of the history would. */
+  async #mayFollowLink({ name, commit }: Exhibit): Promise<boolean> {
+    const { speaker, sources, background } = this.#scope;
+    if (speaker === "person" || !commit) return true;
+    if (commit === (await this.commit()) || commit === (await sources.code.head())) return true;
+    return (await (await background.history())?.shows(commit, name)) ?? false;
   }
 
   /** The debate's commit. One that was stored in record version 1 has none, and gets the present head. */

@@ -126,6 +126,14 @@ export class History {
     };
   }
 
+  /** Whether a file may be read as it was in the commit `sha`. */
+  async shows(sha: string, path: string): Promise<boolean> {
+    const commit = await this.find(sha);
+    if (typeof commit === "string") return false;
+    const { isEarlier, untraced } = await this.#trace([path], { sha: commit.sha, files: [] });
+    return !isEarlier(path) && !untraced.has(path);
+  }
+
   async #isWithheldName(path: string): Promise<boolean> {
     const { isWithheld, tree } = this.#revision;
     return isWithheld(path) || (!tree.file(path) && (await this.#trace([path])).isEarlier(path));
