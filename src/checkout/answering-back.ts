@@ -13,7 +13,9 @@ async function findRuling(context: RepoContext, id: string): Promise<IssueDebate
   if (!number) throw new SetupError("The id is not valid. Give a hearing's number first, as `court list` shows it.");
   const debate = await context.read(number);
   if (debate && hasRuling(debate)) return debate;
-  throw new SetupError(`This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has.`);
+  throw new SetupError(
+    `This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has, and \`court ask --retry ID\` goes on with one that has stopped.`,
+  );
 }
 
 /** The question, options and earlier ruling with which hearing `id` is held again. */

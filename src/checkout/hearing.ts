@@ -6,6 +6,7 @@ import { holdInOwnIssue } from "../clerk/moves/own-issue.ts";
 import type { HouseModels, Log, RepoContext } from "../clerk/repo/context.ts";
 import { type Actor, personProfile } from "../debate/actor.ts";
 import type { ReadExhibit } from "../debate/evidence.ts";
+import { Refused } from "../debate/refusal.ts";
 import type { Motion } from "../debate/rules/opening.ts";
 import type { AskedSettings } from "../debate/settings.ts";
 import type { IssueDebate } from "../debate/state/debate.ts";
@@ -28,6 +29,8 @@ export interface Hearing {
   onCode?(revision: Revision, exhibits: ReadExhibit[]): void;
   onChange?(debate: IssueDebate): void;
 }
+
+export type Sitting = Omit<Hearing, "matter" | "onCode">;
 
 /** The local page's default user, so that whoever opens the page later can confirm or override the ruling. */
 const OWNER = personProfile(accountNamed("maintainer"));
@@ -53,7 +56,28 @@ export function clerkAt({ repo, ports }: Place, { models, log }: Pick<Hearing, "
   return new Clerk({ repo, ports, identity: { ...APP_BOT }, models, log, limits: false, resident: false });
 }
 
-/** Holds one hearing from start to end. Returns the debate, which has a ruling or else was ended without one. */
+/** `mayWait` lets a hearing whose model has failed stay as it is, for someone to go on with. */
+async function playOut(
+  clerk: Clerk,
+  number: number,
+  { signal, mayWait }: { signal: AbortSignal | undefined; mayWait: boolean },
+): Promise<void> {
+  const api = new LocalDebateApi(clerk);
+  const settled = (): Promise<unknown> => Promise.race([clerk.workers.settle(), untilAborted(signal)]);
+  await settled();
+  // Nobody here can wait for one advocate's provider to come back, so the others' arguments get their ruling.
+  while (!signal?.aborted && lacksOnlySomeOpenings(await api.get(number))) {
+    await api.submit(number, OWNER, { type: "skip" });
+    await settled();
+  }
+  const { outcome, held } = (await api.get(number)).snapshot;
+  const waits = mayWait && held === "model_failed" && !signal?.aborted;
+  // One that the user gave up is ended, or the next server would spend tokens on it.
+  if (outcome ? outcome.state === "none" && !outcome.final : !waits) await api.submit(number, OWNER, { type: "exit" });
+  await clerk.workers.settle();
+}
+
+/** Holds one hearing. Returns the debate, which has a ruling, was ended without one, or waits for a model that failed. */
 export async function holdHearing({ setSaving, ...place }: Place, hearing: Hearing): Promise<IssueDebate> {
   const { matter, signal, onCode, onChange } = hearing;
   const clerk = clerkAt(place, hearing);
@@ -74,20 +98,27 @@ export async function holdHearing({ setSaving, ...place }: Place, hearing: Heari
       if (debate) onChange?.(debate);
     });
 
-    const settled = (): Promise<unknown> => Promise.race([clerk.workers.settle(), untilAborted(signal)]);
-    await settled();
-    // Nobody here can wait for one advocate's provider to come back, so the others' arguments get their ruling.
-    while (!signal?.aborted && lacksOnlySomeOpenings(await api.get(number))) {
-      await api.submit(number, OWNER, { type: "skip" });
-      await settled();
-    }
-    // A hearing that was stopped or has failed would otherwise wait for its owner, who has gone.
-    const { outcome } = (await api.get(number)).snapshot;
-    if (!outcome || (outcome.state === "none" && !outcome.final)) {
-      await api.submit(number, OWNER, { type: "exit" });
-    }
-    await clerk.workers.settle();
+    await playOut(clerk, number, { signal, mayWait: setSaving !== undefined });
     if (!signal?.aborted) setSaving?.(true);
+    return await api.get(number);
+  } finally {
+    await clerk.stop();
+  }
+}
+
+/** Goes on with a saved hearing from where it stopped. Returns the debate, as `holdHearing` does. */
+export async function resumeHearing(place: Place, number: number, hearing: Sitting): Promise<IssueDebate> {
+  const { signal, onChange } = hearing;
+  const clerk = clerkAt(place, hearing);
+  const api = new LocalDebateApi(clerk);
+  try {
+    await clerk.context.index.includeClosed();
+    api.watch(number, (debate) => debate && onChange?.(debate));
+    await api.submit(number, OWNER, { type: "retry" }).catch((error: unknown) => {
+      // A hearing whose process was killed, or whose wait has run out, goes on as soon as it is read.
+      if (!(error instanceof Refused)) throw error;
+    });
+    await playOut(clerk, number, { signal, mayWait: true });
     return await api.get(number);
   } finally {
     await clerk.stop();

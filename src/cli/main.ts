@@ -39,6 +39,17 @@ program
       "option",
     ]),
   )
+  .addOption(
+    new Option("--retry [id]", "go on with a hearing whose model failed (default: the newest)").conflicts([
+      "about",
+      "reconsider",
+      "option",
+      "context",
+      "diff",
+      "file",
+      "rev",
+    ]),
+  )
   .option("--model <model>", "such as cli/claude; may be repeated (default: COURT_MODEL)", collect)
   .option("--run", "let advocates run commands on a copy of the checkout, in a sandbox (Linux)")
   .option("--json", "print {debate, messages} in place of the ruling")

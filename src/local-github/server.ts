@@ -10,7 +10,7 @@ import type { Hub, Scope } from "./model/hub.ts";
 import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
 import { API_PATH, createApi } from "./rest/api.ts";
 import { Handovers } from "./sharing/handovers.ts";
-import { borrow, host, type Loan } from "./sharing/sharing.ts";
+import { borrow, host, type Keeper, type Loan } from "./sharing/sharing.ts";
 import { Webhooks } from "./webhooks.ts";
 
 export type { LocalGitHubOptions };
@@ -32,6 +32,8 @@ export type LocalGitHub = {
   fetch: Handler;
   /** For a borrower: whether the issues that it opens are saved for others. */
   setSaving(isOn: boolean): void;
+  /** For a borrower: takes back an unfinished issue, or says who has it. */
+  takeBack(number: number): Keeper | undefined;
   close(): Promise<void>;
 };
 
@@ -99,6 +101,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       setSaving(isOn) {
         for (const loan of loans) loan.setSaving(isOn);
       },
+      takeBack: (number) => loans[0]?.takeBack(number),
       close,
     };
   } catch (error) {

@@ -140,12 +140,14 @@ describe("court ask", () => {
   it.each([
     ["a worktree", (root, to) => git(root, "worktree", "add", "--detach", to)],
     ["a shallow clone", (root, to) => git(root, "clone", "--depth", "1", `file://${root}`, to)],
-  ])("works in %s", async (_, copy) => {
+  ])("works in %s", async (kind, copy) => {
     const { root, ask } = await setUp();
     commit(root, { "more.md": "More" });
     const folder = join(tempFolder(), "a copy");
     copy(root, folder);
-    expect((await ask([], folder)).stdout).toContain(CITED);
+    const { stdout, stderr } = await ask([], folder);
+    expect(stdout).toContain(CITED);
+    expect(/^Warning: .*shallow.*git fetch --unshallow/m.test(stderr)).toBe(kind === "a shallow clone");
     expect(git(folder, "status", "--porcelain")).toBe("");
   });
 
@@ -204,7 +206,7 @@ describe("a hearing in a checkout is saved as it goes", () => {
     await asking.stop("SIGKILL");
     expect((await run(["export", "1", "--format", "md"], { cwd: root })).stdout).toMatch(/(src\/retry\.ts.*){4}/s);
     await vi.waitFor(async () => expect((await reader.get("/debates")).debates).toHaveLength(1), 10_000);
-    expect(readdirSync(join(root, ".court/hearings"))).toEqual(["1.json"]);
+    expect(readdirSync(join(root, ".court/hearings"))).toEqual(["1.json", "1.taken"]);
   });
 
   it("prints its ruling though it cannot be saved", async () => {
@@ -329,7 +331,8 @@ describe("what court ask cannot do ends in one line with the fix", () => {
     if (typeof fault === "function") fault(model);
     const { code, stdout, stderr } = await ask();
     expect([code, stdout, lastLine(stderr)]).toEqual([1, "", expect.stringMatching(line)]);
-    expect(JSON.parse(readFileSync(join(root, ".court/hearings/1.json"), "utf8")).issue.closed).toBeDefined();
+    const { closed } = JSON.parse(readFileSync(join(root, ".court/hearings/1.json"), "utf8")).issue;
+    expect([closed === undefined, stderr.includes("--retry 1")]).toEqual([!fault.framing, !fault.framing]);
   });
 
   it("a server that is down", async () => {

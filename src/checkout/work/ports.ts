@@ -5,7 +5,10 @@ import { alsoWithholding } from "./withholding.ts";
 import type { Work } from "./work.ts";
 
 /** Laid over a checkout's ports, these make a new debate read `work` in place of `HEAD`. */
-export function workPorts(git: Git, { code, exhibits, withholding }: Work): PlacePorts {
+export function workPorts(
+  git: Git,
+  { code, exhibits, withholding }: Pick<Work, "code" | "exhibits" | "withholding">,
+): PlacePorts {
   return (below) => ({
     ...alsoWithholding(below, async () => withholding),
     code: new GitCode(git, below.code, code.commit),

@@ -6,9 +6,12 @@ import { type Offers, offerLines } from "../../render/comments/answering-back.ts
 import { hearingRuling } from "../../render/comments/hearing.ts";
 import { explain } from "../../render/explain.ts";
 import { en } from "../../render/languages/en.ts";
-import { joined, paragraphs } from "../../render/markup.ts";
+import { joined, paragraphs, sentences } from "../../render/markup.ts";
 import { fit, VISIBLE_LIMIT, viewOf } from "../../render/view.ts";
+import { counted } from "../../text/fitting.ts";
 import { forTerminal, type Screen } from "../terminal/text.ts";
+
+export const STOPPED = "Stopped before the ruling.";
 
 export function offersFor({ number }: IssueDebate): Offers {
   return { ask: `court ask --about ${number} "QUESTION"`, reconsider: `court ask --reconsider ${number} "NEW FACT"` };
@@ -50,7 +53,8 @@ export function whyRefused(refusal: Refusal): string {
 export function whyNoRuling(debate: IssueDebate, offer?: ModelOffer): string {
   const [ended] = entriesOf(debate, "ended");
   const failed = entriesOf(debate, "model_failed").at(-1);
-  if (ended?.reason === "exit" && !failed?.holds) return "Stopped before the ruling.";
+  if (ended?.reason === "exit" && !(failed?.holds && failed.seq === ended.seq - 1)) return STOPPED;
+  if (ended?.reason === "stale") return "It stood still for too long, and was ended. Ask the question again.";
   if (ended?.needs) {
     return `${en.hearing.needs(ended.needs)} Ask again with that in --context, or name the choices with --option.`;
   }
@@ -58,9 +62,21 @@ export function whyNoRuling(debate: IssueDebate, offer?: ModelOffer): string {
   return "The hearing ended with no ruling. `court local --checkout` shows how far it came.";
 }
 
+/** What is kept of a hearing that waits for its model, and the command that goes on with it. */
+export function howToRetry(debate: IssueDebate, { model = [], run }: { model?: string[]; run?: boolean } = {}): string {
+  const { length } = entriesOf(debate, "argued");
+  const kept = length > 0 ? counted(length, "argument") : debate.framing ? "options" : "question";
+  const flags = [...model.map((name) => ` --model ${shellWord(name)}`), run ? " --run" : ""].join("");
+  return `Hearing ${debate.number} is saved with its ${kept}. To go on from there, run \`court ask --retry ${debate.number}${flags}\`.`;
+}
+
+function shellWord(text: string): string {
+  return /^[\w./:@,=+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 export function noRuling(debate: IssueDebate): SetupError {
-  const why = debate.snapshot.outcome
-    ? whyNoRuling(debate)
-    : "If its `court ask` is no longer running, `court local --checkout` carries it on.";
-  return new SetupError(`Hearing ${debate.number} has no ruling. ${why}`);
+  const { number, snapshot } = debate;
+  const why = (snapshot.outcome || snapshot.held === "model_failed") && whyNoRuling(debate);
+  const next = !snapshot.outcome && `If nothing is at work on it, \`court ask --retry ${number}\` goes on with it.`;
+  return new SetupError(sentences(`Hearing ${number} has no ruling.`, why, next));
 }

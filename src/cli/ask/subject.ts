@@ -1,5 +1,6 @@
 import type { Git } from "../../checkout/git.ts";
 import { askForCommit } from "../../checkout/git-output.ts";
+import { cutCommits } from "../../checkout/history/git-history.ts";
 import { changedPaths, pinWork, type Work } from "../../checkout/work/work.ts";
 import { isDiff, type ReadExhibit } from "../../debate/evidence.ts";
 import { SetupError } from "../../env/failure.ts";
@@ -51,6 +52,11 @@ async function describeUncommitted(git: Git, { code }: Work): Promise<string | u
   return `Reading ${counted(length, "uncommitted change")} too. With --rev HEAD, only the commit is read.`;
 }
 
+async function describeHistory(git: Git, { withholding }: Work): Promise<string | undefined> {
+  if (!withholding.allowsHistory || (await cutCommits(git)).size === 0) return undefined;
+  return "Warning: this clone is shallow, so its older history will not be seen. `git fetch --unshallow` fetches it.";
+}
+
 /** Reads and pins all that the flags name. Throws one line with the fix. */
 export async function takeSubject(git: Git, typed: string, { diff, file, rev }: SubjectOptions): Promise<Subject> {
   const [question, base] = await questionAndBase(git, typed, diff);
@@ -60,7 +66,7 @@ export async function takeSubject(git: Git, typed: string, { diff, file, rev }: 
     files: await readGiven(file),
   });
   const notes = [
-    ...(await Promise.all([describeUncommitted(git, work), describeDiff(git, work)])),
+    ...(await Promise.all([describeUncommitted(git, work), describeDiff(git, work), describeHistory(git, work)])),
     ...work.leftOut.map((path) => `Warning: the new file ${path} is over 1 MB, and will not be seen.`),
   ];
   return { question, work, notes: notes.filter((note) => note !== undefined) };

@@ -5,7 +5,7 @@ import { reconsidering } from "../../checkout/answering-back.ts";
 import { openCheckout } from "../../checkout/checkout.ts";
 import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
-import { type Hearing, holdHearing } from "../../checkout/hearing.ts";
+import { type Hearing, holdHearing, resumeHearing, type Sitting } from "../../checkout/hearing.ts";
 import { findOrigin } from "../../checkout/origin.ts";
 import { ifReachable } from "../../checkout/origin-ports.ts";
 import { CheckoutRecords } from "../../checkout/records/records.ts";
@@ -18,7 +18,7 @@ import { stacked } from "../../clerk/repo/ports.ts";
 import { readMatter } from "../../commands/options.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { checkFact } from "../../debate/rules/answering-back.ts";
-import type { IssueDebate } from "../../debate/state/debate.ts";
+import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { type Environment, readEnvironment } from "../../env/environment.ts";
 import { describeFailure, isSystemError, SetupError } from "../../env/failure.ts";
 import { exitWith, print, tell } from "../../env/output.ts";
@@ -27,7 +27,7 @@ import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { printAnswer } from "../ask/about.ts";
 import { chooseModels } from "../ask/choose-models.ts";
-import { rulingText, whatNext, whyNoRuling, whyRefused } from "../ask/outcome.ts";
+import { howToRetry, noRuling, rulingText, STOPPED, whatNext, whyNoRuling, whyRefused } from "../ask/outcome.ts";
 import { Progress } from "../ask/progress.ts";
 import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
 import { terminalLog } from "../terminal/log.ts";
@@ -36,6 +36,7 @@ import { jsonForTerminal, screenOf } from "../terminal/text.ts";
 export interface AskOptions extends SubjectOptions {
   about?: string;
   reconsider?: string;
+  retry?: string | true;
   option?: string[];
   context?: string;
   model?: string[];
@@ -49,6 +50,11 @@ type WithModels = Environment & { models: HouseModels };
 interface Opened {
   place: Borrowed;
   environment: WithModels;
+}
+
+interface Heard {
+  debate: IssueDebate;
+  wasStopped: boolean;
 }
 
 function matterOf(typed: string, { option, context = "", reconsider }: AskOptions): Hearing["matter"] {
@@ -80,7 +86,7 @@ async function openPlace(checkout: Git, options: AskOptions): Promise<Opened> {
     findOrigin(checkout, process.env),
   ]);
   const origin = await ifReachable(found, tell);
-  // Only finished debates are loaded: `court local --checkout` carries on the others.
+  // Only finished debates are loaded: a clerk carries on any other that it reads.
   return { place: await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner), environment };
 }
 
@@ -98,27 +104,19 @@ function announce(checkout: Git, { work, notes }: Subject, { offer }: HouseModel
   };
 }
 
-async function hear(
-  checkout: Git,
-  { place, environment }: Opened,
-  subject: Subject,
-  matter: Hearing["matter"],
-): Promise<IssueDebate> {
+/** Runs `play` with what a terminal gives a hearing: lines of progress, a log and Ctrl-C. */
+async function hear({ place, environment }: Opened, play: (sitting: Sitting) => Promise<IssueDebate>): Promise<Heard> {
   const { models } = environment;
   const progress = new Progress(tell, models.offer);
-  const ports = stacked(place.ports, workPorts(checkout, subject.work));
+  const signal = abortOnSignal();
   try {
-    return await holdHearing(
-      { ...place, ports },
-      {
-        matter,
-        models: { ...models, onLookUp: (actorId, lookups) => progress.lookUp(actorId, lookups) },
-        log: terminalLog(environment.LOG_LEVEL),
-        signal: abortOnSignal(),
-        onCode: announce(checkout, subject, models),
-        onChange: (debate) => progress.follow(debate),
-      },
-    );
+    const debate = await play({
+      models: { ...models, onLookUp: (actorId, lookups) => progress.lookUp(actorId, lookups) },
+      log: terminalLog(environment.LOG_LEVEL),
+      signal,
+      onChange: (changed) => progress.follow(changed),
+    });
+    return { debate, wasStopped: signal.aborted };
   } catch (error) {
     await place.close().catch(whyUnsaved);
     throw error instanceof Refused ? new SetupError(whyRefused(error.refusal)) : error;
@@ -148,6 +146,70 @@ function warnStaleRecord(error: unknown): void {
   tell(`Warning: any record of the earlier hearing keeps its old status. ${describeFailure(error)}`);
 }
 
+function isRuled(debate: IssueDebate): boolean {
+  return entriesOf(debate, "ruled").length > 0;
+}
+
+function printOutcome(debate: IssueDebate, { json }: AskOptions): void {
+  const ruling = rulingText(debate, screenOf(process.stdout));
+  if (ruling) tell("");
+  if (json) print(jsonForTerminal({ debate: debateView(debate), messages: messagesAfter(debate) }));
+  else if (ruling) print(ruling);
+}
+
+async function writeRecord(checkout: Git, debate: IssueDebate): Promise<void> {
+  const record = await new CheckoutRecords(checkout).write(debate);
+  if (record) tell(`Wrote ${relative(process.cwd(), record)}, as proposed.`);
+}
+
+/** Saves the hearing, and says what the user can do next. */
+async function conclude(
+  checkout: Git,
+  opened: Opened,
+  { debate, wasStopped }: Heard,
+  options: AskOptions,
+): Promise<void> {
+  const unsaved = await opened.place.close().catch(whyUnsaved);
+  if (!isRuled(debate)) {
+    const why = checkout.failure?.message ?? whyNoRuling(debate, opened.environment.models.offer);
+    if (debate.snapshot.outcome) throw new SetupError(wasStopped ? STOPPED : why);
+    if (unsaved) tell(unsaved);
+    throw new SetupError(unsaved ? why : `${why} ${howToRetry(debate, options)}`);
+  }
+  tell("");
+  if (checkout.failure) tell(`Warning: some of the code could not be read. ${checkout.failure.message}`);
+  if (!unsaved) tell(whatNext(debate));
+  tell(unsaved ?? `To read the whole debate, run \`court local --checkout\` and open ${debate.url}`);
+  await updateEarlierRecord(checkout, debate).catch(warnStaleRecord);
+  if (options.record) await writeRecord(checkout, debate);
+  exitWith(0);
+}
+
+async function runRetry(checkout: Git, id: string | true, question: string, options: AskOptions): Promise<void> {
+  if (question)
+    throw new SetupError("--retry takes no question. Give only a hearing's number, or nothing for the newest.");
+  const { findToRetry, takeUp } = await import("../ask/retry.ts");
+  const saved = await findToRetry(checkout, id);
+  const { number, snapshot } = saved;
+  if (snapshot.outcome) {
+    if (isRuled(saved)) tell(`Hearing ${number} already has its ruling, so no model was called.`);
+    printOutcome(saved, options);
+    if (!isRuled(saved)) throw noRuling(saved);
+    if (options.record) await writeRecord(checkout, saved);
+    return;
+  }
+  const opened = await openPlace(checkout, options);
+  const heard = await hear(opened, async (sitting) => {
+    const place = await takeUp(checkout, opened.place, saved);
+    tell(
+      `Going on with hearing ${number}, on the code that it began with, with ${opened.environment.models.offer.models.join(", ")}`,
+    );
+    return resumeHearing(place, number, sitting);
+  });
+  printOutcome(heard.debate, options);
+  await conclude(checkout, opened, heard, options);
+}
+
 async function runAbout(checkout: Git, id: string, question: string, options: AskOptions): Promise<void> {
   const { place, environment } = await openPlace(checkout, options);
   const { models, LOG_LEVEL } = environment;
@@ -166,6 +228,7 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   setFlagsFromString("--heap-growing-percent=25");
   const checkout = await openCheckout(process.cwd());
   if (options.about !== undefined) return runAbout(checkout, options.about, question, options);
+  if (options.retry !== undefined) return runRetry(checkout, options.retry, question, options);
   // In `--diff "FACT"`, the fact stands where a base would.
   const fact = question || (typeof options.diff === "string" ? options.diff : "");
   const refusal = options.reconsider === undefined ? undefined : checkFact(cleanText(fact));
@@ -174,23 +237,14 @@ export async function runAsk(question: string, options: AskOptions): Promise<voi
   const opening = openPlace(checkout, options);
   // git works while Court starts, and neither is left half done when the other fails.
   await Promise.allSettled([taking, opening]);
-  const [subject, { place, environment }] = [await taking, await opening];
-  const debate = await hear(checkout, { place, environment }, subject, matterOf(subject.question, options));
-
-  const ruling = rulingText(debate, screenOf(process.stdout));
-  if (ruling) tell("");
-  if (options.json) print(jsonForTerminal({ debate: debateView(debate), messages: messagesAfter(debate) }));
-  else if (ruling) print(ruling);
+  const [subject, opened] = [await taking, await opening];
+  const { place, environment } = opened;
+  const ports = stacked(place.ports, workPorts(checkout, subject.work));
+  const onCode = announce(checkout, subject, environment.models);
+  const heard = await hear(opened, (sitting) =>
+    holdHearing({ ...place, ports }, { ...sitting, matter: matterOf(subject.question, options), onCode }),
+  );
+  printOutcome(heard.debate, options);
   await subject.work.keep().catch(warnUnkept);
-  const unsaved = await place.close().catch(whyUnsaved);
-  if (!ruling) throw checkout.failure ?? new SetupError(whyNoRuling(debate, environment.models.offer));
-
-  tell("");
-  if (checkout.failure) tell(`Warning: some of the code could not be read. ${checkout.failure.message}`);
-  if (!unsaved) tell(whatNext(debate));
-  tell(unsaved ?? `To read the whole debate, run \`court local --checkout\` and open ${debate.url}`);
-  await updateEarlierRecord(checkout, debate).catch(warnStaleRecord);
-  const record = options.record && (await new CheckoutRecords(checkout).write(debate));
-  if (record) tell(`Wrote ${relative(process.cwd(), record)}, as proposed.`);
-  exitWith(0);
+  await conclude(checkout, opened, heard, options);
 }

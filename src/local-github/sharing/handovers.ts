@@ -51,15 +51,34 @@ export class Handovers {
     return () => fs.rmSync(path, { force: true });
   }
 
-  /** The issues that a living process holds. The hold of one that has died is cleared away. */
-  held(): Set<number> {
+  /** The issues that a living process holds, other than `except`. The hold of one that has died is cleared away. */
+  held(except?: number): Set<number> {
     const held = new Set<number>();
     for (const name of fs.readdirSync(this.#folder)) {
       const [, number, pid] = HOLD.exec(name) ?? [];
-      if (number && isRunning(Number(pid))) held.add(Number(number));
-      else if (number) fs.rmSync(join(this.#folder, name), { force: true });
+      if (!number || Number(pid) === except) continue;
+      if (isRunning(Number(pid))) held.add(Number(number));
+      else fs.rmSync(join(this.#folder, name), { force: true });
     }
     return held;
+  }
+
+  /**
+   * Marks an issue as a host's for good, unless a borrower holds it. Each side leaves its own sign before it looks for
+   * the other's, so they cannot both have the issue.
+   */
+  take(number: number): boolean {
+    if (this.held().has(number)) return false;
+    if (this.isTaken(number)) return true;
+    fs.writeFileSync(this.#markOf(number), "");
+    if (!this.held().has(number)) return true;
+    fs.rmSync(this.#markOf(number), { force: true });
+    return false;
+  }
+
+  /** The host's data file cannot tell this, since it may be kept anywhere. */
+  isTaken(number: number): boolean {
+    return fs.existsSync(this.#markOf(number));
   }
 
   /** Undefined for a number that is only claimed. */
@@ -80,6 +99,10 @@ export class Handovers {
     });
     watcher.on("error", () => watcher.close());
     return () => watcher.close();
+  }
+
+  #markOf(number: number): string {
+    return join(this.#folder, `${number}.taken`);
   }
 
   #pathOf(number: number): string {

@@ -56,7 +56,7 @@ export function host(scope: Scope, handovers: Handovers): () => void {
     awaited.delete(number);
     const whole = repo.data.issues.has(number) ? undefined : handovers.read(number);
     if (!whole) return;
-    if (handovers.held().has(number)) return void awaited.add(number);
+    if (!handovers.take(number)) return void awaited.add(number);
     // Read again, since its borrower may have finished in between.
     const issue = takeIn(scope, handovers.read(number) ?? whole);
     hub.announce(scope, issue.author, { event: "issues", action: "opened", issue });
@@ -91,7 +91,12 @@ export function host(scope: Scope, handovers: Handovers): () => void {
   };
 }
 
+/** Who else has an unfinished issue. */
+export type Keeper = "host" | "borrower";
+
 export interface Loan {
+  /** Takes back an issue that a borrower left unfinished, to be saved like a new one. If another has it, says who. */
+  takeBack(number: number): Keeper | undefined;
   /** While it is off, nothing is saved, and an issue that was never saved is known to nobody else. */
   setSaving(isOn: boolean): void;
   /** Throws if the issues cannot be saved. */
@@ -152,7 +157,23 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
     }
   };
   hub.store.onSave = tryToSave;
+  const keeperOf = (number: number): Keeper | undefined => {
+    if (handovers.held(process.pid).has(number)) return "borrower";
+    return hosted.issues.has(number) || handovers.isTaken(number) ? "host" : undefined;
+  };
   return {
+    takeBack(number) {
+      // It has been finished meanwhile, and is among the copies.
+      if (lent.has(number)) return undefined;
+      const release = handovers.hold(number);
+      const keeper = keeperOf(number);
+      const whole = keeper ? undefined : handovers.read(number);
+      if (whole) {
+        takeIn(scope, whole);
+        holds.set(number, release);
+      } else release();
+      return keeper;
+    },
     setSaving(isOn) {
       const catchesUp = isOn && !isSaving;
       isSaving = isOn;

@@ -1,0 +1,97 @@
+import { describe, expect, it } from "vitest";
+import { launch, run, tempFolder } from "../cli/process.ts";
+import { restClient } from "../support/agents.ts";
+import { checkoutOf, commit, writeFiles } from "../support/checkout.ts";
+import { FILES, startCitingModel } from "../support/hearing.ts";
+
+const CODE = FILES["src/retry.ts"];
+const lastLine = ({ stderr }) => stderr.trimEnd().split("\n").at(-1);
+
+/** A checkout whose first hearing has stopped at a call of this kind. */
+async function failedAt(kind, ...flags) {
+  const model = await startCitingModel();
+  const root = checkoutOf({ "src/retry.ts": CODE });
+  const options = { cwd: root, env: model.env };
+  const court = (...args) => run(args, options);
+  writeFiles(root, { "src/retry.ts": CODE.replace("no backoff", "no backoff AS PINNED") });
+  model.failNext(503, { kind, times: 99 });
+  const failed = await court("ask", "Keep it vs Replace it", ...flags);
+  model.recover();
+  model.requests.length = 0;
+  const serve = async (...more) => {
+    const server = await launch(["local", "--checkout", ...more], { ...options, env: { ...model.env, PORT: "0" } });
+    const url = await server.printed(/(http:\/\/127\.0\.0\.1:\d+)\D/);
+    return { ...server, url, reader: restClient(() => url) };
+  };
+  return { model, root, options, court, failed, serve, called: () => model.requests.map(({ kind }) => kind) };
+}
+
+describe("court ask --retry", { timeout: 90_000 }, () => {
+  it("calls only the judge after a ruling has failed, however often, and then only shows the ruling", async () => {
+    const { model, court, failed, called } = await failedAt("verdict", "--model", "m");
+    const kept = /HTTP 503.* saved with its 4 arguments\..*`court ask --retry 1 --model m`\.$/;
+    expect([failed.code, lastLine(failed)]).toEqual([1, expect.stringMatching(kept)]);
+    for (const args of [["show"], ["ask", "--reconsider", "1", "Uploads are long"]]) {
+      expect(lastLine(await court(...args))).toContain("court ask --retry");
+    }
+    expect(lastLine(await court("ask", "--retry", "7"))).toContain('no hearing "7"');
+    expect(lastLine(await court("ask", "--retry", "1", "Why?"))).toContain("takes no question");
+
+    model.failNext(503, { kind: "verdict", times: 99 });
+    expect(lastLine(await court("ask", "--retry", "--model", "m"))).toMatch(kept);
+    model.recover();
+    const ruled = await court("ask", "--retry");
+    expect(ruled).toMatchObject({ code: 0, stdout: expect.stringContaining("Ruling") });
+    expect(new Set(called())).toEqual(new Set(["verdict"]));
+
+    model.requests.length = 0;
+    expect(await court("ask", "--retry", "1")).toMatchObject({ code: 0, stdout: ruled.stdout });
+    expect(called()).toEqual([]);
+    expect((await court("verify", "1")).code).toBe(0);
+  });
+
+  it("reads the code that the hearing began with, and a server waits until it is done", async () => {
+    const { model, root, court, failed, serve } = await failedAt("turn");
+    expect(lastLine(failed)).toContain("saved with its options");
+    commit(root, { "src/retry.ts": "REWRITTEN\n" });
+    const { arrived, release } = model.holdNext("verdict");
+    const retrying = court("ask", "--retry");
+    await arrived;
+    expect(lastLine(await court("ask", "--retry"))).toContain("Another `court ask` is still holding hearing 1");
+    const { reader } = await serve();
+    expect((await reader.get("/debates")).debates).toEqual([]);
+    release();
+    expect((await retrying).code).toBe(0);
+    const prompts = model.requests.map(({ text }) => text).join();
+    expect([prompts.includes("AS PINNED"), prompts.includes("REWRITTEN")]).toEqual([true, false]);
+    await expect.poll(async () => (await reader.get("/debates")).debates).toHaveLength(1);
+    expect((await court("verify", "1")).code).toBe(0);
+  });
+
+  it("leaves a hearing to the server that has taken it over, wherever that keeps its data", async () => {
+    const { court, serve, called } = await failedAt("verdict");
+    const { url, reader } = await serve("--data", tempFolder());
+    expect(lastLine(await court("ask", "--retry"))).toMatch(/has taken hearing 1 over.*\/court retry/);
+    const body = new URLSearchParams({ as: "maintainer", body: "/court retry" });
+    await fetch(`${url}/local/checkout/issues/1`, { method: "POST", body });
+    await expect
+      .poll(async () => (await reader.get("/debates/1")).decision?.state, { timeout: 20_000 })
+      .toBe("proposed");
+    expect(called()).toEqual(["verdict", "verdict"]);
+  });
+
+  it("goes on after a kill, and ends the hearing at Ctrl-C", async () => {
+    const { model, options, court, serve, called } = await failedAt("verdict");
+    const interrupt = async (signal) => {
+      const { arrived } = model.holdNext("verdict");
+      const retrying = await launch(["ask", "--retry"], options);
+      await arrived;
+      return retrying.stop(signal);
+    };
+    await interrupt("SIGKILL");
+    expect(lastLine(await interrupt("SIGINT"))).toBe("court: Stopped before the ruling.");
+    model.requests.length = 0;
+    expect(await (await serve()).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
+    expect([(await court("ask", "--retry")).code, called()]).toEqual([1, []]);
+  });
+});
