@@ -1,6 +1,6 @@
 import { cleanText } from "../text/clean.ts";
 import type { Line } from "./lines.ts";
-import { excerpt, type Mistaken, mistaken, slips } from "./mistakes.ts";
+import { excerpt, type Mistaken, mistaken, numberIn, slips } from "./mistakes.ts";
 import { asksForDebate, matterIn } from "./options.ts";
 import { COMMANDS, type CommandEntry } from "./table.ts";
 import { dropPunctuation, isEnd, withoutQuotations } from "./words.ts";
@@ -84,7 +84,15 @@ export function readNearMiss(line: Line): Mistaken | undefined {
   if (sign === "" || sign === "@") {
     // Prose may begin with "Court", so with no sign at all only a bare command counts.
     const named = head === "court" && word.length > 1 && (sign === "@" || !text) ? commandNamed(word) : undefined;
-    return named && mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: named.usage });
+    return (
+      named &&
+      mistaken({
+        kind: "unknown_command",
+        typed: excerpt(line.text),
+        suggestion: named.usage,
+        decision: numberIn(text),
+      })
+    );
   }
   const surelyOurs = addressed || (head === "court" && /[:,]/.test(joint));
   // `/count` may be another bot's command, so a mistyped `/court` counts only before one of ours.
@@ -92,7 +100,12 @@ export function readNearMiss(line: Line): Mistaken | undefined {
     COMMANDS.find(({ name }) => head === `court${name}`) ??
     (slips(head, "court") <= 1 ? nearestCommand(word, surelyOurs ? 2 : 1) : undefined);
   if (!meant && !surelyOurs) return undefined;
-  return mistaken({ kind: "unknown_command", typed: excerpt(line.text), suggestion: meant?.usage ?? "/court help" });
+  return mistaken({
+    kind: "unknown_command",
+    typed: excerpt(line.text),
+    suggestion: meant?.usage ?? "/court help",
+    decision: numberIn(text),
+  });
 }
 
 /** After white space, punctuation or emphasis, and so not the end of a path or an address. */

@@ -16,7 +16,11 @@ type Choosing = (typeof CHOOSING)[number];
 export type ChoosingInstruction = Extract<Move, { type: Choosing }> & { decision?: number };
 
 export function isChoosing(instruction: Instruction): instruction is ChoosingInstruction {
-  return CHOOSING.some((type) => type === instruction.type);
+  return isChoosingName(instruction.type);
+}
+
+export function isChoosingName(name: string): name is Choosing {
+  return CHOOSING.some((type) => type === name);
 }
 
 /** What a command line asks for. An argument is not one: it is the comment itself. */
@@ -40,15 +44,18 @@ export type Instruction =
 
 export type InstructionOf<Type extends Instruction["type"]> = Extract<Instruction, { type: Type }>;
 
-/** Why a line could not be read. `typed`, `key` and `value` are outside text, cut to one short line. */
+/**
+ * Why a line could not be read. `typed`, `key` and `value` are outside text, cut to one short line. `decision` is a
+ * number after the command, which may be that of the issue that was meant.
+ */
 export type Mistake =
   /** `suggestion` is a whole line to type, such as `/court start`; `/court help` when nothing is near. */
-  | { kind: "unknown_command"; typed: string; suggestion: string }
+  | { kind: "unknown_command"; typed: string; suggestion: string; decision?: number }
   /** It asks for a debate in other words. `text` is outside text: what to put after `/court debate`. */
   | { kind: "use_debate"; text: string }
   /** Words for Court that are no command, once there is a ruling. `text` is outside text. */
   | { kind: "loose_words"; text: string }
-  | { kind: "wrong_usage"; usage: string }
+  | { kind: "wrong_usage"; usage: string; decision?: number }
   | { kind: "unknown_key"; key: string; keys: string[] }
   /** `allowed` needs no translation: words to type, and ranges such as `1–10` or `30s–14d`. */
   | { kind: "bad_value"; key: string; value: string; allowed: string[] }
@@ -58,6 +65,8 @@ export type Mistake =
   | { kind: "misplaced"; command: CommandName; line: string; where: Misplacement }
   | { kind: "text_above_ruling" }
   | { kind: "two_on_a_line" }
+  /** A turn that has no vote, and holds the command for one in a sentence or in code. */
+  | { kind: "vote_in_prose" }
   | { kind: "placeholder"; typed: string }
   /** A row of a ruling's table, which lacks a column. */
   | { kind: "short_row"; typed: string }

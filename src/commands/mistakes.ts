@@ -21,6 +21,12 @@ export function excerpt(typed: string): string {
   return shorten(cleanLine(typed), 40);
 }
 
+/** The `#9` that follows a command's name, or a `9` that is all that does. */
+export function numberIn(text: string): number | undefined {
+  const [, marked, bare] = /^(?:#\s?(\d{1,9})\b|(\d{1,9})[.!]?$)/.exec(text) ?? [];
+  return Number(marked ?? bare) || undefined;
+}
+
 export function badValue(key: string, value: string, allowed: string[]): Mistaken {
   return mistaken({ kind: "bad_value", key, value: excerpt(value), allowed });
 }

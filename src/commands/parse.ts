@@ -5,7 +5,7 @@ import { splitEmail } from "./email.ts";
 import type { Instruction } from "./instruction.ts";
 import { isBlank, isQuoted, joinLines, type Line, splitLines, withoutOuterBlanks } from "./lines.ts";
 import { findInLoneBlock, findInMail, findMisplaced, findUnaddressed } from "./misplaced.ts";
-import { isMistaken, mistaken } from "./mistakes.ts";
+import { isMistaken, mistaken, numberIn } from "./mistakes.ts";
 import { matterIn } from "./options.ts";
 import { findPlaceholder } from "./placeholders.ts";
 
@@ -111,6 +111,7 @@ function readInstruction({ command, text }: CommandLine, below: Line[]): Instruc
   // Otherwise "/court join Tabs /court start" would be a stance. A question or a remark may well speak of a command.
   const isProse = command.continues || ["aside", "debate", "help"].includes(command.name);
   if (!isProse && findMidLine([{ text, live: true }])) return mistaken({ kind: "two_on_a_line" });
-  const instruction = command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage });
+  const instruction =
+    command.read?.(whole) ?? mistaken({ kind: "wrong_usage", usage: command.usage, decision: numberIn(whole) });
   return findPlaceholder(command.usage, whole, instruction) ?? instruction;
 }

@@ -70,7 +70,7 @@ export function readLastWord(type: Exclude<ChoosingInstruction["type"], "overrid
   if (isEnd(rest)) return { type, decision };
   if ((type !== "approve" && type !== "confirm") || !TAKES_BACK.test(rest)) return undefined;
   const suggestion = `/court unapprove${decision ? ` #${decision}` : ""}`;
-  return mistaken({ kind: "unknown_command", typed: excerpt(`/court ${type} ${text}`), suggestion });
+  return mistaken({ kind: "unknown_command", typed: excerpt(`/court ${type} ${text}`), suggestion, decision });
 }
 
 export function readResolve(text: string): Reading {

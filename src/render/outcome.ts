@@ -2,6 +2,7 @@ import type { EventOf } from "../debate/events.ts";
 import { decidingRuling, supportingRuling } from "../debate/methods/ruling-weight.ts";
 import { methodOf } from "../debate/methods/table.ts";
 import { questionOf, verdictOf } from "../debate/state/debate.ts";
+import { canBeAccepted } from "../debate/state/signoff.ts";
 import { isDecided } from "../debate/state/standing.ts";
 import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
@@ -19,8 +20,9 @@ const ICONS: Record<Decision["state"], string> = { proposed: "⚖️", confirmed
 const IN_CLOSING = 2_000;
 const ON_BOARD = 600;
 
-function heading({ words }: View, state: Decision["state"]): string {
-  return `## ${ICONS[state]} ${words.outcome.states[state]}`;
+function heading({ debate, words }: View, state: Decision["state"]): string {
+  const isUndecided = state === "proposed" && !canBeAccepted(debate);
+  return `## ${ICONS[state]} ${isUndecided ? words.outcome.undecided : words.outcome.states[state]}`;
 }
 
 function whoSettled(view: View, { state, by, signedOff }: EventOf<"settled">, at: number): string {

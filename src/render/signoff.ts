@@ -1,7 +1,7 @@
 import type { EventOf, SignoffEvent } from "../debate/events.ts";
 import type { Concern } from "../debate/state/debate.ts";
 import { memberOf } from "../debate/state/debate.ts";
-import { awaitedIds, concernsOf, finalAt, signoffOf, signoffRulesOf } from "../debate/state/signoff.ts";
+import { awaitedIds, canBeAccepted, concernsOf, finalAt, signoffOf, signoffRulesOf } from "../debate/state/signoff.ts";
 import { quote } from "../markdown/quote.ts";
 import { shorten } from "../text/clean.ts";
 import { writeDuration } from "../text/durations.ts";
@@ -26,11 +26,8 @@ function answerText(view: View, { by, number, state, note }: EventOf<"concern_an
 export function decisionLine(view: View): string {
   const { outcome, terms } = view.words;
   const { state, text } = decisionOf(view.debate) ?? {};
-  return labelled(
-    view,
-    state === "proposed" ? outcome.states.proposed : terms.decision,
-    text && inline(view, text, NAMED),
-  );
+  const proposed = canBeAccepted(view.debate) ? outcome.states.proposed : outcome.undecided;
+  return labelled(view, state === "proposed" ? proposed : terms.decision, text && inline(view, text, NAMED));
 }
 
 /** A later line of the same comment may have put something else up, which must not be named as approved. */

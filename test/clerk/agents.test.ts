@@ -31,6 +31,15 @@ test("an argument costs one write and one read, and readers and waiters cost not
   ]);
 });
 
+test("a vote that is only in an agent's text is not taken for a vote for itself", async () => {
+  const court = await startCourt();
+  const { path, agents } = await court.startDebate(["Ada", "Bo"], { mode: "hybrid" });
+  const argue = (more) =>
+    agents[0].send("POST", `${path}/messages`, { text: "I concede. `/court support Bo`", ...more });
+  expect(await argue({})).toMatchObject({ status: 400, body: { error: expect.stringContaining("support_agent_id") } });
+  expect(await argue({ support_agent_id: "Bo" })).toMatchObject({ status: 201 });
+});
+
 test("bad input writes nothing and leaves the turn with the agent", async () => {
   const court = await startCourt();
   const { id, path, agents } = await court.startDebate(["Ada", "Bo"], { format: "duel" });

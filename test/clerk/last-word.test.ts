@@ -54,7 +54,10 @@ async function start(signoff?: string, { withModel = false, variables = {} } = {
 describe("the answer on a source", () => {
   test.each([
     ["confirm", /^✅ Confirmed by \*\*alice\*\*[\s\S]*Replace it[\s\S]*Confidence/],
-    ["override 2 because we know it", /^✍️ Decided by \*\*alice\*\*.*\n\n.*\n\n> Wrap it\n\n.*we know it\n\n<details>/],
+    [
+      "override 2 because we know it",
+      /^✍️ Decided by \*\*alice\*\*.*\n\n.*\n\n> ### \W*Wrap it\W*?\n\n.*we know it\n\n<details>/,
+    ],
     ["exit", /^⏹️ Ended with no decision by \*\*alice\*\*.*\n\n.*\n\n<details>/],
   ])("leads with /court %s, for one write", async (command, expected) => {
     const { github, id, say, answer, holdBeside, replies, restart } = await start(undefined, { withModel: true });
@@ -137,6 +140,27 @@ describe("several decisions on one issue", () => {
     expect([await states(), (await replies()).length]).toEqual([["proposed", "confirmed"], count]);
     await say("owner", `/court override #${id} 1 because we know it`);
     expect((await replies()).join("\n")).toMatch(/Decision by override[\s\S]*> Keep pino/);
+  });
+
+  test("a correction suggests only a command that works there", async () => {
+    const { second, say, states } = await twoHearings();
+    for (const typed of [`confirm ${second}`, `confrim #${second}`, `confirm #${second} please`]) {
+      expect(await say("owner", `/court ${typed}`)).toContain(`\`/court confirm #${second}\``);
+    }
+    for (const typed of ["/court confirm 99", "/court confirm it", "`/court confirm`"]) {
+      expect(await say("owner", typed)).toMatch(/Choose one[\s\S]*confirm #1.*\n.*confirm #2/);
+    }
+    expect(await say("owner", `/court skip #${second}`)).toMatch(/hearing is in .*#2.*post your command there/);
+    expect(await states()).toEqual(["proposed", "proposed"]);
+  });
+
+  test("a correction on a source with no debate points to the hearing", async () => {
+    const { say, holdBeside } = await start(undefined, { withModel: true });
+    const hearing = await holdBeside();
+    for (const typed of [`retry #${hearing}`, "retyr", "pause now"]) {
+      expect(await say("owner", `/court ${typed}`)).toMatch(/hearing is in .*#2.*post your command there/);
+    }
+    expect(await say("owner", "/court confirm it")).toContain(`Or write \`/court confirm #${hearing}\` here`);
   });
 
   test("an approval names what it approves, and one from the source is read again there", async () => {

@@ -111,11 +111,15 @@ test("an invitation names its seat, or each that is free", async () => {
   expect((await court.debate(id)).moderator.name).toBe("judge");
 });
 
-test("a tie cannot be confirmed", async () => {
-  const { say, debate } = await start("mode=hybrid rounds=1");
+test("a tie cannot be confirmed, and is not listed as a proposed decision", async () => {
+  const { court, say, debate } = await start("mode=hybrid rounds=1");
   await say("pro", "Postgres is safer.");
   expect(await say("con", "Redis is fine.")).not.toContain("/court confirm");
   expect(await say("owner", "/court confirm")).toContain("/court override");
+  await court.restart();
+  await court.sweep();
+  const list = await court.github.local.page(new Request(`${court.github.repoUrl}/issues`));
+  expect(await list.text()).toContain("<strong>No decision yet:</strong> The votes are tied");
   expect((await debate()).decision.state).toBe("proposed");
 });
 

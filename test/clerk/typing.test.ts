@@ -36,6 +36,13 @@ test("what people type around a turn is taken as they meant it, or answered once
   ]) {
     expect(await say("teammate", body)).toMatch(NOT_TAKEN);
   }
+  for (const body of [
+    "Redis is best, I concede. `/court support con`",
+    'So I say "/court vote con", and rest.',
+    "Redis, then.\n\n```\n/court support con\n```",
+  ]) {
+    expect(await say("teammate", body)).toMatch(/would back yourself.*line of its own.*not taken as an argument/s);
+  }
   expect(await speaker()).toBe("teammate");
   expect(await court.messages(id)).toEqual([]);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseArgument } from "../../src/commands/argument.ts";
+import { parseArgument, speaksOfVote } from "../../src/commands/argument.ts";
 import { parseComment, unaddressedIn } from "../../src/commands/parse.ts";
 
 const HEADER = "From: Kim <kim@example.com>\nSent: 3 March 2026 09:12\nTo: ops\nSubject: Re: Queue";
@@ -56,4 +56,13 @@ test.each([
 ])("a mail that is pasted on GitHub stays whole: %j", (text) => {
   expect(parseArgument(text)).toEqual({ text });
   expect(parseArgument(`${text}\n\n/court support alice`)).toEqual({ text, support: "alice" });
+});
+
+test.each([
+  ["I concede: **`/court support` alice**", true],
+  ["I concede (`/Court suport alice`).", true],
+  ["> /court support alice\n\nI would not.", false],
+  ["Let docs/court support it, and then `/court exit`.", false],
+])("whether %j speaks of a vote", (text, expected) => {
+  expect(speaksOfVote(text)).toBe(expected);
 });

@@ -1,5 +1,6 @@
 import { openDebate } from "../../clerk/moves/open-debate.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
+import { refuseUncastVote } from "../../commands/argument.ts";
 import { isChoosing } from "../../commands/instruction.ts";
 import { writeInstruction } from "../../commands/write.ts";
 import type { Actor } from "../../debate/actor.ts";
@@ -22,6 +23,7 @@ function refuse(refusal: Refusal | undefined): void {
 
 function argumentComment(debate: IssueDebate, by: Actor, move: MoveOf<"argue">): string {
   const argued = orThrow(decide(debate, { ...move, by }, githubNow())).find((event) => event.type === "argued");
+  refuseUncastVote(debate, move);
   const limit = debate.snapshot.settings.wordCap;
   // The rules take a person's long argument and mark it. An agent can try again.
   if (limit && argued?.overCap) refuse({ refused: "over_word_cap", limit, words: argued.overCap });

@@ -5,6 +5,7 @@ import { Draft } from "../../clerk/moves/draft.ts";
 import { prepare } from "../../clerk/moves/prepare.ts";
 import type { LockedIssue } from "../../clerk/moves/writer.ts";
 import type { Spend } from "../../clerk/repo/limits.ts";
+import { refuseUncastVote } from "../../commands/argument.ts";
 import type { Profile } from "../../debate/actor.ts";
 import type { Discussion, FoundDecision, ReadExhibit } from "../../debate/evidence.ts";
 import type { Move } from "../../debate/moves.ts";
@@ -157,6 +158,7 @@ export class LocalDebateApi implements DebateApi {
       const draft = new Draft(before).apply(
         await prepare(context, thread, before, { profile: by, maintainer: false }, move),
       );
+      if (move.type === "argue") refuseUncastVote(before, move);
       if (lost === 0) spend("writes by one key", by.id);
       if (await write(draft, { key, moverId: by.id })) {
         const entry = debateIn(thread).transcript.find(({ seq }) => seq === before.snapshot.lastSeq + 1);

@@ -5,11 +5,11 @@ import type { Actor } from "../../debate/actor.ts";
 import type { Move } from "../../debate/moves.ts";
 import { ARCHITECT, PRAGMATIST } from "../../debate/personas.ts";
 import { Refused } from "../../debate/refusal.ts";
-import { MOVES } from "../../debate/rules/table.ts";
 import { urlBeside } from "../../debate/state/debate.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { prepare } from "../moves/prepare.ts";
 import { askAfterRuling } from "./answer-back.ts";
+import { correctionFor, isAboutDebate } from "./correction.ts";
 import { sayLastWord } from "./last-word.ts";
 import { openAsAsked } from "./open-as-asked.ts";
 import { reconsider } from "./reconsider.ts";
@@ -41,8 +41,7 @@ async function carryOutHere(scope: RequestScope, instruction: Instruction): Prom
   const { context, draft, by } = scope;
   const to = by.profile;
   const hearing = scope.thread.hearings.at(-1);
-  const isAboutDebate = instruction.type in MOVES || instruction.type === "status" || instruction.type === "replay";
-  if (hearing && !draft.debate && isAboutDebate) {
+  if (hearing && !draft.debate && isAboutDebate(instruction.type)) {
     draft.replies.push({
       to,
       kind: "held_elsewhere",
@@ -54,7 +53,7 @@ async function carryOutHere(scope: RequestScope, instruction: Instruction): Prom
     case "aside":
       return;
     case "mistake":
-      draft.replies.push({ to, kind: "mistake", mistake: instruction.mistake });
+      draft.replies.push(await correctionFor(scope, instruction.mistake));
       return;
     case "help":
       draft.replies.push({ to, kind: "help", hasModel: context.models !== undefined });

@@ -2,7 +2,7 @@ import type { ChoosingInstruction } from "../../commands/instruction.ts";
 import { decide } from "../../debate/decide.ts";
 import type { ActorCommand } from "../../debate/moves.ts";
 import { isRefusal, type Refusal } from "../../debate/refusal.ts";
-import { type IssueDebate, verdictOf } from "../../debate/state/debate.ts";
+import { verdictOf } from "../../debate/state/debate.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { Draft } from "../moves/draft.ts";
@@ -10,7 +10,7 @@ import type { LockedIssue } from "../moves/writer.ts";
 import { withdrawnApprovals } from "./last-check.ts";
 import type { RequestScope } from "./respond.ts";
 import { type Detour, originOf } from "./respond.ts";
-import { chooseDecision, decisionsOn, wasUnsettled } from "./which-decision.ts";
+import { chooseDecision, couldMean, decisionsOn } from "./which-decision.ts";
 
 /** Carries out a command that takes `#N`, on the decision that it means. */
 export async function sayLastWord(
@@ -32,13 +32,6 @@ export async function sayLastWord(
     draft.replies.push({ to, kind: "held_elsewhere", hearing: debate, command: move.type });
   else return passOn(scope, debate.number, command);
   return undefined;
-}
-
-function couldMean({ type, by, posted }: ActorCommand, debate: IssueDebate): boolean {
-  const { outcome, signoff } = debate.snapshot;
-  if (!wasUnsettled(debate, posted?.commentId)) return false;
-  if (type === "unapprove") return signoff?.approvals.includes(by.profile.id) ?? false;
-  return type === "exit" || outcome !== undefined;
 }
 
 /**

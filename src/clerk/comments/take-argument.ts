@@ -1,4 +1,4 @@
-import { argumentIn } from "../../commands/argument.ts";
+import { argumentIn, hasUncastVote } from "../../commands/argument.ts";
 import { type Actor, personProfile } from "../../debate/actor.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
@@ -88,7 +88,12 @@ export async function takeArgument(
     if (!text) throw new Refused({ refused: "vote_without_argument" });
     if (because) throw new Refused({ refused: "not_a_turn", because });
     if (support === "") throw new Refused({ refused: "missing", field: "WHO" });
-    const command = await prepare(context, writer.thread, debate, by, { type: "argue", text, support });
+    const move = { type: "argue", text, support } as const;
+    if (hasUncastVote(debate, move)) {
+      draft.replies.push({ to: by.profile, kind: "mistake", mistake: { kind: "vote_in_prose" } });
+      return;
+    }
+    const command = await prepare(context, writer.thread, debate, by, move);
     const source = { commentId: comment.id, digest: digestOf(comment.body) };
     draft.apply(command.type === "argue" ? { ...command, source } : command);
   });

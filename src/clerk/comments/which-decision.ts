@@ -1,3 +1,4 @@
+import type { ActorCommand } from "../../debate/moves.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
@@ -15,17 +16,17 @@ export async function decisionsOn(
   return [own, ...elsewhere].filter((debate) => debate !== undefined);
 }
 
-/** The one that a command names by its `number`, or else the only one that it `couldMean`. It never guesses. */
+/** The one that a command names by its `number`, or else the only one that `isCandidate`. It never guesses. */
 export function chooseDecision(
   decisions: IssueDebate[],
   number: number | undefined,
-  couldMean: (debate: IssueDebate) => boolean,
+  isCandidate: (debate: IssueDebate) => boolean,
 ): Choice {
   if (number !== undefined) {
     const meant = decisions.find((debate) => debate.number === number);
     return meant ? { meant } : { among: decisions };
   }
-  const candidates = decisions.filter(couldMean);
+  const candidates = decisions.filter(isCandidate);
   return candidates.length > 1 ? { among: candidates } : { meant: candidates[0] };
 }
 
@@ -33,4 +34,14 @@ export function chooseDecision(
 export function wasUnsettled({ snapshot: { outcome }, lastWord }: IssueDebate, commentId: number | undefined): boolean {
   if (outcome?.supersededBy !== undefined) return false;
   return !outcome?.final || (commentId !== undefined && (lastWord?.commentId ?? 0) > commentId);
+}
+
+export function couldMean(
+  { type, by, posted }: Pick<ActorCommand, "type" | "by" | "posted">,
+  debate: IssueDebate,
+): boolean {
+  const { outcome, signoff } = debate.snapshot;
+  if (!wasUnsettled(debate, posted?.commentId)) return false;
+  if (type === "unapprove") return signoff?.approvals.includes(by.profile.id) ?? false;
+  return type === "exit" || outcome !== undefined;
 }

@@ -118,6 +118,8 @@ export function mistakeText(page: Page, mistake: Mistake): string {
       return replies.textAboveRuling;
     case "two_on_a_line":
       return replies.twoOnALine;
+    case "vote_in_prose":
+      return replies.voteInProse;
     case "placeholder":
       return replies.placeholder(show(mistake.typed));
     case "short_row":

@@ -77,7 +77,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
   return paragraphs(
     lead(view),
     heading(view),
-    excerpt(view, own.text ?? ""),
+    withHeadline(excerpt(view, own.text ?? "")),
     labelled(view, words.terms.why, own.reason && inlineWithPermalinks(view, own.reason, IN_ANSWER.decision)),
     ruling && fold(words.terms.overridden, excerpt(view, ruling.text)),
     (outcome?.final ? words.source.readDecision : words.source.notFinal)(where),

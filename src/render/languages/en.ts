@@ -529,6 +529,7 @@ export const en = {
   },
 
   outcome: {
+    undecided: "No decision yet",
     states: {
       proposed: "Proposed decision",
       confirmed: "Decision confirmed",
@@ -706,6 +707,8 @@ export const en = {
     },
     textAboveRuling:
       "The text above `/court rule` would be left out of the ruling. Move it below that line, or begin it with `/court aside` if it is only a remark.",
+    voteInProse:
+      "A vote does not count inside a sentence or in backticks, and without one you would back yourself. Add `/court support WHO` on a line of its own, with no backticks, and name the seat that you back, even if it is your own.",
     twoOnALine: "Two commands share a line. Give each a line of its own.",
     placeholder: (typed: string): string =>
       `“${typed}” is a placeholder. Put your own words or one choice in its place, or delete it. If you mean just that, put it in double quotes.`,

@@ -537,6 +537,7 @@ export const fr: Catalogue = {
   },
 
   outcome: {
+    undecided: "Pas encore de décision",
     states: {
       proposed: "Décision proposée",
       confirmed: "Décision confirmée",
@@ -712,6 +713,8 @@ export const fr: Catalogue = {
     },
     textAboveRuling:
       "Le texte au-dessus de `/court rule` serait omis du verdict. Placez-le sous cette ligne, ou faites-le précéder de `/court aside` si ce n’est qu’une remarque.",
+    voteInProse:
+      "Un vote ne compte ni dans une phrase ni entre accents graves, et sans vote vous vous soutiendriez vous-même. Ajoutez `/court support WHO` sur une ligne à part, sans accents graves, en nommant le siège que vous soutenez, même si c’est le vôtre.",
     twoOnALine: "Deux commandes partagent une ligne. Donnez à chacune la sienne.",
     placeholder: (typed) =>
       `${quoted(typed)} est un texte à remplacer. Mettez à sa place vos propres mots ou un seul choix, ou supprimez-le. Si c’est bien ce que vous voulez dire, mettez-le entre guillemets.`,
