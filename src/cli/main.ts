@@ -128,7 +128,7 @@ program
 
 program
   .command("doctor")
-  .description("check the set-up of the Action or of serve, and name each fix: exit 0 if it can run, else 1")
+  .description("check the set-up of ask, the Action or serve, and name each fix: exit 0 if it can run, else 1")
   .action(async () => (await import("./setup/doctor.ts")).runDoctor());
 
 program

@@ -1,4 +1,5 @@
 import type { ReadExhibit } from "../debate/evidence.ts";
+import type { Settings } from "../debate/settings.ts";
 import { type Debate, entriesOf } from "../debate/state/debate.ts";
 import { HEARING_VERDICT } from "./judge/hearing-verdict.ts";
 import { estimateTokens } from "./transport/exchange.ts";
@@ -31,26 +32,51 @@ export function sizeOfExhibits(exhibits: ReadExhibit[]): HearingSize["exhibits"]
   return { all: sizeOf(exhibits), forJudge: sizeOf(exhibits.filter(HEARING_VERDICT.reads)) };
 }
 
-/** About what the rest of a hearing costs. */
-export function costOfHearing(debate: Debate, { exhibits, discussion, answer }: HearingSize): HearingCost {
-  const { step, round, seats, settings } = debate.snapshot;
-  const request = TOKENS.instructions + estimateTokens(debate.question, debate.description) + answer;
-  const advocates = seats.length || (debate.namedOptions?.length ?? USUAL_OPTIONS);
-  let argued = entriesOf(debate, "argued").reduce(
-    (sum, { text, checks = [] }) => sum + estimateTokens(text) + checks.length * TOKENS.citation,
-    0,
-  );
+/** What a hearing has still to do, and the tokens of what it has so far. */
+interface Remainder {
+  isFramed: boolean;
+  /** How many advocates are yet to speak in each round. */
+  rounds: number[];
+  panel: number;
+  asked: number;
+  argued: number;
+}
+
+function costOf(remainder: Remainder, { exhibits, discussion, answer }: HearingSize): HearingCost {
+  const request = TOKENS.instructions + remainder.asked + answer;
+  let { argued } = remainder;
   const turns: number[] = [];
   const addTurns = (count: number): void => {
     turns.push(...Array<number>(count).fill(request + exhibits.all + TOKENS.outline + discussion + argued));
   };
-  if (seats.length === 0) addTurns(1);
-  const inThisRound = round.queue.length + (step.kind === "turn" ? 1 : 0);
-  const laterRounds = Array<number>(Math.max(0, settings.rounds - round.number)).fill(advocates);
-  for (const speakers of step.kind === "verdict" ? [] : [inThisRound, ...laterRounds]) {
+  if (!remainder.isFramed) addTurns(1);
+  for (const speakers of remainder.rounds) {
     addTurns(speakers);
     argued += speakers * TOKENS.argument;
   }
-  const ruling = 2 * settings.panel * (request + exhibits.forJudge + argued);
+  const ruling = 2 * remainder.panel * (request + exhibits.forJudge + argued);
   return { turns, ruling, total: turns.reduce((sum, turn) => sum + turn, ruling) };
+}
+
+/** About what the rest of a hearing costs. */
+export function costOfHearing(debate: Debate, size: HearingSize): HearingCost {
+  const { step, round, seats, settings } = debate.snapshot;
+  const advocates = seats.length || (debate.namedOptions?.length ?? USUAL_OPTIONS);
+  const argued = entriesOf(debate, "argued").reduce(
+    (sum, { text, checks = [] }) => sum + estimateTokens(text) + checks.length * TOKENS.citation,
+    0,
+  );
+  const inThisRound = round.queue.length + (step.kind === "turn" ? 1 : 0);
+  const laterRounds = Array<number>(Math.max(0, settings.rounds - round.number)).fill(advocates);
+  const rounds = step.kind === "verdict" ? [] : [inThisRound, ...laterRounds];
+  const asked = estimateTokens(debate.question, debate.description);
+  return costOf({ isFramed: seats.length > 0, rounds, panel: settings.panel, asked, argued }, size);
+}
+
+/** What a new hearing with so many options must reserve, apart from its question and exhibits. */
+export function leastCostOfHearing(options: number, settings: Settings, maxOutputTokens = USUAL_ANSWER_TOKENS): number {
+  const rounds = Array<number>(settings.rounds).fill(options);
+  const answer = Math.min(USUAL_ANSWER_TOKENS, maxOutputTokens);
+  const size = { exhibits: { all: 0, forJudge: 0 }, discussion: 0, answer };
+  return costOf({ isFramed: false, rounds, panel: settings.panel, asked: 0, argued: 0 }, size).total;
 }

@@ -14,7 +14,11 @@ describe("the built CLI", () => {
     const commands = [...stdout.matchAll(/^ {2}([a-z]+)\b.* {2}\w+/gm)].map(([, name]) => name);
     expect(commands).toEqual([
       "ask",
+      "list",
+      "show",
+      "publish",
       "rerun",
+      "check",
       "local",
       "serve",
       "init",

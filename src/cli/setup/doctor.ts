@@ -1,20 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { openCheckout } from "../../checkout/checkout.ts";
+import { variablesIn } from "../../checkout/variables.ts";
 import { CONFIG_PATHS } from "../../config/load.ts";
 import { connectApp, requireInstallation } from "../../env/connect.ts";
 import { readCredentials } from "../../env/credentials.ts";
-import { type Environment, loadEnvironment } from "../../env/environment.ts";
+import { type Environment, loadEnvironment, readEnvironment } from "../../env/environment.ts";
 import { describeFailure, SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { print } from "../../env/output.ts";
 import { connectToken } from "../../env/token-access.ts";
+import { loadVariables, type Variables } from "../../env/variables.ts";
 import type { GitHubApp, Installation } from "../../github/app.ts";
 import { isBot } from "../../github/identity.ts";
 import { Repo } from "../../github/repo.ts";
 import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
-import { checkCopy, checkWorkflow, filesIn, usesOwnCopy } from "./checkout-checks.ts";
+import { checkCopy, checkWorkflow, configIn, filesIn, usesOwnCopy } from "./checkout-checks.ts";
 import * as checks from "./checks.ts";
 import { checkoutRoot } from "./files.ts";
+import { checkCaps, checkGit } from "./hearing-checks.ts";
 import { checkSandbox } from "./sandbox-check.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 
@@ -30,6 +34,17 @@ const NO_MODEL = "none. People and agents can hold every seat; COURT_MODEL adds 
 const CREDENTIALS_IN_ACTION = "the Action needs none. Set GITHUB_TOKEN and COURT_REPO to check the repo too";
 const MODEL_IN_ACTION = "the workflow takes it from the repo's Actions settings. Set COURT_MODEL here to try one";
 
+const NO_CREDENTIALS =
+  "`court ask` and `court local` need none. For `court serve`, run `court init --app`, or set GITHUB_TOKEN and COURT_REPO";
+const NO_MODEL_TO_ASK = "None is set. Set COURT_MODEL, or give `court ask` one with --model.";
+/** Not GITHUB_TOKEN, which many shells have, and which `court ask` and `court publish` use too. */
+const SERVE_VARIABLES = ["APP_ID", "PRIVATE_KEY", "PRIVATE_KEY_PATH", "WEBHOOK_SECRET", "COURT_REPO"];
+
+/** Nothing here has been set up for GitHub. */
+function usesOnlyLocal(root: string, variables: Variables): boolean {
+  return !existsSync(join(root, WORKFLOW_PATH)) && !SERVE_VARIABLES.some((name) => variables[name]);
+}
+
 async function installedRepos(app: GitHubApp, home: string | undefined): Promise<[Installation, string][]> {
   if (home) return [[await requireInstallation(app, home), home]];
   const found: [Installation, string][] = [];
@@ -41,8 +56,9 @@ async function installedRepos(app: GitHubApp, home: string | undefined): Promise
   return found.slice(0, MOST_REPOS);
 }
 
-/** Runs one check and reports it. False if it failed. */
-type Check = (topic: string, run: () => checks.Finding | Promise<checks.Finding>) => Promise<boolean>;
+type Found = checks.Finding | undefined;
+/** Runs one check and reports it, if it has anything to say. False if it failed. */
+type Check = (topic: string, run: () => Found | Promise<Found>) => Promise<boolean>;
 
 /** Returns the repos that the credentials open. */
 async function checkCredentials(environment: Environment, check: Check): Promise<Target[]> {
@@ -83,7 +99,7 @@ export async function examine(
   const check: Check = async (topic, run) => {
     try {
       const found = await run();
-      report(typeof found === "string" ? `ok    ${topic}: ${found}` : `warn  ${topic}: ${found.warning}`);
+      if (found) report(typeof found === "string" ? `ok    ${topic}: ${found}` : `warn  ${topic}: ${found.warning}`);
       return true;
     } catch (error) {
       report(`FAIL  ${topic}: ${describeFailure(error)}`);
@@ -98,7 +114,9 @@ export async function examine(
   // A workflow brings its own token. One that is merely in the shell, with no repo named, is for something else.
   const isForAction = hasWorkflow && !environment.variables.APP_ID && !environment.COURT_REPO;
   if (isForAction) await check("credentials", () => CREDENTIALS_IN_ACTION);
-  const targets = isForAction ? [] : await checkCredentials(environment, check);
+  const isOnlyLocal = usesOnlyLocal(root, environment.variables);
+  if (isOnlyLocal) await check("credentials", () => NO_CREDENTIALS);
+  const targets = isForAction || isOnlyLocal ? [] : await checkCredentials(environment, check);
 
   const offer = environment.models?.offer;
   if (targets.length === 0 && CONFIG_PATHS.some((path) => existsSync(join(root, path)))) {
@@ -111,12 +129,23 @@ export async function examine(
     await check("labels", () => checks.checkLabels(repo));
     await check("quota", () => checks.checkQuota(repo));
   }
+  await check("git", () => checkGit(root, isOnlyLocal));
+  await check("tokens", async () => checkCaps(environment, await configIn(root), isOnlyLocal));
   await check("runs", () => checkSandbox(root, environment.variables));
-  if (!offer) await check("model", () => (isForAction ? MODEL_IN_ACTION : NO_MODEL));
+  const noModel = isOnlyLocal ? { warning: NO_MODEL_TO_ASK } : isForAction ? MODEL_IN_ACTION : NO_MODEL;
+  if (!offer) await check("model", () => noModel);
   else for (const model of offer.models) await check("model", () => checks.checkModel(offer, model));
   return healthy;
 }
 
+/** Where only `court ask` is used, the variables are read as it reads them. */
+async function environmentAt(root: string): Promise<Environment> {
+  // What is wrong with git or the checkout has a check of its own.
+  const checkout = usesOnlyLocal(root, loadVariables()) && (await openCheckout(root).catch(() => undefined));
+  return checkout ? readEnvironment(await variablesIn(checkout)) : loadEnvironment();
+}
+
 export async function runDoctor(): Promise<void> {
-  process.exitCode = (await examine(await loadEnvironment(), checkoutRoot(process.cwd()), print)) ? 0 : 1;
+  const root = checkoutRoot(process.cwd());
+  process.exitCode = (await examine(await environmentAt(root), root, print)) ? 0 : 1;
 }

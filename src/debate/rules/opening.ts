@@ -64,7 +64,7 @@ export function open(opening: Opening): EventOf<"opened"> | Refusal {
   };
 }
 
-function resolveSettings(
+export function resolveSettings(
   name: FormatName,
   asked: AskedSettings,
   repo: RepoRules,
