@@ -331,8 +331,9 @@ describe("what court ask cannot do ends in one line with the fix", () => {
     if (typeof fault === "function") fault(model);
     const { code, stdout, stderr } = await ask();
     expect([code, stdout, lastLine(stderr)]).toEqual([1, "", expect.stringMatching(line)]);
-    const { closed } = JSON.parse(readFileSync(join(root, ".court/hearings/1.json"), "utf8")).issue;
-    expect([closed === undefined, stderr.includes("--retry 1")]).toEqual([!fault.framing, !fault.framing]);
+    const { labels } = JSON.parse(readFileSync(join(root, ".court/hearings/1.json"), "utf8"));
+    const waits = !labels.some(({ name }) => name === "court:concluded");
+    expect([waits, stderr.includes("--retry 1")]).toEqual([!fault.framing, !fault.framing]);
   });
 
   it("a server that is down", async () => {
