@@ -10,6 +10,7 @@ import { caveats, reasonList } from "./findings.ts";
 import { codeBlock, dayOf, dotted, fold, joined, link, paragraphs, section, sentences } from "./markup.ts";
 import { boldProfile, inMarkdown } from "./names.ts";
 import { noticeText, voteOutcome } from "./notices.ts";
+import { contradiction } from "./only-linked.ts";
 import { inlineWithPermalinks } from "./permalinks.ts";
 import { type Decision, decisionOf, messageText, ownWords } from "./plain.ts";
 import { concernList } from "./signoff.ts";
@@ -59,7 +60,8 @@ function votesBesideRuling(view: View): string {
 
 function verdictLink(view: View): string {
   const verdict = verdictOf(view.debate);
-  return verdict ? `${linkTo(view, view.words.terms.readVerdict, verdict)}.` : "";
+  const { readRuling, readVerdict } = view.words.terms;
+  return verdict ? `${linkTo(view, verdict.type === "ruled" ? readRuling : readVerdict, verdict)}.` : "";
 }
 
 /** What this decision replaces, or would once it is made, and what has replaced it. */
@@ -95,6 +97,7 @@ export function closing(view: View, settled: EventOf<"settled">): string {
     concernList(view, ON_BOARD),
     sentences(whoSettled(view, settled, now), verdictLink(view)),
     succession(view),
+    contradiction(view),
     state !== "none" &&
       !settled.byMaintainer &&
       debate.snapshot.settings.supersedes !== undefined &&

@@ -153,7 +153,7 @@ describe("a new hearing", () => {
 
   test("is only linked if its asker could not have overridden", async () => {
     const { court, id, say } = await start({ config: "signoff:\n  deciders: [alice]\n  wait: 0s\n" });
-    expect(await say("bob", id, `/court reconsider ${FACT}`)).toContain("It replaces nothing");
+    expect(await say("bob", id, `/court reconsider ${FACT}`)).toContain("This hearing replaces nothing");
     await say("alice", id + 1, "/court approve");
     expect((await court.debate(id + 1)).decision.state).toBe("confirmed");
     const agent = await court.agent("Ada");
@@ -163,6 +163,46 @@ describe("a new hearing", () => {
     await court.settle();
     expect((await reconsider()).id).toBe(opened.id);
     expect((await court.debate(id)).superseded_by).toBeUndefined();
+  });
+
+  const DECIDERS = "signoff:\n  deciders: [alice]\n  wait: 0s\n";
+
+  test("that is only linked says at each step how to replace a final decision, and that works", async () => {
+    const { court, model, github, id, say } = await start({ config: DECIDERS });
+    await say("alice", id, "/court approve");
+    const { number: pull } = await openPull(github, "fix", "src/retry.ts", "// Backs off.\n");
+    model.options.judge = { word: "Keep" };
+    await say("bob", id, `/court reconsider ${FACT}`);
+    const command = `/court propose supersedes=${id} DECISION`;
+    const telling = async (number) => (await github.comments(number)).filter(({ body }) => body.includes(command));
+    expect(await telling(id)).toHaveLength(2);
+    expect((await github.call("owner", "GET", `/issues/${pull + 1}`)).body).toContain(command);
+    expect(await telling(pull + 1)).toHaveLength(1);
+    expect(await say("alice", pull + 1, "/court approve")).toContain(command);
+    expect((await court.debate(id)).superseded_by).toBeUndefined();
+
+    const fresh = await court.openIssue("bob", { title: "Retries" });
+    await say("bob", fresh, command.replace("DECISION", "Keep it"));
+    await say("alice", fresh, "/court approve");
+    expect((await court.debate(id)).superseded_by).toBe(String(fresh));
+
+    await say("bob", pull, `/court propose supersedes=${id} Use p-retry`);
+    expect((await court.debate(pull)).question).toBe("Should we keep our own retry loop?");
+  });
+
+  test("that is only linked leaves the earlier issue's own commands usable", async () => {
+    const { court, id, say, answers } = await start({ config: DECIDERS });
+    const override = `/court override #${id} DECISION because REASON`;
+    expect(await say("bob", id, `/court reconsider ${FACT}`)).toContain(override);
+    await say("bob", id, "/court ask Why so?");
+    expect(await answers(id)).toMatchObject([{ question: "Why so?" }]);
+    expect(await say("bob", id, "/court status")).toContain(`[#${id + 1}]`);
+    await say("alice", id, override.replace("DECISION", "Keep it").replace("REASON", "uploads are long"));
+    const offered = (await say("alice", id, "/court approve")).match(/\/court approve #\d+/g);
+    expect(offered).toEqual([`/court approve #${id}`, `/court approve #${id + 1}`]);
+    for (const line of offered) expect(await say("alice", id, line)).not.toContain("⚠️");
+    const states = await Promise.all([id, id + 1].map(async (n) => (await court.debate(n)).decision.state));
+    expect(states).toEqual(["overridden", "confirmed"]);
   });
 
   test("of a pull request's hearing has its diff in view, wherever it is asked for", async () => {
@@ -225,4 +265,16 @@ test("a pull request has a decision that it was reminded of heard again, with it
   expect(await say("owner", number, `/court reconsider "${path}" ${FACT}`)).toContain("This upholds");
   expect(model.requests.at(-1).debate.earlier_ruling.decision).toContain("Retry at once.");
   expect((await court.debate(number + 2)).precedents[0]).toMatchObject({ title: "Do not back off", challenged: true });
+});
+
+test("a record's linked hearing gives a command that works, and its proposal takes the record's title", async () => {
+  const { court, github, say } = await start({ config: "signoff:\n  deciders: [alice]\n" });
+  const path = "docs/adr/0001-no backoff.md";
+  await commitFile(github, path, "# Do not back off\n\n## Status\n\nAccepted\n\n## Decision\n\nRetry at once.\n");
+  const { number } = await openPull(github, "fix", "src/retry.ts", "// Backs off.\n");
+  await court.settle();
+  await postComment(court.clerk.context.repo, "reply", number, writeReminder([{ path }], "It touches this."));
+  const [, command] = /`(\/court propose .*?) DECISION`/.exec(await say("bob", number, `/court reconsider ${FACT}`));
+  expect(await say("bob", number, `${command} Back off`)).toContain("Would supersede");
+  expect((await court.debate(number)).question).toBe("Do not back off");
 });

@@ -11,7 +11,7 @@ test("a newcomer reads the sample hearing, follows a citation, and confirms it",
   expect(await board.innerText()).toMatch(/Move warehouse calls[\s\S]*Options/);
   expect(await page.locator("body").innerText()).not.toContain("court:3");
 
-  await board.getByRole("link", { name: "Read the verdict" }).click();
+  await board.getByRole("link", { name: "Read the ruling" }).click();
   const verdict = page.locator("article.comment").last();
   expect(await verdict.innerText()).toContain("Only a shared transaction");
   expect(await page.locator("body").innerText()).not.toMatch(/❌|❔|\[…\]|left out/);

@@ -47,7 +47,11 @@ export function rulingMeant(
   const named = decisions.find(({ number }) => number === decision);
   if (named) return { debate: named, text: readText(rest) };
   const ruled = decisions.filter(hasRuling);
-  const choice = chooseDecision(ruled, undefined, ({ snapshot }) => !snapshot.outcome?.supersededBy);
+  const stands = ({ snapshot }: IssueDebate): boolean => !snapshot.outcome?.supersededBy;
+  // A question changes nothing, so the issue's own ruling can take it without a choice.
+  const own = command === "ask" && ruled.find((debate) => debate === draft.debate && stands(debate));
+  if (own) return { debate: own, text: typed };
+  const choice = chooseDecision(ruled, undefined, stands);
   if ("among" in choice) {
     return void draft.replies.push({ to: by.profile, kind: "which_decision", command, among: choice.among });
   }

@@ -58,10 +58,11 @@ async function carryOutHere(scope: RequestScope, instruction: Instruction): Prom
     case "help":
       draft.replies.push({ to, kind: "help", hasModel: context.models !== undefined });
       return;
-    case "status":
-      draft.requireDebate();
-      draft.replies.push({ to, kind: "status" });
+    case "status": {
+      const [, ...hearings] = await decisionsOn(context, scope.thread, draft.requireDebate());
+      draft.replies.push({ to, kind: "status", hearings });
       return;
+    }
     case "replay": {
       const { round } = instruction;
       const played = draft.requireDebate().snapshot.round.number;

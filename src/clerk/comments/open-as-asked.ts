@@ -146,9 +146,13 @@ async function requestOf(
   const ownsIssue = !issue.isPull && (request.withTheIssue === true || fromForm);
   if (instruction.type === "propose") {
     const { text, reason, settings, context: above = "" } = instruction;
+    // A pull request's title names a change, and is no question.
+    const earlier = issue.isPull ? settings.supersedes : undefined;
+    if (earlier !== undefined) await requireMayOpen(context, by, { proposal: { text, reason } });
+    const inherited = earlier !== undefined && (await context.precedents.questionOf(earlier));
     // A published ruling is far longer than a description may be, and stays where it was posted.
     return {
-      question: motion.question,
+      question: inherited ? shorten(inherited, CHARACTERS.question) : motion.question,
       description: describe(undefined, markIn(issue.body) ? "" : body, markIn(above) ? "" : above),
       settings,
       proposal: { text, reason },

@@ -116,6 +116,13 @@ export class Precedents {
     return record;
   }
 
+  /** The question of a decided debate, or the title of a record. Throws its refusal of a record. */
+  async questionOf(decision: number | string): Promise<string | undefined> {
+    if (typeof decision === "string") return (await this.recordAt(decision)).title;
+    const debate = await this.#concluded(decision);
+    return debate && questionOf(debate);
+  }
+
   async relatedTo({ question, description, settings }: EventOf<"opened">): Promise<Precedent[]> {
     await this.#readNear(question, settings);
     return this.#archive.related(question, description, settings.supersedesRecord ?? settings.supersedes);

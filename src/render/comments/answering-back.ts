@@ -6,6 +6,7 @@ import { checkList, packageLines, readingLine, sourceLink } from "../evidence.ts
 import { code, codeBlock, dotted, paragraphs, sentences } from "../markup.ts";
 import { inMarkdown, mention } from "../names.ts";
 import { noticeText } from "../notices.ts";
+import { onlyLinked } from "../only-linked.ts";
 import { type Page, type View, whole } from "../view.ts";
 import { linkCitations } from "./cited-text.ts";
 import { runList } from "./runs.ts";
@@ -30,10 +31,10 @@ export function bearingLine(view: View, findings: Findings): string {
   const { earlier, snapshot } = debate;
   const bearing = bearingOf(debate, findings);
   if (!bearing || !earlier) return "";
-  const { number, replaces } = snapshot.follows ?? {};
+  const { number } = snapshot.follows ?? {};
   // Away from its checkout an earlier hearing has no address, and its number would name some other issue.
   const where = earlier.url && `(${sourceLink(view, number ? `#${number}` : words.terms.record, earlier.url)})`;
-  return sentences(`**${words.answering.bearings[bearing]}**`, where, !replaces && words.answering.onlyLinked);
+  return sentences(`**${words.answering.bearings[bearing]}**`, where, onlyLinked(view));
 }
 
 /** What follows the question. */

@@ -12,6 +12,7 @@ import { layoutOf } from "../layouts.ts";
 import { paragraphs } from "../markup.ts";
 import { inMarkdown, roundTitle } from "../names.ts";
 import { type Notice, noticeText } from "../notices.ts";
+import { onlyLinked } from "../only-linked.ts";
 import { closing, filingNotice } from "../outcome.ts";
 import { signoffEventText } from "../signoff.ts";
 import { cutsText, fit, VISIBLE_LIMIT, type View } from "../view.ts";
@@ -69,7 +70,7 @@ function isShownElsewhere(view: View, { type }: DebateEvent, types: DebateEvent[
 function eventText(view: View, event: DebateEvent, decisionRecord: string | undefined): string {
   switch (event.type) {
     case "opened":
-      return opening(view, event);
+      return paragraphs(onlyLinked(view), opening(view, event));
     case "joined":
       return joining(view, event);
     case "framed":

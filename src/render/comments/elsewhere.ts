@@ -3,7 +3,8 @@ import type { FollowUpEvent } from "../../debate/events.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
-import { bullets, code, dotted, link, paragraphs, sentences } from "../markup.ts";
+import { bullets, code, dotted, link, paragraphs, section, sentences } from "../markup.ts";
+import { contradiction } from "../only-linked.ts";
 import { lastWordLine } from "../outcome.ts";
 import { decisionLine, signoffLine } from "../signoff.ts";
 import { inline, type Page, some, viewOf } from "../view.ts";
@@ -59,6 +60,15 @@ export function whichDecision(page: Page, { command, among, asked, records = [] 
   );
 }
 
+/** The hearings that were asked for in an issue and are held elsewhere. */
+export function hearingList(page: Page, hearings: IssueDebate[]): string {
+  const { choosing } = page.words;
+  const lines = some(page, hearings, (hearing) =>
+    dotted(linkToIssue(hearing), decisionLine(viewOf(hearing, page)) || choosing.noDecisionYet),
+  );
+  return section(choosing.askedHere, bullets(lines));
+}
+
 /** The answer to a question, in the issue where it was asked. */
 export function answerElsewhere(page: Page, hearing: IssueDebate, followUp: FollowUpEvent): string {
   return followUpText(viewOf(hearing, page), followUp, linkToIssue(hearing));
@@ -72,6 +82,7 @@ export function passedOn(page: Page, hearing: IssueDebate, refusal: Refusal | un
   return paragraphs(
     sentences(choosing.takenIn(linkToIssue(hearing)), lastWordLine(view)),
     decisionLine(view),
+    contradiction(view),
     awaitsSignoff(hearing.snapshot) && signoffLine(view),
   );
 }

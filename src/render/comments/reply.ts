@@ -8,20 +8,22 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { awaitsSignoff, canBeAccepted } from "../../debate/state/signoff.ts";
 import type { Step } from "../../debate/state/snapshot.ts";
 import { standing } from "../board/standing.ts";
-import { catalogueFor, catalogueOf } from "../languages/catalogue.ts";
+import { catalogueFor } from "../languages/catalogue.ts";
 import { layoutOf } from "../layouts.ts";
 import { bullets, code, fold, link, paragraphs, sentences } from "../markup.ts";
 import { menu } from "../menu.ts";
 import { boldName, boldProfile, mention } from "../names.ts";
+import { onlyLinked } from "../only-linked.ts";
 import { outcomeSummary } from "../outcome.ts";
 import { concernList, signoffLine } from "../signoff.ts";
-import { fit, inline, type Page, VISIBLE_LIMIT, type View } from "../view.ts";
+import { fit, inline, type Page, VISIBLE_LIMIT, type View, viewOf } from "../view.ts";
 import { tallyLine } from "../votes.ts";
 import {
   answerElsewhere,
   type Choice,
   type Choosing,
   commandFor,
+  hearingList,
   linkToIssue,
   passedOn,
   whichDecision,
@@ -34,7 +36,8 @@ export type Reply = { to: Profile } & (
   | { kind: "refusal"; refusal: Refusal }
   | { kind: "mistake"; mistake: Mistake }
   | { kind: "help"; hasModel: boolean }
-  | { kind: "status" | "last_word_help" | "edit_form" }
+  | { kind: "status"; hearings?: IssueDebate[] }
+  | { kind: "last_word_help" | "edit_form" }
   /** What of a comment was not carried out: the `line` that was just refused, its text as an `argument`, later `commands`. */
   | { kind: "not_taken"; line: boolean; argument: boolean; commands: CommandName[] }
   | { kind: "replay"; round: number }
@@ -114,7 +117,8 @@ function replyText(page: Page | View, reply: Reply): string {
       );
     }
     case "hearing_opened": {
-      return sentences(to, catalogueOf(reply.hearing).hearing.opened(linkToIssue(reply.hearing)));
+      const opened = viewOf(reply.hearing, { room: page.room });
+      return paragraphs(sentences(to, opened.words.hearing.opened(linkToIssue(reply.hearing))), onlyLinked(opened));
     }
     case "hearing_answer":
       return hearingAnswer(reply.hearing, page.room);
@@ -154,7 +158,14 @@ function replyText(page: Page | View, reply: Reply): string {
     case "last_word_help":
       return lastWordHelp(view, reply.to);
     case "status":
-      return paragraphs(to, outcomeSummary(view), standing(view), concernList(view, 300), tallyLine(view));
+      return paragraphs(
+        to,
+        outcomeSummary(view),
+        standing(view),
+        concernList(view, 300),
+        tallyLine(view),
+        hearingList(page, reply.hearings ?? []),
+      );
   }
 }
 

@@ -8,6 +8,7 @@ import { commitJudged } from "../evidence.ts";
 import { fold, link, paragraphs, sentences } from "../markup.ts";
 import { boldProfile, inMarkdown, mentionOwner } from "../names.ts";
 import { noticeText } from "../notices.ts";
+import { contradiction } from "../only-linked.ts";
 import { lastWordLine } from "../outcome.ts";
 import { inlineWithPermalinks } from "../permalinks.ts";
 import { ownWords } from "../plain.ts";
@@ -79,6 +80,7 @@ export function hearingAnswer(hearing: IssueDebate, room: Room): string {
     heading(view),
     withHeadline(excerpt(view, own.text ?? "")),
     labelled(view, words.terms.why, own.reason && inlineWithPermalinks(view, own.reason, IN_ANSWER.decision)),
+    contradiction(view),
     ruling && fold(words.terms.overridden, excerpt(view, ruling.text)),
     (outcome?.final ? words.source.readDecision : words.source.notFinal)(where),
   );

@@ -103,7 +103,7 @@ const refusals: Wording<string> = {
       not_started: "The debate has not started. The owner starts it with `/court start`.",
       over: "The debate is over. `/court status` shows the outcome, and what is left to do. After a ruling, `/court ask QUESTION` questions it, and `/court reconsider NEW FACT` has it heard again.",
       seats_fixed: "The debate has started, so its seats are fixed. `/court status` shows where things stand.",
-      no_verdict: "There is no verdict yet. `/court decide` calls for it.",
+      no_verdict: "There is no ruling yet. `/court decide` calls for it.",
       preparing: "The seats are still preparing. The owner can cut that short with `/court skip`.",
       no_turn: "No turn is open. You will be mentioned when yours comes.",
       ruling_due: "The ruling is already due. `/court skip` concludes without it.",
@@ -261,6 +261,7 @@ export const en = {
     wouldSupersede: "Would supersede",
     supersededBy: "Superseded by",
     readVerdict: "Read the verdict",
+    readRuling: "Read the ruling",
     fullText: "Read the full text",
   },
 
@@ -537,7 +538,7 @@ export const en = {
       none: "No decision",
     },
     confirmed: (who: string, date: string): string => `Confirmed by ${who} on ${date}.`,
-    overridden: (who: string, date: string): string => `Decided by ${who} on ${date}, overriding the verdict.`,
+    overridden: (who: string, date: string): string => `Decided by ${who} on ${date}, overriding the ruling.`,
     none: (who: string, date: string): string => `Ended with no decision by ${who} on ${date}.`,
     awaiting: (owner: string): string => `${owner} has the last word:`,
     filed: (link: string): string => `The decision record is in a pull request: ${link}.`,
@@ -569,7 +570,12 @@ export const en = {
       changes: "This changes the earlier ruling.",
       undecided: "This neither upholds nor changes the earlier ruling.",
     },
-    onlyLinked: "It replaces nothing, because whoever asked for it could not have overridden that one.",
+    onlyLinked: (earlier: string): string =>
+      `This hearing replaces nothing, even once it is signed off, because whoever asked for it could not have overridden the earlier ruling (${earlier}).`,
+    toSupersede: (command: string): string =>
+      `To put its answer in place of that final decision, comment ${command} in a new issue, and sign that off.`,
+    toOverride: (override: string, propose: string): string =>
+      `To put its answer in place of that ruling, someone who may override it comments ${override} on the earlier issue. Once that ruling is final, comment ${propose} in a new issue instead, and sign that off.`,
     goTo: (later: string): string =>
       `That did nothing: ${later} has taken this ruling's place. Post your command there.`,
     toAsk: "That is no command, so nothing was done. For an answer from the moderator, post:",
@@ -581,6 +587,7 @@ export const en = {
     noSuch: (n: number): string => `That did nothing, because issue ${n} is none of the decisions here. Choose one:`,
     quoteIt: "If that number is part of your decision, put the decision in double quotes.",
     noDecisionYet: "no decision yet",
+    askedHere: "Hearings that were asked for here",
     fromHere: (command: string): string => `Or write ${command} here.`,
     takenIn: (hearing: string): string => `That was taken, in ${hearing}.`,
     refusedIn: (hearing: string): string => `That did nothing in ${hearing}.`,
@@ -753,7 +760,7 @@ export const en = {
       replay: "read a round again",
       exit: "end with no decision",
       rule: "sum up or rule, from the moderator's seat",
-      confirm: "accept the verdict",
+      confirm: "accept the ruling",
       override: "decide otherwise",
       propose: "put a decision up for sign-off, with no debate",
       reconsider: "hear the question again, in the light of a new fact",

@@ -269,6 +269,7 @@ export const fr: Catalogue = {
     wouldSupersede: "Remplacerait",
     supersededBy: "Remplacée par",
     readVerdict: "Lire le verdict",
+    readRuling: "Lire le verdict",
     fullText: "Lire le texte intégral",
   },
 
@@ -578,7 +579,12 @@ export const fr: Catalogue = {
       changes: "Ce jugement modifie le précédent.",
       undecided: "Ce jugement ne confirme ni ne modifie le précédent.",
     },
-    onlyLinked: "Il ne remplace rien, car la personne qui l’a demandé n’aurait pas pu passer outre au précédent.",
+    onlyLinked: (earlier) =>
+      `Cette audience ne remplace rien, même une fois validée, car la personne qui l’a demandée n’aurait pas pu passer outre au verdict précédent (${earlier}).`,
+    toSupersede: (command) =>
+      `Pour que sa réponse remplace cette décision définitive, commentez ${command} dans un nouveau ticket, puis validez cette proposition.`,
+    toOverride: (override, propose) =>
+      `Pour que sa réponse remplace ce verdict, une personne qui peut y passer outre commente ${override} dans le ticket précédent. Une fois ce verdict définitif, commentez plutôt ${propose} dans un nouveau ticket, puis validez cette proposition.`,
     goTo: (later) => `Cela n’a aucun effet : ${later} a remplacé ce jugement. Publiez-y votre commande.`,
     toAsk: "Ce n’est pas une commande, rien n’a donc été fait. Pour une réponse du modérateur, publiez :",
     toReconsider: "Si c’est un fait nouveau et qu’il faut rejuger la question, publiez :",
@@ -589,6 +595,7 @@ export const fr: Catalogue = {
     noSuch: (n) => `Cela n’a eu aucun effet, car l’issue ${n} n’est aucune des décisions d’ici. Choisissez :`,
     quoteIt: "Si ce numéro fait partie de votre décision, mettez-la entre guillemets.",
     noDecisionYet: "pas encore de décision",
+    askedHere: "Audiences demandées ici",
     fromHere: (command) => `Ou écrivez ${command} ici.`,
     takenIn: (hearing) => `C’est pris en compte, dans ${hearing}.`,
     refusedIn: (hearing) => `Cela n’a eu aucun effet dans ${hearing}.`,
