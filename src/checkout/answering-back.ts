@@ -18,9 +18,12 @@ async function findRuling(context: RepoContext, id: string): Promise<IssueDebate
   );
 }
 
-/** The question, options and earlier ruling with which hearing `id` is held again. */
+/**
+ * The question, options and earlier ruling with which hearing `id` is held again. A checkout's hearings are its user's
+ * own to replace, whoever the repository's deciders are.
+ */
 export function reconsidering(id: string, fact: string): (context: RepoContext) => Promise<Matter> {
-  return async (context) => rehearingOf(await latestOf(context, await findRuling(context, id)), USER, fact);
+  return async (context) => rehearingOf(await latestOf(context, await findRuling(context, id)), USER, fact, true);
 }
 
 /** Puts one question to the moderator of an earlier hearing. */

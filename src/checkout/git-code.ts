@@ -61,17 +61,17 @@ export function filesAt(git: Git, commit: string): CommitFiles {
 export class GitCode implements CodeSource {
   readonly #git: Git;
   readonly #rest: CodeSource;
-  readonly #tip: string;
+  readonly #tip: string | undefined;
 
-  /** `tip` is what a new debate is about. */
-  constructor(git: Git, rest: CodeSource, tip = "HEAD") {
+  /** `tip` is the commit that a new debate is about, if that is not `HEAD`. */
+  constructor(git: Git, rest: CodeSource, tip?: string) {
     this.#git = git;
     this.#rest = rest;
     this.#tip = tip;
   }
 
-  head(): Promise<string | undefined> {
-    return this.#git.text(askForCommit(this.#tip));
+  async head(): Promise<string | undefined> {
+    return this.#tip ?? this.#git.text(askForCommit("HEAD"));
   }
 
   async commitOf(ref: string): Promise<string | undefined> {
@@ -82,11 +82,12 @@ export class GitCode implements CodeSource {
   }
 
   readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
-    return readFileAt(this.#git, this.#tip, path);
+    return readFileAt(this.#git, this.#tip ?? "HEAD", path);
   }
 
   async at(commit: string): Promise<CommitFiles> {
-    return (await this.#git.text(askForCommit(commit))) ? filesAt(this.#git, commit) : this.#rest.at(commit);
+    const isHere = commit === this.#tip || (await this.#git.text(askForCommit(commit)));
+    return isHere ? filesAt(this.#git, commit) : this.#rest.at(commit);
   }
 
   diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined> {

@@ -34,9 +34,8 @@ export function isTemplate(stem: string): boolean {
 }
 
 export function isRecordPath(path: string): boolean {
+  if (syntaxOf(path) === undefined) return false;
   const stem = stemOf(path);
   const isAbout = FRONT_PAGE.test(stem) || HOUSEKEEPING.test(stem);
-  return (
-    syntaxOf(path) !== undefined && !isAbout && !isTemplate(stem) && !isTemplate(posix.basename(posix.dirname(path)))
-  );
+  return !isAbout && !isTemplate(stem) && !isTemplate(posix.basename(posix.dirname(path)));
 }

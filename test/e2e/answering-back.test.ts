@@ -40,3 +40,23 @@ it("questions a ruling and has it reconsidered, beside a server and without one"
   expect(kinds.slice(-3)).toEqual(["verdict", "answer", "answer"]);
   expect(git(root, "status", "--porcelain")).toBe(status);
 });
+
+it("hears a question again with its diff and its files, and replaces the ruling whoever the deciders are", async () => {
+  const model = await startCitingModel();
+  const root = checkoutOf({ ...FILES, ".github/court.yml": "signoff:\n  deciders: [alice, bob]\n" });
+  const court = (...args) => run(args, { cwd: root, env: model.env });
+  writeFiles(root, { "README.md": "# Shop CHANGED", "plan.md": "PLANNED" });
+  await court("ask", "Keep it vs Replace it", "--diff", "HEAD", "--file", "plan.md");
+  const reheard = async (id) => {
+    model.requests.length = 0;
+    expect((await court("ask", "--reconsider", id, "Uploads are long")).code).toBe(0);
+    return model.requests.at(-1).text;
+  };
+  writeFiles(root, { "plan.md": "" });
+  expect(await reheard("1")).toMatch(/\+# Shop CHANGED.*PLANNED/s);
+  expect((await court("list")).stdout).toContain("(superseded by 2)");
+
+  git(root, "checkout", "README.md");
+  git(root, "clean", "--force", "plan.md");
+  expect(await reheard("2")).not.toContain("+# Shop CHANGED");
+});

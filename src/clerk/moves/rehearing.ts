@@ -59,11 +59,15 @@ function decisionToSupersede({ number, snapshot }: IssueDebate): number | string
 }
 
 /** What opens a new hearing of `debate`, on the same question and options. Throws its refusal. */
-export function rehearingOf(debate: IssueDebate, by: Actor, fact: string): OpeningRequest {
+export function rehearingOf(
+  debate: IssueDebate,
+  by: Actor,
+  fact: string,
+  replaces = couldOverride(debate, by),
+): OpeningRequest {
   const refusal = checkRehearing(debate, fact);
   if (refusal) throw new Refused(refusal);
   const { settings, code } = debate.snapshot;
-  const replaces = couldOverride(debate, by);
   const options = checkOptions(optionsOf(debate)) ? undefined : optionsOf(debate);
   const earlier = summaryOf(debate);
   return {

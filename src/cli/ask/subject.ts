@@ -1,8 +1,9 @@
+import { numberInCheckout } from "../../checkout/debate-id.ts";
 import type { Git } from "../../checkout/git.ts";
 import { askForCommit } from "../../checkout/git-output.ts";
 import { cutCommits } from "../../checkout/history/git-history.ts";
-import { changedPaths, pinWork, type Work } from "../../checkout/work/work.ts";
-import { isDiff, type ReadExhibit } from "../../debate/evidence.ts";
+import { changedPaths, pinWork, type Work, type WorkRequest } from "../../checkout/work/work.ts";
+import { type Exhibit, isDiff, type ReadExhibit } from "../../debate/evidence.ts";
 import { SetupError } from "../../env/failure.ts";
 import { withheldBy } from "../../evidence/code/paths.ts";
 import { en } from "../../render/languages/en.ts";
@@ -14,6 +15,7 @@ export interface SubjectOptions {
   diff?: string | true;
   file?: string[];
   rev?: string;
+  reconsider?: string;
 }
 
 /** A question, and the work that it is about. */
@@ -57,14 +59,29 @@ async function describeHistory(git: Git, { withholding }: Work): Promise<string 
   return "Warning: this clone is shallow, so its older history will not be seen. `git fetch --unshallow` fetches it.";
 }
 
+/** A question that is heard again is still about the same change and files, unless the flags name others. */
+async function exhibitsOfEarlier(git: Git, id: string | undefined): Promise<Exhibit[]> {
+  const number = id === undefined ? undefined : numberInCheckout(id);
+  if (!number) return [];
+  const { savedDebates } = await import("../debates/saved.ts");
+  return (await savedDebates(git, number)).flatMap(({ exhibits }) => exhibits);
+}
+
+async function pinAgain(git: Git, request: WorkRequest, earlier: Exhibit[]): Promise<Work> {
+  const base = request.diff ? undefined : earlier.find(({ kind }) => kind === "diff")?.base;
+  const withDiff = base && (await git.text(askForCommit(base))) && (await pinWork(git, { ...request, diff: { base } }));
+  const isStillChanged = withDiff && (await changedPaths(git, base, withDiff.code.commit)).length > 0;
+  const work = isStillChanged ? withDiff : await pinWork(git, request);
+  const kept = earlier.filter(({ given, name }) => given && !work.exhibits.some((each) => each.name === name));
+  return { ...work, exhibits: [...work.exhibits, ...kept] };
+}
+
 /** Reads and pins all that the flags name. Throws one line with the fix. */
-export async function takeSubject(git: Git, typed: string, { diff, file, rev }: SubjectOptions): Promise<Subject> {
+export async function takeSubject(git: Git, typed: string, options: SubjectOptions): Promise<Subject> {
+  const { diff, file, rev, reconsider } = options;
   const [question, base] = await questionAndBase(git, typed, diff);
-  const work = await pinWork(git, {
-    rev,
-    diff: diff === undefined ? undefined : { base },
-    files: await readGiven(file),
-  });
+  const request = { rev, diff: diff === undefined ? undefined : { base }, files: await readGiven(file) };
+  const work = await pinAgain(git, request, await exhibitsOfEarlier(git, reconsider));
   const notes = [
     ...(await Promise.all([describeUncommitted(git, work), describeDiff(git, work), describeHistory(git, work)])),
     ...work.leftOut.map((path) => `Warning: the new file ${path} is over 1 MB, and will not be seen.`),

@@ -35,7 +35,6 @@ import { jsonForTerminal, screenOf } from "../terminal/text.ts";
 
 export interface AskOptions extends SubjectOptions {
   about?: string;
-  reconsider?: string;
   retry?: string | true;
   option?: string[];
   context?: string;

@@ -94,7 +94,7 @@ export class ArchiveReader implements BulkReader {
     const answer = await unlessOutage(this.#commit, asked);
     if (answer && !answer.packed) return "none";
 
-    const wanted = this.#worthKeeping();
+    const wanted = await this.#worthKeeping();
     const texts = new Map<string, FileText>();
     const fault = answer?.packed
       ? await readArchive(
@@ -109,7 +109,8 @@ export class ArchiveReader implements BulkReader {
     return fault;
   }
 
-  #worthKeeping(): Set<string> {
+  async #worthKeeping(): Promise<Set<string>> {
+    await this.#commit.tree.rankAll();
     const files = this.#commit.tree.filesUnder("").filter((file) => !this.#texts.atHand(file));
     const byRank = files.sort((a, b) => a.rank - b.rank);
     return new Set(firstWithin(byRank, KEPT_BYTES).map(({ path }) => path));

@@ -5,8 +5,27 @@ import type { PathTest } from "./glob.ts";
 import { rankOf } from "./paths.ts";
 import { TimeSlices } from "./time-slice.ts";
 
-export interface TreeFile extends TreeEntry {
-  rank: number;
+export class TreeFile implements TreeEntry {
+  readonly path: string;
+  readonly kind: TreeEntry["kind"];
+  readonly sha: string;
+  readonly size: number;
+  readonly executable: TreeEntry["executable"];
+  #rank: number | undefined;
+
+  constructor({ kind, sha, size, executable }: TreeEntry, path: string) {
+    this.path = path;
+    this.kind = kind;
+    this.sha = sha;
+    this.size = size;
+    this.executable = executable;
+  }
+
+  /** Worked out when it is first needed, since a large tree would otherwise delay the start of every hearing. */
+  get rank(): number {
+    this.#rank ??= rankOf(this.path);
+    return this.#rank;
+  }
 }
 
 export type Resolved = { file: TreeFile } | { folder: string } | { candidates: string[] } | undefined;
@@ -49,11 +68,20 @@ export class FileTree {
         this.#withheld.add(path);
         continue;
       }
-      this.#files.set(path, { ...entry, path, rank: rankOf(path) });
+      this.#files.set(path, new TreeFile(entry, path));
       for (let folder = path; folder; ) {
         folder = folderOf(folder);
         this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + 1);
       }
+    }
+  }
+
+  /** Ranks the files in slices, which a sort of them all would otherwise do in one long pause. */
+  async rankAll(): Promise<void> {
+    const slices = new TimeSlices();
+    for (const file of this.#files.values()) {
+      if (slices.isDue) await slices.giveWay();
+      void file.rank;
     }
   }
 

@@ -72,6 +72,7 @@ export class Search {
   async run(isInScope: PathTest): Promise<SearchResult> {
     const revision = this.#revision;
     const files: TreeFile[] = [];
+    await revision.tree.rankAll();
     const named = new Set<TreeFile>();
     for (const file of revision.tree.filesUnder("")) {
       if (this.#slices.isDue) await this.#slices.giveWay();

@@ -11,13 +11,21 @@ export interface Grammar {
 }
 
 export function grammarOf(locale: string): Grammar {
-  const numbers = new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
-  const plurals = new Intl.PluralRules(locale);
+  // Each loads its locale's data, which would delay every start of Court.
+  let numbers: Intl.NumberFormat | undefined;
+  let plurals: Intl.PluralRules | undefined;
+  const number = (value: number): string => {
+    numbers ??= new Intl.NumberFormat(locale, { maximumFractionDigits: 2 });
+    return numbers.format(value);
+  };
   const inUnit = (unit: string, value: number): string =>
     new Intl.NumberFormat(locale, { style: "unit", unit, unitDisplay: "short" }).format(Math.ceil(value));
   return {
-    number: (value) => numbers.format(value),
-    count: (value, forms) => `${numbers.format(value)} ${forms[plurals.select(value)] ?? forms.other}`,
+    number,
+    count(value, forms) {
+      plurals ??= new Intl.PluralRules(locale);
+      return `${number(value)} ${forms[plurals.select(value)] ?? forms.other}`;
+    },
     and: (items) => new Intl.ListFormat(locale, { type: "conjunction" }).format(items),
     or: (items) => new Intl.ListFormat(locale, { type: "disjunction" }).format(items),
     wait: (seconds) => (seconds < 120 ? inUnit("second", seconds) : inUnit("minute", seconds / 60)),
