@@ -65,6 +65,7 @@ class AnswerBack {
     const [first, twin] = this.#rehearings;
     if (twin) return { invariant: "one request opens one debate", detail: `#${first.number} and #${twin.number}` };
     if (!this.#isDone) return { invariant: "a debate reaches its end", detail: `#${this.#number} is not heard again` };
+    if (this.#wasTooCostly) return undefined;
     const answers = entriesOf(this.#earlier, "answered").length + this.#copies.length;
     // A clerk to which GitHub does not show the new ruling yet says so.
     const isEarly = world.counts["read lag"] && this.#records.some(({ prose }) => prose.includes("no ruling here"));
@@ -79,7 +80,8 @@ class AnswerBack {
     world.count("new hearing that replaces");
     const linked = () => this.#records.find(({ record }) => record.hearings)?.record.hearings[0];
     const later = () => linked() && world.truthOf(linked()).debate;
-    await this.#until(() => later()?.snapshot.outcome);
+    await this.#until(() => later()?.snapshot.outcome || this.#wasTooCostly);
+    if (this.#wasTooCostly) return;
     this.#say(OTHERS[1], this.#number, `/court ask #${linked()} Why so?`);
     for (const login of [OBJECTOR, ...OTHERS]) this.#say(login, linked(), "/court approve");
     await this.#until(() => later().snapshot.outcome.final || later().snapshot.signoff?.approvals.length === 3);
@@ -120,6 +122,11 @@ class AnswerBack {
 
   get #records() {
     return this.world.truthOf(this.#number).chain.links;
+  }
+
+  /** Other hearings may have reserved the day's tokens. */
+  get #wasTooCostly() {
+    return this.#records.some(({ prose }) => prose.includes("A hearing needs about"));
   }
 
   /** The answers that were repeated on the source. */

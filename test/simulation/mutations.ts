@@ -361,7 +361,7 @@ export const MUTATIONS: Mutation[] = [
   {
     without: "carrying open concerns over to a new hearing",
     file: "src/clerk/moves/rehearing.ts",
-    find: "earlier ? carryConcerns(earlier, debate) : []",
+    find: "earlier?.debate ? carryConcerns(earlier.debate, debate) : []",
     replace: "[]",
     bait: answerBackBy("maintainer"),
   },

@@ -9,7 +9,9 @@ import { carryConcerns, checkFact, checkRehearing, hasRuling } from "../../debat
 import { checkOptions, isSameOption, optionsOf } from "../../debate/rules/options.ts";
 import { type IssueDebate, memberOf, questionOf, verdictOf, winnerOf } from "../../debate/state/debate.ts";
 import { isDecided } from "../../debate/state/standing.ts";
+import { tolerate } from "../../github/transport/error.ts";
 import { decisionOf, ownWords } from "../../render/plain.ts";
+import { IssueThread } from "../../store/issue-thread.ts";
 import { shorten } from "../../text/clean.ts";
 import type { RepoContext } from "../repo/context.ts";
 import type { OpeningRequest } from "./open-debate.ts";
@@ -112,6 +114,8 @@ export async function rehearingOfRecord(
 /** The open concerns of the ruling that this hearing replaces, less those that it has taken over. */
 export async function concernsToCarry(context: RepoContext, debate: IssueDebate): Promise<DebateEvent[]> {
   const { number, replaces } = debate.snapshot.follows ?? {};
-  const earlier = number && replaces ? await context.read(number) : undefined;
-  return earlier ? carryConcerns(earlier, debate) : [];
+  if (!number || !replaces) return [];
+  // From GitHub, since another clerk may have recorded a concern that this one has not heard of.
+  const earlier = await tolerate(IssueThread.load(context.store, number), "not_found", "gone");
+  return earlier?.debate ? carryConcerns(earlier.debate, debate) : [];
 }
