@@ -123,7 +123,7 @@ program
     "install the agent skill instead: for this checkout, or with --url for a bridge (default: .claude/skills)",
   )
   .option("--url <address>", "with --app or --skill: the server's public address (default: COURT_URL)")
-  .option("--force", "overwrite edited files without asking, the config too")
+  .option("--force", "overwrite edited files without asking, the config too (a copy of it is kept)")
   .action(async (options) => (await import("./setup/init.ts")).init(options));
 
 program

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { examine } from "../../src/cli/setup/doctor.ts";
+import { workflowText } from "../../src/cli/setup/workflow.ts";
 import { readEnvironment } from "../../src/env/environment.ts";
 import { checkoutOf, writeFiles } from "../support/checkout.ts";
 import { asStream, chatEvents } from "../support/mock-model.ts";
@@ -54,4 +55,17 @@ describe("court doctor, where nothing is set up for GitHub", () => {
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(await doctor({}, root)).toEqual([false, expect.stringMatching(/^FAIL {2}git: .*Install git/)]);
   });
+});
+
+it.each([
+  [undefined, "off"],
+  [{ installs: [] }, "on"],
+])("court doctor names the workflow's model, and says whether it has runs (%j)", async (run, state) => {
+  const workflow = workflowText({ action: "acme/court@v1", model: "openai/m", run });
+  const root = checkoutOf({ ".github/workflows/court.yml": workflow });
+  const lines = [];
+  await examine(readEnvironment({ COURT_REPO: "acme/shop" }), root, (line) => lines.push(line));
+  expect(lines.join("\n")).toMatch(
+    new RegExp(`runs: ${state} in the workflow.*model: the workflow names openai/m`, "s"),
+  );
 });

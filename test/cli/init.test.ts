@@ -123,6 +123,32 @@ describe("court init", () => {
     expect(load(read(CONFIG))).toEqual({ style: "full", decisions: { path: "docs/decisions" } });
   });
 
+  it("takes a changed value for no missing line, unless a flag asks for another", async () => {
+    const { init, edit } = repoOf();
+    await init({ model: "openai/m" });
+    edit(WORKFLOW, "timeout-minutes: 60", "timeout-minutes: 30");
+    edit(WORKFLOW, "ubuntu-latest", "self-hosted");
+    edit(WORKFLOW, "checkout@v5", "checkout@v6");
+    edit(WORKFLOW, "labeled, closed]", "labeled, closed, edited]");
+    edit(WORKFLOW, / model: .*/g, " model: openai/m");
+    expect((await init()).printed).not.toContain("Add the lines");
+    edit(WORKFLOW, ", edited]", "]");
+    edit(WORKFLOW, "  workflow_dispatch:\n", "");
+    expect((await init({ model: "openai/n" })).printed.match(/^\+.*/gm)).toEqual([
+      "+  workflow_dispatch:",
+      expect.stringContaining("'openai/n'"),
+    ]);
+  });
+
+  it("keeps a copy of each config that --force resets", async () => {
+    const { root, read, init } = repoOf();
+    for (const login of ["alice", "bob"]) {
+      writeFiles(root, { [CONFIG]: `signoff:\n  deciders: [${login}]\n` });
+      expect((await init({ workflow: false, force: true }, true)).printed).toContain("court.yml.bak");
+    }
+    expect(read(`${CONFIG}.bak`) + read(`${CONFIG}.bak2`)).toMatch(/alice.*bob/s);
+  });
+
   it("starts the form on a hearing, unless the config has a format of its own", async () => {
     const formatIn = async (files) => {
       const { read, init } = repoOf(files);

@@ -41,7 +41,7 @@ export async function runLocal({ checkout: folder, data, run, sample }: LocalFla
     sample: sample && !checkout ? SAMPLE : undefined,
   });
   stopOnSignal(server);
-  print(welcome(server, checkout?.folder));
+  print(welcome(server, environment.models !== undefined, checkout?.folder));
 }
 
 export async function runServe(): Promise<void> {

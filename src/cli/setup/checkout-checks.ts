@@ -13,6 +13,7 @@ import {
   type CourtStep,
   courtSteps,
   hasRuns,
+  modelOf,
   parseWorkflow,
   type Workflow,
 } from "./read-workflow.ts";
@@ -108,11 +109,28 @@ export async function checkWorkflow(root: string): Promise<Finding> {
   return { warning: `${drawbacks.join(" ")} \`court init\` writes the current workflow.` };
 }
 
-export function usesOwnCopy(root: string): boolean {
+function stepsIn(root: string): CourtStep[] {
   const workflow = parseWorkflow(readText(join(root, WORKFLOW_PATH)) ?? "");
-  return (
-    !(workflow instanceof SetupError) && courtSteps(workflow).some(({ uses }) => uses.replace(/\/$/, "") === OWN_COPY)
-  );
+  return workflow instanceof SetupError ? [] : courtSteps(workflow);
+}
+
+export function usesOwnCopy(root: string): boolean {
+  return stepsIn(root).some(({ uses }) => uses.replace(/\/$/, "") === OWN_COPY);
+}
+
+export function runsInWorkflow(root: string): string {
+  const steps = stepsIn(root);
+  if (steps.some(hasRuns)) return "on in the workflow";
+  const expression = steps.map((step) => step.with.run).find((run) => run?.includes("${{"));
+  if (expression) return `the workflow turns them on only where ${expression} is true`;
+  return "off in the workflow. `court init --run` turns them on, or shows the lines to add";
+}
+
+export function modelInWorkflow(root: string): string {
+  const named = stepsIn(root).map(modelOf).find(Boolean);
+  return named
+    ? `the workflow names ${named}. Set COURT_MODEL and its key here to try it`
+    : "the workflow takes it from the repo's Actions settings. Set COURT_MODEL here to try one";
 }
 
 /** The other checks speak for the Court that is running, so they hold on GitHub only if the copy is the same. */

@@ -15,7 +15,15 @@ import type { GitHubApp, Installation } from "../../github/app.ts";
 import { isBot } from "../../github/identity.ts";
 import { Repo } from "../../github/repo.ts";
 import { requireApp, requireWebhookSecret } from "../../server/requirements.ts";
-import { checkCopy, checkWorkflow, configIn, filesIn, usesOwnCopy } from "./checkout-checks.ts";
+import {
+  checkCopy,
+  checkWorkflow,
+  configIn,
+  filesIn,
+  modelInWorkflow,
+  runsInWorkflow,
+  usesOwnCopy,
+} from "./checkout-checks.ts";
 import * as checks from "./checks.ts";
 import { checkoutRoot } from "./files.ts";
 import { checkCaps, checkGit } from "./hearing-checks.ts";
@@ -32,7 +40,6 @@ interface Target {
 const MOST_REPOS = 10;
 const NO_MODEL = "none. People and agents can hold every seat; COURT_MODEL adds house models";
 const CREDENTIALS_IN_ACTION = "the Action needs none. Set GITHUB_TOKEN and COURT_REPO to check the repo too";
-const MODEL_IN_ACTION = "the workflow takes it from the repo's Actions settings. Set COURT_MODEL here to try one";
 
 const NO_CREDENTIALS =
   "`court ask` and `court local` need none. For `court serve`, run `court init --app`, or set GITHUB_TOKEN and COURT_REPO";
@@ -131,8 +138,10 @@ export async function examine(
   }
   await check("git", () => checkGit(root, isOnlyLocal));
   await check("tokens", async () => checkCaps(environment, await configIn(root), isOnlyLocal));
+  if (canRun) await check("runs", () => runsInWorkflow(root));
   await check("runs", () => checkSandbox(root, environment.variables));
-  const noModel = isOnlyLocal ? { warning: NO_MODEL_TO_ASK } : isForAction ? MODEL_IN_ACTION : NO_MODEL;
+  const usesAction = hasWorkflow && !environment.variables.APP_ID;
+  const noModel = isOnlyLocal ? { warning: NO_MODEL_TO_ASK } : usesAction ? modelInWorkflow(root) : NO_MODEL;
   if (!offer) await check("model", () => noModel);
   else for (const model of offer.models) await check("model", () => checks.checkModel(offer, model));
   return healthy;

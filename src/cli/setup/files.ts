@@ -38,6 +38,14 @@ export function writeText(path: string, text: string): void {
   }
 }
 
+/** Copies a file to a free name beside it, and returns that name as it is shown. */
+export function keepCopy(path: string): string {
+  let copy = `${path}.bak`;
+  for (let count = 2; existsSync(copy); count += 1) copy = `${path}.bak${count}`;
+  writeText(copy, readText(path) ?? "");
+  return shownPath(copy);
+}
+
 /** Writes a file, and says what became of it. */
 export async function placeFile(path: string, text: string, confirm: Confirm): Promise<string> {
   const [shown, found] = [shownPath(path), readText(path)];

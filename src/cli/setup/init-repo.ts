@@ -5,10 +5,10 @@ import type { Confirm } from "../terminal/prompt.ts";
 import { placeCopy } from "./action-copy.ts";
 import { configIn } from "./checkout-checks.ts";
 import { readText } from "./files.ts";
-import { askModel, isModelName, requireModelName } from "./model-choice.ts";
+import { askModel, requireModelName } from "./model-choice.ts";
 import { ACTIONLINT_NOTE, nextSteps } from "./next-steps.ts";
 import { packageInstalls } from "./package-installs.ts";
-import { ACTION_PLACEHOLDER, type CourtStep, courtSteps, hasRuns, parseWorkflow } from "./read-workflow.ts";
+import { ACTION_PLACEHOLDER, courtSteps, hasRuns, modelOf, parseWorkflow } from "./read-workflow.ts";
 import { chooseRecordsFolder, placeConfig, placeForm, placeWorkflow } from "./repo-files.ts";
 import { WORKFLOW_PATH, type WorkflowChoices, workflowText } from "./workflow.ts";
 
@@ -34,12 +34,6 @@ function requireValid({ workflow, action, model, run }: RepoOptions): void {
   if (!workflow && (model || run)) {
     throw new SetupError(`${run ? "--run" : "--model"} changes only the workflow. Leave it out, or --no-workflow.`);
   }
-}
-
-/** The model that a step names itself, outright or after the variable. */
-function modelOf({ with: { model = "" } }: CourtStep): string | undefined {
-  const named = /\|\| '(.*)'/.exec(model)?.[1] ?? model;
-  return isModelName(named) ? named : undefined;
 }
 
 /** An upgrade keeps the model and the runs that the present workflow has. */

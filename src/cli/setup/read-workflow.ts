@@ -1,6 +1,7 @@
 import { load, YAMLException } from "js-yaml";
 import { z } from "zod";
 import { SetupError } from "../../env/failure.ts";
+import { isModelName } from "./model-choice.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 
 /** What release 75afa44 wrote where it was given no Action. */
@@ -53,4 +54,10 @@ export function courtSteps({ jobs }: Workflow): CourtStep[] {
 
 export function hasRuns(step: CourtStep): boolean {
   return step.with.run?.toLowerCase() === "true";
+}
+
+/** The model that a step names itself, outright or after the variable. */
+export function modelOf({ with: { model = "" } }: CourtStep): string | undefined {
+  const named = /\|\| '(.*)'/.exec(model)?.[1] ?? model;
+  return isModelName(named) ? named : undefined;
 }

@@ -10,8 +10,8 @@ import { ARGUED_FORMATS } from "../../debate/formats.ts";
 import { findFolder } from "../../decisions/find-folder.ts";
 import { print } from "../../env/output.ts";
 import type { Confirm } from "../terminal/prompt.ts";
-import { readText, shownPath, writeText } from "./files.ts";
-import { isUnedited, stamped, withoutStamp } from "./unedited.ts";
+import { keepCopy, readText, shownPath, writeText } from "./files.ts";
+import { isUnedited, stamped, withOwnValues, withoutStamp } from "./unedited.ts";
 import { WORKFLOW_PATH } from "./workflow.ts";
 
 const FORM_PATH = ".github/ISSUE_TEMPLATE/debate.yml";
@@ -39,11 +39,14 @@ async function place({ path, text, templates }: Placement, confirm: Confirm): Pr
     return true;
   }
   if (found?.trim() && !isUnedited(found, templates)) {
-    const lacking = changes(withoutStamp(found), withoutStamp(text));
+    // The first line is the stamp, which tells whether this very text was the one that they edited.
+    const isUpgrade = found.split("\n", 1)[0] !== text.split("\n", 1)[0];
+    const own = withoutStamp(found);
+    const lacking = changes(own, withOwnValues(own, withoutStamp(text), isUpgrade));
     const advice = "Add the lines marked +. Of those marked -, keep the ones that are your own";
     if (lacking) print(`\n${shown} has been edited. ${advice}:\n\n${lacking}\n`);
     if (!(await confirm(`Overwrite ${shown}, and lose its edits?`))) {
-      print(`Kept ${shown}. --force overwrites it.`);
+      print(`Kept ${shown}. --force overwrites it and every other edited file, but keeps a copy of the config.`);
       return !lacking;
     }
   }
@@ -90,8 +93,9 @@ export async function placeConfig(
   const [shown, found] = [shownPath(path), readText(path)];
   if (!found?.trim() || isUnedited(found, templates)) return place({ path, text, templates }, confirm);
   if (force) {
+    const copy = keepCopy(path);
     writeText(path, text);
-    print(`Overwrote ${shown}. Its settings are back at their defaults.`);
+    print(`Overwrote ${shown}, so its settings, deciders included, are back at their defaults. Yours are in ${copy}.`);
     return true;
   }
 
@@ -106,6 +110,6 @@ export async function placeConfig(
       return true;
     }
   }
-  print(`Kept ${shown}. --force overwrites it.`);
+  print(`Kept ${shown}. --force overwrites it. It keeps a copy beside it.`);
   return !lacksFolder;
 }

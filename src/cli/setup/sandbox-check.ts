@@ -7,7 +7,7 @@ import type { Finding } from "./checks.ts";
 export async function checkSandbox(root: string, { PATH, HOME }: Variables): Promise<Finding> {
   try {
     await Sandbox.open(root, { PATH, HOME });
-    return "the sandbox passed its test, so --run works here";
+    return "the sandbox passed its test, so `court ask --run` works on this machine";
   } catch (error) {
     if (!(error instanceof SandboxError)) throw error;
     return error instanceof NoSandbox ? `not available here. ${error.message}` : { warning: error.message };
