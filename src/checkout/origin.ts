@@ -25,14 +25,29 @@ export function readAddress(address: string): Address | undefined {
   return host && isRepoName(fullName) ? { host, fullName } : undefined;
 }
 
-/** A token belongs to github.com, unless GITHUB_API_URL names another GitHub. It is sent nowhere else. */
-function connect({ host, fullName }: Address, variables: Variables): Repo | undefined {
-  const token = variables.GITHUB_TOKEN?.trim() || variables.GH_TOKEN?.trim();
-  const baseUrl = variables.GITHUB_API_URL?.trim().replace(/\/+$/, "") || PUBLIC_API_URL;
+function accessIn(variables: Variables): { token: string; baseUrl: string } {
+  return {
+    token: variables.GITHUB_TOKEN?.trim() || variables.GH_TOKEN?.trim() || "",
+    baseUrl: variables.GITHUB_API_URL?.trim().replace(/\/+$/, "") || PUBLIC_API_URL,
+  };
+}
+
+/** What to set before `host` can be asked. A token belongs to github.com, unless GITHUB_API_URL names another GitHub. */
+export function stepsToConnect(host: string, variables: Variables): string[] {
+  const { token, baseUrl } = accessIn(variables);
   // The HTTP client would refuse other characters too, but with the token in its message.
-  if (!token || !/^[!-~]+$/.test(token) || !URL.canParse(baseUrl)) return undefined;
-  if (![host, `api.${host}`].includes(new URL(baseUrl).hostname)) return undefined;
-  return new Repo(new Connection({ baseUrl, token, limits: false }), fullName);
+  const hasToken = /^[!-~]+$/.test(token);
+  const isItsApi = URL.canParse(baseUrl) && [host, `api.${host}`].includes(new URL(baseUrl).hostname);
+  const api = host === "github.com" ? "Unset GITHUB_API_URL." : `Set GITHUB_API_URL to https://${host}/api/v3.`;
+  return [
+    ...(hasToken ? [] : ["Set GITHUB_TOKEN or GH_TOKEN, as `gh auth token` prints it."]),
+    ...(isItsApi ? [] : [api]),
+  ];
+}
+
+function connect({ host, fullName }: Address, variables: Variables): Repo | undefined {
+  if (stepsToConnect(host, variables).length > 0) return undefined;
+  return new Repo(new Connection({ ...accessIn(variables), limits: false }), fullName);
 }
 
 /** Undefined if there is no `origin`, or its address is not a host's `owner/name`. */

@@ -31,8 +31,11 @@ function entry(reminder: Reminder): string {
   return [cleanLine(title), ...details.flatMap((line) => (line ? `  ${cleanLine(line)}` : []))].join("\n");
 }
 
-export function report(reminders: Reminder[], base: string): string {
+/** `isPartial` if some decisions could not be read, so that finding none proves nothing. */
+export function report(reminders: Reminder[], base: string, isPartial = false): string {
   const since = `The change since ${cleanLine(base)} touches`;
-  if (reminders.length === 0) return `${since} no standing decision.`;
-  return [`${since} ${counted(reminders.length, "standing decision")}.`, ...reminders.map(entry)].join("\n\n");
+  const caveat = isPartial ? "This check is incomplete, since some decisions could not be read. " : "";
+  if (reminders.length === 0) return `${caveat}${since} ${isPartial ? "none of the others" : "no standing decision"}.`;
+  const count = `${caveat}${since} ${counted(reminders.length, "standing decision")}.`;
+  return [count, ...reminders.map(entry)].join("\n\n");
 }

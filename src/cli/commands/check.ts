@@ -52,8 +52,11 @@ export async function runCheck(named: string | undefined, { json }: { json?: boo
     decidedOn(origin, variables),
   ]);
   const files = new Files((commit, path) => git.text(["cat-file", "blob", `${commit}:${path}`]));
-  const debates = [...here, ...there];
+  const debates = [...here.debates, ...there.debates];
+  const unchecked = [...here.unchecked, ...there.unchecked];
   const { reminders, notes } = await checkChange({ base, debates, head, changes, files, allowance: ALLOWANCE });
-  for (const note of notes) tell(note);
-  print(json ? jsonForTerminal({ decisions: reminders.map(asJson) }) : report(reminders, name));
+  for (const note of [...notes, ...unchecked]) tell(note);
+  const isPartial = unchecked.length > 0;
+  const decisions = reminders.map(asJson);
+  print(json ? jsonForTerminal({ decisions, ...(isPartial && { unchecked }) }) : report(reminders, name, isPartial));
 }

@@ -21,9 +21,11 @@ export async function exportDebate(id: string, format: keyof typeof EXPORTS): Pr
 }
 
 export async function verifyDebate(id: string): Promise<{ consistent: boolean; report: string }> {
-  const thread = await withThread(id, (found) => found);
-  const flaws = findFlaws(thread.chain, thread.debate);
-  if (!thread.debate && flaws.length === 0) throw noDebate(thread);
+  const { thread, flaws } = await withThread(id, async (thread, context) => {
+    const flaws = findFlaws(thread.chain, thread.debate);
+    if (!thread.debate && flaws.length === 0) throw await noDebate(thread, context);
+    return { thread, flaws };
+  });
   const { number, url } = thread.issue;
   if (flaws.length === 0) {
     return { consistent: true, report: `Debate ${number} is consistent: ${thread.chain.links.length} records.` };

@@ -99,6 +99,11 @@ async function publish({ debate, ruling }: Ruled, destination: Destination, opti
   const publication = { debate, ruling, proposes, home: await homeOfCode(debate, repo, options) };
   const title = quoteTitle(await asPosted(questionOf(debate)));
   const body = await asPosted(earlier ? proposalPost(publication) : rulingPost(publication));
+  if (proposes && !publication.home) {
+    tell(
+      "Warning: its citations are plain text, so this decision will give no reminders. For those, push what the hearing read, ask again if that was not committed, and publish without --local.",
+    );
+  }
   if (!options.yes) await askFirst(target, title, body);
   // Another run may have posted it while this one waited for an answer.
   const meanwhile = !options.yes && doneAt(await published());

@@ -1,18 +1,19 @@
 import { commitNamed, openCheckout } from "../../checkout/checkout.ts";
+import { askForCommit } from "../../checkout/git-output.ts";
 import { openRunner } from "../../checkout/runs/runner.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import type { Run, RunSetup } from "../../debate/runs.ts";
-import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
-import { runsOf } from "../../debate/state/runs.ts";
 import { SetupError } from "../../env/failure.ts";
 import { print, tell } from "../../env/output.ts";
 import { cautionsOf, howItEnded } from "../../evidence/runs/describe.ts";
 import { perform } from "../../evidence/runs/perform.ts";
 import { NotRun } from "../../evidence/runs/runner.ts";
+import type { PlacedRun } from "../../render/exports/runs.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
-import { debateIn, withThread } from "../debates/find.ts";
+import { withThread } from "../debates/find.ts";
+import { chosenRuns, type Repeatable } from "../rerun/choose.ts";
 import { jsonForTerminal, withoutControls } from "../terminal/text.ts";
 
 export interface RerunOptions {
@@ -20,20 +21,10 @@ export interface RerunOptions {
   json?: boolean;
 }
 
-interface Repeated {
-  first: Run;
-  again: Run;
+interface Repeated extends Pick<Repeatable, "post"> {
+  first: PlacedRun;
+  again: PlacedRun;
   notes: string[];
-}
-
-function chosenRuns(debate: IssueDebate, named: string | undefined): Run[] {
-  const runs = runsOf(debate);
-  if (runs.length === 0) {
-    throw new SetupError(`Debate ${debate.number} cites no run. Advocates can run things under \`court ask --run\`.`);
-  }
-  const chosen = runs.filter(({ id }) => named === undefined || id === named.toLowerCase().replace(/^run:/, ""));
-  if (chosen.length > 0) return chosen;
-  throw new SetupError(`Debate ${debate.number} has no such run. Give one of ${runs.map(({ id }) => id).join(", ")}.`);
 }
 
 function differences(then: RunSetup, now: RunSetup): string[] {
@@ -44,25 +35,26 @@ function differences(then: RunSetup, now: RunSetup): string[] {
   ];
 }
 
-function wasEdited(debate: IssueDebate, run: Run): boolean {
-  return entriesOf(debate, "argued").some(({ runs, mark }) => mark === "edited" && runs?.includes(run));
+function whereItRan({ commit, uncommittedOn, onBase, afterChange }: PlacedRun): string {
+  const code = uncommittedOn ? `on uncommitted work over ${uncommittedOn.slice(0, 7)}` : `at ${commit.slice(0, 7)}`;
+  return `${code}${onBase ? ", before the change" : afterChange ? ", after the change" : ""}`;
 }
 
 function report({ first, again, notes }: Repeated): string {
   const part = (title: string, text: string): string => (text ? `${title}\n${text.replace(/^/gm, "    ")}` : title);
-  const result = (when: string, run: Run): string =>
-    part(`${when}, at ${run.commit.slice(0, 7)}: ${howItEnded(run)}`, run.output);
+  const result = (when: string, run: PlacedRun): string =>
+    part(`${when}, ${whereItRan(run)}: ${howItEnded(run)}`, run.output);
   const lines = [
     part(`run:${first.id}`, first.command),
     ...Object.entries(first.files).map(([path, text]) => part(`File ${path}`, text.trimEnd())),
     result("Then", first),
     result("Now", again),
-    ...notes.map((note) => `Note: ${note}`),
+    ...notes.map((note) => `Note: ${cleanLine(note)}`),
   ];
   return withoutControls(`${lines.join("\n")}\n`);
 }
 
-function asJson({ first, again, notes }: Repeated): object {
+function asJson({ first, again, notes, post }: Repeated): object {
   const result = ({ commit, exitCode, output, stopped }: Run): object => ({
     commit,
     exit_code: exitCode,
@@ -78,28 +70,40 @@ function asJson({ first, again, notes }: Repeated): object {
     again: result(again),
     same: first.exitCode === again.exitCode,
     notes,
+    post,
   };
 }
 
-/** Repeats a debate's runs in the sandbox: a model wrote them, and anyone who can edit a comment may have changed them. */
+/** Repeats an issue's runs in the sandbox: a model wrote them, and anyone can publish one or may have edited it. */
 export async function runRerun(id: string, named: string | undefined, { at, json }: RerunOptions): Promise<void> {
   const checkout = await openCheckout(process.cwd());
   const target = at === undefined ? undefined : await commitNamed(checkout, at);
   const repeated: Repeated[] = [];
-  const repeat = async (thread: IssueThread, { evidence }: RepoContext): Promise<void> => {
-    const debate = debateIn(thread);
-    const runs = chosenRuns(debate, named);
+  let skipped = 0;
+  const repeat = async (thread: IssueThread, context: RepoContext): Promise<void> => {
+    const { evidence } = context;
+    const runs = await chosenRuns(thread, context, named);
     const runner = await openRunner(checkout);
-    for (const first of runs) {
+    for (const { run: first, isEdited, post } of runs) {
       const commit = target ?? first.commit;
+      if (post && !(await checkout.text(askForCommit(commit)))) {
+        const fix = first.uncommittedOn ? "Add" : "Fetch it, or add";
+        tell(
+          `run:${first.id}, posted by ${post.by}, ran ${whereItRan(first)}, and this clone lacks that code. ${fix} \`--at REF\` to run it on a commit that you have.`,
+        );
+        skipped += 1;
+        continue;
+      }
+      if (post) tell(`run:${first.id} and its first result are as ${post.by} posted them: ${post.url}`);
       const ending = await perform(runner, await evidence.runCode(commit), first).catch((error: unknown) => {
         throw error instanceof NotRun
           ? new SetupError(cleanLine(`run:${first.id} was not run. ${error.message}`))
           : error;
       });
       const notes = [...cautionsOf(ending), ...differences(first.setup, ending.setup)];
-      if (wasEdited(debate, first)) notes.push("Its comment has been edited, so this may not be what first ran.");
-      const result = { first, again: { ...first, ...ending, commit }, notes };
+      if (isEdited) notes.push("Its comment has been edited, so this may not be what first ran.");
+      const elsewhere = { commit, uncommittedOn: undefined, onBase: undefined, afterChange: undefined };
+      const result = { first, again: { ...first, ...ending, ...(commit !== first.commit && elsewhere) }, notes, post };
       repeated.push(result);
       if (!json) print(report(result));
     }
@@ -108,6 +112,7 @@ export async function runRerun(id: string, named: string | undefined, { at, json
 
   const differing = repeated.filter(({ first, again }) => first.exitCode !== again.exitCode).length;
   if (json) print(jsonForTerminal({ runs: repeated.map(asJson) }));
-  tell(`${counted(repeated.length, "run")} repeated: ${differing || "none"} with another exit code.`);
-  process.exitCode = differing > 0 ? 1 : 0;
+  if (repeated.length > 0)
+    tell(`${counted(repeated.length, "run")} repeated: ${differing || "none"} with another exit code.`);
+  process.exitCode = differing + skipped > 0 ? 1 : 0;
 }

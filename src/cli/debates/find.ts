@@ -1,4 +1,4 @@
-import { readDebateId } from "../../checkout/debate-id.ts";
+import { CHECKOUT_REPO, readDebateId } from "../../checkout/debate-id.ts";
 import { borrowDebates, checkoutWithDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
 import { GitCode } from "../../checkout/git-code.ts";
@@ -12,11 +12,19 @@ import { readEnvironment } from "../../env/environment.ts";
 import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { loadVariables } from "../../env/variables.ts";
+import type { CodeSource } from "../../evidence/ports.ts";
 import { ACTIONS_BOT } from "../../github/identity.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { COURT_LABEL } from "../../store/store.ts";
+import { cleanLine } from "../../text/clean.ts";
+import { howToTrust, untrustedClerk } from "./other-clerks.ts";
+
+/** Commits come from the clone. The config is GitHub's, since a clone may be behind it or on any branch. */
+function withCommitsOf(clone: Git, github: CodeSource): CodeSource {
+  return Object.assign(new GitCode(clone, github), { readFile: (path: string) => github.readFile(path) });
+}
 
 /** With no repository on GitHub named, the debates that were held in this checkout are meant. */
 async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
@@ -25,7 +33,7 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   if (checkout) return inCheckout(checkout, work);
   // A teammate who reads with their own token has to see the debates that the Action held.
   const withToken = { bots: [ACTIONS_BOT.login] };
-  return work(await visitRepo(withToken, clone && ((github) => ({ code: new GitCode(clone, github.code) }))));
+  return work(await visitRepo(withToken, clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
 }
 
 /** Reads the debates that were held in a checkout. */
@@ -57,20 +65,27 @@ export async function withThread<Result>(
     const thread = await tolerate(IssueThread.load(store, number), "not_found", "gone");
     if (!thread) {
       const { fullName: home } = await repo.info();
-      throw new SetupError(`${home} has no issue ${number}. Give the number of a debate's issue.`);
+      throw new SetupError(
+        home === CHECKOUT_REPO
+          ? `This checkout has no hearing ${number}. \`court list\` gives the numbers. For an issue on GitHub, set COURT_REPO.`
+          : `${home} has no issue ${number}. Give the number of a debate's issue.`,
+      );
     }
     if (thread.chain.newer) throw new Refused({ refused: "newer_record", version: thread.chain.newer });
     return work(thread, context);
   }, clone);
 }
 
-export function noDebate({ issue }: IssueThread): SetupError {
-  return new SetupError(
-    `Issue ${issue.number} holds no debate by this account. If another ran it, such as an App, add that one to \`clerks\` in .github/court.yml.`,
-  );
+export async function noDebate({ issue, comments }: IssueThread, context: RepoContext): Promise<SetupError> {
+  const clerk = untrustedClerk(context, [issue, ...comments]);
+  if (!clerk) return new SetupError(`Issue ${issue.number} holds no debate. Give the number of a debate's issue.`);
+  // A broken config would look like one that lacks the line.
+  await context.config.current();
+  const why = `Issue ${issue.number} was recorded by ${cleanLine(clerk.login)}, and that account is not trusted.`;
+  return new SetupError(`${why} ${await howToTrust(context, clerk)}`);
 }
 
-export function debateIn(thread: IssueThread): IssueDebate {
-  if (!thread.debate) throw noDebate(thread);
+export async function debateIn(thread: IssueThread, context: RepoContext): Promise<IssueDebate> {
+  if (!thread.debate) throw await noDebate(thread, context);
   return thread.debate;
 }

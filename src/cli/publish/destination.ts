@@ -1,5 +1,5 @@
 import type { Git } from "../../checkout/git.ts";
-import { findOrigin } from "../../checkout/origin.ts";
+import { findOrigin, stepsToConnect } from "../../checkout/origin.ts";
 import { isUnderWay } from "../../clerk/repo/debate-index.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
@@ -35,10 +35,7 @@ export async function connectOrigin(checkout: Git): Promise<Repo> {
   }
   if (origin.repo) return origin.repo;
   const { host } = origin;
-  const api = host === "github.com" ? "leave GITHUB_API_URL unset" : `set GITHUB_API_URL to https://${host}/api/v3`;
-  throw new SetupError(
-    `There is no token for ${host}. Set GITHUB_TOKEN or GH_TOKEN, as \`gh auth token\` prints it, and ${api}.`,
-  );
+  throw new SetupError(`There is no token for ${host}. ${stepsToConnect(host, process.env).join(" ")}`);
 }
 
 export async function findDestination(repo: Repo, number: number | undefined): Promise<Destination> {

@@ -9,6 +9,7 @@ import { fit, VISIBLE_LIMIT, type View, viewOf } from "../view.ts";
 import { relinked } from "./links.ts";
 import { keyOf, markLine } from "./mark.ts";
 import { proposalLine } from "./proposal.ts";
+import { factsOfRuns } from "./runs.ts";
 
 /** A hearing of a checkout, on its way to GitHub. */
 export interface Publication {
@@ -68,7 +69,7 @@ export function rulingPost(publication: Publication): string {
   const view = publishedView(publication);
   const { debate, words } = view;
   const head = paragraphs(
-    markLine({ key: keyOf(ruling), proposes }),
+    markLine({ key: keyOf(ruling), proposes, runs: factsOfRuns(debate) }),
     fit(RULING_LIMIT, (room) => inert(hearingRuling({ ...view, room }, ruling))),
     `*${sentences(words.publication.heldInCheckout, !home && words.publication.notOnGitHub)}*`,
     fold(words.terms.description, debate.description && inert(quote(shorten(debate.description, BACKGROUND_LENGTH)))),
