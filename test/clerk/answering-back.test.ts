@@ -187,7 +187,7 @@ describe("a new hearing", () => {
     expect((await court.debate(id)).superseded_by).toBe(String(fresh));
 
     await say("bob", pull, `/court propose supersedes=${id} Use p-retry`);
-    expect((await court.debate(pull)).question).toBe("Should we keep our own retry loop?");
+    expect((await court.debate(pull)).question).toBe("What should we do about Keep it vs Replace it");
   });
 
   test("that is only linked leaves the earlier issue's own commands usable", async () => {
