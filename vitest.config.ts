@@ -1,9 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-/** These play whole debates by the hundred or sit out retries, and would take `npm test` past two minutes. */
+/** These play whole debates by the dozen or sit out retries, and would take `npm test` past two minutes. */
 const LONG = [
   "test/simulation/**/*.test.ts",
   "test/clerk/{outside-debates,floods,memory,maintainers,last-word,investigating,answering-back}.test.ts",
+  "test/clerk/{people,slips,house}.test.ts",
+  "test/checkout/history.test.ts",
   "test/server/{outages,revocation}.test.ts",
 ];
 

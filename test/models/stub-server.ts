@@ -24,10 +24,10 @@ export function serve(answer) {
     requests.push({ ...JSON.parse(body), url, headers, at: Date.now() });
     return answer(requests.at(-1), requests.length) || said(ARGUMENT);
   });
-  // A wait passes at once. A request's time limit does not.
+  // A wait passes at once. A request's time limit does not, nor the timer of a socket that another test left open.
   const realTimeout = globalThis.setTimeout;
-  vi.stubGlobal("setTimeout", (run, ms) => {
-    if (ms === TIME_LIMIT_MS) return realTimeout(run, ms);
+  vi.stubGlobal("setTimeout", (run, ms, ...args) => {
+    if (ms === TIME_LIMIT_MS || args.length > 0) return realTimeout(run, ms, ...args);
     vi.setSystemTime(Date.now() + ms);
     return realTimeout(run, 0);
   });

@@ -88,11 +88,13 @@ export async function askAfterRuling(scope: RequestScope, asked: InstructionOf<"
   const followUp = await askModerator(context, debate, { by, text, request: key });
   if (debate === draft.debate) return void draft.add(recordFollowUp(debate, followUp));
 
-  const task = async ({ thread, write }: LockedIssue): Promise<void> => {
+  const task = async ({ thread, write, catchUp }: LockedIssue): Promise<void> => {
     await thread.refresh("new");
     while (thread.debate && !thread.chain.newer && !answerIn(thread.debate)) {
       await write(new Draft(thread.debate).add(recordFollowUp(thread.debate, followUp)));
     }
+    // No later poll would take the comments that were just read for new.
+    await catchUp();
   };
   return { issue: debate.number, task };
 }
