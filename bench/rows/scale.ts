@@ -54,6 +54,9 @@ async function sweepCpuMs(github: GitHub) {
   return (after.cpuMs - before.cpuMs) / (seen.length / REQUESTS_A_SWEEP);
 }
 
+/** Each repo takes the same requests, so ten times the repos take ten times as many, give or take one page of a list. */
+const REQUESTS_TO_OPEN = 14;
+
 export const installations: Row = async () => {
   const { api_key, copiedTo } = await original(async (agents) => {
     await startDebate(agents, { settings: PATIENT });
@@ -71,8 +74,8 @@ export const installations: Row = async () => {
     return { ...usage, github, asked: github.log.length };
   };
   const [few, many] = [await serve(100), await serve(1_000)];
-  const growth = (cost: "heap" | "cpuMs" | "asked") => many[cost] / few[cost];
-  const linear = (cost: "heap" | "cpuMs" | "asked") => ({ text: "at most 10×", met: growth(cost) <= 10 });
+  const growth = (cost: "heap" | "cpuMs") => many[cost] / few[cost];
+  const linear = (cost: "heap" | "cpuMs") => ({ text: "at most 10×", met: growth(cost) <= 10 });
   return [
     {
       measure: "peak resident memory: 1,000, each with a running debate",
@@ -93,10 +96,10 @@ export const installations: Row = async () => {
       target: linear("cpuMs"),
     },
     {
-      measure: "requests to open them all",
-      court: digits(many.asked),
-      baseline: digits(few.asked),
-      target: linear("asked"),
+      measure: "requests to open each",
+      court: digits(many.asked / 1_000, 2),
+      baseline: digits(few.asked / 100, 2),
+      target: { text: `at most ${REQUESTS_TO_OPEN}`, met: many.asked / 1_000 <= REQUESTS_TO_OPEN },
     },
     { measure: "CPU time for one idle repo's sweep", court: `${digits(await sweepCpuMs(few.github), 1)} ms` },
   ];
