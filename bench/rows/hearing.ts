@@ -10,6 +10,8 @@ const CALL_MS = 2_000;
 const CHAIN = 5;
 /** The new issue, the link, the framing, six arguments and the ruling. */
 const RECORDS = 10;
+/** Each waits for the one before: the issue, its comments, the asker's access, the config, the head, its tree, the README and the archive. */
+const READS = 8;
 const MOST_WRITES = 16;
 
 function sharedStart(a: string, b: string) {
@@ -50,7 +52,7 @@ export const hearing: Row = async () => {
   await until(() => ruling() !== undefined);
   await untilQuiet(github);
 
-  const [took, least] = [(ruling()?.at ?? 0) - began, CHAIN * CALL_MS + RECORDS * 2 * LATENCY_MS];
+  const [took, least] = [(ruling()?.at ?? 0) - began, CHAIN * CALL_MS + (READS + RECORDS * 2) * LATENCY_MS];
   const writes = github.log.slice(from).filter(isWrite).length;
   const deciding = await github.during(async () => {
     await github.call("POST", `/repos/${HOME}/issues/${number + 1}/comments`, { body: "/court confirm" });
@@ -64,7 +66,7 @@ export const hearing: Row = async () => {
     {
       measure: "from `/court debate` to the ruling, three options",
       court: `${digits(took / 1000, 1)} s, ${digits(took / least, 2)}×`,
-      baseline: `${digits(least / 1000, 1)} s: ${CHAIN} calls in a chain, ${RECORDS} records`,
+      baseline: `${digits(least / 1000, 1)} s: ${CHAIN} calls in a chain, ${READS} reads, ${RECORDS} records`,
       target: { text: "at most 1.15×", met: took / least <= 1.15 },
     },
     {
