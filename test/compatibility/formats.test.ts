@@ -16,6 +16,7 @@ import { Comment, Issue } from "../../src/github/shapes.ts";
 import { GitHubError } from "../../src/github/transport/error.ts";
 import { exportMarkdown } from "../../src/render/exports/markdown.ts";
 import { keyOf, markIn } from "../../src/render/publication/mark.ts";
+import { digestOfJob, runsShownIn } from "../../src/render/publication/runs.ts";
 import { startLocal } from "../../src/server/local.ts";
 import { IssueThread } from "../../src/store/issue-thread.ts";
 import { remindedOf } from "../../src/store/reminder.ts";
@@ -157,4 +158,14 @@ test("a hearing on uncommitted work keeps its runs, its code, its later question
   const folder = join(root, "docs/decisions");
   const records = () => readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
   await expect.poll(records, { timeout: 20_000 }).toEqual([expect.stringContaining("status: accepted")]);
+});
+
+test("a published ruling gives back its runs", () => {
+  const body = readFileSync(pathOf("published-v1.txt"), "utf8");
+  const runs = runsShownIn(body, markIn(body).runs);
+  expect(runs).toMatchObject([
+    { command: "node check.js", exitCode: 0, output: "false", onBase: true },
+    { command: "node check.js", exitCode: 0, output: "true", afterChange: true },
+  ]);
+  expect(runs.map(digestOfJob)).toEqual(runs.map(({ digest }) => digest));
 });
