@@ -126,3 +126,7 @@ export function isClerkText(body: string): boolean {
 export function isRecordText(body: string): boolean {
   return /^<!-- court:\d/.test(body);
 }
+
+export function isVoided(body: string): boolean {
+  return body.startsWith(SUPERSEDED);
+}

@@ -104,7 +104,8 @@ async function findHearing({ context, request }: RequestScope, nonce: string): P
   await index.includeClosed();
   const isFresh = (request.comment?.createdAt ?? 0) > githubNow() - FRESH_MS;
   const known = index.all().findLast((listed) => listed.nonce === nonce);
-  const found = known ?? (isFresh ? undefined : await findOriginal(store, nonce));
+  // One that is known may be a second copy, if GitHub failed just after it was made.
+  const found = (known || !isFresh ? await findOriginal(store, nonce, known?.number) : undefined) ?? known;
   return found && context.read(found.number);
 }
 

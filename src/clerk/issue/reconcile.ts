@@ -4,7 +4,7 @@ import { pendingWork } from "../../debate/state/pending-work.ts";
 import { signoffRulesOf } from "../../debate/state/signoff.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { RECORD_VERSION, voidRecord } from "../../store/record.ts";
+import { isVoided, RECORD_VERSION, voidRecord } from "../../store/record.ts";
 import { nextEdit } from "../comments/edits.ts";
 import { answer, declineEdit, handleComment } from "../comments/handle-comment.ts";
 import { draftInstead, makesDecision, seemsWithdrawn, withdrawnApprovals } from "../comments/last-check.ts";
@@ -22,6 +22,7 @@ import type { HouseCalls } from "./house-calls.ts";
 
 /** Steps in a row that handle no comment are limited, so that a bug cannot fill an issue with records. */
 const MAX_STEPS_IN_PLACE = 10;
+const SECOND_COPY = "the issue is a second copy of a debate";
 
 const NO_PERMISSION: Refusal = { refused: "github_forbids", because: "permission" };
 
@@ -94,6 +95,7 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   const { context } = deps;
   const { thread } = writer;
   if (thread.chain.newer) return warnOfNewerRecord(context, thread);
+  if (isRetiredTwin(thread)) throw new GitHubError("gone", SECOND_COPY);
   if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
   await recordRestart(deps, writer);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
@@ -242,11 +244,16 @@ async function hasMissedComments(writer: Writer): Promise<boolean> {
   return thread.awaitsComments || writer.nextComment !== undefined || thread.head?.record.nonce !== before;
 }
 
+/** It may have been given records before it was found out, and those must not bring it back. */
+function isRetiredTwin({ issue, store, head }: IssueThread): boolean {
+  return head !== undefined && isVoided(issue.body) && store.clerks.has(issue.author);
+}
+
 /** Closes the second of two issues that one request opened. No caller was ever given its number. */
 async function retireTwin({ issue, store }: IssueThread): Promise<never> {
   for (const label of issue.labels) await store.repo.labels.remove("opening", issue.number, label);
   await store.repo.issues.update("opening", issue.number, { body: voidRecord(issue.body), state: "closed" });
-  throw new GitHubError("gone", "the issue is a second copy of a debate");
+  throw new GitHubError("gone", SECOND_COPY);
 }
 
 function warnOfNewerRecord(context: RepoContext, { issue, chain }: IssueThread): void {
