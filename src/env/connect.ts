@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Logger } from "pino";
-import { Clerk, type ClerkOptions } from "../clerk/clerk.ts";
+import { Clerk } from "../clerk/clerk.ts";
 import type { RepoContext } from "../clerk/repo/context.ts";
 import type { PlacePorts } from "../clerk/repo/ports.ts";
 import { GitHubApp, type Installation } from "../github/app.ts";
+import { ACTIONS_BOT } from "../github/identity.ts";
 import { Repo } from "../github/repo.ts";
 import { type AppCredentials, readCredentials } from "./credentials.ts";
 import { type Environment, hasLimits, loadEnvironment, requireRepo } from "./environment.ts";
@@ -27,13 +28,17 @@ export async function requireInstallation(app: GitHubApp, fullName: string): Pro
 }
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
-export async function visitRepo(withToken: Pick<ClerkOptions, "bots"> = {}, ports?: PlacePorts): Promise<RepoContext> {
+export async function visitRepo(purpose: "read" | "write", ports?: PlacePorts): Promise<RepoContext> {
   const environment = await loadEnvironment();
   const log = createLog(environment.LOG_LEVEL);
-  const credentials = readCredentials(environment.variables);
+  const { variables } = environment;
+  // A teammate reads with their own token, which `gh` may have named, and has to see the debates that the Action held.
+  const isReader = purpose === "read";
+  const credentials = readCredentials(isReader ? { GITHUB_TOKEN: variables.GH_TOKEN, ...variables } : variables);
+  const bots = isReader ? [ACTIONS_BOT.login] : [];
   const options = { log, ports, limits: hasLimits(environment), resident: false };
   if ("token" in credentials)
-    return new Clerk({ ...options, ...withToken, ...(await connectToken(environment, credentials.token)) }).context;
+    return new Clerk({ ...options, bots, ...(await connectToken(environment, credentials.token)) }).context;
 
   const fullName = requireRepo(environment);
   const app = connectApp(environment, credentials, log);

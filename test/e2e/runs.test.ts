@@ -79,6 +79,9 @@ describe("court ask --run and court rerun", () => {
     writeFiles(cwd, { "sum.js": sum("+") });
     const repeated = await run(["rerun", "1", "--json"], { cwd });
     expect(JSON.parse(repeated.stdout).runs.map(({ again }) => again.output)).toEqual(["6", "2"]);
+    const elsewhere = await run(["rerun", "1", "--json", "--at", "HEAD"], { cwd });
+    expect(JSON.parse(elsewhere.stdout).runs).toMatchObject([{ first: { output: "2" }, again: { output: "6" } }]);
+    expect((await run(["show", "1"], { cwd })).stdout).toContain("court ask --run --reconsider 1");
   });
 
   it("run nothing unless asked, and spend nothing without a sandbox", async () => {
@@ -160,8 +163,8 @@ it("the Action's bundle compares a pull request with its base, for a maintainer 
   await comment(github, "owner", pull.number, debate);
   expect((await act()).code).toBe(0);
   const hearing = String(pull.number + 1);
-  const GITHUB_TOKEN = github.local.tokenFor("teammate");
-  const env = { GITHUB_API_URL: github.url, COURT_REPO: github.repo, GITHUB_TOKEN };
+  const GH_TOKEN = github.local.tokenFor("teammate");
+  const env = { GITHUB_API_URL: github.url, COURT_REPO: github.repo, GH_TOKEN };
   const repeated = await run(["rerun", hearing, "--json"], { cwd: workspace, env });
   expect(repeated.code).toBe(0);
   expect(JSON.parse(repeated.stdout).runs).toMatchObject([

@@ -1,5 +1,6 @@
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
+import { runsOf } from "../../debate/state/runs.ts";
 import { SetupError } from "../../env/failure.ts";
 import { adviceIn, type ModelOffer } from "../../models/transport/offer.ts";
 import { type Offers, offerLines } from "../../render/comments/answering-back.ts";
@@ -13,8 +14,14 @@ import { forTerminal, type Screen } from "../terminal/text.ts";
 
 export const STOPPED = "Stopped before the ruling.";
 
-export function offersFor({ number }: IssueDebate): Offers {
-  return { ask: `court ask --about ${number} "QUESTION"`, reconsider: `court ask --reconsider ${number} "NEW FACT"` };
+export function offersFor(debate: IssueDebate): Offers {
+  const { number } = debate;
+  // Without the flag, a ruling that rests on a run would be replaced by one that could run nothing.
+  const run = runsOf(debate).length > 0 ? " --run" : "";
+  return {
+    ask: `court ask --about ${number} "QUESTION"`,
+    reconsider: `court ask${run} --reconsider ${number} "NEW FACT"`,
+  };
 }
 
 /** The ruling's own comment, so that the terminal and the page say the same. Undefined where there is no ruling. */

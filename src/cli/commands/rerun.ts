@@ -13,7 +13,7 @@ import type { IssueThread } from "../../store/issue-thread.ts";
 import { cleanLine } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { withThread } from "../debates/find.ts";
-import { chosenRuns, type Repeatable } from "../rerun/choose.ts";
+import { chosenRuns, type Repeatable, withoutBaseCopies } from "../rerun/choose.ts";
 import { jsonForTerminal, withoutControls } from "../terminal/text.ts";
 
 export interface RerunOptions {
@@ -82,7 +82,8 @@ export async function runRerun(id: string, named: string | undefined, { at, json
   let skipped = 0;
   const repeat = async (thread: IssueThread, context: RepoContext): Promise<void> => {
     const { evidence } = context;
-    const runs = await chosenRuns(thread, context, named);
+    const chosen = await chosenRuns(thread, context, named);
+    const runs = target ? withoutBaseCopies(chosen) : chosen;
     const runner = await openRunner(checkout);
     for (const { run: first, isEdited, post } of runs) {
       const commit = target ?? first.commit;

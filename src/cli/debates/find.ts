@@ -13,7 +13,6 @@ import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { loadVariables } from "../../env/variables.ts";
 import type { CodeSource } from "../../evidence/ports.ts";
-import { ACTIONS_BOT } from "../../github/identity.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
@@ -31,9 +30,7 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (checkout) return inCheckout(checkout, work);
-  // A teammate who reads with their own token has to see the debates that the Action held.
-  const withToken = { bots: [ACTIONS_BOT.login] };
-  return work(await visitRepo(withToken, clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
+  return work(await visitRepo("read", clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
 }
 
 /** Reads the debates that were held in a checkout. */

@@ -78,3 +78,9 @@ export async function chosenRuns(thread: IssueThread, context: RepoContext, name
   }
   return chosen;
 }
+
+/** A job that ran before and after a change is one job on any other commit, and is compared with its result after. */
+export function withoutBaseCopies(runs: Repeatable[]): Repeatable[] {
+  const after = new Set(runs.flatMap(({ run }) => (run.onBase ? [] : digestOfJob(run))));
+  return runs.filter(({ run }) => !run.onBase || !after.has(digestOfJob(run)));
+}

@@ -113,7 +113,7 @@ function replyText(page: Page | View, reply: Reply): string {
         line && notTaken.line,
         commands.length > 0 && notTaken.commands(commands.map((name) => code(`/court ${name}`))),
         argument && notTaken.argument,
-        notTaken.postAnew,
+        line && argument ? notTaken.postBoth : notTaken.postAnew,
       );
     }
     case "hearing_opened": {

@@ -726,6 +726,7 @@ export const en = {
       commands: (commands: string[]): string => `Further down, ${and(commands)} did not run.`,
       argument: "Your text was not taken as an argument.",
       postAnew: "Post it in a new comment of its own: an edit runs nothing.",
+      postBoth: "Post the text and the command together in a new comment: an edit runs nothing.",
     },
     editNotRun: (comment: string): string =>
       `Your ${comment} was edited, and an edit runs nothing: the command, vote or ruling as it now reads was not taken. Post it in a new comment.`,

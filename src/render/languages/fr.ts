@@ -732,6 +732,8 @@ export const fr: Catalogue = {
       commands: (commands) => `Plus bas, Court n’a pas exécuté ${and(commands)}.`,
       argument: "Votre texte n’a pas été retenu comme argument.",
       postAnew: "Publiez un nouveau commentaire : modifier celui-ci n’exécute rien.",
+      postBoth:
+        "Publiez le texte et la commande ensemble dans un nouveau commentaire : modifier celui-ci n’exécute rien.",
     },
     editNotRun: (comment) =>
       `Votre ${comment} a été modifié, et une modification n’exécute rien : la commande, le vote ou le jugement n’a pas été pris sous cette forme. Publiez un nouveau commentaire.`,
