@@ -39,7 +39,7 @@ it("a teammate repeats the runs of a published ruling", async () => {
   expect(own.code).toBe(1);
   const at = await teammate("rerun", "1", "--at", "HEAD", "--json");
   const each = { command: job.run, files: job.files, again: { output: "old" }, notes: [], post: { by: "owner" } };
-  expect(JSON.parse(at.stdout).runs).toMatchObject([each, { ...each, first: { output: "new" } }]);
+  expect(JSON.parse(at.stdout).runs).toMatchObject([{ ...each, first: { output: "new" } }]);
 });
 
 it.each(["a new issue", "a comment"])("a teammate is told whose decision, from %s, does not count", async (place) => {

@@ -8,7 +8,7 @@ import {
 import { Pending } from "../../api/failures.ts";
 import type { Call } from "../call.ts";
 import { explainError, type Log } from "../failure.ts";
-import { type ObjectSchema, outlineOf } from "../tools/json-schema.ts";
+import { type ObjectSchema, outlineOf, withoutOptionalParts } from "../tools/json-schema.ts";
 import { INSTRUCTIONS, SPELLED_OUT, TOOLS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { VERSION } from "../version.ts";
@@ -25,8 +25,11 @@ function orPending({ properties }: ObjectSchema): ObjectSchema {
 }
 
 function resultSchemaOf(tool: Tool, mayPend: boolean): ObjectSchema {
-  const { access, writes, outputSchema } = tool;
-  const schema = mayPend && writes && access === "agent" ? orPending(outputSchema) : outputSchema;
+  const { access, writes } = tool;
+  // These return a debate or a message, whose parts get_debate describes. A host pays for every word of a schema.
+  const isMove = writes && access === "agent";
+  const outputSchema = isMove ? withoutOptionalParts(tool.outputSchema) : tool.outputSchema;
+  const schema = mayPend && isMove ? orPending(outputSchema) : outputSchema;
   return SPELLED_OUT.includes(tool) ? schema : outlineOf(schema);
 }
 

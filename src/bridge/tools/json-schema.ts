@@ -29,6 +29,14 @@ export function outlineOf(schema: ObjectSchema): ObjectSchema {
   return { ...schema, properties: Object.fromEntries(fields) };
 }
 
+/** Leaves out the optional objects and lists, of which an outline would give only the names. */
+export function withoutOptionalParts(schema: ObjectSchema): ObjectSchema {
+  const fields = Object.entries(schema.properties).filter(
+    ([name, { type }]) => schema.required?.includes(name) || (type !== "object" && type !== "array"),
+  );
+  return { ...schema, properties: Object.fromEntries(fields) };
+}
+
 export function propertiesOf(schema: JsonSchema): Record<string, JsonSchema> {
   const entries = Object.entries(schema.properties ?? {});
   return Object.fromEntries(entries.flatMap(([name, field]) => (typeof field === "object" ? [[name, field]] : [])));
