@@ -87,7 +87,9 @@ test("a duel that names no file finds the deciding lines, and the judge reads th
     read: ["src/jobs/queue.ts"],
     checks: [{ result: "verified" }, { result: "verified" }],
   });
-  expect(github.takeRequests().filter(({ path }) => /git\/|tarball/.test(path)).length).toBeLessThanOrEqual(5);
+  // The head is asked for twice: to look for decision records at the opening, and to pin the code at the start.
+  const forCode = github.takeRequests().flatMap(({ path }) => /(?<=git\/)\w+|tarball/.exec(path) ?? []);
+  expect(forCode.sort()).toEqual(["blobs", "blobs", "ref", "ref", "tarball", "trees"]);
 });
 
 test("the judge may quote the cited lines, and nothing else of the file", async () => {

@@ -106,6 +106,9 @@ class Hearing {
     }
     // A rebuttal gives way to an outage, and to a model that costs more than was reserved.
     const isCostly = (bills.budget?.thinks ?? 0) > USUAL_THOUGHTS;
+    // Such a model may leave no room for an opening either, since the ruling comes first.
+    const { thinks = 0, perDebate = 0 } = bills.budget ?? {};
+    if (isCostly && debate.snapshot.tokens + 2 * thinks > perDebate) return undefined;
     const rounds = schedule.modelOutage || isCostly ? 1 : 2;
     const turns = entriesOf(debate, "argued").filter(({ round }) => round <= rounds).length;
     return turns === rounds * this.plan.options
