@@ -252,14 +252,15 @@ export const MUTATIONS: Mutation[] = [
     },
   },
   {
-    without: "leaving a decision's own pull request out when it is numbered",
+    without: "looking for a decision's pull request before one is opened",
     file: "src/decisions/filing.ts",
-    find: "({ branch }) => branch !== this.#branch",
-    replace: "() => true",
+    find: "const opened = await this.#pulls.from(branch);",
+    replace: "const opened = undefined;",
     bait: {
-      fault: "answer to an agent lost",
+      fault: "crash after a write",
+      faults: Array.from({ length: 60 }, (_, n) => ({ kind: "crash after a write", at: n * 2, clerk: 0, sec: 1 })),
       seats: "person",
-      clerks: ["app", "app", "app"],
+      clerks: ["app"],
       filing: true,
       debate: { owner: "person by issue" },
     },
@@ -368,8 +369,8 @@ export const MUTATIONS: Mutation[] = [
   {
     without: "asking whether a new hearing's asker could have overridden",
     file: "src/clerk/moves/rehearing.ts",
-    find: "const replaces = couldOverride(debate, by);",
-    replace: "const replaces = true;",
+    find: "replaces = couldOverride(debate, by),",
+    replace: "replaces = true,",
     bait: answerBackBy("agent"),
   },
   {
