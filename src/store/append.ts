@@ -6,6 +6,7 @@ import { postComment } from "../github/post-comment.ts";
 import { GitHubError, tolerate } from "../github/transport/error.ts";
 import type { Purpose } from "../github/transport/pacer.ts";
 import { sleep } from "../github/transport/time.ts";
+import type { Link } from "./chain.ts";
 import { type IssueThread, markOf } from "./issue-thread.ts";
 import { type CourtRecord, newNonce, sealRecordBody, voidRecord, writeRecordBody } from "./record.ts";
 import { CONFIRM_BACKOFF_MS, RESEND_BACKOFF_MS } from "./store.ts";
@@ -82,11 +83,14 @@ async function readUntilListed(thread: IssueThread, commentId: number): Promise<
   throw new GitHubError("unavailable", "GitHub took the comment but does not list it yet");
 }
 
+export function ownLosers({ chain, comments, store }: IssueThread): Link[] {
+  return chain.losers.filter(({ post }) => store.clerks.isSelf(comments.find(({ id }) => id === post.id)?.author));
+}
+
 /** Folds away this clerk's records that lost a race. Nothing is deleted. */
 export async function markLosers(thread: IssueThread): Promise<void> {
-  const { repo, clerks } = thread.store;
-  for (const { post } of thread.chain.losers) {
-    if (!clerks.isSelf(thread.comments.find((comment) => comment.id === post.id)?.author)) continue;
+  const { repo } = thread.store;
+  for (const { post } of ownLosers(thread)) {
     const comment = await tolerate(repo.comments.update("reply", post.id, voidRecord(post.body)), "not_found");
     if (comment) thread.amend({ comment });
   }

@@ -3,7 +3,7 @@ import { startCourt, visible } from "../support/court.ts";
 import { startHearings } from "../support/hearing.ts";
 import { THREE_DECIDERS, teamRepo } from "../support/team.ts";
 
-const NOT_TAKEN = /not taken as an argument\. Post it in a new comment/;
+const NOT_TAKEN = /not taken as an argument\. Post (it|the text and the command together) in a new comment/;
 
 test("what people type around a turn is taken as they meant it, or answered once", async () => {
   const court = await startCourt();

@@ -5,6 +5,7 @@ import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { GitHubError, isFault } from "../../github/transport/error.ts";
+import { ownLosers } from "../../store/append.ts";
 import { type Depth, IssueThread } from "../../store/issue-thread.ts";
 import { isAddressed } from "../comments/meant-for-court.ts";
 import { type LockedIssue, Writer } from "../moves/writer.ts";
@@ -136,10 +137,11 @@ export class IssueWorker {
   adopt(thread: IssueThread): void {
     this.#writer = new Writer(thread);
     this.#pool.announce(thread);
-    // A finished debate is not reconciled, so that reading it costs no write. One with an unhandled command is, since
-    // the next poll would not see that comment as new.
+    // A finished debate is not reconciled, so that reading it costs no write. One with an unhandled command or a
+    // record that lost a race is, since the next poll would not see that comment as new.
     const snapshot = thread.debate?.snapshot;
-    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasNewCommand(thread)) this.#pool.markIdle(this.number);
+    const hasWork = hasNewCommand(thread) || ownLosers(thread).length > 0;
+    if (snapshot?.outcome && !awaitsSignoff(snapshot) && !hasWork) this.#pool.markIdle(this.number);
     else this.look();
   }
 
