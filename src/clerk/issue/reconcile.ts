@@ -2,7 +2,7 @@ import { type Refusal, Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { pendingWork } from "../../debate/state/pending-work.ts";
 import { signoffRulesOf } from "../../debate/state/signoff.ts";
-import { GitHubError, isFault } from "../../github/transport/error.ts";
+import { GitHubError, isFault, tolerate } from "../../github/transport/error.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
 import { isVoided, RECORD_VERSION, voidRecord } from "../../store/record.ts";
 import { nextEdit } from "../comments/edits.ts";
@@ -22,7 +22,6 @@ import type { HouseCalls } from "./house-calls.ts";
 
 /** Steps in a row that handle no comment are limited, so that a bug cannot fill an issue with records. */
 const MAX_STEPS_IN_PLACE = 10;
-const SECOND_COPY = "the issue is a second copy of a debate";
 
 const NO_PERMISSION: Refusal = { refused: "github_forbids", because: "permission" };
 
@@ -95,8 +94,7 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   const { context } = deps;
   const { thread } = writer;
   if (thread.chain.newer) return warnOfNewerRecord(context, thread);
-  if (isRetiredTwin(thread)) throw new GitHubError("gone", SECOND_COPY);
-  if (context.index.isTwin(thread.issue.number)) return retireTwin(thread);
+  if (context.index.isTwin(thread.issue.number) || isRetiredTwin(thread)) return retireTwin(thread);
   await recordRestart(deps, writer);
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
@@ -250,10 +248,14 @@ function isRetiredTwin({ issue, store, head }: IssueThread): boolean {
 }
 
 /** Closes the second of two issues that one request opened. No caller was ever given its number. */
-async function retireTwin({ issue, store }: IssueThread): Promise<never> {
+async function retireTwin({ issue, store, chain }: IssueThread): Promise<never> {
   for (const label of issue.labels) await store.repo.labels.remove("opening", issue.number, label);
-  await store.repo.issues.update("opening", issue.number, { body: voidRecord(issue.body), state: "closed" });
-  throw new GitHubError("gone", SECOND_COPY);
+  if (!isVoided(issue.body))
+    await store.repo.issues.update("opening", issue.number, { body: voidRecord(issue.body), state: "closed" });
+  for (const { post } of chain.links.filter(({ record }) => record.index > 0)) {
+    await tolerate(store.repo.comments.update("opening", post.id, voidRecord(post.body)), "not_found", "forbidden");
+  }
+  throw new GitHubError("gone", "the issue is a second copy of a debate");
 }
 
 function warnOfNewerRecord(context: RepoContext, { issue, chain }: IssueThread): void {
