@@ -37,6 +37,15 @@ function clerkOver(identity, { issue, comments }) {
   return new Clerk({ repo, identity, log: console, limits: false, resident: false }).context;
 }
 
+function testOpensWhole(debates, open) {
+  test.each(debates)("opens whole: $issue.title", async (stored) => {
+    const { debate, chain } = await open(stored);
+    expect(debateView(debate)).toMatchObject(stored.reads.debate);
+    expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
+    expect(findFlaws(chain, debate)).toEqual([]);
+  });
+}
+
 describe("record version 1", () => {
   const { clerk, debates } = fixture("record-v1.json");
   const open = (stored) => IssueThread.load(clerkOver(clerk, stored).store, stored.issue.number);
@@ -59,12 +68,7 @@ describe("record version 2", () => {
   const { clerk, debates } = fixture("record-v2.json");
   const open = (stored) => IssueThread.load(clerkOver(clerk, stored).store, stored.issue.number);
 
-  test.each(debates)("opens whole: $issue.title", async (stored) => {
-    const { debate, chain } = await open(stored);
-    expect(debateView(debate)).toMatchObject(stored.reads.debate);
-    expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
-    expect(findFlaws(chain, debate)).toEqual([]);
-  });
+  testOpensWhole(debates, open);
 
   test("shows which of a ruling's reasons were checked", async () => {
     const { debate } = await open(debates[0]);
@@ -82,12 +86,7 @@ describe("record version 3", () => {
   const { clerk, debates, reminder } = fixture("record-v3.json");
   const open = (stored) => IssueThread.load(clerkOver(clerk, stored).store, stored.issue.number);
 
-  test.each(debates)("opens whole: $issue.title", async (stored) => {
-    const { debate, chain } = await open(stored);
-    expect(debateView(debate)).toMatchObject(stored.reads.debate);
-    expect(messagesAfter(debate)).toMatchObject(stored.reads.messages);
-    expect(findFlaws(chain, debate)).toEqual([]);
-  });
+  testOpensWhole(debates, open);
 
   test("goes on from where it was", async () => {
     const { debate } = await open(debates[2]);
