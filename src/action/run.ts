@@ -54,11 +54,8 @@ async function attend(clerk: Clerk, eventIssue: EventIssue | undefined): Promise
     await first?.drained();
     await new Sweeper(clerk).begin().catch(warnIfPassing);
   } finally {
-    await clerk.workers.settle();
+    await clerk.workers.finish();
   }
-  // No timer outlives the run, so a passing fault gets its second try now. A model's answer is then not paid for twice.
-  for (const worker of clerk.workers.all()) if (isFault(worker.trouble, "unavailable")) worker.look("new");
-  await clerk.workers.settle();
 }
 
 /** A workflow may go without the permission for pull requests, and then cannot even read those of a private repo. */

@@ -179,7 +179,7 @@ export class Host {
     const began = clock.now;
     const clean = await this.runOnce(async (clerk) => {
       await new Sweeper(clerk).begin();
-      await clerk.workers.settle();
+      await clerk.workers.finish();
       return this.world.isAtRest(clerk);
     });
     if (clean) this.cleanRunAt = began;

@@ -346,6 +346,17 @@ export const MUTATIONS: Mutation[] = [
     bait: hearingWith({ faults: [{ kind: "crash", at: 8, clerk: 0, sec: 5 }] }),
   },
   {
+    without: "an Action's waiting out a fault that holds up its hearing",
+    file: "src/clerk/issue/workers.ts",
+    find: "waitMs > patienceMs",
+    replace: "true",
+    bait: hearingWith({
+      clerks: ["action"],
+      faults: [{ kind: "outage", at: 14, clerk: 0, sec: 20 }],
+      budget: { perDebate: 80_000, perRepo: 400_000, thinks: 4_000, rivals: 0 },
+    }),
+  },
+  {
     without: "looking for a question's answer in its hearing's records",
     file: "src/api/local/ask-about.ts",
     find: "followUpsOf(now).find((each) => each.request === request)",

@@ -8,7 +8,6 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { isJustOpened } from "../../debate/state/standing.ts";
 import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
-import { findOriginal } from "../../store/new-issue.ts";
 import type { Creation } from "../debate-api.ts";
 
 /** Over MCP there is no Idempotency-Key, so the very same request this soon, for a debate not yet started, is a retry. */
@@ -56,12 +55,8 @@ function openOnce(context: RepoContext, by: Profile, attempt: Attempt, spend: Sp
   return context.openings.add(async () => {
     const latest = context.index.all().find((listed) => listed.key === key && !context.index.isTwin(listed.number));
     const earlier = latest && (await context.read(latest.number));
-    const isFresh = earlier && isRetry(earlier);
-    if (earlier && (idempotencyKey || isFresh)) {
-      // This clerk may have heard of a late copy before the issue that it copies.
-      const { nonce, number } = latest;
-      const original = isFresh && nonce ? await findOriginal(context.store, nonce, number) : undefined;
-      return (original && (await context.read(original.number))) ?? earlier;
+    if (earlier && (idempotencyKey || isRetry(earlier))) {
+      return (await context.read(await context.index.originalOf(earlier.number))) ?? earlier;
     }
 
     spend("requests for a new debate by one agent", by.id);

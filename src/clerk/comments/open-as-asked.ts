@@ -1,7 +1,6 @@
 import { parseIssue } from "../../commands/form.ts";
 import type { InstructionOf } from "../../commands/instruction.ts";
 import { proseIn } from "../../commands/parse.ts";
-
 import { CHARACTERS } from "../../debate/limits.ts";
 import { isRefusal, Refused } from "../../debate/refusal.ts";
 import { formatAskedFor, open } from "../../debate/rules/opening.ts";
@@ -12,15 +11,12 @@ import { githubNow } from "../../github/transport/clock.ts";
 import { digestOf } from "../../markdown/hidden-line.ts";
 import { visibleText } from "../../markdown/visible-text.ts";
 import { markIn } from "../../render/publication/mark.ts";
-
 import { findOriginal } from "../../store/new-issue.ts";
 import { isClerkText } from "../../store/record.ts";
 import { countCharacters, shorten } from "../../text/clean.ts";
 import { asPosted } from "../moves/as-posted.ts";
-
 import { type OpeningRequest, openDebate, type Place, requireMayOpen } from "../moves/open-debate.ts";
 import { holdInOwnIssue } from "../moves/own-issue.ts";
-
 import { isByPerson } from "../repo/github-tracker.ts";
 import type { RequestScope } from "./respond.ts";
 
@@ -104,8 +100,8 @@ async function findHearing({ context, request }: RequestScope, nonce: string): P
   await index.includeClosed();
   const isFresh = (request.comment?.createdAt ?? 0) > githubNow() - FRESH_MS;
   const known = index.all().findLast((listed) => listed.nonce === nonce);
-  // One that is known may be a second copy, if GitHub failed just after it was made.
-  const found = (known || !isFresh ? await findOriginal(store, nonce, known?.number) : undefined) ?? known;
+  if (known) return context.read(await index.originalOf(known.number));
+  const found = isFresh ? undefined : await findOriginal(store, nonce);
   return found && context.read(found.number);
 }
 

@@ -30,6 +30,10 @@ export class Consequences {
     this.#detours = detours;
   }
 
+  areDue(thread: IssueThread): boolean {
+    return this.#toReplace(thread) !== undefined || this.#owed(thread).length > 0;
+  }
+
   /** After a restart only the board says that these were done, so it must not be written before them. */
   holdBackBoard(thread: IssueThread): boolean {
     return this.#toReplace(thread) !== undefined || this.#owed(thread).some(({ kind }) => kind !== "file");

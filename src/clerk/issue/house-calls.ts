@@ -67,6 +67,10 @@ export class HouseCalls {
     return [...this.#calls.values()].some(({ result }) => !result);
   }
 
+  get deferredUntil(): number | undefined {
+    return this.#deferredUntil;
+  }
+
   /** Resolves when one of the calls in flight has ended. */
   get anyDone(): Promise<unknown> {
     const running = [...this.#calls.values()].filter(({ result }) => !result);

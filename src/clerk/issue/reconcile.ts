@@ -99,6 +99,10 @@ async function writeDueRecords(deps: ReconcileDeps, writer: Writer): Promise<voi
   // Each step writes at most one record, and may lose a race, so the next is chosen afresh.
   for (let steps = 0; !thread.chain.newer; steps += 1) {
     const unread = nextUnread(writer);
+    // What a second copy does outside its own issue would stay when it is closed.
+    const { number } = thread.issue;
+    if (deps.consequences.areDue(thread) && (await context.index.originalOf(number)) < number)
+      return retireTwin(thread);
     if (!(await takeStep(deps, writer))) return;
     if (nextUnread(writer) !== unread) steps = 0;
     if (steps > MAX_STEPS_IN_PLACE) throw new Error("the clerk keeps writing without getting any further");

@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
+import { plannedWork } from "../../debate/state/pending-work.ts";
 import { awaitsSignoff } from "../../debate/state/signoff.ts";
 import type { Issue } from "../../github/shapes.ts";
 import { githubNow } from "../../github/transport/clock.ts";
@@ -102,6 +103,14 @@ export class IssueWorker {
   /** Nothing is left to do here, so the issue can be forgotten and read again when asked for. */
   get isAtRest(): boolean {
     return !this.isBusy && !this.#alarm.isSet && !this.board.isPending;
+  }
+
+  /** When the house's models can go on, if they have work here that a passing fault or a limit holds up. */
+  get resumesAt(): number | undefined {
+    const snapshot = this.thread?.debate?.snapshot;
+    if (this.#ended || !this.#deps.context.models || !snapshot || plannedWork(snapshot).length === 0) return undefined;
+    if (!this.trouble) return this.#deps.house.deferredUntil;
+    return isFault(this.trouble, "unavailable", "rate_limited") ? this.#retryAt : undefined;
   }
 
   get #deadline(): Due | undefined {

@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { Issue } from "../../github/shapes.ts";
-import { tolerate } from "../../github/transport/error.ts";
+import { githubNow } from "../../github/transport/clock.ts";
+import { isFault, tolerate } from "../../github/transport/error.ts";
+import { sleep } from "../../github/transport/time.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import type { RepoContext } from "../repo/context.ts";
 import { Watchers } from "./watchers.ts";
@@ -11,6 +13,10 @@ const idleWorkers = new LRUCache<IssueWorker, () => void>({
   maxSize: 24_000_000,
   dispose: (release, _, reason) => reason === "evict" && release(),
 });
+
+/** How long a process that is about to end waits in all for GitHub. The next may not come for hours. */
+const PATIENCE_MS = 300_000;
+const SHORTEST_WAIT_MS = 1_000;
 
 /** The issues of one repo that are in memory, each with its worker. */
 export class IssueWorkers {
@@ -76,6 +82,24 @@ export class IssueWorkers {
       await Promise.all(this.all().map((worker) => worker.idle()));
       for (const { board } of this.all()) if (board.isPending) await board.flush();
     } while (this.all().some((worker) => worker.isBusy));
+  }
+
+  /**
+   * Settles a process that then ends, so that no timer of its own will try again. A passing fault gets a second try at
+   * once, and one that holds up the models is waited out: the next process would take their calls to have been lost.
+   */
+  async finish(): Promise<void> {
+    await this.settle();
+    for (const worker of this.all()) if (isFault(worker.trouble, "unavailable")) worker.look("new");
+    await this.settle();
+    for (let patienceMs = PATIENCE_MS; ; await this.settle()) {
+      const next = Math.min(...this.all().flatMap(({ resumesAt }) => resumesAt ?? []));
+      const waitMs = Math.max(next - githubNow(), SHORTEST_WAIT_MS);
+      if (waitMs > patienceMs) return;
+      patienceMs -= waitMs;
+      await sleep(waitMs);
+      for (const worker of this.all()) if (!worker.isBusy && (worker.resumesAt ?? next + 1) <= next) worker.look("new");
+    }
   }
 
   /** Lets writes in flight finish, records the models' finished answers, and starts nothing more. */

@@ -30,5 +30,6 @@ export async function holdInOwnIssue(
   const thread = issue.commentCount > 0 ? await IssueThread.load(store, issue) : new IssueThread(store, issue);
   const { debate } = threads.adopt(thread, snapshot.ownerId);
   if (!debate) throw new Refused({ refused: "not_a_debate" });
+  index.confirm(debate.number);
   return debate;
 }

@@ -1,6 +1,9 @@
 import type { IssueFilter } from "../../github/issues.ts";
 import type { Issue } from "../../github/shapes.ts";
+import { githubNow } from "../../github/transport/clock.ts";
+import { HOUR_MS } from "../../github/transport/time.ts";
 import { SIGNOFF_LABEL } from "../../render/board/labels.ts";
+import { findOriginal } from "../../store/new-issue.ts";
 import { COURT_LABEL, clerkRecordIn, type Store } from "../../store/store.ts";
 
 export const CONCLUDED_LABEL = "court:concluded";
@@ -18,6 +21,8 @@ export interface Listed {
   /** This process has read the debate itself. */
   read: boolean;
   updatedAt: number;
+  /** No earlier issue with its nonce is unknown to this process. */
+  confirmed: boolean;
   /** Of record 0, where a clerk opened the issue. */
   nonce?: string;
   key?: string;
@@ -56,11 +61,13 @@ export class DebateIndex {
   }
 
   #set(issue: Issue, finished: boolean, read: boolean): void {
-    const { number, title, updatedAt } = issue;
+    const { number, title, createdAt, updatedAt } = issue;
     const known = this.#listed.get(number);
     // Another clerk's record is readable only once the config has been.
     const { nonce, key } = known?.nonce ? known : (clerkRecordIn(this.#store.clerks, issue)?.record ?? {});
-    this.#listed.set(number, { number, title, finished, read, updatedAt, nonce, key });
+    // Whatever came before an issue this old has long been in the lists.
+    const confirmed = known?.confirmed || createdAt < githubNow() - HOUR_MS;
+    this.#listed.set(number, { number, title, finished, read, updatedAt, confirmed, nonce, key });
     const original = nonce && this.#originals.get(nonce);
     if (!nonce || (original && original <= number)) return;
     this.#originals.set(nonce, number);
@@ -79,6 +86,22 @@ export class DebateIndex {
   isTwin(number: number): boolean {
     const nonce = this.get(number)?.nonce;
     return nonce !== undefined && (this.#originals.get(nonce) ?? number) < number;
+  }
+
+  /** For an issue that GitHub has just shown to be the first with its nonce. */
+  confirm(number: number): void {
+    const listed = this.get(number);
+    if (listed) listed.confirmed = true;
+  }
+
+  /** The first issue with this one's nonce. It asks GitHub once, since a clerk can hear of a copy before the original. */
+  async originalOf(number: number): Promise<number> {
+    const { nonce, confirmed } = this.get(number) ?? {};
+    if (!nonce) return number;
+    const first = confirmed ? undefined : await findOriginal(this.#store, nonce, number);
+    if (first && !this.get(first.number)?.nonce) this.note(first);
+    this.confirm(number);
+    return this.#originals.get(nonce) ?? number;
   }
 
   /** Notes the labelled issues, and returns those that are unfinished. */
