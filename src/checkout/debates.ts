@@ -35,6 +35,8 @@ export interface Borrowed {
   ports: PlacePorts;
   /** Whether a debate that is opened here is saved for others. It is, until this says otherwise. */
   setSaving(isOn: boolean): void;
+  /** The numbers of the issues that lack the label. */
+  leftOut: number[];
   /** Adds an unfinished debate to the copies, to be carried on here, or says who has it. */
   takeBack: LocalGitHub["takeBack"];
   /** Throws if a debate that was opened here could not be saved. */
@@ -62,6 +64,6 @@ export async function borrowDebates(
     pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
   });
   const ports = stacked(originPorts(git, origin), checkoutPorts(git, runner));
-  const { setSaving, takeBack, close } = github;
-  return { repo: connectLocal(github, fullName), ports, setSaving, takeBack, close };
+  const { setSaving, leftOut, takeBack, close } = github;
+  return { repo: connectLocal(github, fullName), ports, setSaving, leftOut, takeBack, close };
 }

@@ -1,4 +1,4 @@
-import type { Variables } from "../env/variables.ts";
+import { personalToken, type Variables } from "../env/variables.ts";
 import { isRepoName, Repo } from "../github/repo.ts";
 import { Connection, PUBLIC_API_URL } from "../github/transport/connection.ts";
 import type { Git } from "./git.ts";
@@ -27,7 +27,7 @@ export function readAddress(address: string): Address | undefined {
 
 function accessIn(variables: Variables): { token: string; baseUrl: string } {
   return {
-    token: variables.GITHUB_TOKEN?.trim() || variables.GH_TOKEN?.trim() || "",
+    token: personalToken(variables),
     baseUrl: variables.GITHUB_API_URL?.trim().replace(/\/+$/, "") || PUBLIC_API_URL,
   };
 }

@@ -11,6 +11,7 @@ import { type Environment, hasLimits, loadEnvironment, requireRepo } from "./env
 import { SetupError } from "./failure.ts";
 import { createLog } from "./log.ts";
 import { connectToken } from "./token-access.ts";
+import { personalToken } from "./variables.ts";
 
 export function connectApp(environment: Environment, credentials: AppCredentials, log: Logger): GitHubApp {
   // With no secret Probot would fall back to a well-known one. A random one matches no delivery.
@@ -28,14 +29,15 @@ export async function requireInstallation(app: GitHubApp, fullName: string): Pro
 }
 
 /** `COURT_REPO` for one command, with the credentials of `serve`. Nothing is read until it is asked for. */
-export async function visitRepo(purpose: "read" | "write", ports?: PlacePorts): Promise<RepoContext> {
+export async function visitRepo(as: "teammate" | "operator", ports?: PlacePorts): Promise<RepoContext> {
   const environment = await loadEnvironment();
   const log = createLog(environment.LOG_LEVEL);
   const { variables } = environment;
-  // A teammate reads with their own token, which `gh` may have named, and has to see the debates that the Action held.
-  const isReader = purpose === "read";
-  const credentials = readCredentials(isReader ? { GITHUB_TOKEN: variables.GH_TOKEN, ...variables } : variables);
-  const bots = isReader ? [ACTIONS_BOT.login] : [];
+  // A teammate reads with their own token, and has to see the debates that the Action held.
+  const isTeammate = as === "teammate";
+  const ownToken = isTeammate && personalToken(variables);
+  const credentials = readCredentials(ownToken ? { ...variables, GITHUB_TOKEN: ownToken } : variables);
+  const bots = isTeammate ? [ACTIONS_BOT.login] : [];
   const options = { log, ports, limits: hasLimits(environment), resident: false };
   if ("token" in credentials)
     return new Clerk({ ...options, bots, ...(await connectToken(environment, credentials.token)) }).context;

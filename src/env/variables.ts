@@ -12,6 +12,11 @@ export function withoutBlanks(variables: Variables): Variables {
   return Object.fromEntries(trimmed.filter(([, value]) => value));
 }
 
+/** A person's own token, under Court's name for it or under that of `gh`. Empty if there is none. */
+export function personalToken({ GITHUB_TOKEN, GH_TOKEN }: Variables): string {
+  return GITHUB_TOKEN?.trim() || GH_TOKEN?.trim() || "";
+}
+
 export function readEnvFile(path: string = ENV_FILE): Variables {
   // Python projects keep a folder by this name.
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return {};

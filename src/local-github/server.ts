@@ -32,6 +32,8 @@ export type LocalGitHub = {
   fetch: Handler;
   /** For a borrower: whether the issues that it opens are saved for others. */
   setSaving(isOn: boolean): void;
+  /** For a borrower: the earlier issues that were not copied. */
+  leftOut: number[];
   /** For a borrower: takes back an unfinished issue, or says who has it. */
   takeBack(number: number): Keeper | undefined;
   close(): Promise<void>;
@@ -101,6 +103,7 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       setSaving(isOn) {
         for (const loan of loans) loan.setSaving(isOn);
       },
+      leftOut: loans[0]?.leftOut ?? [],
       takeBack: (number) => loans[0]?.takeBack(number),
       close,
     };

@@ -2,6 +2,8 @@ import { quote, unquote } from "./quote.ts";
 import { closesFence, openingFence } from "./quote-fence.ts";
 
 const MARKER = /^<!-- court:text (\S+) -->[ \t]*$/;
+/** The line above a passage, as `passage` writes it. */
+export const MARKER_LINE = /^<!-- court:text \S+ -->\n/m;
 
 /** Quoted text under a name by which `readPassages` finds it again. Set it between blank lines. */
 export function passage(name: string, text: string, room?: number): string {

@@ -50,6 +50,19 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     expect((await court("verify", "1")).code).toBe(0);
   });
 
+  it("counts a waiting hearing's tokens against the daily caps", async () => {
+    const { options, court } = await failedAt("verdict");
+    const env = { ...options.env, COURT_TOKENS_PER_DAY: "50000" };
+    const left = async () => {
+      const refusal = lastLine(await run(["ask", "Tea vs Coffee"], { ...options, env }));
+      return Number(/PER_DAY leaves ([\d,]+)/.exec(refusal)[1].replace(",", ""));
+    };
+    const whileWaiting = await left();
+    expect(whileWaiting).toBeLessThan(50_000);
+    await court("ask", "--retry");
+    expect(await left()).toBeLessThan(whileWaiting);
+  });
+
   it("reads the code that the hearing began with, and a server waits until it is done", async () => {
     const { model, root, court, failed, serve } = await failedAt("turn");
     expect(lastLine(failed)).toContain("saved with its options");

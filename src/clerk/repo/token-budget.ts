@@ -88,15 +88,20 @@ export class TokenBudget {
       if (!thread || done.has(number)) continue;
       done.add(number);
       this.reservations.note(from.repo.fullName, number, thread.debate);
-      for (const { record, post } of thread.chain.links) {
-        const { ownerId = "", byStranger } = record.snapshot ?? {};
-        const spender = { repo: from.repo.fullName, debate: number, ownerId, byStranger };
-        for (const event of record.events) {
-          if (event.type === "spent") this.charge(spender, event.tokens, post.createdAt);
-          if (!isFollowUp(event)) continue;
-          const asker = { ...spender, ownerId: event.by.id, byStranger: event.byStranger };
-          this.charge(asker, event.tokens, post.createdAt);
-        }
+      this.chargeRecorded(from.repo.fullName, thread);
+    }
+  }
+
+  /** Charges what an issue's records show, each as of its own time. */
+  chargeRecorded(repo: string, { issue, chain }: IssueThread): void {
+    for (const { record, post } of chain.links) {
+      const { ownerId = "", byStranger } = record.snapshot ?? {};
+      const spender = { repo, debate: issue.number, ownerId, byStranger };
+      for (const event of record.events) {
+        if (event.type === "spent") this.charge(spender, event.tokens, post.createdAt);
+        if (!isFollowUp(event)) continue;
+        const asker = { ...spender, ownerId: event.by.id, byStranger: event.byStranger };
+        this.charge(asker, event.tokens, post.createdAt);
       }
     }
   }

@@ -4,7 +4,7 @@ import type { Git } from "../../checkout/git.ts";
 import { type Origin, stepsToConnect } from "../../checkout/origin.ts";
 import type { DecidedDebate } from "../../clerk/repo/decided.ts";
 import { tell } from "../../env/output.ts";
-import type { Variables } from "../../env/variables.ts";
+import { personalToken, type Variables } from "../../env/variables.ts";
 import { type Identity, identifyToken } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import { GitHubError } from "../../github/transport/error.ts";
@@ -55,8 +55,7 @@ export async function decidedOn(origin: Origin | undefined, variables: Variables
     return isGitHub ? unread(stepsToConnect(origin.host, variables).join(" ")) : NONE;
   }
   try {
-    const token = variables.GITHUB_TOKEN || variables.GH_TOKEN || "";
-    return await decidedIn(origin.repo, await identifyToken(origin.repo.github, token.trim()));
+    return await decidedIn(origin.repo, await identifyToken(origin.repo.github, personalToken(variables)));
   } catch (error) {
     if (!(error instanceof GitHubError)) throw error;
     return unread(`GitHub: ${error.message}`);

@@ -3,52 +3,35 @@ import { setFlagsFromString } from "node:v8";
 import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
 import { reconsidering } from "../../checkout/answering-back.ts";
 import { openCheckout } from "../../checkout/checkout.ts";
-import { type Borrowed, borrowDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
 import { type Hearing, holdHearing, resumeHearing, type Sitting } from "../../checkout/hearing.ts";
-import { findOrigin } from "../../checkout/origin.ts";
-import { ifReachable } from "../../checkout/origin-ports.ts";
 import { CheckoutRecords } from "../../checkout/records/records.ts";
-import { openRunner } from "../../checkout/runs/runner.ts";
-import { variablesIn } from "../../checkout/variables.ts";
 import { workPorts } from "../../checkout/work/ports.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
-import { CONCLUDED_LABEL } from "../../clerk/repo/debate-index.ts";
 import { stacked } from "../../clerk/repo/ports.ts";
 import { readMatter } from "../../commands/options.ts";
 import { Refused } from "../../debate/refusal.ts";
 import { checkFact } from "../../debate/rules/answering-back.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
-import { type Environment, readEnvironment } from "../../env/environment.ts";
 import { describeFailure, isSystemError, SetupError } from "../../env/failure.ts";
 import { exitWith, print, tell } from "../../env/output.ts";
-import { offerProblems } from "../../models/transport/offer.ts";
 import { cleanLine, cleanText } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { printAnswer } from "../ask/about.ts";
-import { chooseModels } from "../ask/choose-models.ts";
 import { howToRetry, noRuling, rulingText, STOPPED, whatNext, whyNoRuling, whyRefused } from "../ask/outcome.ts";
+import { type Opened, openPlace, type PlaceOptions } from "../ask/place.ts";
 import { Progress } from "../ask/progress.ts";
 import { exhibitWarning, type Subject, type SubjectOptions, takeSubject } from "../ask/subject.ts";
 import { terminalLog } from "../terminal/log.ts";
 import { jsonForTerminal, screenOf } from "../terminal/text.ts";
 
-export interface AskOptions extends SubjectOptions {
+export interface AskOptions extends SubjectOptions, PlaceOptions {
   about?: string;
   retry?: string | true;
   option?: string[];
   context?: string;
-  model?: string[];
   json?: boolean;
   record?: boolean;
-  run?: boolean;
-}
-
-type WithModels = Environment & { models: HouseModels };
-
-interface Opened {
-  place: Borrowed;
-  environment: WithModels;
 }
 
 interface Heard {
@@ -63,30 +46,10 @@ function matterOf(typed: string, { option, context = "", reconsider }: AskOption
   return { question, description: cleanText(context), options };
 }
 
-async function environmentFor(checkout: Git, named: string[] | undefined): Promise<WithModels> {
-  const chosen = named?.join(",") ?? (await variablesIn(checkout)).COURT_MODEL ?? (await chooseModels());
-  const { models, ...environment } = readEnvironment(await variablesIn(checkout, chosen));
-  if (!models) throw new SetupError("--model is empty. Name a model, such as cli/claude.");
-  const [problem] = offerProblems(models.offer);
-  if (problem) throw new SetupError(problem);
-  return { ...environment, models };
-}
-
 function abortOnSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
   return controller.signal;
-}
-
-async function openPlace(checkout: Git, options: AskOptions): Promise<Opened> {
-  const runner = options.run ? await openRunner(checkout) : undefined;
-  const [environment, found] = await Promise.all([
-    environmentFor(checkout, options.model),
-    findOrigin(checkout, process.env),
-  ]);
-  const origin = await ifReachable(found, tell);
-  // Only finished debates are loaded: a clerk carries on any other that it reads.
-  return { place: await borrowDebates(checkout, CONCLUDED_LABEL, environment.PORT, origin, runner), environment };
 }
 
 function announce(checkout: Git, { work, notes }: Subject, { offer }: HouseModels): Hearing["onCode"] {
@@ -197,7 +160,7 @@ async function runRetry(checkout: Git, id: string | true, question: string, opti
     if (options.record) await writeRecord(checkout, saved);
     return;
   }
-  const opened = await openPlace(checkout, options);
+  const opened = await openPlace(checkout, options, number);
   const heard = await hear(opened, async (sitting) => {
     const place = await takeUp(checkout, opened.place, saved);
     tell(

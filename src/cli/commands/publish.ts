@@ -10,6 +10,7 @@ import { quoteTitle } from "../../markdown/quote-inline.ts";
 import { ownWords } from "../../render/plain.ts";
 import { keyOf } from "../../render/publication/mark.ts";
 import { proposalPost, rulingPost } from "../../render/publication/post.ts";
+import { withoutInvisible } from "../../text/clean.ts";
 import { noRuling } from "../ask/outcome.ts";
 import { savedDebate } from "../debates/saved.ts";
 import {
@@ -24,7 +25,6 @@ import {
 } from "../publish/destination.ts";
 import { whatGitHubLacks } from "../publish/unpushed.ts";
 import { askTerminal } from "../terminal/prompt.ts";
-import { withoutControls } from "../terminal/text.ts";
 
 export interface PublishOptions {
   issue?: string;
@@ -72,7 +72,7 @@ async function homeOfCode(debate: IssueDebate, repo: Repo, { local }: PublishOpt
 async function askFirst({ repo, account, issue }: Destination, title: string, body: string): Promise<void> {
   const where = issue ? `as a comment on ${repo.fullName}#${issue.number}` : `as a new issue of ${repo.fullName}`;
   const what = `${where}${(await repo.info()).private ? "" : ", which is public"}, under the name ${account.login}`;
-  print(withoutControls(issue ? body : `# ${title}\n\n${body}`));
+  print(withoutInvisible(issue ? body : `# ${title}\n\n${body}`));
   if (!process.stdin.isTTY) {
     throw new SetupError(`Nothing was posted, since there is no terminal to ask in. Add --yes to post this ${what}.`);
   }

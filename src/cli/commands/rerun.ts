@@ -10,11 +10,11 @@ import { perform } from "../../evidence/runs/perform.ts";
 import { NotRun } from "../../evidence/runs/runner.ts";
 import type { PlacedRun } from "../../render/exports/runs.ts";
 import type { IssueThread } from "../../store/issue-thread.ts";
-import { cleanLine } from "../../text/clean.ts";
+import { cleanLine, withoutInvisible } from "../../text/clean.ts";
 import { counted } from "../../text/fitting.ts";
 import { withThread } from "../debates/find.ts";
 import { chosenRuns, type Repeatable, withoutBaseCopies } from "../rerun/choose.ts";
-import { jsonForTerminal, withoutControls } from "../terminal/text.ts";
+import { jsonForTerminal } from "../terminal/text.ts";
 
 export interface RerunOptions {
   at?: string;
@@ -51,7 +51,7 @@ function report({ first, again, notes }: Repeated): string {
     result("Now", again),
     ...notes.map((note) => `Note: ${cleanLine(note)}`),
   ];
-  return withoutControls(`${lines.join("\n")}\n`);
+  return withoutInvisible(`${lines.join("\n")}\n`);
 }
 
 function asJson({ first, again, notes, post }: Repeated): object {

@@ -12,7 +12,7 @@ import { readEnvironment } from "../../env/environment.ts";
 import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { loadVariables } from "../../env/variables.ts";
-import type { CodeSource } from "../../evidence/ports.ts";
+import { type CodeSource, overriding } from "../../evidence/ports.ts";
 import { tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
@@ -22,7 +22,7 @@ import { howToTrust, untrustedClerk } from "./other-clerks.ts";
 
 /** Commits come from the clone. The config is GitHub's, since a clone may be behind it or on any branch. */
 function withCommitsOf(clone: Git, github: CodeSource): CodeSource {
-  return Object.assign(new GitCode(clone, github), { readFile: (path: string) => github.readFile(path) });
+  return overriding(new GitCode(clone, github), { readFile: (path) => github.readFile(path) });
 }
 
 /** With no repository on GitHub named, the debates that were held in this checkout are meant. */
@@ -30,7 +30,7 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (checkout) return inCheckout(checkout, work);
-  return work(await visitRepo("read", clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
+  return work(await visitRepo("teammate", clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
 }
 
 /** Reads the debates that were held in a checkout. */

@@ -11,19 +11,22 @@ import { inCheckout } from "./find.ts";
 
 export const HOW_TO_BEGIN = 'Hold one with `court ask "QUESTION"`.';
 
-/** The debates that are kept in this checkout, newest first, whatever COURT_REPO names. */
-export async function savedDebates(checkout: Git, only?: number): Promise<IssueDebate[]> {
+/** The debates' issues that are kept in this checkout, whatever COURT_REPO names. */
+export async function savedThreads(checkout: Git, isWanted: (number: number) => boolean): Promise<IssueThread[]> {
   if (!existsSync(sharingFolder(checkout.folder))) return [];
   return inCheckout(checkout, async ({ repo, store }) => {
-    const debates: IssueDebate[] = [];
+    const threads: IssueThread[] = [];
     for await (const page of repo.issues.pages({ label: COURT_LABEL, state: "all" })) {
-      for (const issue of page.filter(({ number }) => number === (only ?? number))) {
-        const { debate } = await IssueThread.load(store, issue);
-        if (debate) debates.push(debate);
-      }
+      for (const issue of page) if (isWanted(issue.number)) threads.push(await IssueThread.load(store, issue));
     }
-    return debates.sort((a, b) => b.number - a.number);
+    return threads;
   });
+}
+
+/** Newest first. */
+export async function savedDebates(checkout: Git, only?: number): Promise<IssueDebate[]> {
+  const threads = await savedThreads(checkout, (number) => number === (only ?? number));
+  return threads.flatMap(({ debate }) => debate ?? []).sort((a, b) => b.number - a.number);
 }
 
 /** By its number, or its address on the local page. */

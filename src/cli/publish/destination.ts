@@ -3,6 +3,7 @@ import { findOrigin, stepsToConnect } from "../../checkout/origin.ts";
 import { isUnderWay } from "../../clerk/repo/debate-index.ts";
 import { commentUrl } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
+import { personalToken } from "../../env/variables.ts";
 import { identifyToken } from "../../github/identity.ts";
 import type { Repo } from "../../github/repo.ts";
 import type { Comment, Issue, User } from "../../github/shapes.ts";
@@ -46,7 +47,7 @@ export async function findDestination(repo: Repo, number: number | undefined): P
       `${fullName} has its issues turned off. Turn them on, or give --issue a pull request's number.`,
     );
   }
-  const account = await identifyToken(repo.github, process.env.GITHUB_TOKEN || process.env.GH_TOKEN || "");
+  const account = await identifyToken(repo.github, personalToken(process.env));
   if (number === undefined) return { repo, account };
   const issue = await tolerate(repo.issues.get(number), "not_found", "gone");
   // GitHub follows an issue that was moved to another repository.

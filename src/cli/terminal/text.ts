@@ -1,7 +1,7 @@
 import { stripVTControlCharacters, styleText } from "node:util";
 import type { Nodes } from "mdast";
 import { parseNodes } from "../../markdown/parse.ts";
-import { cleanText } from "../../text/clean.ts";
+import { withoutInvisible } from "../../text/clean.ts";
 
 /** A pipe has no width, and takes no styles. */
 export interface Screen {
@@ -15,11 +15,6 @@ const NARROWEST = 30;
 export function screenOf(stream: NodeJS.WriteStream): Screen {
   if (!stream.isTTY) return { width: Number.POSITIVE_INFINITY, styled: false };
   return { width: Math.min(stream.columns || WIDEST, WIDEST), styled: stream.hasColors() };
-}
-
-/** Without the characters that a terminal would obey. The dots keep `cleanText` from trimming it too. */
-export function withoutControls(text: string): string {
-  return cleanText(`.${text}.`).slice(1, -1);
 }
 
 /** Never within a word, so that a citation can be copied or clicked. */
@@ -62,11 +57,11 @@ function draw(node: Nodes, screen: Screen): string {
     case "strong":
       return bold(inside(""));
     case "code":
-      return withoutControls(node.value).replace(/^/gm, "    ");
+      return withoutInvisible(node.value).replace(/^/gm, "    ");
     case "inlineCode":
-      return `\`${withoutControls(node.value)}\``;
+      return `\`${withoutInvisible(node.value)}\``;
     case "text":
-      return withoutControls(node.value);
+      return withoutInvisible(node.value);
     case "break":
       return "\n";
     default:

@@ -95,6 +95,8 @@ export function host(scope: Scope, handovers: Handovers): () => void {
 export type Keeper = "host" | "borrower";
 
 export interface Loan {
+  /** The earlier issues that were not copied. */
+  leftOut: number[];
   /** Takes back an issue that a borrower left unfinished, to be saved like a new one. If another has it, says who. */
   takeBack(number: number): Keeper | undefined;
   /** While it is off, nothing is saved, and an issue that was never saved is known to nobody else. */
@@ -162,6 +164,7 @@ export function borrow(scope: Scope, handovers: Handovers, dataFile: string | un
     return hosted.issues.has(number) || handovers.isTaken(number) ? "host" : undefined;
   };
   return {
+    leftOut: earlier.map(({ issue }) => issue.number).filter((number) => !lent.has(number)),
     takeBack(number) {
       // It has been finished meanwhile, and is among the copies.
       if (lent.has(number)) return undefined;

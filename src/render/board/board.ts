@@ -1,3 +1,4 @@
+import { isFollowUp } from "../../debate/events.ts";
 import { type Entry, type Gap, type IssueDebate, questionOf } from "../../debate/state/debate.ts";
 import { seatedIds } from "../../debate/state/seats.ts";
 import { quoteTitle } from "../../markdown/quote-inline.ts";
@@ -74,7 +75,7 @@ function roundLine(view: View, round: number, entries: (Entry | Gap)[]): string 
 }
 
 function roundList(view: View): string {
-  const entries = view.debate.transcript.filter((entry) => entry.type !== "ended" && !("question" in entry));
+  const entries = view.debate.transcript.filter((entry) => entry.type !== "ended" && !isFollowUp(entry));
   const rounds = [...new Set(entries.map((entry) => entry.round))];
   return bullets(
     rounds.map((round) =>

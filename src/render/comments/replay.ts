@@ -1,4 +1,5 @@
 import { kindOf } from "../../debate/actor.ts";
+import { isFollowUp } from "../../debate/events.ts";
 import type { Entry, Gap, IssueDebate } from "../../debate/state/debate.ts";
 import { passage } from "../../markdown/passage.ts";
 import { quote } from "../../markdown/quote.ts";
@@ -45,7 +46,7 @@ export function replay(view: View, round: number): string {
   const { debate, words, room } = view;
   const entries = debate.transcript.filter(
     (entry): entry is Replayed =>
-      entry.round === round && entry.type !== "ruled" && entry.type !== "tallied" && !("question" in entry),
+      entry.round === round && entry.type !== "ruled" && entry.type !== "tallied" && !isFollowUp(entry),
   );
   if (entries.length === 0) return words.replies.nothingSaid;
   const share = Math.min(Math.floor(SHARED_LENGTH / Math.min(entries.length, room.items || 1)), room.characters * 2);

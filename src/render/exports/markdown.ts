@@ -2,6 +2,7 @@ import { type Entry, type Gap, type IssueDebate, memberOf, urlOf } from "../../d
 import { seatedIds } from "../../debate/state/seats.ts";
 import { statusOf } from "../../debate/state/standing.ts";
 import { forFile } from "../../markdown/for-file.ts";
+import { MARKER_LINE } from "../../markdown/passage.ts";
 import { quote } from "../../markdown/quote.ts";
 import { followUpText } from "../comments/answering-back.ts";
 import { argument, crossExamination, summary } from "../comments/speech.ts";
@@ -16,8 +17,6 @@ import { inline, labelled, type Room, type View } from "../view.ts";
 import { type Whereabouts, withoutLocalLinks } from "./local-links.ts";
 
 const UNLIMITED: Room = { extras: true, characters: Number.POSITIVE_INFINITY, items: Number.POSITIVE_INFINITY };
-/** The marker by which Court reads a text back from its own comments. */
-const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/m;
 
 /** The whole debate as one document, worded like its comments but with nothing cut. */
 export function exportMarkdown(debate: IssueDebate, where: Whereabouts = {}): string {
@@ -30,7 +29,7 @@ export function exportMarkdown(debate: IssueDebate, where: Whereabouts = {}): st
   const messages = transcript.map((entry, index) =>
     paragraphs(
       entry.round > (transcript[index - 1]?.round ?? 0) ? `## ${roundTitle(view, entry.round)}` : "---",
-      message(view, entry).replace(PASSAGE_MARKER, ""),
+      message(view, entry).replace(MARKER_LINE, ""),
       dotted(link(utc(entry.at), urlOf(debate, entry)), entry.mark && words.marks[entry.mark]),
     ),
   );
@@ -62,7 +61,7 @@ function message(view: View, entry: Entry | Gap): string {
     case "answered":
     case "answer_failed":
       // It has two passages, the question and the answer.
-      return followUpText(view, entry).replace(PASSAGE_MARKER, "");
+      return followUpText(view, entry).replace(MARKER_LINE, "");
     case "asked":
       return crossExamination(view, entry);
     default:

@@ -1,4 +1,5 @@
 import { type EntryOf, entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
+import { MARKER_LINE } from "../../markdown/passage.ts";
 import { quote } from "../../markdown/quote.ts";
 import { anyOf, GUARD } from "../../markdown/quote-guards.ts";
 import { shorten } from "../../text/clean.ts";
@@ -22,8 +23,6 @@ export interface Publication {
 
 const RULING_LIMIT = 36_000;
 const BACKGROUND_LENGTH = 4_000;
-/** The marker by which Court reads a text back from its own comments. */
-const PASSAGE_MARKER = /^<!-- court:text \S+ -->\n/gm;
 
 /** Where to break up what a bot would take for a command. Bots ignore Court's own comments, but this post is a person's. */
 const COMMAND = anyOf(
@@ -36,7 +35,7 @@ const COMMAND = anyOf(
 );
 
 function inert(markdown: string): string {
-  return markdown.replace(PASSAGE_MARKER, "").replace(COMMAND, GUARD);
+  return markdown.replace(new RegExp(MARKER_LINE, "gm"), "").replace(COMMAND, GUARD);
 }
 
 function publishedView({ debate, ruling, home }: Publication): View {
