@@ -62,7 +62,8 @@ export const firstCall: Row = async () => {
   const { checkout, ask } = await setUp(FILES);
   const runs = [];
   for (let run = 0; run < RUNS; run += 1) {
-    const bare = await timed(() => node(["--eval", ""]));
+    // With no variables, as Court is run: one such as NODE_EXTRA_CA_CERTS would slow Node's own start alone.
+    const bare = await timed(() => node(["--eval", ""], { env: {} }));
     runs.push({ bare, before: await ask(released), now: await ask(inProject(MAIN)) });
   }
   const over = (side: string) => median(runs.map((run) => run[side].first - run.bare));

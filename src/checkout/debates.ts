@@ -4,8 +4,8 @@ import { DEFAULT_PORT } from "../env/environment.ts";
 import type { Runner } from "../evidence/runs/runner.ts";
 import { Repo } from "../github/repo.ts";
 import { Connection } from "../github/transport/connection.ts";
+import { type CopiedGitHub, copyLocalGitHub } from "../local-github/copy.ts";
 import { APP_BOT } from "../local-github/model/accounts.ts";
-import { type LocalGitHub, startLocalGitHub } from "../local-github/server.ts";
 import { openCheckout } from "./checkout.ts";
 import { checkoutRepo, sharingFolder } from "./data-folder.ts";
 import { type Git, GitError } from "./git.ts";
@@ -22,11 +22,13 @@ export async function checkoutWithDebates(): Promise<Git | undefined> {
 }
 
 /** Connects to the embedded GitHub as the App's bot, so that `court local` later trusts what is written. */
-export function connectLocal(github: LocalGitHub, fullName: string): Repo {
-  return new Repo(
-    new Connection({ baseUrl: github.url, token: github.tokenFor(APP_BOT.login), limits: false }),
-    fullName,
-  );
+export function connectLocal(
+  github: Pick<CopiedGitHub, "url" | "tokenFor">,
+  fullName: string,
+  send?: typeof fetch,
+): Repo {
+  const token = github.tokenFor(APP_BOT.login);
+  return new Repo(new Connection({ baseUrl: github.url, token, limits: false, send }), fullName);
 }
 
 /** The repository that a command in a checkout works on: its issues are in memory, and its code is in git. */
@@ -38,7 +40,7 @@ export interface Borrowed {
   /** The numbers of the issues that lack the label. */
   leftOut: number[];
   /** Adds an unfinished debate to the copies, to be carried on here, or says who has it. */
-  takeBack: LocalGitHub["takeBack"];
+  takeBack: CopiedGitHub["takeBack"];
   /** Throws if a debate that was opened here could not be saved. */
   close(): Promise<void>;
 }
@@ -47,23 +49,12 @@ export interface Borrowed {
  * Copies the checkout's issues that carry `label` into memory, so that a command can run beside `court local
  * --checkout` and other commands.
  */
-export async function borrowDebates(
-  git: Git,
-  label: string,
-  port: number,
-  origin?: Origin,
-  runner?: Runner,
-): Promise<Borrowed> {
+export function borrowDebates(git: Git, label: string, port: number, origin?: Origin, runner?: Runner): Borrowed {
   const { fullName, dataFile, seed } = checkoutRepo(git.folder);
-  const github = await startLocalGitHub({
-    dataFile,
-    // Its port then serves no debate to others on this machine.
-    repos: [{ ...seed, private: true }],
-    borrower: { label },
-    anyLogin: true,
-    pageUrl: `http://127.0.0.1:${port || DEFAULT_PORT}`,
-  });
+  const pageUrl = `http://127.0.0.1:${port || DEFAULT_PORT}`;
+  const github = copyLocalGitHub({ dataFile, repos: [{ ...seed, private: true }], anyLogin: true, pageUrl }, label);
   const ports = stacked(originPorts(git, origin), checkoutPorts(git, runner));
-  const { setSaving, leftOut, takeBack, close } = github;
-  return { repo: connectLocal(github, fullName), ports, setSaving, leftOut, takeBack, close };
+  const { setSaving, leftOut, takeBack } = github;
+  const close = async (): Promise<void> => github.handOver();
+  return { repo: connectLocal(github, fullName, github.fetch), ports, setSaving, leftOut, takeBack, close };
 }

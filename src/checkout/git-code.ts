@@ -54,6 +54,20 @@ export function filesAt(git: Git, commit: string): CommitFiles {
   };
 }
 
+/** The commit that a new debate is about, in place of `HEAD`. */
+export interface Tip {
+  commit: string;
+  files: CommitFiles;
+}
+
+/** Begins to list the commit's files, which takes git a while. Whoever asks for them first is told of a failure. */
+export function tipAt(git: Git, commit: string): Tip {
+  const files = filesAt(git, commit);
+  const begun = [files.tree()];
+  void Promise.allSettled(begun);
+  return { commit, files: { ...files, tree: () => begun.pop() ?? files.tree() } };
+}
+
 /**
  * What is committed in a git checkout. It reads git's objects and never the work tree, so no filter, attribute or link
  * has a say in what a file holds. `rest` answers for what only the host has: pull requests, and their commits.
@@ -61,17 +75,16 @@ export function filesAt(git: Git, commit: string): CommitFiles {
 export class GitCode implements CodeSource {
   readonly #git: Git;
   readonly #rest: CodeSource;
-  readonly #tip: string | undefined;
+  readonly #tip: Tip | undefined;
 
-  /** `tip` is the commit that a new debate is about, if that is not `HEAD`. */
-  constructor(git: Git, rest: CodeSource, tip?: string) {
+  constructor(git: Git, rest: CodeSource, tip?: Tip) {
     this.#git = git;
     this.#rest = rest;
     this.#tip = tip;
   }
 
   async head(): Promise<string | undefined> {
-    return this.#tip ?? this.#git.text(askForCommit("HEAD"));
+    return this.#tip?.commit ?? this.#git.text(askForCommit("HEAD"));
   }
 
   async commitOf(ref: string): Promise<string | undefined> {
@@ -82,12 +95,12 @@ export class GitCode implements CodeSource {
   }
 
   readFile(path: string): Promise<{ bytes: Uint8Array } | "too_large" | undefined> {
-    return readFileAt(this.#git, this.#tip ?? "HEAD", path);
+    return readFileAt(this.#git, this.#tip?.commit ?? "HEAD", path);
   }
 
   async at(commit: string): Promise<CommitFiles> {
-    const isHere = commit === this.#tip || (await this.#git.text(askForCommit(commit)));
-    return isHere ? filesAt(this.#git, commit) : this.#rest.at(commit);
+    if (commit === this.#tip?.commit) return this.#tip.files;
+    return (await this.#git.text(askForCommit(commit))) ? filesAt(this.#git, commit) : this.#rest.at(commit);
   }
 
   diff(base: string, head: string, pull?: number): Promise<FileChange[] | undefined> {

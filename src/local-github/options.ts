@@ -47,14 +47,9 @@ const repo = z.object({
 const user = z.object({ login, permission: z.enum(["admin", "write", "read", "none"]) });
 const webhook = z.object({ url: z.url(), secret: z.string() });
 
-export const optionsSchema = z.object({
+const optionsSchema = z.object({
   /** Without it, everything is kept in memory only. */
   dataFile: z.string().min(1).optional(),
-  /**
-   * Set for a process that works on a copy in memory: it reads only the issues with this label from the data file, and
-   * leaves those that it opens in the `sharing` folder.
-   */
-  borrower: z.object({ label: z.string() }).optional(),
   port: z.int().min(0).max(65_535).default(0),
   /** Where the caller mounts `page`. Without it, the page is served beside the API. */
   pageUrl: z.url().optional(),
@@ -70,7 +65,14 @@ export const optionsSchema = z.object({
 });
 
 export type LocalGitHubOptions = z.input<typeof optionsSchema>;
+export type Options = z.output<typeof optionsSchema>;
 export type RepoSeed = z.output<typeof repo>;
 export type UserSeed = z.output<typeof user>;
 export type Permission = UserSeed["permission"];
 export type Webhook = z.output<typeof webhook>;
+
+export function readOptions(input: LocalGitHubOptions): Options {
+  const parsed = optionsSchema.safeParse(input);
+  if (!parsed.success) throw new Error(`Bad options for the embedded GitHub:\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}

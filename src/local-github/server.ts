@@ -4,13 +4,13 @@ import { getRequestListener } from "@hono/node-server";
 import { z } from "zod";
 import { appPrivateKey, tokenFor } from "./credentials.ts";
 import { Store } from "./data/store.ts";
-import { APP, toGuest, toPerson } from "./model/accounts.ts";
-import { seedFiles } from "./model/git.ts";
-import type { Hub, Scope } from "./model/hub.ts";
-import { type LocalGitHubOptions, optionsSchema, type RepoSeed, type Webhook } from "./options.ts";
+import { APP } from "./model/accounts.ts";
+import type { Hub } from "./model/hub.ts";
+import { type LocalGitHubOptions, readOptions, type Webhook } from "./options.ts";
 import { API_PATH, createApi } from "./rest/api.ts";
+import { addRepo, createHub } from "./set-up.ts";
 import { Handovers } from "./sharing/handovers.ts";
-import { borrow, host, type Keeper, type Loan } from "./sharing/sharing.ts";
+import { host } from "./sharing/sharing.ts";
 import { Webhooks } from "./webhooks.ts";
 
 export type { LocalGitHubOptions };
@@ -30,23 +30,13 @@ export type LocalGitHub = {
   page: Handler;
   /** The REST API without a socket. Address requests to `url`. */
   fetch: Handler;
-  /** For a borrower: whether the issues that it opens are saved for others. */
-  setSaving(isOn: boolean): void;
-  /** For a borrower: the earlier issues that were not copied. */
-  leftOut: number[];
-  /** For a borrower: takes back an unfinished issue, or says who has it. */
-  takeBack(number: number): Keeper | undefined;
   close(): Promise<void>;
 };
 
 export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<LocalGitHub> {
-  const parsed = optionsSchema.safeParse(input);
-  if (!parsed.success) throw new Error(`Bad options for the embedded GitHub:\n${z.prettifyError(parsed.error)}`);
-  const options = parsed.data;
-
-  const store = new Store(options.borrower ? undefined : options.dataFile);
+  const options = readOptions(input);
+  const store = new Store(options.dataFile);
   const onClose: (() => void)[] = [];
-  const loans: Loan[] = [];
   const server = createServer({ keepAliveTimeout: 60_000 });
   const webhooks = new Webhooks();
   webhooks.target = options.webhook;
@@ -61,23 +51,10 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
 
   try {
     const url = await listen(server, options.port);
-    const hub: Hub = {
-      store,
-      repos: new Map(),
-      people: new Map(options.users.map((user) => [user.login.toLowerCase(), toPerson(user)])),
-      anyLogin: options.anyLogin,
-      apiUrl: url,
-      pageUrl: options.pageUrl?.replace(/\/$/, "") ?? url,
-      announce: (...event) => webhooks.send(...event),
-    };
+    const hub = createHub(store, options, url, (...event) => webhooks.send(...event));
     for (const { sharing, ...seed } of options.repos) {
       const scope = addRepo(hub, seed);
-      if (!sharing) continue;
-      const { borrower, dataFile } = options;
-      const handovers = new Handovers(sharing);
-      const loan = borrower && borrow(scope, handovers, dataFile, borrower.label);
-      if (loan) loans.push(loan);
-      onClose.push(loan?.handOver ?? host(scope, handovers));
+      if (sharing) onClose.push(host(scope, new Handovers(sharing)));
     }
 
     const rest = createApi(hub);
@@ -100,11 +77,6 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
       isDelivering: () => webhooks.isDelivering,
       page,
       fetch: api,
-      setSaving(isOn) {
-        for (const loan of loans) loan.setSaving(isOn);
-      },
-      leftOut: loans[0]?.leftOut ?? [],
-      takeBack: (number) => loans[0]?.takeBack(number),
       close,
     };
   } catch (error) {
@@ -116,18 +88,6 @@ export async function startLocalGitHub(input: LocalGitHubOptions = {}): Promise<
 async function listen(server: Server, port: number): Promise<string> {
   await once(server.listen(port, "127.0.0.1"), "listening");
   return `http://127.0.0.1:${z.object({ port: z.int() }).parse(server.address()).port}`;
-}
-
-function addRepo(hub: Hub, { files, commits, ...seed }: RepoSeed): Scope {
-  const fullName = `${seed.owner}/${seed.name}`;
-  const data = hub.store.repo(fullName.toLowerCase());
-  const repo = { ...seed, fullName, data, nextNumber: () => data.issues.size + 1 };
-  hub.repos.set(fullName.toLowerCase(), repo);
-  if (!repo.checkout) seedFiles({ hub, repo }, { files, commits });
-  for (const { author } of [...repo.data.issues.values(), ...repo.data.comments.values()]) {
-    if (author.guest) hub.people.set(author.login.toLowerCase(), toGuest(author.login, author.guest));
-  }
-  return { hub, repo };
 }
 
 /** The page's Markdown libraries are slow to load, so they wait for its first visitor. */

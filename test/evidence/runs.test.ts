@@ -31,7 +31,7 @@ async function hear(reply, end = () => ({}), root = checkoutOf({ "a.js": "1\n" }
       return { exitCode: 0, output: "", replaced: [], setup: SETUP, ...end(job) };
     },
   };
-  const place = await borrowDebates(await openCheckout(root), "court", 0, undefined, runner);
+  const place = borrowDebates(await openCheckout(root), "court", 0, undefined, runner);
   onTestFinished(() => place.close());
   const debate = await holdHearing(place, {
     matter: { question: "Is it safe?", description: "", options: ["Yes", "No"] },

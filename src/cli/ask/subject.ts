@@ -2,7 +2,9 @@ import { numberInCheckout } from "../../checkout/debate-id.ts";
 import type { Git } from "../../checkout/git.ts";
 import { askForCommit } from "../../checkout/git-output.ts";
 import { cutCommits } from "../../checkout/history/git-history.ts";
+import { workPorts } from "../../checkout/work/ports.ts";
 import { changedPaths, pinWork, type Work, type WorkRequest } from "../../checkout/work/work.ts";
+import type { PlacePorts } from "../../clerk/repo/ports.ts";
 import { type Exhibit, isDiff, type ReadExhibit } from "../../debate/evidence.ts";
 import { SetupError } from "../../env/failure.ts";
 import { withheldBy } from "../../evidence/code/paths.ts";
@@ -22,6 +24,8 @@ export interface SubjectOptions {
 export interface Subject {
   question: string;
   work: Work;
+  /** They make a new debate read that work. */
+  ports: PlacePorts;
   /** What the user is told of the work when the hearing begins. */
   notes: string[];
 }
@@ -82,11 +86,12 @@ export async function takeSubject(git: Git, typed: string, options: SubjectOptio
   const [question, base] = await questionAndBase(git, typed, diff);
   const request = { rev, diff: diff === undefined ? undefined : { base }, files: await readGiven(file) };
   const work = await pinAgain(git, request, await exhibitsOfEarlier(git, reconsider));
+  const ports = workPorts(git, work);
   const notes = [
     ...(await Promise.all([describeUncommitted(git, work), describeDiff(git, work), describeHistory(git, work)])),
     ...work.leftOut.map((path) => `Warning: the new file ${path} is over 1 MB, and will not be seen.`),
   ];
-  return { question, work, notes: notes.filter((note) => note !== undefined) };
+  return { question, work, ports, notes: notes.filter((note) => note !== undefined) };
 }
 
 /** For an exhibit that the models do not get whole. */

@@ -39,7 +39,7 @@ export async function decidedHere(git: Git, port: number): Promise<Decided> {
     import("../../local-github/model/accounts.ts"),
     import("../../store/store.ts"),
   ]);
-  const { repo, close } = await borrowDebates(git, COURT_LABEL, port);
+  const { repo, close } = borrowDebates(git, COURT_LABEL, port);
   return decidedIn(repo, APP_BOT).finally(close);
 }
 

@@ -39,7 +39,7 @@ export async function inCheckout<Result>(
   work: (context: RepoContext) => Promise<Result>,
 ): Promise<Result> {
   const { PORT, LOG_LEVEL } = readEnvironment(await variablesIn(checkout));
-  const { close, ...place } = await borrowDebates(checkout, COURT_LABEL, PORT);
+  const { close, ...place } = borrowDebates(checkout, COURT_LABEL, PORT);
   const options = { identity: { ...APP_BOT }, log: createLog(LOG_LEVEL), limits: false, resident: false };
   return work(new Clerk({ ...options, ...place }).context).finally(close);
 }

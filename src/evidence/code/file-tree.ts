@@ -59,6 +59,7 @@ export class FileTree {
 
   async add(entries: TreeEntry[]): Promise<void> {
     const slices = new TimeSlices();
+    const added = new Map<string, number>();
     for (const entry of entries) {
       if (slices.isDue) await slices.giveWay();
       const path = distinctPath(entry);
@@ -69,11 +70,15 @@ export class FileTree {
         continue;
       }
       this.#files.set(path, new TreeFile(entry, path));
-      for (let folder = path; folder; ) {
-        folder = folderOf(folder);
-        this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + 1);
-      }
+      const folder = folderOf(path);
+      added.set(folder, (added.get(folder) ?? 0) + 1);
     }
+    for (const [folder, count] of added) this.#count(folder, count);
+  }
+
+  #count(folder: string, files: number): void {
+    this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + files);
+    if (folder) this.#count(folderOf(folder), files);
   }
 
   /** Ranks the files in slices, which a sort of them all would otherwise do in one long pause. */

@@ -7,6 +7,7 @@ import { withheldNote } from "./result.ts";
 
 const ROOT_FILES = 40;
 const FOLDERS = 120;
+const README = /^(?:\.github\/|docs\/)?readme(?:\.(?:md|markdown|rst|adoc|txt))?$/i;
 const README_CHARACTERS = 2_400;
 /** A numbered line of badges, pictures or HTML layout, with which many a README begins. */
 const DECORATION = /^\d+: \s*(?:\[?!\[|<\/?(?:a|img|div|p|picture|source|br)\b)|\/badge|img\.shields\.io/;
@@ -19,18 +20,15 @@ export async function outlineOf(revision: Revision): Promise<Outline> {
   const all = tree.folders().filter(([path]) => fileKindOf(`${folderOf(path)}/x`) !== "generated");
   // Source folders are followed deeper than tests and samples are.
   const weightOf = (path: string): number => depthOf(path) + rankOf(`${folderOf(path)}/x`);
-  const chosen = all.toSorted(([a, many], [b, more]) => weightOf(a) - weightOf(b) || more - many).slice(0, FOLDERS);
+  const chosen = all
+    .map(([path, count]) => ({ path, count, weight: weightOf(path) }))
+    .sort((a, b) => a.weight - b.weight || b.count - a.count)
+    .slice(0, FOLDERS);
   const atRoot = files.filter(({ path }) => !path.includes("/")).map(({ path }) => path);
   const andMore = (count: number): string[] => (count > 0 ? [`and ${count} more`] : []);
 
-  const readme = ["", ".github/", "docs/"]
-    .map((folder) =>
-      files.find(
-        ({ path }) =>
-          /^readme(\.(md|markdown|rst|adoc|txt))?$/i.test(path.slice(folder.length)) && path.startsWith(folder),
-      ),
-    )
-    .find(Boolean);
+  const readmes = files.filter(({ path }) => README.test(path));
+  const [readme] = ["", ".github", "docs"].flatMap((folder) => readmes.filter(({ path }) => folderOf(path) === folder));
   const { text = "" } = readme ? await revision.text(readme) : {};
   const lines = numberLines(text);
   const start = linesWithin(
@@ -42,7 +40,7 @@ export async function outlineOf(revision: Revision): Promise<Outline> {
     files: `${files.length}${revision.isPartial ? " or more" : ""} in all.${withheldNote(tree.withheldUnder(""))}`,
     root_files: [...atRoot.slice(0, ROOT_FILES), ...andMore(atRoot.length - ROOT_FILES)].join(", "),
     folders: [
-      ...chosen.map(([path, count]) => `${path}/ (${count})`).sort(),
+      ...chosen.map(({ path, count }) => `${path}/ (${count})`).sort(),
       ...andMore(tree.folders().length - chosen.length),
     ].join(", "),
     readme: readme && text ? `${readme.path}, the start of its ${lines.length} lines\n${start.join("\n")}` : undefined,

@@ -18,6 +18,8 @@ export interface ConnectionOptions {
   token: string | TokenSource;
   /** False lifts Court's own pacing. GitHub's refusals are obeyed either way. */
   limits: boolean;
+  /** In place of the network, for a GitHub that is in this process. */
+  send?: typeof fetch;
 }
 
 export interface Answer<T = unknown> {
@@ -41,7 +43,7 @@ export class Connection {
   #blockedUntil = 0;
   #strikes = 0;
 
-  constructor({ baseUrl = PUBLIC_API_URL, token, limits }: ConnectionOptions) {
+  constructor({ baseUrl = PUBLIC_API_URL, token, limits, send }: ConnectionOptions) {
     this.#token = typeof token === "string" ? { get: async () => token, drop: () => false } : token;
     this.#pacer = limits ? new Pacer() : undefined;
     this.#octokit = new Octokit({
@@ -49,16 +51,17 @@ export class Connection {
       userAgent: "issue-court",
       log: NO_LOG,
     });
-    this.#octokit.hook.wrap("request", async (send, options) => {
+    const whole: typeof fetch = (input, init) => fetchWhole(input, init, send);
+    this.#octokit.hook.wrap("request", async (request, options) => {
       options.headers.authorization = `token ${await this.#token.get()}`;
       const timeout = new AbortController();
       const timer = setTimeout(
         () => timeout.abort(new GitHubError("unavailable", "GitHub did not answer in time")),
         TIMEOUT_MS,
       );
-      options.request = { fetch: fetchWhole, ...options.request, signal: timeout.signal };
+      options.request = { fetch: whole, ...options.request, signal: timeout.signal };
       try {
-        return await this.#separateLimits.within(options.url, async () => send(options));
+        return await this.#separateLimits.within(options.url, async () => request(options));
       } finally {
         clearTimeout(timer);
       }

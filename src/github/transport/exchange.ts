@@ -13,9 +13,13 @@ const ignore = (): void => {};
 export const NO_LOG = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
 /** Octokit takes a body that breaks off for an empty one, which would then pass for a missing file or a refusal. */
-export async function fetchWhole(...request: Parameters<typeof fetch>): Promise<Response> {
+export async function fetchWhole(
+  input: Parameters<typeof fetch>[0],
+  init?: RequestInit,
+  send = fetch,
+): Promise<Response> {
   const sentAt = Date.now();
-  const response = await fetch(...request);
+  const response = await send(input, init);
   learnTime(response.headers, sentAt);
   await response.clone().arrayBuffer();
   return response;

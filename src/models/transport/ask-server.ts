@@ -72,6 +72,12 @@ function withoutCredentials(text: string, { apiKey = "", headers }: ServerRoute)
     .reduce((kept, value) => kept.replaceAll(value, "…"), text);
 }
 
+/** Begins to load the libraries that the first request would wait for. If one fails, that request says so. */
+export function preload(route: ServerRoute): void {
+  const { baseURL, apiKey, headers, modelId } = route;
+  void Promise.allSettled([import("ai"), route.connect({ baseURL, apiKey, headers, fetch }, modelId)]);
+}
+
 /** One HTTP request to a model, for an answer of at most `cap` tokens. */
 export async function askServer(
   route: ServerRoute,

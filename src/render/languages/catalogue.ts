@@ -9,7 +9,8 @@ const CATALOGUES: readonly Catalogue[] = [en, fr, ru];
 const LEADING_CODE = /^\s*([a-z]{2})(?:[-_][a-z\d]{2,4})?\s*(?:$|[,;/+(])/i;
 
 /** `language` is free text. The first language it names that has a catalogue wins, else English. */
-export function catalogueFor(language: string | undefined = ""): Catalogue {
+export function catalogueFor(language?: string): Catalogue {
+  if (!language) return en;
   const text = language.normalize("NFC");
   const code = LEADING_CODE.exec(text)?.[1]?.toLowerCase();
   const [first] = CATALOGUES.map((words) => ({ words, at: words.code === code ? 0 : text.search(words.names) }))
