@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { prepareObjectsFolder } from "../data-folder.ts";
@@ -27,7 +27,7 @@ export class OwnObjects {
 
   /** The tree of a scratch index, which `fill` is given with a git that works on it. */
   async tree(fill: (git: Git, indexFile: string) => Promise<unknown>): Promise<string> {
-    const scratch = await mkdtemp(join(tmpdir(), "court-index-"));
+    const scratch = mkdtempSync(join(tmpdir(), "court-index-"));
     try {
       const indexFile = join(scratch, "index");
       const git = this.#git.with({ variables: { GIT_INDEX_FILE: indexFile } });
@@ -35,7 +35,7 @@ export class OwnObjects {
       // A partial clone lacks the files that it has not fetched.
       return withoutLineEnd(await git.output(["write-tree", "--missing-ok"]));
     } finally {
-      await rm(scratch, { recursive: true, force: true });
+      rmSync(scratch, { recursive: true, force: true });
     }
   }
 

@@ -1,5 +1,4 @@
-import { existsSync, lstatSync } from "node:fs";
-import { copyFile, stat, utimes } from "node:fs/promises";
+import { copyFileSync, existsSync, lstatSync, statSync, utimesSync } from "node:fs";
 import { Readable } from "node:stream";
 import { SetupError } from "../../env/failure.ts";
 import { MIB } from "../../evidence/code/texts.ts";
@@ -49,10 +48,10 @@ async function newFiles(git: Git): Promise<{ taken: string[]; leftOut: string[] 
 }
 
 /** git tells a file that was edited just after it was staged by the index's own time, so the copy keeps that. */
-async function copyIndex(from: string, to: string): Promise<void> {
-  const seconds = Math.floor((await stat(from)).mtimeMs / 1000);
-  await copyFile(from, to);
-  await utimes(to, seconds, seconds);
+function copyIndex(from: string, to: string): void {
+  const seconds = Math.floor(statSync(from).mtimeMs / 1000);
+  copyFileSync(from, to);
+  utimesSync(to, seconds, seconds);
 }
 
 function whyUnread(error: unknown): never {
@@ -81,7 +80,7 @@ export async function pinWorkTree(
   if (!existsSync(index)) return { commit: head, leftOut: [] };
   const tree = await objects
     .tree(async (scratch, indexFile) => {
-      await copyIndex(index, indexFile);
+      copyIndex(index, indexFile);
       await scratch.output(["add", "--update"]);
       if (taken.length === 0) return;
       const names = Readable.from([Buffer.from(`${taken.join("\0")}\0`, "latin1")]);
