@@ -75,7 +75,7 @@ function withoutCredentials(text: string, { apiKey = "", headers }: ServerRoute)
 /** Begins to load the libraries that the first request would wait for. If one fails, that request says so. */
 export function preload(route: ServerRoute): void {
   const { baseURL, apiKey, headers, modelId } = route;
-  void Promise.allSettled([import("ai"), route.connect({ baseURL, apiKey, headers, fetch }, modelId)]);
+  void Promise.allSettled([import("./sdk.ts"), route.connect({ baseURL, apiKey, headers, fetch }, modelId)]);
 }
 
 /** One HTTP request to a model, for an answer of at most `cap` tokens. */
@@ -87,7 +87,7 @@ export async function askServer(
 ): Promise<Exchange> {
   const { model, prompt } = request;
   const { baseURL, apiKey, headers } = route;
-  const { simulateStreamingMiddleware, streamText, wrapLanguageModel } = await import("ai");
+  const { simulateStreamingMiddleware, streamText, wrapLanguageModel } = await import("./sdk.ts");
   // The library would print its remarks on unknown model ids among Court's own output.
   globalThis.AI_SDK_LOG_WARNINGS = false;
   const connect = (limits.responsesApi && route.connectResponses) || route.connect;
