@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const LONG = [
   "test/simulation/**/*.test.ts",
   "test/clerk/{outside-debates,floods,memory,maintainers,last-word,investigating,answering-back}.test.ts",
-  "test/clerk/{people,slips,house}.test.ts",
+  "test/clerk/{people,slips,house,prompts,agents,precedent}.test.ts",
   "test/checkout/history.test.ts",
   "test/server/{outages,revocation}.test.ts",
 ];

@@ -7,4 +7,5 @@ it.each([
 ])("gives the command that repeats a run of %s", (url, command) => {
   const reminder = { title: "Keep it", number: 2, url, touched: [{ path: "a.ts", lines: [] }], runs: ["3f9a"] };
   expect(report([reminder], "main")).toContain(`repeat its run: ${command}`);
+  expect(report([reminder], "main")).toContain("court ask --diff");
 });

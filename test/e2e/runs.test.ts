@@ -81,6 +81,9 @@ describe("court ask --run and court rerun", () => {
     expect(JSON.parse(repeated.stdout).runs.map(({ again }) => again.output)).toEqual(["6", "2"]);
     const elsewhere = await run(["rerun", "1", "--json", "--at", "HEAD"], { cwd });
     expect(JSON.parse(elsewhere.stdout).runs).toMatchObject([{ first: { output: "2" }, again: { output: "6" } }]);
+    expect(elsewhere.stderr).not.toContain("uncommitted changes");
+    writeFiles(cwd, { "sum.js": sum("/") });
+    expect((await run(["rerun", "1", "--at", "HEAD"], { cwd })).stderr).toContain("not see your uncommitted changes");
     expect((await run(["show", "1"], { cwd })).stdout).toContain("court ask --run --reconsider 1");
   });
 

@@ -4,20 +4,19 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { checkoutRepo } from "../../src/checkout/data-folder.ts";
 import { Git } from "../../src/checkout/git.ts";
 import { PageFiles } from "../../src/checkout/page-files.ts";
+import { copyLocalGitHub } from "../../src/local-github/copy.ts";
 import { startLocalGitHub } from "../../src/local-github/server.ts";
 import { checkoutOf, commit, git, writeFiles } from "../support/checkout.ts";
 
-async function serve(folder, borrower?) {
+async function serve(folder, borrowing?) {
   const { fullName, dataFile, seed } = checkoutRepo(folder);
-  const github = await startLocalGitHub({
-    dataFile,
-    repos: [{ ...seed, checkout: new PageFiles(new Git(folder)) }],
-    borrower,
-  });
+  const options = { dataFile, repos: [{ ...seed, checkout: new PageFiles(new Git(folder)) }] };
+  const copy = borrowing && copyLocalGitHub(options, borrowing);
+  const github = copy ? { ...copy, close: copy.handOver } : { ...(await startLocalGitHub(options)), fetch };
   onTestFinished(() => github.close());
   const headers = { authorization: `token ${github.tokenFor("maintainer")}` };
   const send = (path, body?, method = body ? "POST" : "GET") =>
-    fetch(`${github.url}/repos/${fullName}${path}`, { method, headers, body: JSON.stringify(body) });
+    github.fetch(`${github.url}/repos/${fullName}${path}`, { method, headers, body: JSON.stringify(body) });
   return { ...github, send, call: async (...request) => (await send(...request)).json() };
 }
 
@@ -50,7 +49,7 @@ test("a checkout is served as it is committed, whatever its work tree and attrib
 
 test("borrowers and a host open issues at once, and the host ends up with them all", async () => {
   const folder = checkoutOf({ "README.md": "Hello" });
-  const asBorrower = () => serve(folder, { label: "done" });
+  const asBorrower = () => serve(folder, "done");
   const open = async ({ call }, title, labels = ["done"]) => {
     const { number } = await call("/issues", { title, labels });
     return [number, (await call(`/issues/${number}/comments`, { body: title })).id];

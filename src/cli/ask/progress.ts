@@ -54,13 +54,13 @@ export class Progress {
   follow(debate: IssueDebate): void {
     const before = this.#debate;
     this.#debate = debate;
-    for (const entry of debate.transcript.slice(before?.transcript.length)) {
-      const line = done(debate, entry, this.#offer);
-      if (line) this.#write(line);
-    }
     if (debate.framing && !before?.framing) {
       this.#write(`To decide: ${questionOf(debate)}`);
       for (const [index, option] of optionsOf(debate).entries()) this.#write(`Advocate ${index + 1} is for: ${option}`);
+    }
+    for (const entry of debate.transcript.slice(before?.transcript.length)) {
+      const line = done(debate, entry, this.#offer);
+      if (line) this.#write(line);
     }
     for (const { key, work } of plannedWork(debate.snapshot)) {
       if (!this.#begun.has(key)) this.#write(`${seatName(debate, work.actorId)} ${doing(debate, work)}`);

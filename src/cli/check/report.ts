@@ -7,6 +7,8 @@ import { counted } from "../../text/fitting.ts";
 import { formatPlace } from "../../text/place.ts";
 
 const MAX_PLACES = 12;
+const NEXT_STEP =
+  'If a decision still holds, you need do nothing. If you are not sure, ask: `court ask --diff "Does it still hold that …?"`.';
 
 export function asJson({ title, path, url, touched }: Reminder): object {
   return { title, path, url: url || undefined, touched: touched.map((touch) => touch.path) };
@@ -37,5 +39,5 @@ export function report(reminders: Reminder[], base: string, isPartial = false): 
   const caveat = isPartial ? "This check is incomplete, since some decisions could not be read. " : "";
   if (reminders.length === 0) return `${caveat}${since} ${isPartial ? "none of the others" : "no standing decision"}.`;
   const count = `${caveat}${since} ${counted(reminders.length, "standing decision")}.`;
-  return [count, ...reminders.map(entry)].join("\n\n");
+  return [count, ...reminders.map(entry), NEXT_STEP].join("\n\n");
 }

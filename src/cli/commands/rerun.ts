@@ -78,6 +78,9 @@ function asJson({ first, again, notes, post }: Repeated): object {
 export async function runRerun(id: string, named: string | undefined, { at, json }: RerunOptions): Promise<void> {
   const checkout = await openCheckout(process.cwd());
   const target = at === undefined ? undefined : await commitNamed(checkout, at);
+  if (at === "HEAD" && (await checkout.text(["status", "--porcelain", "--untracked-files=no"]))) {
+    tell("Warning: the runs will not see your uncommitted changes. To try those, commit them first.");
+  }
   const repeated: Repeated[] = [];
   let skipped = 0;
   const repeat = async (thread: IssueThread, context: RepoContext): Promise<void> => {

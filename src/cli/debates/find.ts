@@ -7,7 +7,6 @@ import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
 import { Refused } from "../../debate/refusal.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
-import { visitRepo } from "../../env/connect.ts";
 import { readEnvironment } from "../../env/environment.ts";
 import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
@@ -30,6 +29,8 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   const { APP_ID, COURT_REPO } = loadVariables();
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (checkout) return inCheckout(checkout, work);
+  // It brings in Probot, which is slow to load.
+  const { visitRepo } = await import("../../env/connect.ts");
   return work(await visitRepo("teammate", clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
 }
 
