@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { appendFile } from "node:fs/promises";
-import { z } from "zod";
 import { Clerk } from "../clerk/clerk.ts";
 import { recallLimits } from "../clerk/repo/recall-limits.ts";
 import { Sweeper } from "../clerk/sync/sweep.ts";
@@ -17,9 +16,8 @@ import { runReminder } from "./remind.ts";
 import { annotation, inWorkflowTerms, withInputs } from "./runner.ts";
 import { runPorts } from "./runs.ts";
 import { summarise } from "./summary.ts";
+import { Troubles } from "./troubles.ts";
 import { workspacePorts } from "./workspace.ts";
-
-const Facts = z.object({ issue: z.number().optional(), err: z.instanceof(Error).optional().catch(undefined) });
 
 /** How GitHub words a missing permission, as against a locked or full issue. */
 const NO_PERMISSION = /resource not accessible/i;
@@ -76,13 +74,13 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
     print(annotation("warning", inWorkflowTerms(problem) + hint));
   }
 
-  /** The last fault of each issue. */
-  const troubles = new Map<number | undefined, string>();
-  const note = (facts: object, message: string): void => {
-    const { issue, err } = Facts.parse(facts);
-    troubles.set(issue, err ? `${message}: ${err.message}` : message);
+  const seen = new Troubles();
+  const options = {
+    log: { warn: seen.note, error: seen.note },
+    limits: hasLimits(environment),
+    resident: false,
+    models,
   };
-  const options = { log: { warn: note, error: note }, limits: hasLimits(environment), resident: false, models };
   const runs = await runPorts(variables);
   const clerk = new Clerk({
     ...options,
@@ -90,10 +88,11 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
     ...(await connectToken(environment, token)),
   });
   const cancelled = signal ? [signal.aborted || once(signal, "abort")] : [];
-  await Promise.race([attend(clerk, issueOfEvent(eventPath)), ...cancelled]).finally(() => clerk.stop());
+  const troubles = await Promise.race([attend(clerk, issueOfEvent(eventPath)), ...cancelled])
+    .then(() => seen.standing(clerk.workers.all()))
+    .finally(() => clerk.stop());
 
   const workers = clerk.workers.all();
-  for (const { number, trouble } of workers) if (trouble) troubles.set(number, trouble.message);
   if (summaryPath) await appendFile(summaryPath, summarise(workers, troubles));
   for (const [issue, trouble] of troubles) {
     const lacksPermission = NO_PERMISSION.test(trouble);

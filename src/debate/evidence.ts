@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Shortfall } from "./shortfalls.ts";
 
 const ExhibitProblem = z.enum([
   "not_found",
@@ -162,8 +163,8 @@ export interface Investigator {
   step(requests: unknown[]): LookupStep;
   /** What was read, and the files that a search showed and the argument then names. */
   filesRead(argument: string): string[];
-  /** Whether a search left out files that may hold text. */
-  readonly missedFiles: boolean;
+  /** What its look-ups so far could not do. */
+  readonly shortfalls: ReadonlySet<Shortfall>;
 }
 
 export const Precedent = z.object({

@@ -14,6 +14,8 @@ export const Shortfall = z.enum([
   "file_cut",
   /** A search left out files that may hold text. */
   "files_unsearched",
+  /** A look-up or a run was not made, because the repository could not be read just then. */
+  "lookup_failed",
   /** A model's turn failed. This one is read from the transcript, and not stored. */
   "round_failed",
   /** The judge says that a run would have settled a point, and there could be none. One for each `Venue`. */

@@ -109,7 +109,7 @@ export async function investigate<Value>(
       characters,
       (text) => estimateTokens(text) <= Math.max(room, TOKENS.leastResults),
     );
-    if (investigator?.missedFiles) assignment.onShortfall?.("files_unsearched");
+    for (const shortfall of investigator?.shortfalls ?? []) assignment.onShortfall?.(shortfall);
     prompt = { ...prompt, later: [...(prompt.later ?? []), asked, tagged("results", cleanText(results))] };
     stop = stopAt(step + 1);
     const going = `Steps of look-ups left: ${steps - step}. Look further, or give your finished answer if you have enough.`;

@@ -179,6 +179,22 @@ it("a run that is cancelled in a hearing records what it has spent, and the next
   expect(model.requests.filter(({ kind }) => kind === "turn")).toHaveLength(4);
 });
 
+it("a run that gets over a fault in its hearing pays for no call twice, and reports no trouble", async () => {
+  const [github, model] = [await startGitHub(), await startMockModel()];
+  onTestFinished(() => model.close());
+  const number = await openIssue(github, "/court debate Keep vs Replace");
+  const { arrived, release } = model.holdNext("verdict");
+  void arrived.then(() => {
+    // A read and its own two retries.
+    github.intercept(/^GET \S+\/issues\/1$/, () => new Response("<html>", { status: 502 }), 3);
+    release();
+  });
+  const { lines } = await act(github, { variables: model.env });
+  expect(lines).toEqual(["Debates read: 1."]);
+  expect((await github.comments(number)).at(-1).body).toContain("Ruling");
+  expect(model.requests.filter(({ kind }) => kind === "verdict")).toHaveLength(2);
+});
+
 describe("the hourly limits, which no run remembers", () => {
   const variables = { COURT_LIMITS: "on" };
   /** Each types `body` on an issue of its own. Unpaced runs answer the first `answered`, and the rest get a run each. */

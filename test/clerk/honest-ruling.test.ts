@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { refusal } from "../support/github.ts";
 import { citing, startHearings, steady } from "../support/hearing.ts";
 
 const TWO = "/court debate yarn vs pnpm";
@@ -65,6 +66,15 @@ test("a search that left out a source file is reported, and one that left out a 
   const other = await court.openIssue("owner");
   await court.say("owner", other, "/court debate red vs blue");
   expect((await verdictOf(court, other)).shortfalls).toBeUndefined();
+});
+
+test("a look-up that met an outage is reported", async () => {
+  const reply = ({ kind, results }, usual) =>
+    kind === "turn" && results.length === 0 ? { lookups: [{ log: "" }] } : usual;
+  const { court, id, say } = await startHearings({ reply, support: "1" });
+  court.github.intercept(/^GET \S+\/commits$/, () => refusal(502, "Bad Gateway"));
+  await say(TWO);
+  expect((await verdictOf(court, id)).shortfalls).toMatchObject([{ kind: "lookup_failed" }]);
 });
 
 test("an uncontested hearing is framed and judged in one call each, and the judge reads only what is cited", async () => {

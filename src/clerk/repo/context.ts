@@ -139,7 +139,7 @@ export class RepoContext {
   /** What will not pass by itself is an error, and the rest a warning. */
   report(issue: number | undefined, error: unknown): void {
     const mayPass = error instanceof GitHubError && error.fault !== "unauthorized" && error.fault !== "disk_full";
-    if (mayPass) this.warn(issue, `GitHub: ${error.message}`, { status: error.status });
+    if (mayPass) this.warn(issue, `GitHub: ${error.message}`, { status: error.status, fault: error.fault });
     else if (error instanceof SourceError) this.warn(issue, error.message);
     else this.#log?.error({ repo: this.repo.fullName, issue, err: error }, nameFailure(error));
   }

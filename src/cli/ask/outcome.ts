@@ -84,6 +84,8 @@ function shellWord(text: string): string {
 export function noRuling(debate: IssueDebate): SetupError {
   const { number, snapshot } = debate;
   const why = (snapshot.outcome || snapshot.held === "model_failed") && whyNoRuling(debate);
-  const next = !snapshot.outcome && `If nothing is at work on it, \`court ask --retry ${number}\` goes on with it.`;
+  const next = snapshot.outcome
+    ? "It has ended, so ask the question again."
+    : `If nothing is at work on it, \`court ask --retry ${number}\` goes on with it.`;
   return new SetupError(sentences(`Hearing ${number} has no ruling.`, why, next));
 }

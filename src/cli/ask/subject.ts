@@ -41,7 +41,8 @@ async function questionAndBase(git: Git, typed: string, diff: SubjectOptions["di
 async function describeDiff(git: Git, { code, base, withholding }: Work): Promise<string | undefined> {
   if (!base) return undefined;
   const paths = await changedPaths(git, base.commit, code.commit);
-  const since = `since the merge base with ${base.name} (${base.commit.slice(0, 7)})`;
+  const short = base.commit.slice(0, 7);
+  const since = base.name === base.commit ? `since ${short}` : `since the merge base with ${base.name} (${short})`;
   if (paths.length === 0) {
     throw new SetupError(`The diff is empty: nothing has changed ${since}. Name another base, or leave out --diff.`);
   }

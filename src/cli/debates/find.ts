@@ -12,7 +12,7 @@ import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
 import { loadVariables } from "../../env/variables.ts";
 import { type CodeSource, overriding } from "../../evidence/ports.ts";
-import { tolerate } from "../../github/transport/error.ts";
+import { isFault, tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
 import { COURT_LABEL } from "../../store/store.ts";
@@ -31,7 +31,11 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   if (checkout) return inCheckout(checkout, work);
   // It brings in Probot, which is slow to load.
   const { visitRepo } = await import("../../env/connect.ts");
-  return work(await visitRepo("teammate", clone && ((github) => ({ code: withCommitsOf(clone, github.code) }))));
+  const visit = visitRepo("teammate", clone && ((github) => ({ code: withCommitsOf(clone, github.code) })));
+  return visit.then(work).catch((error: unknown) => {
+    if (APP_ID || !isFault(error, "unauthorized")) throw error;
+    throw new SetupError("GitHub refused the token. Check GITHUB_TOKEN or GH_TOKEN.");
+  });
 }
 
 /** Reads the debates that were held in a checkout. */

@@ -59,7 +59,9 @@ async function noRuns(thread: IssueThread, context: RepoContext, [ruling]: Publi
     );
   }
   if (!thread.debate) return noDebate(thread, context);
-  return new SetupError(`Debate ${number} cites no run. Advocates can run things under \`court ask --run\`.`);
+  return new SetupError(
+    `Debate ${number} cites no run, so there is nothing to repeat. Advocates can run things under \`court ask --run\`, and in an Action that \`court init --run\` has set up.`,
+  );
 }
 
 /** The runs of an issue's debate and of the rulings that were published there, or the one that is named. */

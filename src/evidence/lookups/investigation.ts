@@ -1,5 +1,6 @@
 import type { Investigator, LookupHelp, LookupStep, Outline } from "../../debate/evidence.ts";
 import { LOOKUPS } from "../../debate/limits.ts";
+import type { Shortfall } from "../../debate/shortfalls.ts";
 import { shorten } from "../../text/clean.ts";
 import { fairShare } from "../../text/fitting.ts";
 import type { LookupParser, ParsedLookup, Surroundings } from "./lookup.ts";
@@ -19,7 +20,7 @@ export class Investigation implements Investigator {
   readonly outline: Outline;
   readonly keys: readonly string[];
   readonly offered: readonly (LookupHelp & { usage: string; parse: LookupParser })[];
-  missedFiles = false;
+  readonly shortfalls = new Set<Shortfall>();
   readonly #around: Surroundings;
   readonly #read = new Set<string>();
   readonly #seen = new Set<string>();
@@ -63,8 +64,8 @@ export class Investigation implements Investigator {
       const shown = results.map((result) => (result(room).text.length > share ? result(share) : result(room)));
       const text = [...shown.map((result, index) => titles[index] + result.text), ...note].join("\n\n");
       if (!fits(text) && room > NOTE_ROOM) continue;
-      for (const { read, seen = [], missedFiles = false } of shown) {
-        this.missedFiles ||= missedFiles;
+      for (const { read, seen = [], shortfall } of shown) {
+        if (shortfall) this.shortfalls.add(shortfall);
         if (read) this.#read.add(read);
         for (const path of seen) this.#seen.add(path);
       }
@@ -77,6 +78,7 @@ export class Investigation implements Investigator {
       return await lookup.run();
     } catch (error) {
       if (!this.#around.isOutage(error)) throw error;
+      this.shortfalls.add("lookup_failed");
       return saying(
         "The repository could not be read just now, so this look-up was not made. It says nothing about what exists.",
       );

@@ -1,7 +1,8 @@
+import type { Shortfall } from "../../debate/shortfalls.ts";
 import { counted, linesWithin } from "../../text/fitting.ts";
 
 /** A look-up's result, at any length. Whatever does not fit in `room` characters is said to be left out. */
-export type Result = (room: number) => { text: string; read?: string; seen?: string[]; missedFiles?: boolean };
+export type Result = (room: number) => { text: string; read?: string; seen?: string[]; shortfall?: Shortfall };
 
 /** Kept free for the sentence that says what was left out. */
 export const NOTE_ROOM = 140;

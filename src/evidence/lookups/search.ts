@@ -100,7 +100,7 @@ async function searchFor(revision: Revision, source: string, glob: string): Prom
   const byHand = found.files.filter(({ path }) => !["sample", "generated"].includes(fileKindOf(path)));
   const worthShowing = (byHand.length > 0 ? byHand : found.files).slice(0, FILES_SHOWN);
   const most = Math.max(HITS.perFile, Math.floor(HITS.inAll / worthShowing.length));
-  const missedFiles = revision.isPartial || leftOutText(found);
+  const shortfall = revision.isPartial || leftOutText(found) ? "files_unsearched" : undefined;
   return (room) => {
     const excerpts: string[] = [];
     let left = room - heading.length - NOTE_ROOM - Math.min(room / 4, 60 * (found.files.length - 1));
@@ -114,7 +114,7 @@ async function searchFor(revision: Revision, source: string, glob: string): Prom
     const others = [...counts, ...found.morePaths];
     const top = [heading, ...excerpts, ...(others.length > 0 ? ["\nAlso found in, lines not shown:"] : [])].join("\n");
     const seen = found.files.slice(0, excerpts.length).map(({ path }) => path);
-    return { text: listing(top, others, room, 'Narrow the pattern, or set "in".'), seen, missedFiles };
+    return { text: listing(top, others, room, 'Narrow the pattern, or set "in".'), seen, shortfall };
   };
 }
 

@@ -80,7 +80,11 @@ export function toGitHubError(error: unknown, strikes = 0): GitHubError {
   const refusal = Refusal.safeParse(error).data;
   if (refusal?.status === INSUFFICIENT_STORAGE)
     return new GitHubError("disk_full", message, { status: refusal.status });
-  if (!refusal || refusal.status >= 500) return new GitHubError("unavailable", message, { status: refusal?.status });
+  if (!refusal) return new GitHubError("unavailable", message);
+  if (refusal.status >= 500) {
+    const isPage = message.trimStart().startsWith("<");
+    return new GitHubError("unavailable", isPage ? `HTTP ${refusal.status}` : message, { status: refusal.status });
+  }
 
   const { status, response } = refusal;
   const header = (name: string): number => Number(response.headers[name] ?? Number.NaN);

@@ -321,6 +321,7 @@ export const en = {
     file_cut: "A file that came with the question was cut to fit, so some of it may not have been seen.",
     diff_cut: "The diff was cut to fit, so some of it may not have been seen.",
     files_unsearched: "Some files were not searched, so a search may have missed something.",
+    lookup_failed: "The repository could not be read for a while, so a look-up or a run was not made.",
     round_failed: "A model failed in a round, so that turn is missing.",
     no_runs_in_checkout:
       "Running the code could have settled a point, but runs were off. `court ask --run` turns them on.",

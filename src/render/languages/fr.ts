@@ -329,6 +329,7 @@ export const fr: Catalogue = {
     file_cut: "Un fichier joint à la question a été tronqué : une partie n’a peut-être pas été vue.",
     diff_cut: "Le diff a été tronqué : une partie n’a peut-être pas été vue.",
     files_unsearched: "Certains fichiers n’ont pas été parcourus : une recherche a pu manquer quelque chose.",
+    lookup_failed: "Le dépôt a été illisible un moment : une consultation ou une exécution n’a pas eu lieu.",
     round_failed: "Un modèle a échoué pendant un tour : cette intervention manque.",
     no_runs_in_checkout:
       "Exécuter le code aurait pu trancher un point, mais les exécutions étaient désactivées. `court ask --run` les active.",
