@@ -74,7 +74,7 @@ async function run(variables: Variables, print: (line: string) => void, signal?:
     print(annotation("warning", inWorkflowTerms(problem) + hint));
   }
 
-  const seen = new Troubles();
+  const seen = new Troubles(print);
   const options = {
     log: { warn: seen.note, error: seen.note },
     limits: hasLimits(environment),

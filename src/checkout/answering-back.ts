@@ -14,7 +14,7 @@ async function findRuling(context: RepoContext, id: string): Promise<IssueDebate
   const debate = await context.read(number);
   if (debate && hasRuling(debate)) return debate;
   throw new SetupError(
-    `This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has, and \`court ask --retry ID\` goes on with one that has stopped.`,
+    `This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has, and \`court ask --retry ID\` goes on with one that is unfinished.`,
   );
 }
 

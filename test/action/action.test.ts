@@ -179,7 +179,7 @@ it("a run that is cancelled in a hearing records what it has spent, and the next
   expect(model.requests.filter(({ kind }) => kind === "turn")).toHaveLength(4);
 });
 
-it("a run that gets over a fault in its hearing pays for no call twice, and reports no trouble", async () => {
+it("a run that gets over a fault in its hearing pays for no call twice, and gives no warning", async () => {
   const [github, model] = [await startGitHub(), await startMockModel()];
   onTestFinished(() => model.close());
   const number = await openIssue(github, "/court debate Keep vs Replace");
@@ -190,7 +190,7 @@ it("a run that gets over a fault in its hearing pays for no call twice, and repo
     release();
   });
   const { lines } = await act(github, { variables: model.env });
-  expect(lines).toEqual(["Debates read: 1."]);
+  expect(lines).toEqual(["Issue 1: GitHub failed. Court will try again.", "Debates read: 1."]);
   expect((await github.comments(number)).at(-1).body).toContain("Ruling");
   expect(model.requests.filter(({ kind }) => kind === "verdict")).toHaveLength(2);
 });

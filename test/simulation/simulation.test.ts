@@ -47,7 +47,10 @@ test(`the promises hold in ${RUNS} runs that meet every fault`, { timeout: TIMEO
 test("the promises hold in the runs that once broke them", { timeout: TIMEOUT_MS }, async () => {
   const { failures } = await search(
     simulate,
-    [100, 131, 329, 1315, 3337, 3684, 6457, 8518, 9256, 9597, 10_583, 12_321, 12_627, 12_660, 15_255, 15_948, 19_978],
+    [
+      100, 131, 329, 1315, 3337, 3684, 6457, 8518, 9256, 9597, 10_583, 12_057, 12_321, 12_627, 12_660, 15_255, 15_948,
+      19_978,
+    ],
   );
   expect(failures).toEqual([]);
 });

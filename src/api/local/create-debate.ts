@@ -13,6 +13,10 @@ import type { Creation } from "../debate-api.ts";
 /** Over MCP there is no Idempotency-Key, so the very same request this soon, for a debate not yet started, is a retry. */
 const RETRY_WINDOW_MS = 120_000;
 
+function lastMovedAt({ createdAt, snapshot, transcript }: IssueDebate): number {
+  return Math.max(createdAt, snapshot.clock?.at ?? 0, transcript.at(-1)?.at ?? 0);
+}
+
 /** Opens a debate for an agent, in an issue of its own. */
 export function createDebate(
   context: RepoContext,
@@ -22,8 +26,10 @@ export function createDebate(
 ): Promise<IssueDebate> {
   const { idempotencyKey, ...request } = creation;
   const key = digestOf(JSON.stringify([by.id, idempotencyKey ?? creation]));
-  const isRetry = ({ snapshot, createdAt }: IssueDebate): boolean =>
-    isJustOpened(snapshot) && createdAt > githubNow() - RETRY_WINDOW_MS;
+  // A request can wait here while its caller tries elsewhere and goes on, so it is judged as of when it came.
+  const cameAt = githubNow();
+  const isRetry = (earlier: IssueDebate): boolean =>
+    earlier.createdAt > cameAt - RETRY_WINDOW_MS && (isJustOpened(earlier.snapshot) || lastMovedAt(earlier) > cameAt);
   const wanted = async (): Promise<OpeningRequest> => ({ ...request, ownsIssue: true });
   return openOnce(context, by, { key, idempotencyKey, isRetry, wanted }, spend);
 }

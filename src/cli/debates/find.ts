@@ -10,7 +10,7 @@ import type { IssueDebate } from "../../debate/state/debate.ts";
 import { readEnvironment } from "../../env/environment.ts";
 import { SetupError } from "../../env/failure.ts";
 import { createLog } from "../../env/log.ts";
-import { loadVariables } from "../../env/variables.ts";
+import { loadVariables, personalToken } from "../../env/variables.ts";
 import { type CodeSource, overriding } from "../../evidence/ports.ts";
 import { isFault, tolerate } from "../../github/transport/error.ts";
 import { APP_BOT } from "../../local-github/model/accounts.ts";
@@ -26,9 +26,15 @@ function withCommitsOf(clone: Git, github: CodeSource): CodeSource {
 
 /** With no repository on GitHub named, the debates that were held in this checkout are meant. */
 async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, clone?: Git): Promise<Result> {
-  const { APP_ID, COURT_REPO } = loadVariables();
+  const variables = loadVariables();
+  const { APP_ID, COURT_REPO } = variables;
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (checkout) return inCheckout(checkout, work);
+  if (!APP_ID && !personalToken(variables)) {
+    throw new SetupError(
+      "To read an issue on GitHub, set COURT_REPO to OWNER/NAME, and GITHUB_TOKEN or GH_TOKEN as `gh auth token` prints it.",
+    );
+  }
   // It brings in Probot, which is slow to load.
   const { visitRepo } = await import("../../env/connect.ts");
   const visit = visitRepo("teammate", clone && ((github) => ({ code: withCommitsOf(clone, github.code) })));

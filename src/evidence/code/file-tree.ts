@@ -77,8 +77,10 @@ export class FileTree {
   }
 
   #count(folder: string, files: number): void {
-    this.#folders.set(folder, (this.#folders.get(folder) ?? 0) + files);
-    if (folder) this.#count(folderOf(folder), files);
+    for (let above = folder; ; above = folderOf(above)) {
+      this.#folders.set(above, (this.#folders.get(above) ?? 0) + files);
+      if (!above) return;
+    }
   }
 
   /** Ranks the files in slices, which a sort of them all would otherwise do in one long pause. */
