@@ -4,6 +4,7 @@ import { type Delivery, noticeDelivery } from "../clerk/sync/deliveries.ts";
 import type { GitHubApp } from "../github/app.ts";
 import { isRepoName, Repo } from "../github/repo.ts";
 import { githubNow } from "../github/transport/clock.ts";
+import { GitHubError } from "../github/transport/error.ts";
 import { HourlyLimit } from "../github/transport/time.ts";
 import type { Unattended } from "./health.ts";
 import { ServedRepo, type ServedRepoOptions } from "./served-repo.ts";
@@ -11,6 +12,7 @@ import { ServedRepo, type ServedRepoOptions } from "./served-repo.ts";
 /** A repo's name is anyone's to type into a URL, so looking up an unknown one is rationed. */
 const LOOKUPS_PER_HOUR = 120;
 const OPENING_AT_ONCE = 8;
+const FIND_MS = 15_000;
 const RETRY_MS = 15_000;
 /** For an installation whose webhook was lost. Unchanged lists cost no quota. */
 const RELIST_MS = 600_000;
@@ -83,7 +85,16 @@ export class Installations {
     return served;
   }
 
+  /** For an agent's request. One that waited any longer would be carried out after its caller had tried elsewhere. */
   async find(fullName: string): Promise<ServedRepo | undefined> {
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => reject(new GitHubError("unavailable", "the repo is still being read")), FIND_MS);
+    });
+    return Promise.race([this.#find(fullName), late]).finally(() => clearTimeout(timer));
+  }
+
+  async #find(fullName: string): Promise<ServedRepo | undefined> {
     const entry = this.#entries.get(keyOf(fullName));
     if (entry) return entry.served.open().then(() => entry.served);
     if (!isRepoName(fullName) || this.#lookups.take() > 0) return undefined;
