@@ -13,6 +13,9 @@ async function findRuling(context: RepoContext, id: string): Promise<IssueDebate
   if (!number) throw new SetupError("The id is not valid. Give a hearing's number first, as `court list` shows it.");
   const debate = await context.read(number);
   if (debate && hasRuling(debate)) return debate;
+  if (debate?.snapshot.outcome) {
+    throw new SetupError(`Hearing ${number} ended with no ruling. Ask its question again with \`court ask\`.`);
+  }
   throw new SetupError(
     `This checkout has no hearing ${number} with a ruling. \`court list\` shows those that it has, and \`court ask --retry ID\` goes on with one that is unfinished.`,
   );

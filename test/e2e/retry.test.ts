@@ -106,5 +106,6 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     model.requests.length = 0;
     expect(await (await serve()).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
     expect([(await court("ask", "--retry")).code, called()]).toEqual([1, []]);
+    expect(lastLine(await court("ask", "--about", "1", "Why?"))).toContain("ended with no ruling");
   });
 });
