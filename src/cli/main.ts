@@ -40,7 +40,7 @@ program
     ]),
   )
   .addOption(
-    new Option("--retry [id]", "go on with a hearing whose model failed (default: the newest)").conflicts([
+    new Option("--retry [id]", "go on with a hearing whose model failed (default: the last one begun)").conflicts([
       "about",
       "reconsider",
       "option",

@@ -31,8 +31,8 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     const { model, court, failed, called } = await failedAt("verdict", "--model", "m");
     const kept = /HTTP 503.* saved with its 4 arguments\..*`court ask --retry 1 --model m`\.$/;
     expect([failed.code, lastLine(failed)]).toEqual([1, expect.stringMatching(kept)]);
-    for (const args of [["show"], ["ask", "--reconsider", "1", "Uploads are long"]]) {
-      expect(lastLine(await court(...args))).toContain("court ask --retry");
+    for (const args of [["show"], ["ask", "--about", "1", "Why?"], ["ask", "--reconsider", "1", "Uploads are long"]]) {
+      expect(lastLine(await court(...args))).toContain("`court ask --retry 1`");
     }
     expect(lastLine(await court("ask", "--retry", "7"))).toContain('no hearing "7"');
     expect(lastLine(await court("ask", "--retry", "1", "Why?"))).toContain("takes no question");
@@ -106,6 +106,21 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     model.requests.length = 0;
     expect(await (await serve()).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
     expect([(await court("ask", "--retry")).code, called()]).toEqual([1, []]);
-    expect(lastLine(await court("ask", "--about", "1", "Why?"))).toContain("ended with no ruling");
+    expect(lastLine(await court("ask", "--about", "1", "Why?"))).toContain('again with `court ask "QUESTION"`');
+  });
+
+  it("sends whoever stopped a second hearing back to --reconsider, which then replaces the first", async () => {
+    const { model, options, court } = await failedAt("verdict");
+    await court("ask", "--retry");
+    const reconsider = ["ask", "--reconsider", "1", "Uploads are long"];
+    const { arrived } = model.holdNext("verdict");
+    const asking = await launch(reconsider, options);
+    await arrived;
+    await asking.stop("SIGINT");
+    for (const line of ["show 2", "ask --retry 2", "ask --about 2 Why?", "ask --reconsider 2 Again"]) {
+      expect(lastLine(await court(...line.split(" ")))).toContain('`court ask --reconsider 1 "NEW FACT"`');
+    }
+    expect((await court(...reconsider)).code).toBe(0);
+    expect((await court("show", "1")).stdout).toMatch(/superseded by #3/i);
   });
 });

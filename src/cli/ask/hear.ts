@@ -28,8 +28,12 @@ interface Heard {
   wasStopped: boolean;
 }
 
-function matterOf(typed: string, { option, context = "", reconsider }: AskOptions): Hearing["matter"] {
-  if (reconsider !== undefined) return reconsidering(reconsider, cleanText(`${typed}\n\n${context}`));
+function matterOf(
+  { place }: Opened,
+  typed: string,
+  { option, context = "", reconsider }: AskOptions,
+): Hearing["matter"] {
+  if (reconsider !== undefined) return reconsidering(place, reconsider, cleanText(`${typed}\n\n${context}`));
   const question = cleanLine(typed);
   const options = option?.map(cleanLine) ?? readMatter(question).options;
   return { question, description: cleanText(context), options };
@@ -196,7 +200,7 @@ export async function runHearing(
   const ports = stacked(place.ports, subject.ports);
   const onCode = announce(checkout, subject, environment.models);
   const heard = await hear(opened, (sitting) =>
-    holdHearing({ ...place, ports }, { ...sitting, matter: matterOf(subject.question, options), onCode }),
+    holdHearing({ ...place, ports }, { ...sitting, matter: matterOf(opened, subject.question, options), onCode }),
   );
   printOutcome(heard.debate, options);
   await subject.work.keep().catch(warnUnkept);

@@ -1,3 +1,4 @@
+import { nextStepFor } from "../../checkout/next-step.ts";
 import type { Refusal } from "../../debate/refusal.ts";
 import { entriesOf, type IssueDebate } from "../../debate/state/debate.ts";
 import { runsOf } from "../../debate/state/runs.ts";
@@ -61,7 +62,7 @@ export function whyNoRuling(debate: IssueDebate, offer?: ModelOffer): string {
   const [ended] = entriesOf(debate, "ended");
   const failed = entriesOf(debate, "model_failed").at(-1);
   if (ended?.reason === "exit" && !(failed?.holds && failed.seq === ended.seq - 1)) return STOPPED;
-  if (ended?.reason === "stale") return "It stood still for too long, and was ended. Ask the question again.";
+  if (ended?.reason === "stale") return "It stood still for too long, and was ended. Ask again.";
   if (ended?.needs) {
     return `${en.hearing.needs(ended.needs)} Ask again with that in --context, or name the choices with --option.`;
   }
@@ -84,8 +85,5 @@ function shellWord(text: string): string {
 export function noRuling(debate: IssueDebate): SetupError {
   const { number, snapshot } = debate;
   const why = (snapshot.outcome || snapshot.held === "model_failed") && whyNoRuling(debate);
-  const next = snapshot.outcome
-    ? "It has ended, so ask the question again."
-    : `If nothing is at work on it, \`court ask --retry ${number}\` goes on with it.`;
-  return new SetupError(sentences(`Hearing ${number} has no ruling.`, why, next));
+  return new SetupError(sentences(`Hearing ${number} has no ruling.`, why, nextStepFor(debate)));
 }

@@ -31,7 +31,7 @@ async function inRepo<Result>(work: (context: RepoContext) => Promise<Result>, c
   const checkout = APP_ID || COURT_REPO ? undefined : await checkoutWithDebates();
   if (checkout) return inCheckout(checkout, work);
   if (!APP_ID && !personalToken(variables)) {
-    const noneHere = COURT_REPO ? "" : "No hearing has been held in this folder. ";
+    const noneHere = COURT_REPO ? "" : "No hearing has been held in this folder with `court ask`. ";
     throw new SetupError(
       `${noneHere}To read an issue on GitHub, set COURT_REPO to OWNER/NAME, and GITHUB_TOKEN or GH_TOKEN as \`gh auth token\` prints it.`,
     );
