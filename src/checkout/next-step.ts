@@ -9,5 +9,5 @@ export function nextStepFor({ number, snapshot: { outcome, follows } }: IssueDeb
   if (!outcome) return howToGoOn(number);
   // Asked as a new question, it would lack the new fact and leave the earlier ruling standing.
   const words = follows?.number ? `--reconsider ${follows.number} "NEW FACT"` : '"QUESTION"';
-  return `It has ended, so begin again with \`court ask ${words}\`.`;
+  return `It has ended, so begin again with \`court ask ${words}\`, and any other flags that you gave.`;
 }
