@@ -189,7 +189,11 @@ describe("court ask", () => {
     const asking = await launch(["ask", QUESTION], options);
     const request = await arrived;
     const { code, stdout, stderr } = await asking.stop("SIGINT");
-    expect([code, stdout, lastLine(stderr)]).toEqual([1, "", "court: Stopped before the ruling."]);
+    expect([code, stdout, lastLine(stderr)]).toEqual([
+      1,
+      "",
+      expect.stringMatching(/^court: Stopped before the ruling\. It has ended, so begin again/),
+    ]);
     await vi.waitFor(() => expect(request.aborted).toBe(true));
     expect(await (await serveCheckout(root)).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
   });

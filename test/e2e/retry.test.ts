@@ -50,6 +50,14 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     expect((await court("verify", "1")).code).toBe(0);
   });
 
+  it("does not tell of an earlier failure as if it were new", async () => {
+    // Every call fails. The options are named, so the hearing gets past its framing.
+    const { court, failed } = await failedAt(undefined);
+    expect(failed.stderr).toContain("Moderator failed");
+    const { code, stderr } = await court("ask", "--retry");
+    expect([code, stderr.match(/failed|has argued/g)]).toEqual([0, Array(4).fill("has argued")]);
+  });
+
   it("counts a waiting hearing's tokens against the daily caps", async () => {
     const { options, court } = await failedAt("verdict");
     const env = { ...options.env, COURT_TOKENS_PER_DAY: "50000" };
@@ -102,7 +110,7 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
       return retrying.stop(signal);
     };
     await interrupt("SIGKILL");
-    expect(lastLine(await interrupt("SIGINT"))).toBe("court: Stopped before the ruling.");
+    expect(lastLine(await interrupt("SIGINT"))).toMatch(/^court: Stopped before the ruling\. It has ended/);
     model.requests.length = 0;
     expect(await (await serve()).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
     expect([(await court("ask", "--retry")).code, called()]).toEqual([1, []]);
@@ -116,7 +124,7 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     const { arrived } = model.holdNext("verdict");
     const asking = await launch(reconsider, options);
     await arrived;
-    await asking.stop("SIGINT");
+    expect(lastLine(await asking.stop("SIGINT"))).toContain("--reconsider 1");
     for (const line of ["show 2", "ask --retry 2", "ask --about 2 Why?", "ask --reconsider 2 Again"]) {
       expect(lastLine(await court(...line.split(" ")))).toContain('`court ask --reconsider 1 "NEW FACT"`');
     }

@@ -3,6 +3,7 @@ import { debateView, messagesAfter } from "../../bridge/views/debate.ts";
 import { reconsidering } from "../../checkout/answering-back.ts";
 import type { Git } from "../../checkout/git.ts";
 import { type Hearing, holdHearing, resumeHearing, type Sitting } from "../../checkout/hearing.ts";
+import { nextStepFor } from "../../checkout/next-step.ts";
 import { CheckoutRecords } from "../../checkout/records/records.ts";
 import type { HouseModels } from "../../clerk/repo/context.ts";
 import { stacked } from "../../clerk/repo/ports.ts";
@@ -127,7 +128,7 @@ async function conclude(
   const unsaved = await opened.place.close().catch(whyUnsaved);
   if (!isRuled(debate)) {
     const why = checkout.failure?.message ?? whyNoRuling(debate, opened.environment.models.offer);
-    if (debate.snapshot.outcome) throw new SetupError(wasStopped ? STOPPED : why);
+    if (debate.snapshot.outcome) throw new SetupError(wasStopped ? `${STOPPED} ${nextStepFor(debate)}` : why);
     if (unsaved) tell(unsaved);
     throw new SetupError(unsaved ? why : `${why} ${howToRetry(debate, options)}`);
   }
@@ -159,6 +160,7 @@ export async function runRetry(checkout: Git, id: string | true, question: strin
     tell(
       `Going on with hearing ${number}, on the code that it began with, with ${opened.environment.models.offer.models.join(", ")}`,
     );
+    sitting.onChange?.(saved);
     return resumeHearing(place, number, sitting);
   });
   printOutcome(heard.debate, options);

@@ -58,7 +58,8 @@ export class Progress {
       this.#write(`To decide: ${questionOf(debate)}`);
       for (const [index, option] of optionsOf(debate).entries()) this.#write(`Advocate ${index + 1} is for: ${option}`);
     }
-    for (const entry of debate.transcript.slice(before?.transcript.length)) {
+    // What a resumed hearing already holds is no news, least of all the failure that stopped it.
+    for (const entry of before ? debate.transcript.slice(before.transcript.length) : []) {
       const line = done(debate, entry, this.#offer);
       if (line) this.#write(line);
     }
