@@ -263,6 +263,8 @@ export function narrate(history: History, event: DebateEvent, origin: Origin): H
       return { ...history, exhibits: [...history.exhibits, ...event.exhibits] };
     case "head_moved":
       return { ...history, movedHead: event.commit };
+    case "clerk_restarted":
+      return event.killed ? { ...history, hasLostCalls: true } : history;
     case "framed":
       return { ...history, framing: event.framing, precedents: event.precedents ?? history.precedents };
     case "proposed": {

@@ -115,7 +115,7 @@ describe("in mid-round", () => {
     await court.restart();
     await court.settle();
     expect([await kindsIn(court, id), asked("turn").length]).toEqual(["aaaaaav", 7]);
-    expect(await threadText(github, id)).not.toContain("by an estimate");
+    expect(await threadText(github, id)).not.toContain("an estimate");
     // Beside the nine answers, the prompt of the call that was aborted.
     expect(await tokensOf(court, id)).toBeGreaterThan(9 * 150 + 500);
   });

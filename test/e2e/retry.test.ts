@@ -101,6 +101,18 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
     expect(called()).toEqual(["verdict", "verdict"]);
   });
 
+  it("says that its count of tokens includes an estimate, only after a kill", async () => {
+    const [failed, killed] = [await failedAt("verdict"), await failedAt("verdict")];
+    const { arrived } = killed.model.holdNext("verdict");
+    const retrying = await launch(["ask", "--retry"], killed.options);
+    await arrived;
+    await retrying.stop("SIGKILL");
+    const estimated = /used [\d,]+ tokens\. That includes an estimate/;
+    expect((await killed.court("ask", "--retry")).stdout).toMatch(estimated);
+    expect((await killed.court("show", "1")).stdout).toMatch(estimated);
+    expect((await failed.court("ask", "--retry")).stdout).toMatch(/used [\d,]+ tokens\.(?! That includes)/);
+  });
+
   it("goes on after a kill, and ends the hearing at Ctrl-C", async () => {
     const { model, options, court, serve, called } = await failedAt("verdict");
     const interrupt = async (signal) => {

@@ -47,6 +47,8 @@ export interface History {
   exhibits: Exhibit[];
   /** Where the pull request's head had moved to by the verdict. */
   movedHead?: string;
+  /** A process was killed while it called models, so the count of tokens is partly an estimate. */
+  hasLostCalls?: boolean;
   precedents: Precedent[];
   /** The options that a hearing's owner named. */
   namedOptions?: string[];

@@ -20,7 +20,10 @@ export function readingList(view: View, readings: Judging["readings"]): string {
 }
 
 export function tokensSpent({ debate, words }: View): string {
-  return debate.snapshot.tokens > 0 ? words.verdict.tokens(debate.snapshot.tokens) : "";
+  const { tokens } = debate.snapshot;
+  return tokens > 0
+    ? sentences(words.verdict.tokens(tokens), debate.hasLostCalls && words.verdict.tokensEstimated)
+    : "";
 }
 
 export function howChecked(view: View, method: Judging | undefined): string {

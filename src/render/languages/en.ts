@@ -513,6 +513,7 @@ export const en = {
     headMoved: (commit: string): string => `The pull request's head has since moved to ${commit}.`,
     votesDecide: "The votes decided the outcome.",
     tokens: (n: number): string => `House models used ${count(n, { one: "token", other: "tokens" })}.`,
+    tokensEstimated: "That includes an estimate for calls that were lost when Court was interrupted.",
     onlyComments:
       "The votes decide this debate. The moderator's words below comment on that decision, and do not change it.",
     unheard: (who: string): string => `Not heard: ${who}.`,

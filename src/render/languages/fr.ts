@@ -522,6 +522,7 @@ export const fr: Catalogue = {
     headMoved: (commit: string): string => `La tête de la pull request est depuis passée à ${commit}.`,
     votesDecide: "Les votes ont décidé du résultat.",
     tokens: (n) => `Les modèles maison ont consommé ${count(n, { one: "jeton", other: "jetons" })}.`,
+    tokensEstimated: "Ce total comprend une estimation pour les appels perdus lors d’une interruption de Court.",
     onlyComments:
       "Ce sont les votes qui tranchent. Les mots du modérateur ci-dessous commentent cette décision, sans la changer.",
     unheard: (who) => `Sans prise de parole : ${who}.`,
