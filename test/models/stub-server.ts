@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { onTestFinished, vi } from "vitest";
 import { Caller } from "../../src/models/transport/caller.ts";
 import { accountWith } from "../../src/models/transport/token-account.ts";
@@ -5,6 +6,7 @@ import { asStream } from "../support/mock-model.ts";
 
 export const URL = "http://127.0.0.1:1/v1";
 const TIME_LIMIT_MS = 29_000;
+const served = new AsyncLocalStorage();
 export const TIMED = { COURT_MODEL_TIMEOUT_SEC: String(TIME_LIMIT_MS / 1000) };
 export const ENV = { ...TIMED, COURT_MODEL: "m", COURT_MODEL_URL: URL };
 export const ARGUMENT = '{"argument": "Keep one store."}';
@@ -24,10 +26,11 @@ export function serve(answer) {
     requests.push({ ...JSON.parse(body), url, headers, at: Date.now() });
     return answer(requests.at(-1), requests.length) || said(ARGUMENT);
   });
-  // A wait passes at once. A request's time limit does not, nor the timer of a socket that another test left open.
+  // A wait passes at once. A request's time limit does not, nor a timer of something that another test left running.
+  served.enterWith(requests);
   const realTimeout = globalThis.setTimeout;
   vi.stubGlobal("setTimeout", (run, ms, ...args) => {
-    if (ms === TIME_LIMIT_MS || args.length > 0) return realTimeout(run, ms, ...args);
+    if (ms === TIME_LIMIT_MS || args.length > 0 || served.getStore() !== requests) return realTimeout(run, ms, ...args);
     vi.setSystemTime(Date.now() + ms);
     return realTimeout(run, 0);
   });
