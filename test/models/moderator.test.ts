@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { confidenceLevel, textsOf } from "../../src/debate/ruling.ts";
+import { verdictOf } from "../../src/debate/state/debate.ts";
 import { Mask } from "../../src/models/judge/anonymity.ts";
 import { decisionRecord } from "../../src/render/exports/madr.ts";
+import { startHearings } from "../support/hearing.ts";
 import { answerTo } from "../support/mock-model.ts";
 import { agent } from "../support/scene.ts";
 import { ada, argued, bob, cy, houseDebate, mockModel, owner, perform, play, playOn, seated } from "./stage.ts";
@@ -223,6 +225,12 @@ describe("names", () => {
   });
 });
 
+it("knows what a label stood for, a commenter's too", () => {
+  const mask = new Mask(argued().debate, [ada.profile.id, bob.profile.id], ["octo", "mona"]);
+  expect(mask.originalsOf(mask.hideInProse("as mona told Bob"))).toContain("as mona told Bob");
+  expect(mask.originalsOf("as nobody said")).toEqual([]);
+});
+
 describe("quotes and citations", () => {
   it("are dropped from claims unless the cited message holds them", async () => {
     const claims = [
@@ -238,6 +246,37 @@ describe("quotes and citations", () => {
       { text: "Part of a word.", citations: [1, 2] },
     ]);
     expect(findings.method.dropped).toBe(8);
+  });
+
+  it.each(["@agt_bob", "the arbiter"])("stand where they name %s, whom the judge knew by a label", async (name) => {
+    const reply = ({ debate }, usual) => {
+      const { id, text } = debate.messages.find(({ text }) => text.includes("overlooks"));
+      return { ...usual, claims: [{ text: "Real.", citations: [id], quote: text }], dissent: `It said "${text}".` };
+    };
+    const said = `Sadly ${name} overlooks backups`;
+    const { findings } = await play(argued({}, [said]), (await mockModel({ judge: POSTGRES, reply })).env);
+    expect([findings.claims[0].quote, findings.method.dropped]).toEqual([said, 0]);
+    expect(findings.dissent.toLowerCase()).toBe(`it said "${said.replace("@", "").toLowerCase()}".`);
+  });
+
+  it.each([
+    ["advocate-2", "", 0],
+    ["option 2", "", 0],
+    ["option 2", " wholly", 2],
+  ])("of a hearing that name %s, and add %j, are dropped %i times", async (name, added, dropped) => {
+    const reply = ({ kind, debate }, usual) => {
+      if (kind === "turn") return { ...usual, argument: `Sadly ${name} overlooks backups.` };
+      if (kind !== "verdict") return usual;
+      const [{ id, text }] = debate.messages;
+      return {
+        ...usual,
+        claims: [{ text: "Real.", citations: [id], quote: text.replace(" overlooks", `${added}$&`) }],
+      };
+    };
+    const { court, id, post } = await startHearings({ reply });
+    await post("/court debate Keep vs Replace");
+    await court.settle();
+    expect(verdictOf(await court.clerk.context.read(id)).findings.method.dropped).toBe(dropped);
   });
 
   it.each([

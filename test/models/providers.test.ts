@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { checkModel } from "../../src/cli/setup/checks.ts";
 import { writingRule } from "../../src/models/prompt.ts";
+import { adviceFor } from "../../src/models/transport/advice.ts";
 import { readOffer } from "../../src/models/transport/offer.ts";
 import { startWireModel } from "../support/wire-model.ts";
 import { houseDebate, perform } from "./stage.ts";
@@ -176,4 +177,12 @@ it.each([
 it("the full style asks for sentences, and not for the model's reasoning, which Claude refuses to give", () => {
   expect(writingRule({ style: "full" })).toContain("full sentences");
   expect(writingRule({ style: "full" })).not.toMatch(/reasoning/);
+});
+
+it.each([
+  ["500", "http://127.0.0.1:1", "m answered with a server error at http://127.0.0.1:1 (HTTP 500). If that recurs"],
+  ["503", undefined, "m answered with a server error (HTTP 503). If that recurs"],
+  ["ECONNREFUSED", "http://127.0.0.1:1", "m did not answer at http://127.0.0.1:1 (ECONNREFUSED). Check"],
+])("tells a server's error from its silence: %s", (detail, address, advice) => {
+  expect(adviceFor({ reason: "unavailable", model: "m", detail }, address)).toContain(advice);
 });

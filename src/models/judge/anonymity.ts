@@ -6,6 +6,9 @@ import { whole } from "../prose.ts";
 
 /** There is no I, which is a word. */
 const LETTERS = "ABCDEFGHJK";
+const COMMENTER = "[a commenter]";
+/** Enough for a quote that names three seats. Each further one multiplies the wordings to look for. */
+const MOST_ORIGINALS = 125;
 
 /** A seat may bear one of these as its name, and the text must still be readable. */
 const COMMON_WORDS = new Set(
@@ -63,6 +66,7 @@ function seatNamesOf({ snapshot }: Debate): SeatNames {
 export class Mask {
   private readonly aliases: { alias: string; label: string }[];
   private readonly names: RegExp;
+  private readonly logins: string[];
   private readonly commenters: RegExp | undefined;
 
   /** `order` holds every seat's id; the first is Seat A. */
@@ -71,7 +75,8 @@ export class Mask {
     readonly order: string[],
     commenters: string[] = [],
   ) {
-    const logins = commenters.filter((login) => !isOrdinary(login)).map(escapeRegExp);
+    this.logins = commenters.filter((login) => !isOrdinary(login));
+    const logins = this.logins.map(escapeRegExp);
     // Not within a path or an address, where the same letters are no name.
     this.commenters =
       logins.length > 0 ? new RegExp(`@?(?<![\\w/.-])(?:${logins.join("|")})(?![\\w/-]|\\.\\w)`, "gi") : undefined;
@@ -112,7 +117,21 @@ export class Mask {
   /** For what people and seats wrote, as against code: it hides the discussion's authors too. */
   hideInProse(original: string): string {
     const text = this.hide(original);
-    return this.commenters ? text.replace(this.commenters, "[a commenter]") : text;
+    return this.commenters ? text.replace(this.commenters, COMMENTER) : text;
+  }
+
+  /** What a passage may have said before its names were hidden, with each label taken for one name throughout. */
+  originalsOf(passage: string): string[] {
+    const hidden = [...this.aliases, ...this.logins.map((alias) => ({ alias, label: COMMENTER }))];
+    const labels = new Set(hidden.map(({ label }) => label).filter((label) => passage.includes(label)));
+    let originals = [passage];
+    for (const label of labels) {
+      const names = hidden.filter((each) => each.label === label);
+      originals = originals
+        .flatMap((text) => names.map(({ alias }) => text.split(label).join(alias)))
+        .slice(0, MOST_ORIGINALS);
+    }
+    return labels.size > 0 ? originals : [];
   }
 
   /** A letter on its own is taken for a seat unless the debate uses it too, as it may the language C. */

@@ -103,8 +103,8 @@ export class Checker {
 
   prose(text: string, length: number): string {
     const checked = this.reading.mask
-      .reveal(tidy(text))
-      .replace(QUOTATION, (quote) => (this.sources.some((source) => locate(quote, source)) ? quote : this.drop()))
+      .reveal(tidy(text).replace(QUOTATION, (quote) => this.asFirstSaid(quote)))
+      .replace(QUOTATION, (quote) => (this.isInSources(quote) ? quote : this.drop()))
       .replace(FOOTNOTE, (note) => {
         if (this.namesIssue(note)) return note;
         this.cited(note.match(/\d+/g)?.map(Number) ?? []);
@@ -128,7 +128,8 @@ export class Checker {
   claims(answers: ClaimAnswer[]): Claim[] {
     return answers.slice(0, MAX_ITEMS).flatMap((answer) => {
       const cited = this.cited(answer.citations);
-      const wordings = [answer.quote, this.reading.mask.reveal(answer.quote)];
+      const { mask } = this.reading;
+      const wordings = [answer.quote, mask.reveal(answer.quote), ...mask.originalsOf(answer.quote)];
       const evidence = citedBy(cited, this.citedTexts).map(({ text }) => ({ text: unnumbered(text) }));
       const found = [...cited, ...evidence]
         .flatMap(({ text }) => wordings.map((wording) => locate(wording, text)))
@@ -155,6 +156,19 @@ export class Checker {
       citations: seqs.sort((a, b) => a - b).slice(0, MAX_ITEMS),
       recalled: recalled || undefined,
     };
+  }
+
+  private isInSources(quote: string): boolean {
+    return this.sources.some((source) => locate(quote, source));
+  }
+
+  /** A seat has several names, and `reveal` gives back only one, which may not be the one that the speaker used. */
+  private asFirstSaid(quote: string): string {
+    const { mask } = this.reading;
+    const originals = mask.originalsOf(quote);
+    if (originals.length === 0 || this.isInSources(mask.reveal(quote))) return quote;
+    const source = this.sources.find((text) => locate(quote, mask.hideInProse(text)));
+    return (source && originals.find((original) => locate(original, source))) || quote;
   }
 
   private cited(ids: number[]): BlindReading["messages"] {

@@ -56,10 +56,13 @@ export function adviceFor({ reason, model = "The model", detail }: ModelFailure,
   if (detail === BROKE_OFF) {
     return `${model} began to answer, but the answer broke off. If that recurs, check the server's log, and the time limit of any proxy on the way.`;
   }
+  const named = programNamed(model);
+  if (reason === "unavailable" && !named && detail?.startsWith("5")) {
+    return `${model} answered with a server error${address ? ` at ${address}` : ""} (HTTP ${detail}). If that recurs, check the provider's status page, or the server's log.`;
+  }
   if (reason === "unavailable" && address) {
-    const cause = detail ? ` (${detail.replace(/^\d/, "HTTP $&")})` : "";
+    const cause = detail ? ` (${detail})` : "";
     return `${model} did not answer at ${address}${cause}. Check that the server is up, the network, and COURT_MODEL_URL.`;
   }
-  const named = programNamed(model);
   return `${model} ${(named && adviceOn(named.program)[reason]) ?? FOR_ANY[reason]}.`;
 }
