@@ -192,7 +192,7 @@ describe("court ask", () => {
     expect([code, stdout, lastLine(stderr)]).toEqual([
       1,
       "",
-      expect.stringMatching(/^court: Stopped before the ruling\. It has ended, so begin again/),
+      'court: Stopped before the ruling. It has ended, so begin again with `court ask "QUESTION"`, and any other flags that you gave.',
     ]);
     await vi.waitFor(() => expect(request.aborted).toBe(true));
     expect(await (await serveCheckout(root)).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });

@@ -122,7 +122,9 @@ describe("court ask --retry", { timeout: 90_000 }, () => {
       return retrying.stop(signal);
     };
     await interrupt("SIGKILL");
-    expect(lastLine(await interrupt("SIGINT"))).toMatch(/^court: Stopped before the ruling\. It has ended/);
+    expect(lastLine(await interrupt("SIGINT"))).toBe(
+      'court: Stopped before the ruling. It has ended, so begin again with `court ask "QUESTION"`, and any other flags that you gave.',
+    );
     model.requests.length = 0;
     expect(await (await serve()).reader.get("/debates/1")).toMatchObject({ decision: { state: "none" } });
     expect([(await court("ask", "--retry")).code, called()]).toEqual([1, []]);
