@@ -8,14 +8,14 @@ import { SetupError } from "../env/failure.ts";
 import { numberInCheckout } from "./debate-id.ts";
 import type { Borrowed } from "./debates.ts";
 import { clerkAt, type Hearing, type Matter, USER } from "./hearing.ts";
-import { howToGoOn, nextStepFor } from "./next-step.ts";
+import { howToGoOn, nextStepFor, noSuchHearing } from "./next-step.ts";
 
 async function findRuling(context: RepoContext, { leftOut }: Borrowed, id: string): Promise<IssueDebate> {
   const number = numberInCheckout(id);
   if (!number) throw new SetupError("The id is not valid. Give a hearing's number first, as `court list` shows it.");
   if (leftOut.includes(number)) throw new SetupError(`Hearing ${number} is unfinished. ${howToGoOn(number)}`);
   const debate = await context.read(number);
-  if (!debate) throw new SetupError(`This checkout has no hearing ${number}. \`court list\` gives the numbers.`);
+  if (!debate) throw new SetupError(noSuchHearing(number));
   if (!hasRuling(debate)) throw new SetupError(`Hearing ${number} has no ruling. ${nextStepFor(debate)}`);
   return debate;
 }

@@ -1,5 +1,9 @@
 import type { IssueDebate } from "../debate/state/debate.ts";
 
+export function noSuchHearing(name: number | string): string {
+  return `This checkout has no hearing ${name}. \`court list\` gives the numbers.`;
+}
+
 export function howToGoOn(number: number): string {
   return `If nothing is at work on it, \`court ask --retry ${number}\` goes on with it.`;
 }

@@ -2,6 +2,7 @@ import { CHECKOUT_REPO, readDebateId } from "../../checkout/debate-id.ts";
 import { borrowDebates, checkoutWithDebates } from "../../checkout/debates.ts";
 import type { Git } from "../../checkout/git.ts";
 import { GitCode } from "../../checkout/git-code.ts";
+import { noSuchHearing } from "../../checkout/next-step.ts";
 import { variablesIn } from "../../checkout/variables.ts";
 import { Clerk } from "../../clerk/clerk.ts";
 import type { RepoContext } from "../../clerk/repo/context.ts";
@@ -76,7 +77,7 @@ export async function withThread<Result>(
       const { fullName: home } = await repo.info();
       throw new SetupError(
         home === CHECKOUT_REPO
-          ? `This checkout has no hearing ${number}. \`court list\` gives the numbers. For an issue on GitHub, set COURT_REPO.`
+          ? `${noSuchHearing(number)} For an issue on GitHub, set COURT_REPO.`
           : `${home} has no issue ${number}. Give the number of a debate's issue.`,
       );
     }

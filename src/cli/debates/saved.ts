@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { sharingFolder } from "../../checkout/data-folder.ts";
 import { numberInCheckout } from "../../checkout/debate-id.ts";
 import type { Git } from "../../checkout/git.ts";
+import { noSuchHearing } from "../../checkout/next-step.ts";
 import type { IssueDebate } from "../../debate/state/debate.ts";
 import { SetupError } from "../../env/failure.ts";
 import { IssueThread } from "../../store/issue-thread.ts";
@@ -34,7 +35,5 @@ export async function savedDebate(checkout: Git, id: string): Promise<IssueDebat
   const number = numberInCheckout(id);
   const [debate] = number ? await savedDebates(checkout, number) : [];
   if (debate) return debate;
-  throw new SetupError(
-    `This checkout has no hearing "${shorten(cleanLine(id), 80)}". \`court list\` gives the numbers.`,
-  );
+  throw new SetupError(noSuchHearing(`"${shorten(cleanLine(id), 80)}"`));
 }

@@ -59,6 +59,16 @@ function locate(quote: string, source: string): string | undefined {
   return [...source.matchAll(passage)].find(({ 0: text, index }) => isEdge(index) && isEdge(index + text.length))?.[0];
 }
 
+function locateAny(wordings: string[], sources: { text: string }[]): string | undefined {
+  for (const { text } of sources) {
+    for (const wording of wordings) {
+      const passage = locate(wording, text);
+      if (passage) return passage;
+    }
+  }
+  return undefined;
+}
+
 /** A quote may run over several lines, whose numbers are no part of it. */
 function unnumbered(text: string): string {
   return text.replace(/^\d+: /gm, "");
@@ -131,9 +141,7 @@ export class Checker {
       const { mask } = this.reading;
       const wordings = [answer.quote, mask.reveal(answer.quote), ...mask.originalsOf(answer.quote)];
       const evidence = citedBy(cited, this.citedTexts).map(({ text }) => ({ text: unnumbered(text) }));
-      const found = [...cited, ...evidence]
-        .flatMap(({ text }) => wordings.map((wording) => locate(wording, text)))
-        .find(Boolean);
+      const found = locateAny(wordings, [...cited, ...evidence]);
       if (answer.quote.trim() && !found) this.drop();
       const text = cleanLine(this.prose(answer.text, LENGTH.line));
       const citations = cited.map(({ seq }) => seq).sort((a, b) => a - b);
